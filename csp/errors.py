@@ -1,0 +1,32 @@
+"""What can be wrong with a user's input, said so that it is safe to print."""
+
+EXCERPT_LENGTH = 60
+
+
+class InputError(ValueError):
+    """A file, rule or option that cannot be used. It reads `FILE:LINE: cause`."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        self.cause, self.file, self.line = cause, file, line
+        place = "" if file is None else f"{file}: " if line is None else f"{file}:{line}: "
+        super().__init__(printable(place + cause))
+
+
+class LimitError(InputError):
+    """Input that is well formed, but past one of the stated limits."""
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a terminal shows them and does not obey them."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def excerpt(text: str) -> str:
+    """Quote the start of a user's text."""
+    return f"'{text}'" if len(text) <= EXCERPT_LENGTH else f"'{text[:EXCERPT_LENGTH]}...'"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,120 @@
+"""Everything a caller can ask for, checked once, whether it comes from flags or from Python."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from csp import limits
+from csp.errors import InputError, excerpt
+from csp.grid import Board
+from csp.text import FilePath, TextSource
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from csp.jigsaw.cpsat.encodings import Encoding
+
+SOLVERS = ("cpsat", "greedy", "search", "direct")
+ENCODINGS = ("onehot", "table", "element")
+BEST_SECONDS = 60.0
+
+Size = str | tuple[int, int]
+Rules = TextSource | Sequence[TextSource]
+Constraints = Callable[[Any], object] | FilePath
+
+
+class Keywords(TypedDict, total=False):
+    """The fields of `Options`, in the form that types `**keywords`."""
+
+    size: Size | None
+    rules: Rules
+    default_rules: bool
+    constraints: Constraints | None
+    best: bool
+    pattern: TextSource | None
+    folds: int | None
+    solver: str | None
+    check: bool
+    time_limit: float | None
+    workers: int | None
+    executor: Executor | None
+    seed: int
+    encoding: str | Encoding | None
+    prune: bool
+    params: Mapping[str, object]
+    log: Callable[[str], None] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    # What to solve.
+    size: Size | None = None
+    rules: Rules = ()
+    default_rules: bool = True
+    constraints: Constraints | None = None
+    best: bool = False
+    pattern: TextSource | None = None
+    folds: int | None = None
+    # How to solve it.
+    solver: str | None = None
+    check: bool = True
+    time_limit: float | None = None
+    workers: int | None = None
+    executor: Executor | None = None
+    seed: int = 0
+    # For CP-SAT alone.
+    encoding: str | Encoding | None = None
+    prune: bool = True
+    params: Mapping[str, object] = field(default_factory=dict)
+    log: Callable[[str], None] | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("solver", self.solver, SOLVERS)
+        if isinstance(self.encoding, str):
+            check_choice("encoding", self.encoding, ENCODINGS)
+        check_range("folds", self.folds, 1)
+        check_range("workers", self.workers, 1, limits.WORKERS.most)
+        check_range("seed", self.seed, 0, 2**31 - 1)
+        if self.time_limit is not None and not 0 < self.time_limit < math.inf:
+            raise InputError(f"the time limit must be above 0 seconds, not {self.time_limit}")
+        if self.size is not None:
+            parse_size(self.size)
+
+    @property
+    def board(self) -> Board | None:
+        return None if self.size is None else parse_size(self.size)
+
+    @property
+    def seconds(self) -> float | None:
+        return BEST_SECONDS if self.best and self.time_limit is None else self.time_limit
+
+    @property
+    def tunes_cpsat(self) -> bool:
+        return bool(self.encoding or self.params or self.log) or not self.prune
+
+
+def parse_size(size: Size) -> Board:
+    text = size if isinstance(size, str) else "x".join(map(str, size))
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*", text)
+    board = Board(int(match[1]), int(match[2])) if match else Board(0, 0)
+    if not board.area:
+        raise InputError(f"a size is ROWSxCOLS, both from 1, such as 12x12; not {excerpt(text)}")
+    limits.TILES.check(board.area)
+    return board
+
+
+def check_range(name: str, value: int | None, least: int, most: int | None = None) -> None:
+    if value is None:
+        return
+    if not isinstance(value, int) or value < least or (most is not None and value > most):
+        span = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number, {span}; not {excerpt(str(value))}")
+
+
+def check_choice(name: str, value: str | None, choices: Sequence[str]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f"unknown {name} {excerpt(str(value))}; choose from {', '.join(choices)}")

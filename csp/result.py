@@ -1,0 +1,114 @@
+"""What a job returns. The attributes are the keys of the command line's JSON."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from csp.grid import Cell, Layout, Mismatch, Placement
+from csp.scenes import Scene
+
+Status = Literal[
+    "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"
+]
+Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """What every job says about a file."""
+
+    file: str | None = None
+    puzzle: str | None = None
+    status: Status
+    solver: str | None = None
+    encoding: str | None = None
+    size: tuple[int, int] | None = None
+    rules: list[str] = field(default_factory=list)
+    default_rules: list[str] = field(default_factory=list)
+    conflict: list[str] | None = None
+    reasons: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    stats: dict[str, Any] = field(default_factory=dict, compare=False)
+    error: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        data = {f.name: _plain(getattr(self, f.name)) for f in fields(self) if f.name[0] != "_"}
+        if self.error is None:
+            del data["error"]
+        return data
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Report):
+    """A puzzle's answers with their evidence. In Jupyter it shows as a picture."""
+
+    check: Check = "skipped"
+    part1: int | None = None
+    part2: int | str | None = None
+    picture: list[str] | None = field(default=None, repr=False)
+    layout: Layout | None = field(default=None, repr=False)
+    unique: bool | None = None
+    monsters: int | None = None
+    corners: list[int] | None = None
+    sightings: list[Cell] | None = field(default=None, repr=False)
+    filled: int | None = None
+    dots: list[int] | None = None
+    mismatches: int | None = None
+    bound: int | None = None
+    broken: list[Mismatch] | None = None
+    objective: float | None = None
+    link: str | None = None
+    _scene: Scene | None = field(default=None, repr=False, compare=False)
+
+    def _repr_png_(self) -> bytes | None:
+        if self._scene is None:
+            return None
+        from csp.draw.images import png
+
+        return png(self._scene)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Report):
+    """How many layouts obey the rules. Unless `complete`, there may be more."""
+
+    total: int = 0
+    distinct: int = 0
+    complete: bool = False
+    layouts: list[Layout] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Report):
+    """What is wrong with a layout; nothing, if it is `valid`."""
+
+    valid: bool = False
+    faults: list[str] = field(default_factory=list)
+    broken: list[Mismatch] | None = None
+    mismatches: int | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, carrying the best layout or the count so far."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+
+
+AnyReport = TypeVar("AnyReport", bound=Report)
+
+
+def delivered(report: AnyReport) -> AnyReport:
+    """Return a report, or pass on the Ctrl-C that cut its job short."""
+    if report.status == "interrupted":
+        raise Interrupted(report)
+    return report
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Placement):
+        return value._asdict()
+    if isinstance(value, Mismatch):
+        return {key: _plain(item) for key, item in value._asdict().items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
