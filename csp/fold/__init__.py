@@ -1,0 +1,1 @@
+"""Transparent Origami: fold a sheet of dots, and read the letters."""

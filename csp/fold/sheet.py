@@ -1,0 +1,49 @@
+"""A sheet of dots with its folds, and what folding it gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from csp.scenes import Dot
+from csp.text import Text
+
+AXES = "xy"
+
+
+class Fold(NamedTuple):
+    axis: str
+    at: int
+
+    def __str__(self) -> str:
+        return f"fold along {self.axis}={self.at}"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A fold puzzle. `str(sheet)` is its file."""
+
+    kind: ClassVar[str] = "fold"
+
+    dots: Sequence[Dot] = field(repr=False)
+    folds: Sequence[Fold]
+    # One dot or fold to each line that is not blank, so that errors can quote them.
+    text: Text | None = field(default=None, repr=False, compare=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def name(self) -> str | None:
+        return self.text.name if self.text else None
+
+    def __str__(self) -> str:
+        return "\n".join([*(f"{x},{y}" for x, y in self.dots), "", *map(str, self.folds), ""])
+
+
+class Folded(NamedTuple):
+    """The number of dots after each fold, and the dots after the last."""
+
+    counts: list[int]
+    dots: set[Dot]
+
+
+class CreaseError(Exception):
+    """A dot lies on a fold line."""
