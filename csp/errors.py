@@ -16,6 +16,10 @@ class LimitError(InputError):
     """Input that is well formed, but past one of the stated limits."""
 
 
+class StuckError(Exception):
+    """A solver gave up, which proves nothing."""
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a terminal shows them and does not obey them."""
     if text.isprintable():

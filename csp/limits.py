@@ -18,6 +18,7 @@ class Limit(NamedTuple):
 
 FILE_BYTES = Limit("file size in bytes", 64 * 2**20)
 LINES = Limit("lines in a file", 6_000_000)
+JSON_VALUES = Limit("values in a JSON file", 2_000_000)
 DIGITS = Limit("digits in a number", 100)
 
 DOTS = Limit("dots", 2_500_000)

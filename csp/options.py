@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from csp.jigsaw.cpsat.encodings import Encoding
 
 SOLVERS = ("cpsat", "greedy", "search", "direct")
-ENCODINGS = ("onehot", "table", "element")
+ENCODINGS = ("onehot", "table", "element")  # the default first
 BEST_SECONDS = 60.0
 
 Size = str | tuple[int, int]
@@ -91,6 +91,17 @@ class Options:
     @property
     def seconds(self) -> float | None:
         return BEST_SECONDS if self.best and self.time_limit is None else self.time_limit
+
+    @property
+    def constraints_title(self) -> str:
+        """How a conflict names the user's own constraints."""
+        in_file = self.constraints is not None and not callable(self.constraints)
+        return f"own constraints in {self.constraints}" if in_file else "own constraints"
+
+    @property
+    def encoding_name(self) -> str:
+        encoding = self.encoding or ENCODINGS[0]
+        return encoding if isinstance(encoding, str) else encoding.name
 
     @property
     def tunes_cpsat(self) -> bool:

@@ -1,6 +1,6 @@
 """What a job returns. The attributes are the keys of the command line's JSON."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
 from csp.grid import Cell, Layout, Mismatch, Placement
@@ -88,22 +88,11 @@ class Verdict(Report):
     mismatches: int | None = None
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, carrying the best layout or the count so far."""
-
-    def __init__(self, report: Report) -> None:
-        super().__init__()
-        self.report = report
-
-
 AnyReport = TypeVar("AnyReport", bound=Report)
 
 
-def delivered(report: AnyReport) -> AnyReport:
-    """Return a report, or pass on the Ctrl-C that cut its job short."""
-    if report.status == "interrupted":
-        raise Interrupted(report)
-    return report
+def warned(report: AnyReport, *warnings: str) -> AnyReport:
+    return replace(report, warnings=[*report.warnings, *warnings])
 
 
 def _plain(value: Any) -> Any:

@@ -45,10 +45,12 @@ class Watch:
                 raise OutOfTime
             yield item
 
-    def enter(self, phase: str) -> None:
-        now = monotonic()
-        self._seconds[self.phase] = self._seconds.get(self.phase, 0) + now - self._entered
+    def enter(self, phase: str) -> str:
+        """Start a phase, and return the one that it ends."""
+        now, ended = monotonic(), self.phase
+        self._seconds[ended] = self._seconds.get(ended, 0) + now - self._entered
         self.phase, self._entered = phase, now
+        return ended
 
     def aside(self, phase: str, seconds: float = math.inf) -> "Watch":
         """A watch for a side job, which counts here as one phase and keeps its own figures."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from csp.scenes import Dot
 from csp.text import Text
@@ -22,7 +22,7 @@ class Fold(NamedTuple):
 class Sheet:
     """A fold puzzle. `str(sheet)` is its file."""
 
-    kind: ClassVar[str] = "fold"
+    kind: ClassVar[Literal["fold"]] = "fold"
 
     dots: Sequence[Dot] = field(repr=False)
     folds: Sequence[Fold]

@@ -1,6 +1,6 @@
 """Fold a sheet by one method, check it by the other, and report."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,41 +9,44 @@ from csp.errors import InputError, plural
 from csp.fold import direct, letters, reference
 from csp.fold.sheet import AXES, CreaseError, Fold, Folded, Sheet
 from csp.options import Options
-from csp.result import Result, delivered
+from csp.result import Result
 from csp.scenes import Paper
+from csp.stopping import last_of
 from csp.text import from_string
-from csp.watch import OutOfTime, Watch
+from csp.watch import Watch
 
 SOLVERS = {"direct": direct.transform, "greedy": reference.fold_by_fold}
 CHECKERS = {"direct": "greedy", "greedy": "direct"}
 
 
 def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
-    folds = _chosen_folds(sheet, options)
     solver = "greedy" if options.solver == "greedy" else "direct"
     warnings = [*sheet.warnings, *_unused(options)]
-    result = Result(
+    blank = Result(
         file=sheet.name, puzzle="fold", status="unknown", solver=solver, warnings=warnings
     )
-    try:
-        watch.enter("solve")
-        folded = _fold(solver, sheet, folds, watch)
-        if folded is None:
-            raise _crease_error(sheet, folds, watch)
-        result = _answered(result, sheet, folds, folded)
-        if options.check:
-            watch.enter("check")
-            agrees = _fold(CHECKERS[solver], sheet, folds, watch) == folded
-            result = replace(result, check="agrees") if agrees else _disputed(result)
-    except OutOfTime:
-        if result.status == "solved":
-            result = replace(result, check="stuck")
-        else:
-            result = replace(result, reasons=["time ran out"])
-    except KeyboardInterrupt:
-        result = replace(result, status="interrupted")
+    return last_of(_steps(blank, solver, sheet, options, watch), blank, watch)
+
+
+def _steps(
+    blank: Result, solver: str, sheet: Sheet, options: Options, watch: Watch
+) -> Generator[Result]:
+    folds = _chosen_folds(sheet, options)
     watch.figures["sheet"] = {"dots": len(sheet.dots), "folds": len(folds)}
-    return delivered(replace(result, stats=watch.stats()))
+    watch.enter("solve")
+    folded = _fold(solver, sheet, folds, watch)
+    if folded is None:
+        raise _crease_error(sheet, folds, watch)
+    result = _answered(blank, sheet, folds, folded)
+    if options.check:
+        yield replace(result, check="stuck")
+        watch.enter("check")
+        if _fold(CHECKERS[solver], sheet, folds, watch) == folded:
+            result = replace(result, check="agrees")
+        else:
+            reason = "the direct transform and the fold-by-fold reference give different dots"
+            result = replace(blank, status="disagreement", check="disagrees", reasons=[reason])
+    yield result
 
 
 def _fold(solver: str, sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> Folded | None:
@@ -93,17 +96,6 @@ def _answered(result: Result, sheet: Sheet, folds: Sequence[Fold], folded: Folde
         reasons=[] if fits else [too_large],
         warnings=result.warnings if fits else [*result.warnings, too_large],
         _scene=Paper(folded.dots, picture, partial(reference.stages, sheet.dots, folds)),
-    )
-
-
-def _disputed(result: Result) -> Result:
-    return Result(
-        file=result.file,
-        puzzle="fold",
-        status="disagreement",
-        solver=result.solver,
-        check="disagrees",
-        reasons=["the direct transform and the fold-by-fold reference give different dots"],
     )
 
 

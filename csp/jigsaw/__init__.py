@@ -1,0 +1,1 @@
+"""Jurassic Jigsaw and its relatives: square tiles, laid so that touching sides match."""

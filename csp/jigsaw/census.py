@@ -1,0 +1,83 @@
+"""Count edges, and say what the counts show when no layout exists."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import isqrt
+from typing import Any
+
+from csp.errors import plural
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import RimColour
+from csp.jigsaw.tiles import Jigsaw, label_of
+
+_NAMED = 8  # how many ids a remark spells out
+
+
+def census(puzzle: Jigsaw) -> dict[str, Any]:
+    edges = [edge for tile in puzzle.tiles for edge in tile.edges]
+    if puzzle.kind == "pieces":
+        colours = sorted(Counter(map(label_of, edges)).items())
+        return {"tiles": len(puzzle.tiles), "colours": {str(k): n for k, n in colours}}
+    frequencies = Counter(Counter(edges + [edge[::-1] for edge in edges]).values())
+    unmatched = Counter(map(len, puzzle.unmatched.values()))
+    return {
+        "tiles": len(puzzle.tiles),
+        "once": frequencies[1],
+        "twice": frequencies[2],
+        "more": frequencies.total() - frequencies[1] - frequencies[2],
+        "corner": unmatched[2],
+        "border": unmatched[1],
+        "inner": unmatched[0],
+        "other": unmatched[3] + unmatched[4],
+    }
+
+
+def diagnosis(problem: Problem) -> list[str]:
+    """What is plainly wrong with tiles that are known to have no layout."""
+    if problem.has_spares or problem.tolerance:
+        return []
+    rims = [rule.colour for rule in problem.all_rules if isinstance(rule, RimColour)]
+    return _colour_faults(problem, rims[0]) if rims else _edge_faults(problem)
+
+
+def _edge_faults(problem: Problem) -> list[str]:
+    """An unmatched side is one with no edge in the adjacency graph."""
+    board, unmatched, faults = problem.board, problem.puzzle.unmatched, []
+    count = len(unmatched)
+    if strays := [id for id, sides in unmatched.items() if len(sides) == 4 and count > 1]:
+        faults.append(f"{_ids(strays)} match{'es' * (len(strays) == 1)} nothing")
+    corners = [id for id, sides in unmatched.items() if len(sides) >= 2]
+    if min(board) > 1 and len(corners) > 4:
+        faults.append(f"too many corners: {_ids(corners)} have two or more unmatched sides")
+    lone = sum(map(len, unmatched.values()))
+    if lone > board.perimeter:
+        faults.append(
+            f"{lone:,} sides match no other tile, but a {board} board has only "
+            f"{board.perimeter:,} on its rim"
+        )
+    side = isqrt(count)
+    if count == (side + 1) ** 2 - 1:
+        faults.append(f"{count:,} tiles are one tile short of a {side + 1}x{side + 1} square")
+    elif count == side**2 + 1 and side > 1:
+        faults.append(f"{count:,} tiles are one more than a square; try --size {side}x{side}")
+    return faults
+
+
+def _colour_faults(problem: Problem, rim: int) -> list[str]:
+    counts = Counter(label_of(edge) for tile in problem.puzzle.tiles for edge in tile.edges)
+    on_rim, board, faults = counts.pop(rim, 0), problem.board, []
+    if on_rim != board.perimeter:
+        have = plural(on_rim, "side")
+        faults.append(f"colour {rim} is on {have}, but a {board} rim has {board.perimeter}")
+    if odd := sorted(colour for colour, count in counts.items() if count % 2):
+        faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
+    return faults
+
+
+def _ids(ids: list[int]) -> str:
+    return f"tile {ids[0]}" if len(ids) == 1 else f"{len(ids):,} tiles ({_some(sorted(ids))})"
+
+
+def _some(numbers: Iterable[int]) -> str:
+    words = [str(number) for number in numbers]
+    return ", ".join(words[:_NAMED] + ["..."] * (len(words) > _NAMED))

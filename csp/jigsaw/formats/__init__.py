@@ -1,0 +1,1 @@
+"""Readers for tile files, piece files, patterns, rules and layouts."""

@@ -1,0 +1,88 @@
+"""Read and write blocks of `Tile 1951:` and a square of `#` and `.`."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from csp import limits
+from csp.errors import InputError, plural
+from csp.jigsaw.tiles import Jigsaw, Tile
+from csp.text import Text
+
+SMALLEST_TILE = 3
+_HEADER = re.compile(r"tile\s*+([0-9]++)\s*+:?", re.IGNORECASE)
+
+
+class _Block(NamedTuple):
+    id: int
+    line: int
+    rows: list[str]
+
+
+def read_tiles(text: Text) -> Jigsaw:
+    blocks = _blocks(text)
+    # The commonest width decides, so that the odd row is blamed even when it comes first.
+    widths = Counter(len(row) for block in blocks[:10] for row in block.rows)
+    size = max(widths, key=widths.__getitem__, default=0)
+    for block in blocks:
+        if len(block.rows) != size or set(map(len, block.rows)) != {size}:
+            raise _misshapen(text, block, size, is_last=block is blocks[-1])
+    if size < SMALLEST_TILE:
+        raise text.error(blocks[0].line, f"a tile must be at least {SMALLEST_TILE} pixels wide")
+    return Jigsaw(tuple(Tile(id, tuple(rows), line) for id, line, rows in blocks), name=text.name)
+
+
+def write_tiles(puzzle: Jigsaw) -> str:
+    return "\n".join("\n".join([f"Tile {t.id}:", *t.rows, ""]) for t in puzzle.tiles)
+
+
+def _blocks(text: Text) -> list[_Block]:
+    blocks: dict[int, _Block] = {}
+    rows: list[str] | None = None
+    widest = limits.TILE_SIZE.most
+    for number, line in text.numbered():
+        if rows is not None and not line.strip("#."):
+            if len(line) > widest:
+                limits.TILE_SIZE.check(len(line), text.name, number)
+            rows.append(line)
+        elif header := _HEADER.fullmatch(line):
+            id, rows = text.integer(number, header[1]), []
+            if id in blocks:
+                raise text.error(number, f"repeated id, first seen on line {blocks[id].line}")
+            blocks[id] = _Block(id, number, rows)
+            limits.TILES.check(len(blocks), text.name, number)
+        else:
+            raise text.error(number, _stray(line, rows))
+    if not blocks:
+        raise InputError("no tiles", text.name, 1)
+    return list(blocks.values())
+
+
+def _stray(line: str, rows: list[str] | None) -> str:
+    if rows is None:
+        return "expected a header like 'Tile 1951:'"
+    if line[:4].lower() == "tile" or (rows and len(rows) >= len(rows[0])):
+        return "stray text after a tile; expected a header like 'Tile 1951:'"
+    column = len(line) - len(line.lstrip("#."))
+    return f"stray character '{line[column]}' in column {column + 1}; a row holds only # and ."
+
+
+def _misshapen(text: Text, block: _Block, size: int, is_last: bool) -> InputError:
+    lines = [number for number, _ in text.numbered() if number >= block.line]
+    height, name = len(block.rows), f"tile {block.id}"
+    if height and height != size and all(len(row) == height for row in block.rows):
+        cause = f"tiles differ in size: {name} is {height}x{height}, others are {size}x{size}"
+        return text.error(block.line, cause)
+    if height < size and is_last and all(len(row) == size for row in block.rows[:-1]):
+        cause = f"the file is cut off inside {name}, at row {height} of {size}"
+        return text.error(lines[height], cause)
+    for number, row in zip(lines[1:], block.rows, strict=False):
+        if len(row) != size:
+            fault = "short" if len(row) < size else "long"
+            cause = f"{fault} row in {name}: {plural(len(row), 'pixel')}, not {size}"
+            return text.error(number, cause)
+    if height > size:
+        return text.error(
+            lines[size + 1], f"{name} has more than {size} rows; is a header missing?"
+        )
+    return text.error(block.line, f"{name} has {plural(height, 'row')}, not {size or 'a square'}")

@@ -1,0 +1,119 @@
+"""The reference: count edges, start from a corner, lay row by row, never take a tile back.
+
+It works on the tiles' own strings, and knows nothing of the graph, the candidates or the model.
+"""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from itertools import compress
+from operator import not_
+
+from csp.errors import InputError, StuckError
+from csp.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
+from csp.jigsaw.answer import Answer
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.tiles import Tile, edges_of
+from csp.watch import Watch
+
+Edges = tuple[str, ...]
+Choice = tuple[Tile, Pose, Edges]
+
+
+def _readings(pose: Pose) -> tuple[int, ...]:
+    """Which of a tile's edges, and then of those edges backwards, each side shows in a pose."""
+    marked = ("abc", "d.e", "fgh")
+    readings = [*edges_of(marked), *(edge[::-1] for edge in edges_of(marked))]
+    return tuple(readings.index(edge) for edge in edges_of(posed(marked, pose)))
+
+
+_SHOWN = {pose: _readings(pose) for pose in POSES}
+_POSE_SHOWING = [{shown[side]: pose for pose, shown in _SHOWN.items()} for side in SIDES]
+
+
+class Greedy:
+    name = "greedy"
+
+    def solve(self, problem: Problem, watch: Watch) -> Generator[Answer]:
+        if problem.rules or problem.has_own_constraints:
+            what = f"the rule '{problem.rules[0].text}'" if problem.rules else "own constraints"
+            raise InputError(f"the greedy solver cannot obey {what}; use --solver cpsat")
+        watch.enter("solve")
+        yield Answer(problem.board.in_rows(_Table(problem).lay(watch)), self.name)
+
+
+class _Table:
+    """The tiles not yet laid, to be looked up by any reading of any edge."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.readings: dict[int, Edges] = {}
+        self.showing: dict[str, dict[tuple[int, int], Tile]] = defaultdict(dict)
+        owners: dict[str, int | None] = {}
+        for tile in problem.puzzle.tiles:
+            id, (n, e, s, w) = tile.id, tile.edges
+            self.readings[id] = readings = (n, e, s, w, n[::-1], e[::-1], s[::-1], w[::-1])
+            for k, edge in enumerate(readings):
+                self.showing[edge][id, k] = tile
+                if owners.setdefault(edge, id) != id:
+                    owners[edge] = None
+        self.lone = {edge for edge, id in owners.items() if id is not None}
+
+    def lay(self, watch: Watch) -> Iterator[Placement]:
+        laid: dict[Cell, Edges] = {}
+        for cell in watch.each(self.problem.board.cells()):
+            row, col = cell
+            above = laid[row - 1, col][SOUTH] if row else None
+            if col:
+                choices = self.looked_up(laid[row, col - 1][EAST], WEST)
+            else:
+                choices = self.corners() if above is None else self.looked_up(above, NORTH)
+            tile, pose, laid[cell] = self.first_fit(cell, above, choices)
+            for k, edge in enumerate(self.readings[tile.id]):
+                del self.showing[edge][tile.id, k]
+            yield tile.placed(pose)
+
+    def first_fit(self, cell: Cell, above: str | None, choices: Iterator[Choice]) -> Choice:
+        """The first that fits with all its lone edges on the rim."""
+        rim = self.problem.board.rim(cell)
+        for choice in choices:
+            tile, pose, edges = choice
+            fits = above in (None, edges[NORTH]) and self.obeys_format(cell, tile, pose)
+            if fits and self.lone.isdisjoint(compress(edges, map(not_, rim))):
+                return choice
+        raise StuckError(
+            f"greedy got stuck at cell {cell[0]},{cell[1]}: no tile left fits there, and it never "
+            "takes one back; this proves nothing, so try --solver cpsat"
+        )
+
+    def looked_up(self, edge: str, side: int) -> Iterator[Choice]:
+        for (_, k), tile in self.showing[edge].items():
+            yield self.choice(tile, _POSE_SHOWING[side][k])
+
+    def corners(self) -> Iterator[Choice]:
+        """Tiles with the most lone edges first; on an oblong board, facing along its top."""
+        tiles = sorted(self.problem.puzzle.tiles, key=lambda t: -len(self.lone & set(t.edges)))
+        for tile in tiles:
+            choices = [self.choice(tile, pose) for pose in POSES]
+            if self.problem.board.rows != self.problem.board.cols and self.lone & set(tile.edges):
+                choices.sort(key=lambda choice: not self.starts_top_row(choice))
+            yield from choices
+
+    def starts_top_row(self, choice: Choice) -> bool:
+        """Whether following edges east meets a lone one just at the board's far side."""
+        tile, _, edges = choice
+        for _ in range(self.problem.board.cols - 1):
+            others = (other for other in self.looked_up(edges[EAST], WEST) if other[0] is not tile)
+            if (following := next(others, None)) is None:
+                return False
+            tile, _, edges = following
+        return edges[EAST] in self.lone
+
+    def choice(self, tile: Tile, pose: Pose) -> Choice:
+        readings, (n, e, s, w) = self.readings[tile.id], _SHOWN[pose]
+        return tile, pose, (readings[n], readings[e], readings[s], readings[w])
+
+    def obeys_format(self, cell: Cell, tile: Tile, pose: Pose) -> bool:
+        problem = self.problem
+        if not problem.defaults:
+            return True
+        return bool(problem.allowed_of(cell, [problem.puzzle.look(tile.id, pose)]))

@@ -1,0 +1,147 @@
+"""Tiles, and the looks they can show.
+
+A coloured piece is a 3x3 tile whose only marks are the middles of its edges. So turning,
+flipping and matching are the same for both, and a solver sees nothing but four side labels.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from csp.grid import POSES, SIDES, Board, Picture, Placement, Pose, posed
+
+Label = int
+Sides = tuple[Label, Label, Label, Label]
+
+_BITS = str.maketrans(".#", "01")
+_FIRST_COLOUR = 0x100  # colours are stored as characters, well clear of `#` and `.`
+_POSE_ALONE = tuple((pose,) for pose in POSES)
+
+
+def edges_of(rows: Picture) -> tuple[str, str, str, str]:
+    """North, east, south and west, each read left to right or top to bottom."""
+    flat, size = "".join(rows), len(rows)
+    return rows[0], flat[size - 1 :: size], rows[-1], flat[::size]
+
+
+def label_of(edge: str) -> Label:
+    """A piece's colour, or a tile's pixels as a binary number."""
+    return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _FIRST_COLOUR
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    id: int
+    rows: tuple[str, ...]
+    line: int | None = field(default=None, compare=False)
+    edges: tuple[str, str, str, str] = field(init=False, repr=False, compare=False)
+    # The eight poses, grouped by how the tile looks in them.
+    alike: tuple[tuple[Pose, ...], ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "edges", edges_of(self.rows))
+        object.__setattr__(self, "alike", self._poses_by_look())
+
+    @classmethod
+    def piece(cls, id: int, colours: Sequence[int], line: int | None = None) -> "Tile":
+        north, east, south, west = (chr(_FIRST_COLOUR + colour) for colour in colours)
+        return cls(id, (f" {north} ", f"{west} {east}", f" {south} "), line)
+
+    def placed(self, pose: Pose) -> Placement:
+        """The tile in a pose, or in the plainest one that looks the same."""
+        if self.alike is not _POSE_ALONE:
+            pose = next(group[0] for group in self.alike if pose in group)
+        return Placement(self.id, *pose)
+
+    def _poses_by_look(self) -> tuple[tuple[Pose, ...], ...]:
+        north, *others = self.edges
+        backwards = north[::-1]
+        # Any symmetry would bring another reading of an edge to the top.
+        if north != backwards and north not in others and backwards not in others:
+            return _POSE_ALONE
+        groups: dict[tuple[str, ...], list[Pose]] = {}
+        for pose in POSES:
+            groups.setdefault(tuple(posed(self.rows, pose)), []).append(pose)
+        return tuple(map(tuple, groups.values()))
+
+
+class Look:
+    """A tile as it looks in a pose. Each exists once, so it hashes and compares by identity."""
+
+    __slots__ = ("poses", "sides", "tile")
+
+    def __init__(self, tile: int, poses: tuple[Pose, ...], sides: Sides) -> None:
+        self.tile = tile
+        self.poses = poses  # all that look like this, plainest first
+        self.sides = sides
+
+    @property
+    def turns(self) -> int:
+        return self.poses[0].turns
+
+    @property
+    def flipped(self) -> bool:
+        return self.poses[0].flipped
+
+    @property
+    def placement(self) -> Placement:
+        return Placement(self.tile, *self.poses[0])
+
+    def __repr__(self) -> str:
+        return f"Look({self.placement}, sides={self.sides})"
+
+
+@dataclass(frozen=True)
+class Jigsaw:
+    """Pixel tiles or coloured pieces, with what their file says about laying them."""
+
+    tiles: tuple[Tile, ...] = field(repr=False)
+    kind: Literal["jigsaw", "pieces"] = "jigsaw"
+    board: Board | None = None
+    default_rules: tuple[str, ...] = ()
+    pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their own position in the file
+    name: str | None = field(default=None, compare=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def tile_size(self) -> int:
+        return len(self.tiles[0].rows)
+
+    @cached_property
+    def by_id(self) -> dict[int, Tile]:
+        return {tile.id: tile for tile in self.tiles}
+
+    @cached_property
+    def looks_of(self) -> dict[int, list[Look]]:
+        return {tile.id: _looks(tile) for tile in self.tiles}
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        return [look for looks in self.looks_of.values() for look in looks]
+
+    def look(self, tile: int, pose: Pose) -> Look:
+        looks = self.looks_of[tile]
+        if len(looks) == len(POSES):
+            return looks[4 * pose.flipped + pose.turns]
+        return next(look for look in looks if pose in look.poses)
+
+    @cached_property
+    def unmatched(self) -> dict[int, list[int]]:
+        """For each tile, its sides that exactly match no side of any other tile."""
+        shapes = [[min(edge, edge[::-1]) for edge in tile.edges] for tile in self.tiles]
+        owners = Counter(shape for four in shapes for shape in set(four))
+        return {
+            tile.id: [side for side in SIDES if owners[four[side]] == 1]
+            for tile, four in zip(self.tiles, shapes, strict=True)
+        }
+
+
+def _looks(tile: Tile) -> list[Look]:
+    n, e, s, w = map(label_of, tile.edges)
+    n_, e_, s_, w_ = (label_of(edge[::-1]) for edge in tile.edges)  # read backwards
+    turned = ((n, e, s, w), (w_, n, e_, s), (s_, w_, n_, e_), (e, s_, w, n_))
+    flipped = ((n_, w, s_, e), (e_, n_, w_, s_), (s, e_, n, w_), (w, s, e, n))
+    sides = dict(zip(POSES, turned + flipped, strict=True))
+    return [Look(tile.id, group, sides[group[0]]) for group in tile.alike]

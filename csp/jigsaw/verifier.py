@@ -1,0 +1,65 @@
+"""Check a layout against the tiles' own pixels. It trusts no solver, graph or side label."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from csp.errors import plural
+from csp.grid import OPPOSITE, SIDE_NAMES, Layout, Mismatch, board_of, posed
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rule import CellRule, Laid, Rule
+from csp.jigsaw.tiles import edges_of
+
+
+class Inspection(NamedTuple):
+    faults: list[str]  # of tiles and rules
+    broken: list[Mismatch]
+
+    @property
+    def all_faults(self) -> list[str]:
+        return [*self.faults, *(f"broken seam: {seam}" for seam in self.broken)]
+
+
+def inspect(problem: Problem, layout: Layout) -> Inspection:
+    if faults := _tile_faults(problem, layout):
+        return Inspection(faults, [])
+    return Inspection(rule_faults(problem, layout), broken_seams(problem, layout))
+
+
+def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
+    tiles, broken = problem.puzzle.by_id, []
+    edges = [[edges_of(posed(tiles[p.tile].rows, p.pose)) for p in row] for row in layout]
+    for (r, c), side, (r2, c2) in problem.seams:
+        one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
+        if one == other:
+            continue
+        pixels = [k for k, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
+        if len(pixels) > problem.tolerance:
+            seam = Mismatch(
+                tiles=(layout[r][c].tile, layout[r2][c2].tile),
+                cells=((r, c), (r2, c2)),
+                sides=(SIDE_NAMES[side], SIDE_NAMES[OPPOSITE[side]]),
+                pixels=pixels if problem.puzzle.kind == "jigsaw" else [],
+            )
+            broken.append(seam)
+    return broken
+
+
+def rule_faults(problem: Problem, layout: Layout) -> list[str]:
+    laid = Laid(problem.puzzle, layout, problem.wrap)
+    return [_broken_rule(rule, laid) for rule in problem.all_rules if not rule.holds(laid)]
+
+
+def _broken_rule(rule: Rule, laid: Laid) -> str:
+    cell = next(rule.offences(laid), None) if isinstance(rule, CellRule) else None
+    where = f" (tile {laid.looks[cell].tile} at {cell[0]},{cell[1]})" if cell else ""
+    return f"broken rule: {rule.text}{where}"
+
+
+def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
+    if board_of(layout) != problem.board or len(set(map(len, layout))) > 1:
+        return [f"the layout is {board_of(layout)}, but the board is {problem.board}"]
+    uses = Counter(placement.tile for row in layout for placement in row)
+    return [
+        *(f"there is no tile {id}" for id in uses if id not in problem.puzzle.by_id),
+        *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),
+    ]
