@@ -1,0 +1,1 @@
+"""The CP-SAT route: adjacency graph, then candidates, then the model."""

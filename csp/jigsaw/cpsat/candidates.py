@@ -1,0 +1,168 @@
+"""From the adjacency graph to the looks that each cell can hold. No step may lose a layout.
+
+1. Blocks: a look is kept where it is part of a closed block whose chains span the board.
+2. Rules: a cell keeps the looks that its rules allow.
+3. Arc consistency along the seams.
+4. Anchor: of a layout's images under the problem's symmetries, keep one.
+"""
+
+from collections import Counter
+from functools import cached_property, partial
+from itertools import product
+
+from csp import limits
+from csp.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Board, Cell
+from csp.jigsaw.cpsat.blocks import Block, block_shape, closed_blocks, overlapping, spans
+from csp.jigsaw.cpsat.consistency import consistent
+from csp.jigsaw.graph import Neighbours, Partners, adjacency_graph, neighbours, partners
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.tiles import Label, Look
+from csp.watch import Watch
+
+Candidates = dict[Cell, list[Look]]
+
+MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift
+DENSE = 30  # graph edges a tile for each side; past it, nearly any four looks close a block
+
+
+class Adjacency:
+    """What the graph says before any of the user's rules; explanations reuse it for each try."""
+
+    def __init__(self, problem: Problem, watch: Watch) -> None:
+        watch.enter("graph")
+        self.problem, self.watch = problem.unruled(), watch
+        self.graph = adjacency_graph(problem.puzzle, problem.tolerance, watch)
+        watch.figures["graph"] = {"tiles": len(self.graph), "edges": self.graph.number_of_edges()}
+
+    @cached_property
+    def partners(self) -> Partners:
+        return partners(self.graph, self.problem.puzzle, self.watch)
+
+    @cached_property
+    def neighbours(self) -> tuple[Neighbours, Neighbours] | None:
+        """East and south of each look, as far as the format's rules let such a seam exist."""
+        if self.graph.number_of_edges() > DENSE * 4 * len(self.graph):
+            return None
+        east, south = neighbours(self.graph, self.problem.puzzle, self.watch)
+        if not self.problem.defaults:
+            return east, south
+        return self._usable(east, EAST), self._usable(south, SOUTH)
+
+    @cached_property
+    def blocks(self) -> list[Block] | None:
+        shape = block_shape(self.problem.board)
+        if shape.area == 1 or self.neighbours is None:
+            return None
+        return closed_blocks(*self.neighbours, shape, self.watch)
+
+    @cached_property
+    def in_blocks(self) -> Candidates | None:
+        """Each cell's looks by step 1, or None where blocks are too many to help."""
+        if self.blocks is None:
+            return None
+        board = self.problem.board
+        shape = block_shape(board)
+        grid = Board(board.rows - shape.rows + 1, board.cols - shape.cols + 1)
+        placed = spans(self.blocks, grid, self.watch)
+        if sum(span.area for span in placed) > MOST_ENTRIES:
+            return None
+        blocks: dict[Cell, list[Block]] = {cell: [] for cell in grid.cells()}
+        for span in self.watch.each(placed):
+            for cell in span.cells():
+                blocks[cell].append(span.block)
+        blocks = consistent(blocks, overlapping, grid, self.watch)
+        candidates = {}
+        for row, col in self.watch.each(board.cells()):
+            # Consistent blocks agree where they overlap, so any one that covers the cell will do.
+            top, left = min(row, grid.rows - 1), min(col, grid.cols - 1)
+            index = (row - top) * shape.cols + col - left
+            candidates[row, col] = list(dict.fromkeys(b.looks[index] for b in blocks[top, left]))
+        return candidates
+
+    def _usable(self, beyond: Neighbours, side: int) -> Neighbours:
+        problem, board = self.problem, self.problem.board
+        kinds = {problem.kind(cell): cell for cell in board.cells()}.values()
+        first, second = (
+            {look for cell in kinds if not board.rim(cell)[s] for look in problem.allowed(cell)}
+            for s in (side, OPPOSITE[side])
+        )
+        return {a: [b for b in beyond[a] if b in second] if a in first else [] for a in beyond}
+
+
+def unpruned(problem: Problem) -> Candidates:
+    looks = problem.puzzle.looks
+    limits.CANDIDATES.check(problem.board.area * len(looks))
+    return dict.fromkeys(problem.board.cells(), looks)
+
+
+def allowed(problem: Problem, watch: Watch) -> Candidates:
+    """Step 2 alone, for when seams need not match."""
+    candidates = {cell: problem.allowed(cell) for cell in watch.each(problem.board.cells())}
+    entries = sum(map(len, candidates.values()))
+    if entries > MOST_ENTRIES:
+        limits.CANDIDATES.check(entries)
+    return candidates
+
+
+def pruned(problem: Problem, adjacency: Adjacency, watch: Watch) -> Candidates:
+    watch.enter("prune")
+    in_blocks = adjacency.in_blocks
+    if in_blocks is None:
+        candidates, changed = allowed(problem, watch), None
+    else:
+        candidates = {c: problem.allowed_of(c, looks) for c, looks in watch.each(in_blocks.items())}
+        lost = [cell for cell in in_blocks if len(candidates[cell]) < len(in_blocks[cell])]
+        changed = None if problem.wrap else lost  # blocks know nothing of the added seams
+    board, wrap, meeting = problem.board, problem.wrap, partial(_meeting, adjacency.partners)
+    candidates = consistent(candidates, meeting, board, watch, wrap=wrap, changed=changed)
+    anchored = _anchored(problem, candidates)
+    return consistent(candidates | anchored, meeting, board, watch, wrap=wrap, changed=anchored)
+
+
+def _meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
+    """The looks there that meet a look here. A tile's mirror image is no neighbour for it."""
+    owner: dict[Label, int | None] = {}  # the one tile that shows a label, or None for several
+    for look in here:
+        if owner.setdefault(look.sides[side], look.tile) != look.tile:
+            owner[look.sides[side]] = None
+    answer: dict[Label, int | None] = {}
+    for shown, tile in owner.items():
+        for label in partners.get(shown, ()):
+            answer[label] = tile if answer.get(label, tile) == tile else None
+    facing = OPPOSITE[side]
+    return [look for look in there if answer.get(look.sides[facing], look.tile) != look.tile]
+
+
+def seam_partners(problem: Problem, adjacency: Adjacency) -> Partners:
+    """The graph's partners, and on a torus one cell thick, those that a tile finds in itself."""
+    if not problem.wrap or min(problem.board) > 1:
+        return adjacency.partners
+    meets = {label: set(others) for label, others in adjacency.partners.items()}
+    for look, side in product(problem.puzzle.looks, (NORTH, WEST)):
+        one, other = look.sides[side], look.sides[OPPOSITE[side]]
+        if one == other or (problem.tolerance and (one ^ other).bit_count() <= problem.tolerance):
+            meets.setdefault(one, set()).add(other)
+    return meets
+
+
+def _anchored(problem: Problem, candidates: Candidates) -> Candidates:
+    """The cells that change when one tile keeps only the first of each set of symmetric places."""
+    places = Counter(look.tile for looks in candidates.values() for look in looks)
+    if len(problem.symmetries) == 1 or not places:
+        return {}
+    # A spare anchor does no harm: its layouts merely keep all their images.
+    anchor = min(places, key=places.__getitem__)
+    board, tile = problem.board, problem.puzzle.by_id[anchor]
+
+    def is_first(cell: Cell, look: Look) -> bool:
+        return all(
+            (cell, look.placement)
+            <= (board.moved(cell, pose), tile.placed(look.poses[0].then(pose)))
+            for pose in problem.symmetries
+        )
+
+    return {
+        cell: [look for look in looks if look.tile != anchor or is_first(cell, look)]
+        for cell, looks in candidates.items()
+        if any(look.tile == anchor for look in looks)
+    }
