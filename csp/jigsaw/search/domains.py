@@ -1,0 +1,57 @@
+"""The looks that the search tries in each cell. Cells of one kind share one list."""
+
+from collections import defaultdict
+
+from csp.grid import OPPOSITE, Cell
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import is_first_of_its_images
+from csp.jigsaw.tiles import Label, Look
+from csp.watch import Watch
+
+Domains = dict[object, list[Look]]
+Near = dict[Label, list[Label]]
+
+
+def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
+    """By `problem.kind`. Of a layout's symmetric images, at least one is kept."""
+    owners = defaultdict(set)
+    for look in problem.puzzle.looks:
+        owners[look.sides[0]].add(look.tile)
+    lone = {label for label in near if len(set().union(*map(owners.__getitem__, near[label]))) == 1}
+    kinds = {problem.kind(cell): cell for cell in problem.board.cells()}
+    result = {kind: _fitting(problem, cell, near, lone) for kind, cell in watch.each(kinds.items())}
+    return result if problem.has_spares else _with_corners_settled(problem, result)
+
+
+def _fitting(problem: Problem, cell: Cell, near: Near, lone: set[Label]) -> list[Look]:
+    """A side that no other tile answers cannot face another cell."""
+    looks = problem.allowed(cell)
+    for side, neighbour in problem.board.neighbours(cell, problem.wrap):
+        if neighbour == cell:  # a torus one cell thick
+            looks = [look for look in looks if look.sides[OPPOSITE[side]] in near[look.sides[side]]]
+        elif lone:
+            looks = [look for look in looks if look.sides[side] not in lone]
+    return looks
+
+
+def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
+    """Give the corners to the tiles that fit nowhere else, and anchor one of them."""
+    board = problem.board
+    corners = {problem.kind(cell): cell for cell in board.corners}
+    elsewhere = {look.tile for kind in domains.keys() - corners for look in domains[kind]}
+    cornered = [tile for tile in problem.puzzle.by_id if tile not in elsewhere]
+    if len(cornered) > len(corners):
+        return {kind: [] for kind in domains}
+    if not cornered:
+        return domains
+    homes = [c for c in board.corners if is_first_of_its_images(board, c, problem.symmetries)]
+
+    def keeps(cell: Cell, tile: int) -> bool:
+        if tile == cornered[0]:
+            return cell in homes
+        return homes != [cell] and (tile in cornered or len(cornered) < len(corners))
+
+    return domains | {
+        kind: [look for look in domains[kind] if keeps(cell, look.tile)]
+        for kind, cell in corners.items()
+    }

@@ -1,0 +1,94 @@
+"""Depth-first search, a batch at a time.
+
+The stack is all the state there is. So a search can stop after any amount of effort, be split
+in two, and go on in another process.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from csp.jigsaw.search.boards import Boards, Moves, after, matching_moves
+from csp.jigsaw.search.plan import Plan
+
+BATCH = 8192  # boards: enough to hide NumPy's overhead, few enough to stay in the cache
+STACK_BYTES = 256 * 2**20
+BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
+_PATHS_AT_ONCE = 64
+
+Path = list[int]  # the look chosen at each step
+
+
+class Frame(NamedTuple):
+    """The moves at one depth. `start:stop` are being explored; those after are still to come."""
+
+    boards: Boards
+    moves: Moves
+    start: int = 0
+    stop: int = 0
+
+    @property
+    def pending(self) -> int:
+        return self.moves.size - self.stop
+
+
+Stack = list[Frame]
+
+
+class Progress(NamedTuple):
+    paths: list[Path]
+    stack: Stack  # empty when the tree is exhausted
+    nodes: int
+
+
+def root(plan: Plan) -> Stack:
+    boards = Boards.empty(plan)
+    return [Frame(boards, matching_moves(plan, plan.steps[0], boards))]
+
+
+def explore(plan: Plan, stack: Stack, effort: int, enough: int) -> Progress:
+    """Go on for some effort, or until `enough` layouts are found."""
+    stack, paths, nodes = list(stack), list[Path](), 0
+    row_bytes = sum(rows[0].nbytes for rows in stack[0].boards)
+    room = STACK_BYTES // len(plan.steps)
+    while stack and effort > 0 and len(paths) < enough:
+        frame, depth = stack[-1], len(stack)
+        if not frame.pending:
+            stack.pop()
+            continue
+        is_last = depth == len(plan.steps)
+        fit = (
+            _PATHS_AT_ONCE if is_last else room // (row_bytes + 16 * plan.steps[depth].index.widest)
+        )
+        start, stop = frame.stop, frame.stop + min(frame.pending, BATCH, max(fit, 1))
+        stack[-1] = Frame(frame.boards, frame.moves, start, stop)
+        if is_last:
+            paths += _paths(stack)
+        else:
+            boards = after(plan, plan.steps[depth - 1], frame.boards, frame.moves[start:stop])
+            stack.append(Frame(boards, matching_moves(plan, plan.steps[depth], boards)))
+        nodes += stop - start
+        effort -= BATCH_EFFORT + (stop - start) * (1 + row_bytes // 128) + stack[-1].pending // 8
+    return Progress(paths, stack if any(frame.pending for frame in stack) else [], nodes)
+
+
+def split(stack: Stack) -> list[Stack]:
+    """Two stacks with no work in common, cut as near the root as can be; or the one, if it is too small."""
+    for depth, frame in enumerate(stack):
+        if frame.pending > (depth == len(stack) - 1):
+            middle = frame.stop + frame.pending // 2
+            kept = frame._replace(moves=frame.moves[:middle])
+            given = frame._replace(start=middle, stop=middle)
+            return [[*stack[:depth], kept, *stack[depth + 1 :]], [*stack[:depth], given]]
+    return [stack]
+
+
+def _paths(stack: Stack) -> list[Path]:
+    """Trace the last frame's current moves back to the root."""
+    rows, looks = np.arange(stack[-1].stop - stack[-1].start), []
+    for frame in reversed(stack):
+        moves = frame.moves[frame.start + rows]
+        looks.append(moves.look)
+        rows = moves.board
+    paths: list[Path] = np.array(looks[::-1]).T.tolist()
+    return paths
