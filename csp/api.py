@@ -1,0 +1,92 @@
+"""The library's functions. Each imports only the puzzle and the solver that it turns out to need."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
+
+from csp.errors import InputError
+from csp.options import Keywords, Options, check_range
+from csp.reading import Puzzle, read_puzzle
+from csp.result import Count, Result, Verdict
+from csp.text import FilePath, from_bytes, from_file, from_string
+from csp.watch import Watch, uninterrupted
+
+if TYPE_CHECKING:
+    from csp.jigsaw.graph import Graph
+    from csp.jigsaw.tiles import Jigsaw
+
+
+def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
+    """Read a puzzle of any kind from a file; `-` is standard input. Raises `InputError`."""
+    return read_puzzle(from_file(path), sides)
+
+
+def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
+    """Read a puzzle of any kind from its text. Raises `InputError`."""
+    reader = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
+    return read_puzzle(reader, sides)
+
+
+def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
+    """Solve a puzzle, verify the answer and cross-check it.
+
+    The keywords are the command line's options, such as `solver="greedy"`, `check=False`,
+    `rules=["corner 1951"]`, `size=(3, 5)`, `best=True` and `time_limit=10`. A puzzle with no
+    answer is a `status`, not an exception.
+    """
+    options = Options(**keywords)
+    return run_solve(puzzle, options, Watch(options.seconds))
+
+
+def count(
+    puzzle: Puzzle, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
+) -> Count:
+    """Count the layouts that obey the rules, up to `limit`; with `layouts`, list them too."""
+    options = Options(**keywords)
+    return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
+
+
+def verify(
+    puzzle: Puzzle, layout: Sequence[Sequence[object]], **keywords: Unpack[Keywords]
+) -> Verdict:
+    """Check a layout, a result's own or as loaded from JSON, and name each broken seam or rule."""
+    from csp.jigsaw.formats.layouts import as_layout
+    from csp.jigsaw.judging import judge
+
+    options = Options(**keywords)
+    if options.constraints is not None:
+        raise InputError("the verifier cannot check own constraints, only seams and rules")
+    return judge(as_jigsaw(puzzle, "verify"), as_layout(layout), options)
+
+
+def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
+    """The networkx graph of which tiles can meet, by which sides and which way round."""
+    check_range("tolerance", tolerance, 0)
+    with uninterrupted():
+        from csp.jigsaw.graph import adjacency_graph
+    return adjacency_graph(as_jigsaw(puzzle, "make a graph of"), tolerance, Watch())
+
+
+def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
+    if puzzle.kind == "fold":
+        from csp.fold import solving as folding
+
+        return folding.solve(puzzle, options, watch)
+    from csp.jigsaw import job, solving
+
+    return solving.solve(job.Job(puzzle, options, watch))
+
+
+def run_count(
+    puzzle: Puzzle, options: Options, watch: Watch, limit: int | None, layouts: bool
+) -> Count:
+    from csp.jigsaw import counting, job
+
+    return counting.count(job.Job(as_jigsaw(puzzle, "count"), options, watch), limit, layouts)
+
+
+def as_jigsaw(puzzle: Puzzle, verb: str) -> Jigsaw:
+    if puzzle.kind == "fold":
+        raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)
+    return puzzle

@@ -1,0 +1,88 @@
+"""Why no layout exists: a minimal set of the user's own rules that cannot hold together.
+
+Each try poses the problem afresh with fewer rules. So a rule that acts through pruning is blamed
+like any other, and no solver's unsatisfiable core has to be trusted.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from csp.errors import LimitError, StuckError
+from csp.jigsaw.answer import ExactSolver
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rule import Rule
+from csp.watch import OutOfTime, Watch
+
+# Without a rule the problem may be far harder, so each try has only so long.
+TRY_SECONDS = 10.0
+
+Rules = tuple[Rule, ...]
+Feasible = Callable[[Rules], bool | None]
+
+
+class Conflict(NamedTuple):
+    rules: Rules
+    own_constraints: bool
+    minimal: bool = False
+
+
+def conflicts(problem: Problem, solver: ExactSolver, watch: Watch) -> Generator[Conflict]:
+    """Ever smaller conflicts of an infeasible problem, each of them proved."""
+    suspects = tuple(rule for rule in problem.rules if not rule.relaxes)
+    own, seconds = problem.has_own_constraints, max(TRY_SECONDS, 2 * watch.elapsed)
+    yield Conflict(suspects, own, minimal=not suspects and not own)
+    decided = True
+    if own:
+        plain = replace(problem, has_own_constraints=False)
+        rules_hold = _feasibility(plain, suspects, solver, watch, seconds)(suspects)
+        if rules_hold is False:
+            problem, own = plain, False
+        else:
+            # Own constraints were written against one model, whose seams must stay as they are.
+            settings = problem.unruled().rules
+            suspects = tuple(rule for rule in suspects if rule not in settings)
+            decided = rules_hold is True
+    feasible = _feasibility(problem, suspects, solver, watch, seconds)
+    for smaller in _shrinking(suspects, feasible):
+        suspects = smaller
+        yield Conflict(suspects, own)
+    without_each = (suspects[:k] + suspects[k + 1 :] for k in range(len(suspects)))
+    yield Conflict(suspects, own, minimal=decided and all(map(feasible, without_each)))
+
+
+def _shrinking(rules: Rules, feasible: Feasible) -> Generator[Rules]:
+    """Drop runs of rules, halving their length, until no single rule can go."""
+    length = len(rules)
+    while rules:
+        start, before = 0, rules
+        while start < len(rules):
+            rest = rules[:start] + rules[start + length :]
+            if feasible(rest) is False:
+                rules = rest
+                yield rules
+            else:
+                start += length
+        # One pass is not enough, since dropping `wrap` changes what other rules mean.
+        if length == 1 and rules == before:
+            return
+        length = (length + 1) // 2
+
+
+def _feasibility(
+    problem: Problem, suspects: Rules, solver: ExactSolver, watch: Watch, seconds: float
+) -> Feasible:
+    """A test of whether some suspects can hold, with all else as it is; None if it cannot tell."""
+    suspected = set(suspects)
+    background = tuple(rule for rule in problem.rules if rule not in suspected)
+
+    @cache
+    def feasible(rules: Rules) -> bool | None:
+        try:
+            return solver.exists(problem.under(background + rules), watch.aside("explain", seconds))
+        except (OutOfTime, StuckError, LimitError):
+            watch.tick()
+            return None
+
+    return feasible

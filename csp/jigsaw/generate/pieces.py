@@ -1,0 +1,38 @@
+"""Make a solvable set of pieces by colouring a board's seams and cutting it up."""
+
+from math import prod
+from random import Random
+
+from csp import limits
+from csp.grid import SIDES, TURNS, Board, Cell, Seam, posed
+from csp.jigsaw.formats.pieces import FRAMED
+from csp.jigsaw.generate.tiles import PlantedJigsaw
+from csp.jigsaw.tiles import Jigsaw, Tile
+from csp.options import check_range
+
+
+def generate_pieces(
+    board: Board, colours: int = 8, frame_colours: int | None = None, seed: int = 0
+) -> PlantedJigsaw:
+    """Colours are spread evenly. The first few are kept for the seams between outer pieces."""
+    check_range("colours", colours, 1, limits.COLOUR.most)
+    check_range("frame colours", frame_colours, 0, colours - 1)
+    frame = min(4, colours // 3) if frame_colours is None else frame_colours
+    random = Random(seed)
+    outer, inner = list[Seam](), list[Seam]()
+    for seam in board.seams():
+        along_rim = any(map(min, board.rim(seam.first), board.rim(seam.second)))
+        (outer if along_rim and frame and min(board) > 1 else inner).append(seam)
+    shown: dict[tuple[Cell, int], int] = {}
+    for seams, palette in ((outer, range(1, frame + 1)), (inner, range(frame + 1, colours + 1))):
+        for k, seam in enumerate(random.sample(seams, len(seams))):
+            shown.update(dict.fromkeys(seam.ends, palette[k % len(palette)]))
+    tiles, placements = [], {}
+    for id, cell in enumerate(random.sample(list(board.cells()), board.area), 1):
+        pose = random.choice(TURNS)
+        piece = Tile.piece(id, [shown.get((cell, side), 0) for side in SIDES])
+        tiles.append(Tile(id, tuple(posed(piece.rows, pose))))
+        placements[cell] = tiles[-1].placed(pose.inverse())
+    layout = board.in_rows(placements[cell] for cell in board.cells())
+    part1 = prod(placements[cell].tile for cell in board.corners)
+    return PlantedJigsaw(Jigsaw(tuple(tiles), "pieces", board, FRAMED), layout, part1)

@@ -1,0 +1,156 @@
+"""Make a jigsaw by drawing a sea with monsters, cutting it up, and scrambling the tiles."""
+
+from collections import Counter
+from math import prod
+from random import Random
+from typing import NamedTuple
+
+from csp import limits
+from csp.errors import InputError, plural
+from csp.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Board, Cell, Layout, Seam, posed
+from csp.jigsaw.formats.tiles import SMALLEST_TILE
+from csp.jigsaw.monsters import SEA_MONSTER, hunt
+from csp.jigsaw.tiles import Jigsaw, Tile
+from csp.options import check_choice, check_range
+
+USUAL_TILE_SIZE = 10
+SEA_A_MONSTER = 330  # pixels; about what real inputs have
+_TRIES = 2000
+_FOAM = bytes(ord("#") if byte < 56 else ord(".") for byte in range(256))
+
+Edges = dict[tuple[Cell, int], str]
+
+
+class PlantedJigsaw(NamedTuple):
+    puzzle: Jigsaw
+    layout: Layout
+    part1: int
+    part2: int | None = None
+    monsters: int | None = None
+
+
+def generate_jigsaw(
+    board: Board,
+    tile_size: int | None = None,
+    monsters: int | None = None,
+    edges: str = "unique",
+    repeats: int = 0,
+    damage: int = 0,
+    seed: int = 0,
+) -> PlantedJigsaw:
+    """Repeated edges are drawn at random, so narrow tiles repeat more of them."""
+    check_choice("kind of edges", edges, ("unique", "repeated"))
+    check_range("tile size", tile_size, SMALLEST_TILE, limits.TILE_SIZE.most)
+    size = tile_size or _roomy_size(board)
+    limits.FILE_BYTES.check(board.area * (size * (size + 1) + 14))
+    seams, random = list(board.seams()), Random(seed)
+    check_range("damage", damage, 0, len(seams))
+    check_range("repeats", repeats, 0, len(seams) // 2)
+
+    sides = _edges(board, size, edges == "unique", random)
+    _repeat(sides, seams, repeats, random)
+    _damage(sides, random.sample(seams, damage), random)
+    sea, planted = _sea(Board(board.rows * (size - 2), board.cols * (size - 2)), monsters, random)
+    ids = random.sample(range(1000, max(10_000, 1000 + 2 * board.area)), board.area)
+    tiles, layout = [], []
+    for id, cell in zip(ids, board.cells(), strict=True):
+        pose = random.choice(POSES)
+        tiles.append(Tile(id, tuple(posed(_cut(sea, sides, cell, size), pose))))
+        layout.append(tiles[-1].placed(pose.inverse()))
+    random.shuffle(tiles)
+    rows = board.in_rows(layout)
+    part1 = prod(rows[row][col].tile for row, col in board.corners)
+    part2 = "".join(sea).count("#") - planted * "".join(SEA_MONSTER).count("#")
+    return PlantedJigsaw(Jigsaw(tuple(tiles)), rows, part1, part2, planted)
+
+
+def _roomy_size(board: Board) -> int:
+    """The usual size, or the least at which unique edges are easy to find."""
+    needed = 2 * board.area + board.rows + board.cols
+    return max(USUAL_TILE_SIZE, (3 * needed).bit_length())
+
+
+def _shape(edge: str) -> str:
+    return min(edge, edge[::-1])
+
+
+def _edges(board: Board, size: int, unique: bool, random: Random) -> Edges:
+    """Every side of every cell. The four tiles around a grid point share its pixel."""
+    points = {point: random.choice("#.") for point in Board(board.rows + 1, board.cols + 1).cells()}
+    used: set[str] = set()
+
+    def draw(start: Cell, end: Cell) -> str:
+        for _ in range(_TRIES):
+            middle = f"{random.getrandbits(size - 2):0{size - 2}b}".translate({48: ".", 49: "#"})
+            edge = points[start] + middle + points[end]
+            if not unique or (edge != edge[::-1] and _shape(edge) not in used):
+                used.add(_shape(edge))
+                return edge
+        raise InputError(
+            f"tiles {size} wide have too few unique edges for a {board} board; "
+            "raise --tile-size, or ask for --edges repeated"
+        )
+
+    sides: Edges = {}
+    for cell in board.cells():
+        r, c = cell
+        sides[cell, NORTH] = sides[(r - 1, c), SOUTH] if r else draw(cell, (r, c + 1))
+        sides[cell, WEST] = sides[(r, c - 1), EAST] if c else draw(cell, (r + 1, c))
+        sides[cell, EAST] = draw((r, c + 1), (r + 1, c + 1))
+        sides[cell, SOUTH] = draw((r + 1, c), (r + 1, c + 1))
+    return sides
+
+
+def _repeat(sides: Edges, seams: list[Seam], repeats: int, random: Random) -> None:
+    """Give some seams the edge of another seam that has the same two end pixels."""
+    waiting: dict[str, str] = {}
+    for seam in random.sample(seams, len(seams) if repeats else 0):
+        edge = sides[seam.ends[0]]
+        if (twin := waiting.pop(edge[0] + edge[-1], None)) is None:
+            waiting[edge[0] + edge[-1]] = edge
+        elif repeats:
+            sides.update(dict.fromkeys(seam.ends, twin))
+            repeats -= 1
+    if repeats:
+        raise InputError("this board has too few seams for so many repeats")
+
+
+def _damage(sides: Edges, seams: list[Seam], random: Random) -> None:
+    """Spoil one pixel on one side of each seam; if possible, so that the side matches nothing."""
+    used = Counter(map(_shape, sides.values()))
+    for seam in seams:
+        end = random.choice(seam.ends)
+        edge = sides[end]
+        places = random.sample(range(1, len(edge) - 1), len(edge) - 2)
+        spoilt = (edge[:k] + "#."[edge[k] == "#"] + edge[k + 1 :] for k in places)
+        sides[end] = min(spoilt, key=lambda each: used[_shape(each)])
+        used[_shape(sides[end])] += 1
+
+
+def _sea(size: Board, monsters: int | None, random: Random) -> tuple[list[str], int]:
+    """Foam with upright monsters that keep apart, drawn again if chance adds one."""
+    tall, wide = len(SEA_MONSTER), len(SEA_MONSTER[0])
+    berths = list(Board(size.rows // tall, size.cols // wide).cells())
+    count = min(len(berths), max(1, size.area // SEA_A_MONSTER)) if monsters is None else monsters
+    if not 0 <= count <= len(berths):
+        raise InputError(f"this picture has room for 0 to {plural(len(berths), 'monster')}")
+    body = [(r, c) for r, row in enumerate(SEA_MONSTER) for c, x in enumerate(row) if x == "#"]
+    for _ in range(_TRIES // 100):
+        rows = [bytearray(random.randbytes(size.cols).translate(_FOAM)) for _ in range(size.rows)]
+        drift = [random.randint(0, size.cols % wide) for _ in range(size.rows // tall)]
+        for band, place in random.sample(berths, count):
+            for r, c in body:
+                rows[band * tall + r][drift[band] + place * wide + c] = ord("#")
+        sea = [row.decode() for row in rows]
+        upright, *others = (len(each.sightings) for each in hunt(sea, SEA_MONSTER))
+        if upright == count and max(others) < max(count // 100, 1):
+            return sea, count
+    raise InputError("so many monsters keep making more by chance; ask for fewer")
+
+
+def _cut(sea: list[str], sides: Edges, cell: Cell, size: int) -> list[str]:
+    inner = size - 2
+    top, left = cell[0] * inner, cell[1] * inner
+    north, east, south, west = (sides[cell, side] for side in SIDES)
+    middle = (west[k + 1] + sea[top + k][left : left + inner] + east[k + 1] for k in range(inner))
+    return [north, *middle, south]
