@@ -26,9 +26,11 @@ class Solver(Protocol):
         """Ever better answers. To end without one is to claim a proof that no layout exists."""
 
 
-class ExactSolver(Solver, Protocol):
-    def layouts(self, problem: Problem, watch: Watch) -> Generator[Layout]:
-        """Every layout, or one that `problem.symmetries` turn into it. Repeats do no harm."""
-
+class Prover(Solver, Protocol):
     def exists(self, problem: Problem, watch: Watch) -> bool:
         """Whether there is any layout."""
+
+
+class ExactSolver(Prover, Protocol):
+    def layouts(self, problem: Problem, watch: Watch) -> Generator[Layout]:
+        """Every layout, or one that `problem.symmetries` turn into it. Repeats do no harm."""

@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from csp.errors import LimitError, StuckError
-from csp.jigsaw.answer import ExactSolver
+from csp.jigsaw.answer import Prover
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rule import Rule
 from csp.watch import OutOfTime, Watch
@@ -28,7 +28,7 @@ class Conflict(NamedTuple):
     minimal: bool = False
 
 
-def conflicts(problem: Problem, solver: ExactSolver, watch: Watch) -> Generator[Conflict]:
+def conflicts(problem: Problem, solver: Prover, watch: Watch) -> Generator[Conflict]:
     """Ever smaller conflicts of an infeasible problem, each of them proved."""
     suspects = tuple(rule for rule in problem.rules if not rule.relaxes)
     own, seconds = problem.has_own_constraints, max(TRY_SECONDS, 2 * watch.elapsed)
@@ -71,7 +71,7 @@ def _shrinking(rules: Rules, feasible: Feasible) -> Generator[Rules]:
 
 
 def _feasibility(
-    problem: Problem, suspects: Rules, solver: ExactSolver, watch: Watch, seconds: float
+    problem: Problem, suspects: Rules, solver: Prover, watch: Watch, seconds: float
 ) -> Feasible:
     """A test of whether some suspects can hold, with all else as it is; None if it cannot tell."""
     suspected = set(suspects)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from csp.grid import Board
 from csp.jigsaw import posing
-from csp.jigsaw.answer import ExactSolver
+from csp.jigsaw.answer import ExactSolver, Prover
 from csp.jigsaw.census import census, diagnosis
 from csp.jigsaw.explanation import conflicts
 from csp.jigsaw.problem import Problem
@@ -14,7 +14,7 @@ from csp.jigsaw.sizing import possible_boards, settled_board
 from csp.jigsaw.tiles import Jigsaw
 from csp.options import Options
 from csp.result import AnyReport, warned
-from csp.watch import Watch
+from csp.watch import Watch, uninterrupted
 
 
 @dataclass
@@ -34,6 +34,15 @@ class Job:
         if self.prepared:
             return self.prepared[1]
         return posing.exact_solver(self.solver_name, self.options, self.watch)
+
+    @cached_property
+    def prover(self) -> Prover:
+        if not self.options.best:
+            return self.exact_solver
+        self.watch.enter("import")
+        with uninterrupted():
+            from csp.jigsaw.best.solver import Best
+        return Best(self.options)
 
     def blank(self, kind: type[AnyReport]) -> AnyReport:
         self.watch.figures["census"] = census(self.puzzle)
@@ -63,7 +72,7 @@ class Job:
 
     def explained(self, report: AnyReport, problem: Problem) -> Generator[AnyReport]:
         """Reports of a problem that is proved infeasible, with ever smaller conflicts."""
-        for conflict in conflicts(problem, self.exact_solver, self.watch):
+        for conflict in conflicts(problem, self.prover, self.watch):
             names = [rule.text for rule in conflict.rules]
             names += [self.options.constraints_title] * conflict.own_constraints
             reasons = [] if names else self._about_tiles(problem)

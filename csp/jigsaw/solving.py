@@ -17,7 +17,6 @@ from csp.jigsaw.reporting import with_answer, with_problem
 from csp.result import Result, warned
 from csp.stopping import last_of
 from csp.text import as_text
-from csp.watch import uninterrupted
 
 
 def solve(job: Job) -> Result:
@@ -49,7 +48,8 @@ def _answers(
     job: Job, problem: Problem, monster: Picture, blank: Result
 ) -> Generator[Result, None, Result]:
     result, shown, last = blank, blank, None
-    with closing(_solver(job).solve(problem, job.watch)) as answers:
+    solver: Solver = Greedy() if job.solver_name == "greedy" else job.prover
+    with closing(solver.solve(problem, job.watch)) as answers:
         for answer in answers:
             if last is None or (answer.layout, answer.permits) != (last.layout, last.permits):
                 phase = job.watch.enter("verify")
@@ -60,17 +60,6 @@ def _answers(
             if result.status == "disagreement":
                 break
     return result
-
-
-def _solver(job: Job) -> Solver:
-    if job.solver_name == "greedy":
-        return Greedy()
-    if not job.options.best:
-        return job.exact_solver
-    job.watch.enter("import")
-    with uninterrupted():
-        from csp.jigsaw.best.solver import Best
-    return Best(job.options)
 
 
 def _qualified(result: Result, answer: Answer, best: bool) -> Result:

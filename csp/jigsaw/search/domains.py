@@ -14,11 +14,13 @@ Near = dict[Label, list[Label]]
 
 def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
     """By `problem.kind`. Of a layout's symmetric images, at least one is kept."""
+    kinds = {problem.kind(cell): cell for cell in problem.board.cells()}
+    if not problem.match_seams:
+        return {kind: problem.allowed(cell) for kind, cell in watch.each(kinds.items())}
     owners = defaultdict(set)
     for look in problem.puzzle.looks:
         owners[look.sides[0]].add(look.tile)
     lone = {label for label in near if len(set().union(*map(owners.__getitem__, near[label]))) == 1}
-    kinds = {problem.kind(cell): cell for cell in problem.board.cells()}
     result = {kind: _fitting(problem, cell, near, lone) for kind, cell in watch.each(kinds.items())}
     return result if problem.has_spares else _with_corners_settled(problem, result)
 

@@ -92,7 +92,7 @@ class Planner:
             opened = [(side, free.pop() if free else next(fresh)) for side, _ in ahead]
             for (side, other), (_, slot) in zip(ahead, opened, strict=True):
                 waiting[other, OPPOSITE[side]] = slot
-            index = self._index(problem.kind(cell), tuple(side for side, _ in closed[:keyable]))
+            index = self.index(problem.kind(cell), tuple(side for side, _ in closed[:keyable]))
             steps.append(Step(cell, index, closed[:keyable], closed[keyable:], opened))
         limits.SEARCH_CHOICES.check(sum(step.index.widest for step in steps))
         pairs = (a * labels + b for a, others in enumerate(self.near) for b in others)
@@ -112,7 +112,7 @@ class Planner:
         laid = {step.cell: looks[k].placement for step, k in zip(plan.steps, path, strict=True)}
         return board.in_rows(laid[cell] for cell in board.cells())
 
-    def _index(self, kind: object, sides: tuple[int, ...]) -> Index:
+    def index(self, kind: object, sides: tuple[int, ...]) -> Index:
         if (kind, sides) not in self._indexes:
             looks, labels = self.domains[kind], len(self.near)
             keys = np.zeros(len(looks), np.intp)

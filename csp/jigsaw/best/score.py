@@ -1,0 +1,63 @@
+"""How bad a layout is, and how good any layout could be."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from csp.grid import OPPOSITE, Cell, Layout, Seam, by_cell
+from csp.jigsaw.cpsat.blocks import Block
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.tiles import Label, Look
+
+Arrangement = dict[Cell, Look]
+
+
+class Score(NamedTuple):
+    """Lower is better, and seams come first."""
+
+    mismatches: int
+    pixels: int  # that differ along the mismatched seams
+
+
+def arranged(problem: Problem, layout: Layout) -> Arrangement:
+    return {cell: problem.puzzle.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
+
+
+def as_layout(problem: Problem, laid: Arrangement) -> Layout:
+    return problem.board.in_rows(laid[cell].placement for cell in problem.board.cells())
+
+
+def difference(problem: Problem, one: Label, other: Label) -> int:
+    """How many pixels differ along a seam; 0 if it matches, within any tolerance."""
+    if problem.puzzle.kind == "pieces":
+        return int(one != other)
+    pixels = (one ^ other).bit_count()
+    return pixels if pixels > problem.tolerance else 0
+
+
+def mismatched(problem: Problem, laid: Arrangement) -> dict[Seam, int]:
+    pixels = (
+        difference(problem, laid[first].sides[side], laid[second].sides[OPPOSITE[side]])
+        for first, side, second in problem.seams
+    )
+    return {seam: count for seam, count in zip(problem.seams, pixels, strict=True) if count}
+
+
+def score(problem: Problem, laid: Arrangement) -> Score:
+    seams = mismatched(problem, laid)
+    return Score(len(seams), sum(seams.values()))
+
+
+def lower_bound(problem: Problem, blocks: Sequence[Block] | None) -> int:
+    """The mismatches that no layout can avoid, by the stronger of two counting arguments."""
+    if problem.tolerance:
+        return 0
+    # A matched seam uses up two sides of one shape.
+    shapes = Counter(min(e, e[::-1]) for tile in problem.puzzle.tiles for e in tile.edges)
+    bound = len(problem.seams) - sum(count // 2 for count in shapes.values())
+    if blocks is not None and min(problem.board) > 1:
+        # Each 2x2 of the board is a closed block or has a mismatch, which spoils at most two.
+        closed = len({frozenset(look.tile for look in block.looks) for block in blocks})
+        spoilt = (problem.board.rows - 1) * (problem.board.cols - 1) - closed
+        bound = max(bound, (spoilt + 1) // 2)
+    return max(bound, 0)
