@@ -1,4 +1,4 @@
-"""The library's functions. Each imports only the puzzle and the solver that it turns out to need."""
+"""The library's functions. Each imports only the puzzle and the solver that it needs."""
 
 from __future__ import annotations
 

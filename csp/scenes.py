@@ -26,7 +26,7 @@ class Mosaic(NamedTuple):
 
     layout: Layout
     broken: list[Mismatch]
-    colours: list[list[tuple[int, ...]]]
+    colours: list[list[tuple[int, int, int, int]]]
 
 
 class Stage(NamedTuple):

@@ -44,7 +44,6 @@ def with_answer(
     result = replace(
         result,
         status="solved",
-        solver=answer.solver,
         part1=prod(corners),
         layout=layout,
         corners=corners,

@@ -46,7 +46,7 @@ def settled_board(
         return boards[0], []
     from csp.jigsaw.search.solver import Search
 
-    undecided, aside = [], watch.aside("size")
+    undecided, aside = list[Board](), watch.aside("size")
     for board in (board for board in boards if board != refuted):
         problem = Problem(puzzle, board, defaults=format_rules(puzzle, board))
         try:

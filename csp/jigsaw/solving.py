@@ -74,5 +74,5 @@ def _qualified(result: Result, answer: Answer, best: bool) -> Result:
         warnings.append(f"the answers come from a layout with {seams}")
     status = "partial" if best and result.mismatches else result.status
     bound = 0 if answer.bound is None and not result.mismatches else answer.bound
-    facts = replace(result, status=status, unique=answer.unique, bound=bound)
+    facts = replace(result, status=status, solver=answer.solver, unique=answer.unique, bound=bound)
     return warned(replace(facts, objective=answer.objective), *warnings)

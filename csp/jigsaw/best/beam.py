@@ -24,7 +24,7 @@ def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout
     plan = planner.plan(row_order(board, last_rows=min(board.rows, int(random.integers(3, 6)))))
     _, one_look_a_tile = np.unique(planner.tiles, return_index=True)
     stock = np.bincount(plan.labels[:, one_look_a_tile].ravel()).astype(np.int32)[None]
-    widest = max(step.index.widest for step in plan.steps)
+    widest = max(step.options.widest for step in plan.steps)
     width = max(1, min(width, 20 * MOST_MOVES // max(stock.size, len(plan.steps), 20 * widest)))
 
     boards, trail = Boards.empty(plan), []
@@ -67,7 +67,7 @@ def _moves(planner: Planner, plan: Plan, step: Step, boards: Boards, width: int)
     if closed and sum(moves.size for moves in found) <= width // LOOSE_SHARE:
         keys = np.zeros(min(boards.size, 10), np.intp)
         found.append(unused(plan, boards, listed(planner.index(kind, ()), keys)))
-    return Moves(*(np.concatenate(column) for column in zip(*found, strict=True)))
+    return Moves(np.concatenate([m.board for m in found]), np.concatenate([m.look for m in found]))
 
 
 def _lowest(values: Array, count: int) -> Array:

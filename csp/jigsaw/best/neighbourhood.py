@@ -80,7 +80,7 @@ def _cost(model: Formulation, problem: Problem, seam: Seam, weight: int) -> Line
         model.literals(cell)
     one, other = sorted((label_literals(model, *end) for end in seam.ends), key=len)
     if len(one) == 1:  # against a known label, each choice has a known cost
-        pixels = [difference(problem, *one, label) for label in other]
+        pixels = [difference(problem, min(one), label) for label in other]
         return LinearExpr.weighted_sum(list(other.values()), [n and n + weight for n in pixels])
 
     meets = []

@@ -13,7 +13,15 @@ from csp.jigsaw.best import regions
 from csp.jigsaw.best.assembly import assemble
 from csp.jigsaw.best.beam import beam_search
 from csp.jigsaw.best.neighbourhood import arrangements, minimise_mismatches, neighbourhood
-from csp.jigsaw.best.score import Arrangement, Score, arranged, as_layout, lower_bound, score
+from csp.jigsaw.best.score import (
+    Arrangement,
+    Score,
+    arranged,
+    as_layout,
+    lower_bound,
+    mismatched,
+    score,
+)
 from csp.jigsaw.cpsat import own
 from csp.jigsaw.cpsat.formulation import Formulation
 from csp.jigsaw.cpsat.solver import CpSat
@@ -98,7 +106,8 @@ class _Quest:
             return
         yield from self.offer(start, "graph")
         free = {cell for cell, look in start.items() if look.tile in guessed}
-        yield from self.laid_again(start, free if len(free) <= MOST_OPTIMISED else set(), "cpsat")
+        free.update(cell for seam in mismatched(problem, start) for cell, _ in seam.ends)
+        yield from self.laid_again(start, set(sorted(free)[:MOST_OPTIMISED]), "cpsat")
 
     def from_beams(self, width: int, seconds: float) -> Iterator[Answer]:
         until = self.watch.elapsed + seconds

@@ -111,7 +111,7 @@ def reach(blocks: Sequence[Block], side: int, watch: Watch) -> list[float]:
     wave, length = [index for index, head in enumerate(heads) if head not in unmeasured], 0
     while wave:
         watch.tick()
-        following = []
+        following: list[int] = []
         for index in wave:
             lengths[index] = length
             tail = tails[index]

@@ -33,7 +33,7 @@ class Encoding(ABC):
 
 
 class OneHot(Encoding):
-    """A Boolean for each candidate. Seams go through a Boolean for each label, not pairs of looks."""
+    """A Boolean for each candidate. A seam goes through one for each label, not through pairs."""
 
     def assign(self, model: Variables) -> None:
         places: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
@@ -46,12 +46,29 @@ class OneHot(Encoding):
             once(literals)
 
     def match(self, model: Variables) -> None:
+        join = self._share_label if _is_exact(model) else self._answer_label
         for seam in model.seams:
-            one, other = (label_literals(model, cell, side) for cell, side in seam.ends)
-            for here, there in ((one, other), (other, one)):
-                for label, shown in here.items():
-                    answers = [there[k] for k in model.partners.get(label, ()) if k in there]
-                    model.cp.add_bool_or([~shown, *answers])
+            join(model, seam)
+
+    def _share_label(self, model: Variables, seam: Seam) -> None:
+        one, other = (_showing(model, cell, side) for cell, side in seam.ends)
+        here, there = model.literals(seam.first), model.literals(seam.second)
+        shared = [label for label in one if label in other and label in model.partners]
+        for label in shared:
+            shown = model.shows(seam.first, one.pop(label), _label_name(model, *seam[:2], label))
+            model.cp.add_exactly_one([~shown, *map(there.__getitem__, other.pop(label))])
+        for literals, unanswered in ((here, one), (there, other)):
+            if unanswered:
+                model.cp.add_bool_and(
+                    [~literals[x] for looks in unanswered.values() for x in looks]
+                )
+
+    def _answer_label(self, model: Variables, seam: Seam) -> None:
+        one, other = (label_literals(model, cell, side) for cell, side in seam.ends)
+        for here, there in ((one, other), (other, one)):
+            for label, shown in here.items():
+                answers = [there[k] for k in model.partners.get(label, ()) if k in there]
+                model.cp.add_bool_or([~shown, *answers])
 
 
 class Table(Encoding):
@@ -94,14 +111,21 @@ ENCODINGS: dict[str, Encoding] = {kind().name: kind() for kind in (OneHot, Table
 
 def label_literals(model: Variables, cell: Cell, side: int) -> dict[Label, IntVar]:
     """For each label that a cell can show on a side, a literal that it does."""
-    showing: dict[Label, list[Look]] = defaultdict(list)
-    for look in model.candidates[cell]:
-        showing[look.sides[side]].append(look)
-    name = f"r{cell[0]}c{cell[1]}_{SIDE_NAMES[side]}_is_"
     return {
-        label: model.shows(cell, looks, f"{name}{model.code(label)}")
-        for label, looks in showing.items()
+        label: model.shows(cell, looks, _label_name(model, cell, side, label))
+        for label, looks in _showing(model, cell, side).items()
     }
+
+
+def _showing(model: Variables, cell: Cell, side: int) -> dict[Label, list[Look]]:
+    showing: dict[Label, list[Look]] = {}
+    for look in model.candidates[cell]:
+        showing.setdefault(look.sides[side], []).append(look)
+    return showing
+
+
+def _label_name(model: Variables, cell: Cell, side: int, label: Label) -> str:
+    return f"r{cell[0]}c{cell[1]}_{SIDE_NAMES[side]}_is_{model.code(label)}"
 
 
 def _is_exact(model: Variables) -> bool:

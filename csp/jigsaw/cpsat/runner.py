@@ -4,7 +4,6 @@ CP-SAT runs on a thread of its own with its signal handler off. So Ctrl-C stays 
 KeyboardInterrupt in the caller's thread, during a solve and after it.
 """
 
-import difflib
 import threading
 from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
@@ -12,11 +11,9 @@ from queue import Empty, Full, Queue
 from time import monotonic
 from typing import NamedTuple
 
-from google.protobuf import text_format
-from ortools.sat import sat_parameters_pb2
 from ortools.sat.python import cp_model
 
-from csp.errors import InputError, StuckError, excerpt
+from csp.errors import InputError, StuckError
 from csp.watch import Watch
 
 _POLL_SECONDS = 0.05
@@ -29,13 +26,15 @@ class Solution(NamedTuple):
 
 
 class Runner(NamedTuple):
-    """CP-SAT's parameters, by name, and where its log goes."""
+    """How CP-SAT is to run. The user's parameters override `defaults`, but not `demands`."""
 
-    params: Mapping[str, object]
+    defaults: Mapping[str, object]
+    users: str = ""  # in protobuf's text format
+    demands: Mapping[str, object] = {}
     log: Callable[[str], None] | None = None
 
-    def but(self, **params: object) -> "Runner":
-        return self._replace(params={**self.params, **params})
+    def but(self, **demands: object) -> "Runner":
+        return self._replace(demands={**self.demands, **demands})
 
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
         """To end is to have finished the search. Close the generator to stop it early."""
@@ -62,28 +61,15 @@ class Runner(NamedTuple):
     def _solver(self, watch: Watch) -> cp_model.CpSolver:
         watch.tick()
         solver = cp_model.CpSolver()
-        params = {**self.params, "catch_sigint_signal": False}
+        for name, value in self.defaults.items():
+            setattr(solver.parameters, name, value)
+        solver.parameters.merge_text_format(self.users)
+        demands = {**self.demands, "catch_sigint_signal": False, "log_to_stdout": False}
         if self.log:
-            params |= {"log_search_progress": True, "log_to_stdout": False}
-            solver.log_callback = self.log
-        solver.parameters.merge_text_format(parameter_text(params))
+            demands["log_search_progress"], solver.log_callback = True, self.log
+        for name, value in demands.items():
+            setattr(solver.parameters, name, value)
         return solver
-
-
-def parameter_text(params: Mapping[str, object]) -> str:
-    """The parameters in protobuf's text format, each checked on the way."""
-    message = sat_parameters_pb2.SatParameters()
-    known = message.DESCRIPTOR.fields_by_name
-    for name, value in params.items():
-        if name not in known:
-            nearest = difflib.get_close_matches(name, known, 1, cutoff=0)[0]
-            raise InputError(f"CP-SAT has no parameter {excerpt(name)}; did you mean '{nearest}'?")
-        is_text = known[name].type == known[name].TYPE_STRING and str(value)[:1] not in "'\"["
-        try:
-            text_format.Merge(f"{name}: {repr(value) if is_text else value}", message)
-        except (text_format.ParseError, ValueError):
-            raise InputError(f"{excerpt(str(value))} is no value for CP-SAT's {name}") from None
-    return str(message)
 
 
 class _Relay(cp_model.CpSolverSolutionCallback):

@@ -25,7 +25,7 @@ from csp.jigsaw.cpsat.formulation import (
     satisfaction,
     size_of,
 )
-from csp.jigsaw.cpsat.runner import Runner, Solution, parameter_text
+from csp.jigsaw.cpsat.runner import Runner, Solution
 from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
@@ -46,9 +46,7 @@ class CpSat:
         own_encoding = options.encoding if isinstance(options.encoding, Encoding) else None
         self.encoding = own_encoding or ENCODINGS[options.encoding_name]
         self.prune = options.prune
-        parameter_text(options.params)
-        params = {"num_workers": options.workers or 1, "random_seed": options.seed}
-        self.runner = Runner({**TUNED, **params, **options.params}, options.log)
+        self.runner = _runner(options)
         self.constraints = options.constraints
         # With own constraints one model is built and kept, since only it knows what they are.
         self.model: Formulation | None = None
@@ -153,3 +151,14 @@ class CpSat:
             return runner.first(cp, watch) is None
         except StuckError:
             return None
+
+
+def _runner(options: Options) -> Runner:
+    defaults = {**TUNED, "num_workers": options.workers or 1, "random_seed": options.seed}
+    if not options.params:
+        return Runner(defaults, log=options.log)
+    from csp.jigsaw.cpsat.parameters import parameter_text
+
+    if "num_search_workers" in options.params:  # the old name; CP-SAT refuses both at once
+        del defaults["num_workers"]
+    return Runner(defaults, parameter_text(options.params), log=options.log)

@@ -1,4 +1,4 @@
-"""Read rules, one a line with `#` comments. A faulty one is answered with the nearest valid form."""
+"""Read rules, one a line with `#` comments. A faulty one gets the nearest valid form."""
 
 import re
 from collections.abc import Iterable

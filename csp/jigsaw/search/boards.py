@@ -1,5 +1,6 @@
 """A batch of partial boards, and the one step that grows them all by a cell."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,14 @@ class Boards(NamedTuple):
         return len(self.used)
 
 
-class Moves(NamedTuple):
+@dataclass(slots=True)
+class Moves:
     """Ways to go on: lay `look[k]` on board `board[k]`."""
 
     board: Array
     look: Array
 
-    def __getitem__(self, which: Array | slice) -> "Moves":  # type: ignore[override]
+    def __getitem__(self, which: Array | slice) -> "Moves":
         return Moves(self.board[which], self.look[which])
 
     @property
@@ -43,7 +45,7 @@ def matching_moves(plan: Plan, step: Step, boards: Boards) -> Moves:
     for _, slot in step.keyed:
         keys *= plan.label_count
         keys += boards.open[:, slot]
-    moves = unused(plan, boards, listed(step.index, keys))
+    moves = unused(plan, boards, listed(step.options, keys))
     for side, slot in step.checked:
         wanted, shown = boards.open[moves.board, slot], plan.labels[side, moves.look]
         if plan.meeting is None:
@@ -55,9 +57,9 @@ def matching_moves(plan: Plan, step: Step, boards: Boards) -> Moves:
 
 def listed(index: Index, keys: Array) -> Moves:
     """Each board paired with every look filed under its key."""
-    counts = index.count.take(keys)
+    counts = index.sizes.take(keys)
     board = np.repeat(np.arange(len(keys)), counts)
-    skip = index.start.take(keys) - counts.cumsum() + counts
+    skip = index.starts.take(keys) - counts.cumsum() + counts
     return Moves(board, index.looks.take(skip.take(board) + np.arange(len(board))))
 
 

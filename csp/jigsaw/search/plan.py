@@ -25,10 +25,10 @@ MOST_KEYS = 1 << 16  # in an index on two sides at once
 
 
 class Index(NamedTuple):
-    """Looks sorted by a key made of side labels: `looks[start[key]:][:count[key]]` have it."""
+    """Looks sorted by a key made of side labels: `looks[starts[key]:][:sizes[key]]` have it."""
 
-    start: Array
-    count: Array
+    starts: Array
+    sizes: Array
     looks: Array
     widest: int
 
@@ -37,7 +37,7 @@ class Step(NamedTuple):
     """Laying one cell."""
 
     cell: Cell
-    index: Index
+    options: Index
     keyed: Slots  # closed seams that make up the key
     checked: Slots  # closed seams that must be compared afterwards
     opened: Slots
@@ -94,7 +94,7 @@ class Planner:
                 waiting[other, OPPOSITE[side]] = slot
             index = self.index(problem.kind(cell), tuple(side for side, _ in closed[:keyable]))
             steps.append(Step(cell, index, closed[:keyable], closed[keyable:], opened))
-        limits.SEARCH_CHOICES.check(sum(step.index.widest for step in steps))
+        limits.SEARCH_CHOICES.check(sum(step.options.widest for step in steps))
         pairs = (a * labels + b for a, others in enumerate(self.near) for b in others)
         return Plan(
             steps=steps,

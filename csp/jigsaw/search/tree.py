@@ -58,7 +58,9 @@ def explore(plan: Plan, stack: Stack, effort: int, enough: int) -> Progress:
             continue
         is_last = depth == len(plan.steps)
         fit = (
-            _PATHS_AT_ONCE if is_last else room // (row_bytes + 16 * plan.steps[depth].index.widest)
+            _PATHS_AT_ONCE
+            if is_last
+            else room // (row_bytes + 16 * plan.steps[depth].options.widest)
         )
         start, stop = frame.stop, frame.stop + min(frame.pending, BATCH, max(fit, 1))
         stack[-1] = Frame(frame.boards, frame.moves, start, stop)
@@ -73,7 +75,7 @@ def explore(plan: Plan, stack: Stack, effort: int, enough: int) -> Progress:
 
 
 def split(stack: Stack) -> list[Stack]:
-    """Two stacks with no work in common, cut as near the root as can be; or the one, if it is too small."""
+    """Two stacks with no work in common, cut near the root; or the one, if it is too small."""
     for depth, frame in enumerate(stack):
         if frame.pending > (depth == len(stack) - 1):
             middle = frame.stop + frame.pending // 2

@@ -1,0 +1,52 @@
+"""`csp count`."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import click
+
+from csp.api import run_count
+from csp.cli import flags as shared
+from csp.cli.jobs import attempt, deliver
+from csp.cli.wording import count_lines, stats_lines
+from csp.result import Count
+
+
+@click.command()
+@click.argument("file", type=shared.PATH)
+@click.option("--limit", type=int, metavar="N", help="Stop at N layouts.")
+@click.option("--list", "listed", is_flag=True, help="Give the layouts too.")
+@shared.as_json
+@shared.stats
+@shared.solver
+@shared.problem
+@shared.encoding
+@shared.model
+@shared.running
+def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
+    """Count the layouts that obey the rules.
+
+    Total counts every layout; distinct counts those that differ by more than turning or flipping
+    the board.
+
+    \b
+    Examples:
+      csp count inputs/jigsaw.txt
+      csp count inputs/pieces.txt --limit 2 --list
+    """
+    report = attempt(Count, file, flags, partial(run_count, limit=limit, layouts=listed))
+    extra = stats_lines(report) if flags["stats"] else ()
+    return deliver(
+        report, flags["as_json"], lambda: [*count_lines(report), *extra, *_grids(report)]
+    )
+
+
+def _grids(report: Count) -> Iterator[str]:
+    from csp.cli.pictures import console_for
+    from csp.draw.terminal import layout_grid
+
+    console = console_for(sys.stdout, plain=True)
+    for number, layout in enumerate(report.layouts or (), 1):
+        yield from ("", f"Layout {number}:", *layout_grid(layout, console))

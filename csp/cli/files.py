@@ -1,0 +1,67 @@
+"""Output files: checked before the work starts, then written whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from csp.errors import InputError
+from csp.text import STDIN
+
+
+def check_output(name: str, inputs: Iterable[str] = ()) -> None:
+    if not name or os.path.isdir(name) or name.endswith(os.sep):
+        raise InputError("is a folder; name a file to write", name)
+    for source in inputs:
+        with suppress(OSError, ValueError):
+            if os.path.samestat(os.stat(name), os.fstat(0) if source == STDIN else os.stat(source)):
+                raise InputError("is one of the inputs, and will not be overwritten", name)
+    with _blaming(name):
+        with suppress(FileNotFoundError):
+            if not (os.stat(name).st_mode & 0o222 and os.access(name, os.W_OK)):
+                raise InputError("cannot be written: it is read-only", name)
+        if not _is_device(name):
+            _draft_for(name).unlink()
+
+
+def write_whole(name: str, data: bytes) -> None:
+    with _blaming(name):
+        if _is_device(name):  # such as /dev/stdout, which must not be replaced
+            Path(name).write_bytes(data)
+            return
+        draft, target = _draft_for(name), os.path.realpath(name)
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _draft_for(name: str) -> Path:
+    """A new file beside the target, since only there is renaming atomic."""
+    draft = Path(os.path.realpath(name)).with_name(f".csp-{secrets.token_hex(8)}.tmp")
+    draft.touch(exist_ok=False)
+    return draft
+
+
+def _is_device(name: str) -> bool:
+    return name in ("/dev/stdout", "/dev/stderr") or (
+        os.path.exists(name) and not os.path.isfile(name)
+    )
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", name) from None

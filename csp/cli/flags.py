@@ -1,0 +1,153 @@
+"""The flags that commands share, and their way into `Options`."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
+from typing import Any, TypeVar
+
+import click
+
+from csp.errors import InputError, excerpt, printable
+from csp.options import ENCODINGS, SOLVERS, Options
+from csp.text import Text, from_file, from_string
+
+F = TypeVar("F", bound=Callable[..., Any])
+Flags = dict[str, Any]
+
+# Paths are checked when they are opened, so that one bad file does not stop the others.
+PATH = click.Path(readable=False)
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def problem(command: F) -> F:
+    return _together(
+        click.option(
+            "--size", metavar="ROWSxCOLS", help="The board. Fewer cells than tiles leaves spares."
+        ),
+        click.option(
+            "--rule",
+            "rule_lines",
+            metavar="TEXT",
+            multiple=True,
+            help="A rule, such as 'corner 1951'. Repeatable.",
+        ),
+        click.option(
+            "--rules",
+            "rule_files",
+            metavar="FILE",
+            type=PATH,
+            multiple=True,
+            help="A file of rules, one a line.",
+        ),
+        click.option(
+            "--no-default-rules",
+            "default_rules",
+            flag_value=False,
+            default=True,
+            help="Drop the rules that a piece format brings.",
+        ),
+        click.option(
+            "--sides", metavar="NESW", help="The order in which a piece file lists sides."
+        ),
+    )(command)
+
+
+def model(command: F) -> F:
+    return _together(
+        click.option(
+            "--constraints",
+            metavar="FILE.py",
+            type=PATH,
+            help="Run this Python file's constrain(model).",
+        ),
+        click.option(
+            "--no-prune",
+            "prune",
+            flag_value=False,
+            default=True,
+            help="Give CP-SAT every tile and pose in every cell.",
+        ),
+    )(command)
+
+
+def running(command: F) -> F:
+    return _together(
+        click.option(
+            "--param",
+            "settings",
+            metavar="NAME=VALUE",
+            multiple=True,
+            help="Any CP-SAT parameter. Repeatable.",
+        ),
+        click.option(
+            "--log", "show_log", is_flag=True, help="Stream CP-SAT's log to standard error."
+        ),
+        click.option(
+            "--time-limit", type=float, metavar="SECONDS", help="For the whole job, for each file."
+        ),
+        click.option(
+            "--workers",
+            type=int,
+            metavar="N",
+            help="CP-SAT's threads, or the search's processes. Default: 1.",
+        ),
+        click.option("--seed", type=int, metavar="N", default=0, help="For CP-SAT and --best."),
+    )(command)
+
+
+solver = click.option(
+    "--solver",
+    type=click.Choice(SOLVERS),
+    help="Default: cpsat for tiles, search for pieces, direct for folds.",
+)
+encoding = click.option(
+    "--encoding",
+    type=click.Choice(ENCODINGS),
+    help=f"The CP-SAT formulation. Default: {ENCODINGS[0]}.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
+
+
+def options_from(flags: Flags) -> Options:
+    named = {field.name: flags[field.name] for field in fields(Options) if field.name in flags}
+    typed = (from_string(line, None) for line in flags["rule_lines"])
+    named["rules"] = [*typed, *map(_text_of, flags["rule_files"])]
+    named["params"] = dict(map(_setting, flags.get("settings", ())))
+    if flags.get("pattern") is not None:
+        named["pattern"] = _text_of(flags["pattern"])
+    if flags.get("show_log"):
+        named["log"] = _log
+    return Options(**named)
+
+
+def inputs_of(flags: Flags) -> list[str]:
+    """The files that flags name for reading."""
+    names = (*flags["rule_files"], flags.get("pattern"), flags.get("constraints"))
+    return [name for name in names if name is not None]
+
+
+@cache
+def _text_of(name: str) -> Text:
+    """Read once for all the puzzles, since it may be a pipe."""
+    return from_file(name)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--param takes NAME=VALUE, not {excerpt(text)}")
+    return name.strip(), value.strip()
+
+
+def _log(text: str) -> None:
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)

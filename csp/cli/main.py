@@ -1,0 +1,84 @@
+"""The `csp` group, and how a run ends."""
+
+import io
+import os
+import sys
+import threading
+from importlib import import_module
+
+import click
+
+from csp.errors import InputError, printable
+
+COMMANDS = ("solve", "count", "verify", "compare", "export", "generate")
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+class _Commands(click.Group):
+    """Each command is a module of this package, loaded when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            getattr(import_module(f"csp.cli.{cmd_name}"), cmd_name)
+            if cmd_name in COMMANDS
+            else None
+        )
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:  # before Click can turn these into its own exit statuses
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except BrokenPipeError:
+            return CLOSED_PIPE
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="jigsaw-csp", prog_name="csp")
+def cli() -> None:
+    """Solve jigsaws with CP-SAT and fold sheets of dots, and cross-check both.
+
+    \b
+    Examples:
+      csp solve inputs/jigsaw.txt inputs/fold.txt
+      csp count inputs/jigsaw.txt --rule "no flips"
+      csp generate fold --text HELLO | csp solve -
+
+    \b
+    Shell completion (or zsh_source, fish_source):
+      eval "$(_CSP_COMPLETE=bash_source csp)"
+    """
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = _status_of(arguments)
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:  # nothing more can be written, and Python would try again on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if any(thread.name == "cp-sat" for thread in threading.enumerate()):
+        os._exit(status)  # it was told to stop, and is slow to notice
+    return status
+
+
+def _status_of(arguments: list[str]) -> int:
+    try:
+        return int(cli.main(arguments, "csp", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+            error.message = printable(error.message)  # type: ignore[misc]
+        error.show()
+    except click.Abort:
+        return INTERRUPTED
+    except InputError as error:
+        click.echo(error, err=True)
+    except OSError as error:
+        click.echo(f"csp: {printable(str(error))}", err=True)
+    return BAD_INPUT

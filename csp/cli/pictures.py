@@ -1,0 +1,53 @@
+"""`--show` and `--image`."""
+
+import os
+import shutil
+import sys
+
+import click
+
+from csp.cli.console import is_terminal
+from csp.draw import terminal
+from csp.errors import InputError
+from csp.reading import Puzzle
+from csp.scenes import Mosaic, Paper, Scene
+
+
+def console_for(stream: object, plain: bool = False) -> terminal.Console:
+    """A pipe has no width, unless COLUMNS gives it one."""
+    has_width = is_terminal(stream) or "COLUMNS" in os.environ
+    try:
+        blocks = bool(terminal.BLOCKS.encode(getattr(stream, "encoding", None) or "ascii"))
+    except (UnicodeError, LookupError):
+        blocks = False
+    return terminal.Console(
+        width=shutil.get_terminal_size().columns if has_width else sys.maxsize,
+        colour=is_terminal(stream) and not plain and not os.environ.get("NO_COLOR"),
+        blocks=blocks,
+    )
+
+
+def show(scene: Scene, plain: bool, aside: bool) -> None:
+    """`aside` draws on standard error, where standard output is for a script to read."""
+    console = console_for(sys.stderr if aside else sys.stdout, plain)
+    lines = terminal.show(scene, console)
+    if isinstance(scene, Mosaic) and not plain:
+        lines += ["", *terminal.layout_grid(scene.layout, console)]
+    click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
+
+
+def check_image(name: str, puzzle: Puzzle, inputs: list[str]) -> None:
+    from csp.cli.files import check_output
+
+    check_output(name, inputs)
+    endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
+    if not name.lower().endswith(endings):
+        raise InputError(f"the picture's name must end in {' or '.join(endings)}", name)
+
+
+def write_image(name: str, scene: Scene) -> None:
+    from csp.cli.files import write_whole
+    from csp.draw.images import gif, png
+
+    animated = name.lower().endswith(".gif")
+    write_whole(name, gif(scene) if animated and isinstance(scene, Paper) else png(scene))

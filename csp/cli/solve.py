@@ -1,0 +1,103 @@
+"""`csp solve`."""
+
+from functools import partial
+from typing import Any
+
+import click
+
+from csp.api import run_solve
+from csp.cli import flags as shared
+from csp.cli.console import complain
+from csp.cli.jobs import attempt, deliver
+from csp.cli.wording import outcome_lines, result_lines, second_answer, stats_lines
+from csp.errors import InputError
+from csp.options import Options
+from csp.reading import Puzzle
+from csp.result import Result
+from csp.watch import Watch
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
+@click.option("--part", type=click.Choice(["1", "2"]), help="Print that answer alone.")
+@shared.as_json
+@click.option("--show", is_flag=True, help="Draw the answer in the terminal.")
+@click.option(
+    "--image", metavar="FILE", type=shared.PATH, help="Write a .png; for a fold, also a .gif."
+)
+@shared.stats
+@shared.solver
+@click.option("--no-check", "check", flag_value=False, default=True, help="Skip the cross-check.")
+@click.option(
+    "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
+)
+@click.option(
+    "--pattern", metavar="FILE", type=shared.PATH, help="Hunt this shape, not the sea monster."
+)
+@click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
+@shared.problem
+@shared.encoding
+@shared.model
+@shared.running
+def solve(files: tuple[str, ...], **flags: Any) -> int:
+    """Solve puzzles, and cross-check the answers.
+
+    The kind of puzzle is told from the content. A FILE of - is standard input.
+
+    \b
+    Examples:
+      csp solve inputs/jigsaw.txt inputs/fold.txt
+      csp solve inputs/fold.txt --part 2
+      csp solve inputs/jigsaw.txt --show --image sea.png
+      csp solve inputs/jigsaw-damaged.txt --best
+    """
+    if flags["part"] and flags["as_json"]:
+        raise click.UsageError("--part prints one bare answer, so it cannot go with --json")
+    if flags["image"] is not None and len(files) > 1:
+        raise click.UsageError("--image draws one puzzle, so give one FILE")
+    status = 0
+    for number, file in enumerate(files):
+        result = attempt(Result, file, flags, partial(_solved, file, flags))
+        heading = [*[""] * bool(number), file] if len(files) > 1 else []
+        status = max(status, _deliver(result, heading, flags))
+        if result.status == "interrupted":
+            break
+    return status
+
+
+def _solved(
+    file: str, flags: shared.Flags, puzzle: Puzzle, options: Options, watch: Watch
+) -> Result:
+    if flags["part"] == "2" and puzzle.kind == "pieces":
+        raise InputError("coloured pieces have no picture, and so no part 2", file)
+    if flags["image"] is not None:
+        from csp.cli.pictures import check_image
+
+        check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
+    return run_solve(puzzle, options, watch)
+
+
+def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
+    is_bare = flags["part"] or flags["as_json"]
+    status = deliver(result, flags["as_json"], partial(_lines, result, heading, flags))
+    if flags["part"] and result.error is None:
+        for line in [*outcome_lines(result), *(stats_lines(result) if flags["stats"] else ())]:
+            complain(f"{result.file}: {line}")
+    scene = None if result.status == "disagreement" else result._scene
+    wants_board = result.puzzle == "pieces" and not is_bare
+    if scene is not None and (flags["show"] or wants_board or flags["image"]):
+        from csp.cli import pictures
+
+        if flags["show"] or wants_board:
+            pictures.show(scene, plain=not flags["show"], aside=bool(is_bare))
+        if flags["image"] and result.status != "interrupted":
+            pictures.write_image(flags["image"], scene)
+    return status
+
+
+def _lines(result: Result, heading: list[str], flags: shared.Flags) -> list[str]:
+    if not flags["part"]:
+        return [*heading, *result_lines(result), *(stats_lines(result) if flags["stats"] else ())]
+    if result.part1 is None or result.status == "disagreement":
+        return []
+    return [str(result.part1)] if flags["part"] == "1" else second_answer(result)

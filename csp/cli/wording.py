@@ -1,0 +1,140 @@
+"""Reports as lines of plain text."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from csp.errors import plural
+from csp.result import Count, Report, Result, Verdict
+
+_CHECKS = {
+    "agrees": "{} agrees",
+    "other-layout": "{} finds another valid layout",
+    "stuck": "{} got stuck or ran out of time, which proves nothing",
+    "skipped": "skipped",
+    "disagrees": "FAILED",
+}
+
+
+def result_lines(result: Result) -> Iterator[str]:
+    if result.part1 is not None and result.status != "disagreement":
+        yield from _fold_lines(result) if result.puzzle == "fold" else _layout_lines(result)
+    yield from outcome_lines(result)
+    if result.solver:
+        yield from _setting_lines(result)
+        checker = {"greedy": "cpsat" if result.puzzle != "fold" else "direct"}.get(
+            result.solver, "greedy"
+        )
+        yield f"Check: {_CHECKS[result.check].format(checker)}"
+
+
+def count_lines(count: Count) -> Iterator[str]:
+    if count.solver and count.status != "disagreement":
+        more = "" if count.complete else "at least "
+        yield f"Total: {more}{count.total}"
+        yield f"Distinct: {more}{count.distinct}"
+        yield f"Complete: {'yes' if count.complete else 'no, the count is incomplete'}"
+    yield from outcome_lines(count)
+    if count.solver:
+        yield from _setting_lines(count)
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
+    if verdict.valid:
+        yield "The layout is valid."
+    elif verdict.faults:
+        yield f"The layout has {plural(len(verdict.faults), 'fault')}:"
+        yield from _indented(verdict.faults)
+    else:
+        yield from outcome_lines(verdict)
+
+
+def outcome_lines(report: Report) -> Iterator[str]:
+    """Why there is no answer, or why it is incomplete."""
+    if report.status == "infeasible":
+        yield f"No layout exists on a {_size(report)} board."
+        if report.conflict:
+            these = (
+                "This rule cannot hold"
+                if len(report.conflict) == 1
+                else "These cannot hold together"
+            )
+            yield f"{these}{', given the default rules' * bool(report.default_rules)}:"
+            yield from _indented(report.conflict)
+    elif report.status == "interrupted":
+        yield "Interrupted: this result is incomplete."
+    elif report.status in ("unknown", "disagreement"):
+        yield "Undecided:" if report.status == "unknown" else "The solvers disagree:"
+    else:
+        return
+    yield from (f"  - {reason}" for reason in report.reasons)
+
+
+def second_answer(result: Result) -> list[str]:
+    """Part 2; where a fold's letters cannot be read, its picture or an account of it."""
+    return [str(result.part2)] if result.part2 is not None else result.picture or result.reasons
+
+
+def stats_lines(report: Report) -> Iterator[str]:
+    stats = report.stats
+    if "once" in (census := stats.get("census", {})):
+        yield (
+            "Census: {once} edge values once, {twice} twice, {more} more often; "
+            "{corner} corner, {border} border and {inner} inner tiles, {other} other"
+        ).format_map(census)
+    elif census:
+        yield f"Sides of each colour: {', '.join(f'{k}:{n}' for k, n in census['colours'].items())}"
+    for name in ("sheet", "graph", "model", "search"):
+        if stats.get(name):
+            yield f"{name.title()}: {_figures(stats[name])}"
+    if "seconds" in stats:
+        yield f"Seconds: {', '.join(f'{phase} {s:.3f}' for phase, s in stats['seconds'].items())}"
+
+
+def _fold_lines(result: Result) -> Iterator[str]:
+    yield f"Part 1: {result.part1}"
+    unread = "the picture below" if result.picture else "; ".join(result.reasons)
+    yield f"Part 2: {result.part2 or unread}"
+    yield from result.picture or ()
+    yield f"Dots after each fold: {' '.join(map(str, result.dots or ()))}"
+
+
+def _layout_lines(result: Result) -> Iterator[str]:
+    yield f"Part 1: {result.part1}"
+    if result.part2 is not None:
+        yield f"Part 2: {result.part2}"
+    yield f"Corners: {' '.join(map(str, result.corners or ()))}"
+    if result.sightings is not None:
+        yield f"Monsters: {result.monsters}, in a picture with {result.filled} #"
+    if result.objective is not None:
+        yield f"Objective: {result.objective:.15g}"
+    if result.mismatches:
+        proof = (
+            "the fewest possible"
+            if result.bound == result.mismatches
+            else f"not proved fewest (lower bound {result.bound})"
+        )
+        yield f"Mismatched seams: {result.mismatches}, {proof}"
+        yield from _indented(map(str, result.broken or ()))
+    if result.link:
+        yield f"Link: {result.link}"
+
+
+def _setting_lines(report: Report) -> Iterator[str]:
+    for title, rules in (("Default rules", report.default_rules), ("Rules", report.rules)):
+        if rules:
+            yield f"{title}: {'; '.join(rules)}"
+    encoding = f" ({report.encoding})" if report.encoding and "cpsat" in str(report.solver) else ""
+    board = f", on a {_size(report)} board" if report.size and report.puzzle != "fold" else ""
+    yield f"Solver: {report.solver}{encoding}{board}"
+
+
+def _size(report: Report) -> str:
+    return "x".join(map(str, report.size or ()))
+
+
+def _figures(figures: dict[str, Any]) -> str:
+    return ", ".join(f"{value:,} {name}" for name, value in figures.items())
+
+
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)

@@ -1,0 +1,29 @@
+"""A jigsaw's model or graph as the bytes of a file that other tools read."""
+
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import networkx as nx
+
+from csp.errors import InputError
+from csp.jigsaw.graph import adjacency_graph
+from csp.jigsaw.posing import settled_problem
+from csp.jigsaw.tiles import Jigsaw
+from csp.model import Model
+from csp.options import Options
+from csp.watch import Watch
+
+
+def exported(puzzle: Jigsaw, options: Options, name: str, watch: Watch) -> bytes:
+    """The file's name chooses the format."""
+    if name.lower().endswith(".graphml"):
+        tolerance = settled_problem(puzzle, options, watch).tolerance
+        nx.write_graphml(adjacency_graph(puzzle, tolerance, watch), file := BytesIO())
+        return file.getvalue()
+    model = Model(puzzle, **vars(options))
+    with TemporaryDirectory() as folder:  # OR-Tools writes only to a path
+        path = Path(folder, "model.txt" if name.lower().endswith("txt") else "model.pb")
+        if not model.cp.export_to_file(str(path)):
+            raise InputError("OR-Tools could not write the model", name)
+        return path.read_bytes()
