@@ -5,6 +5,8 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from csp import limits
@@ -22,7 +24,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _LOOKALIKES = (
-    ("[\u00a0\u2000-\u200a\u202f\u205f\u3000]", " "),
+    ("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]", " "),
     ("[\ufeff\u200b-\u200f\u2060]", ""),
     ("[\x85\u2028\u2029]", "\n"),
 )
@@ -35,9 +37,10 @@ class Text(NamedTuple):
     name: str | None
     lines: list[str]
 
-    def numbered(self) -> Iterator[tuple[int, str]]:
+    def numbered(self, after: int = 0) -> Iterator[tuple[int, str]]:
         """The lines that hold something, trimmed, each with its number."""
-        return ((n, line) for n, line in enumerate(map(str.strip, self.lines), 1) if line)
+        trimmed = map(str.strip, islice(self.lines, after, None))
+        return filter(itemgetter(1), enumerate(trimmed, after + 1))
 
     def error(self, number: int, cause: str) -> InputError:
         """An error about a line, which it quotes."""
@@ -119,6 +122,7 @@ def from_string(text: str, name: str | None) -> Text:
     if not text.isascii():
         for lookalike, plain in _LOOKALIKES:
             text = re.sub(lookalike, plain, text)
+    text = text.replace("\f", " ").replace("\v", " ")
     limits.LINES.check(text.count("\n"), name)
     if "```" in text or "~~~" in text:
         text = re.sub(_FENCE, "", text)

@@ -39,7 +39,7 @@ def draw_sea(sea: Sea) -> Image.Image:
             stroke_width=2,
             stroke_fill=palette.WATER,
         )
-    _mark(pen, sea.broken, cell)
+    _mark(pen, sea.broken, cell, palette.BROKEN)
     return _widened(image)
 
 
@@ -62,7 +62,7 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
             pen.circle(centre, cell / 6, palette.WHITE, palette.BLACK)
             pen.text(centre, str(mosaic.layout[row][col].tile), palette.BLACK, font, "mm")
     _rule_seams(pen, board, cell, palette.BLACK)
-    _mark(pen, mosaic.broken, cell)
+    _mark(pen, mosaic.broken, cell, palette.BLACK)
     return _widened(image)
 
 
@@ -79,17 +79,17 @@ def _rule_seams(pen: ImageDraw.ImageDraw, board: Board, cell: int, colour: palet
         pen.line([(col * cell, 0), (col * cell, board.rows * cell)], colour)
 
 
-def _mark(pen: ImageDraw.ImageDraw, broken: Sequence[Mismatch], cell: int) -> None:
+def _mark(
+    pen: ImageDraw.ImageDraw, broken: Sequence[Mismatch], cell: int, colour: palette.Colour
+) -> None:
     """A bar with a white outline, which shows by its shape as well as its colour."""
-    thick, long = max(2, cell // 20), cell / 2
+    thick, long = max(2, cell // 14), cell / 2
     for seam in broken:
         for (row, col), side in zip(seam.cells, seam.sides, strict=True):
             down, right = STEPS[SIDE_NAMES.index(side)]
             x, y = (col + 0.5 + right / 2) * cell, (row + 0.5 + down / 2) * cell
             dx, dy = (thick, long) if right else (long, thick)
-            pen.rectangle(
-                (x - dx, y - dy, x + dx, y + dy), palette.BROKEN, palette.WHITE, thick // 2 + 1
-            )
+            pen.rectangle((x - dx, y - dy, x + dx, y + dy), colour, palette.WHITE, thick // 2 + 1)
 
 
 def _widened(image: Image.Image) -> Image.Image:

@@ -5,40 +5,45 @@ import re
 from csp import limits
 from csp.errors import InputError
 from csp.fold.sheet import AXES, Fold, Sheet
-from csp.scenes import Dot
 from csp.text import Text
 
-_DOT = re.compile(r"([-+]?[0-9]++)(?:\s*+[,;]\s*+|\s++)([-+]?[0-9]++)")
+_NUMBER = rf"[-+]?[0-9]{{1,{limits.DIGITS.most}}}+"
+_GAP = r"[ \t]*+"
+# All the dots at once, since there may be millions; it stops at the first line that is not one.
+_DOTS = re.compile(rf"(?:{_GAP}(?:{_NUMBER}(?:{_GAP}[,;]{_GAP}|[ \t]++){_NUMBER}{_GAP})?\n)*+")
+_ANY_DOT = re.compile(r"([-+]?[0-9]++)(?:\s*+[,;]\s*+|\s++)([-+]?[0-9]++)")
 _FOLD = re.compile(r"fold\s++along\s++([^\s=]++)\s*+=\s*+([-+]?[0-9]++)", re.IGNORECASE)
 
 
 def read_sheet(text: Text) -> Sheet:
-    dots: list[Dot] = []
+    match = _DOTS.match("\n".join([*text.lines, ""]))
+    listed = match[0] if match else ""
+    dot_lines = listed.count("\n")
+    if dot_lines > limits.DOTS.most:
+        limits.DOTS.check(sum(1 for line in text.lines[:dot_lines] if line.strip()), text.name)
+    numbers = map(int, listed.replace(",", " ").replace(";", " ").split())
+    dots = tuple(zip(numbers, numbers, strict=True))
+
     folds: list[Fold] = []
-    most_dots, most_digits = limits.DOTS.most, limits.DIGITS.most
-    number = 1
-    for number, line in text.numbered():
-        dot = _DOT.fullmatch(line)
-        if dot is None:
-            folds.append(_read_fold(text, number, line, after_folds=bool(folds)))
-            limits.FOLDS.check(len(folds), text.name, number)
-        elif folds:
-            raise text.error(number, "a dot after the folds began")
-        elif len(line) <= most_digits and len(dots) < most_dots:
-            dots.append((int(dot[1]), int(dot[2])))
-        else:
-            limits.DOTS.check(len(dots) + 1, text.name, number)
-            dots.append((text.integer(number, dot[1]), text.integer(number, dot[2])))
+    for number, line in text.numbered(after=dot_lines):
+        folds.append(_read_fold(text, number, line, after_folds=bool(folds)))
+        limits.FOLDS.check(len(folds), text.name, number)
     if not dots:
         first, _ = next(text.numbered(), (1, ""))
         raise InputError("no dots: expected lines like '6,10' before the folds", text.name, first)
     if not folds:
-        raise text.error(number, "no folds: expected lines like 'fold along y=7' after this one")
-    return Sheet(tuple(dots), tuple(folds), text)
+        last = listed.rstrip().count("\n") + 1
+        raise text.error(last, "no folds: expected lines like 'fold along y=7' after this one")
+    return Sheet(dots, tuple(folds), text)
 
 
 def _read_fold(text: Text, number: int, line: str, after_folds: bool) -> Fold:
     match = _FOLD.fullmatch(line)
+    if dot := _ANY_DOT.fullmatch(line):
+        for digits in dot.groups():
+            text.integer(number, digits)
+        if after_folds:
+            raise text.error(number, "a dot after the folds began")
     if match is None:
         is_fold = after_folds or line[:4].lower() == "fold"
         expected = "a fold like 'fold along x=655'" if is_fold else "a dot like '6,10'"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from math import isqrt
 from typing import Any
 
@@ -14,11 +15,11 @@ _NAMED = 8  # how many ids a remark spells out
 
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
-    edges = [edge for tile in puzzle.tiles for edge in tile.edges]
     if puzzle.kind == "pieces":
-        colours = sorted(Counter(map(label_of, edges)).items())
+        colours = sorted(colour_counts(puzzle).items())
         return {"tiles": len(puzzle.tiles), "colours": {str(k): n for k, n in colours}}
-    frequencies = Counter(Counter(edges + [edge[::-1] for edge in edges]).values())
+    readings = chain.from_iterable(tile.edges + tile.backwards for tile in puzzle.tiles)
+    frequencies = Counter(Counter(readings).values())
     unmatched = Counter(map(len, puzzle.unmatched.values()))
     return {
         "tiles": len(puzzle.tiles),
@@ -30,6 +31,10 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
         "inner": unmatched[0],
         "other": unmatched[3] + unmatched[4],
     }
+
+
+def colour_counts(puzzle: Jigsaw) -> Counter[int]:
+    return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
 
 
 def diagnosis(problem: Problem) -> list[str]:
@@ -64,7 +69,7 @@ def _edge_faults(problem: Problem) -> list[str]:
 
 
 def _colour_faults(problem: Problem, rim: int) -> list[str]:
-    counts = Counter(label_of(edge) for tile in problem.puzzle.tiles for edge in tile.edges)
+    counts = colour_counts(problem.puzzle)
     on_rim, board, faults = counts.pop(rim, 0), problem.board, []
     if on_rim != board.perimeter:
         have = plural(on_rim, "side")

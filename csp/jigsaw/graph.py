@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeAlias
 
 import networkx as nx
 
 from csp import limits
-from csp.grid import EAST, NORTH, POSES, SIDE_NAMES, SIDES, SOUTH, WEST
+from csp.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, SOUTH
 from csp.jigsaw.matching import near_labels
 from csp.jigsaw.tiles import Jigsaw, Label, Look
 from csp.watch import Watch
@@ -23,9 +24,11 @@ Graph: TypeAlias = "nx.MultiGraph[int]"
 Partners = dict[Label, set[Label]]
 Neighbours = dict[Look, list[Look]]
 
-# The pose that turns a tile's side to face a direction, flipped or not.
+# Which of `POSES` turns a tile's side to face a direction, flipped or not.
 _FACING = {
-    (SIDE_NAMES[side], pose.moves(side), pose.flipped): pose for pose in POSES for side in SIDES
+    (SIDE_NAMES[side], pose.moves(side), pose.flipped): k
+    for k, pose in enumerate(POSES)
+    for side in SIDES
 }
 _FLIPS = {
     "alike": ((False, False), (True, True)),
@@ -82,16 +85,27 @@ def neighbours(graph: Graph, puzzle: Jigsaw, watch: Watch) -> tuple[Neighbours, 
     """For each look, the looks that can lie east of it, and those that can lie south of it."""
     east: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
     south: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
-    look = puzzle.look
+    looks = puzzle.in_each_pose
     for edge in _edges(graph, watch):
-        a, a_side, b, b_side = edge["tile"], edge["side"], edge["other"], edge["other_side"]
-        for a_flip, b_flip in _FLIPS[edge["way"]]:
-            for beyond, out, back in ((east, EAST, WEST), (south, SOUTH, NORTH)):
-                first = look(a, _FACING[a_side, out, a_flip])
-                beyond[first][look(b, _FACING[b_side, back, b_flip])] = None
-                first = look(b, _FACING[b_side, out, b_flip])
-                beyond[first][look(a, _FACING[a_side, back, a_flip])] = None
+        a, b = looks[edge["tile"]], looks[edge["other"]]
+        how = edge["side"], edge["other_side"], edge["way"]
+        for beyond, out in ((east, EAST), (south, SOUTH)):
+            for a_first, b_second, b_first, a_second in _poses(*how, out):
+                beyond[a[a_first]][b[b_second]] = beyond[b[b_first]][a[a_second]] = None
     return {k: list(v) for k, v in east.items()}, {k: list(v) for k, v in south.items()}
+
+
+@cache
+def _poses(a_side: str, b_side: str, way: str, out: int) -> list[tuple[int, int, int, int]]:
+    """The poses in which an edge's tiles meet: with tile a first, and then with tile b first."""
+    back = OPPOSITE[out]
+    return [
+        (
+            *(_FACING[a_side, out, a_flip], _FACING[b_side, back, b_flip]),
+            *(_FACING[b_side, out, b_flip], _FACING[a_side, back, a_flip]),
+        )
+        for a_flip, b_flip in _FLIPS[way]
+    ]
 
 
 def _edges(graph: Graph, watch: Watch) -> Iterator[dict[str, Any]]:
@@ -100,4 +114,4 @@ def _edges(graph: Graph, watch: Watch) -> Iterator[dict[str, Any]]:
 
 def _label(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
     """A side's label when it is turned to face north: clockwise, unless the tile is flipped."""
-    return puzzle.look(tile, _FACING[side, NORTH, flipped]).sides[NORTH]
+    return puzzle.in_each_pose[tile][_FACING[side, NORTH, flipped]].sides[NORTH]

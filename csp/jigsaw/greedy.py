@@ -3,10 +3,9 @@
 It works on the tiles' own strings, and knows nothing of the graph, the candidates or the model.
 """
 
-from collections import defaultdict
 from collections.abc import Generator, Iterator
 from itertools import compress
-from operator import not_
+from operator import itemgetter, not_
 
 from csp.errors import InputError, StuckError
 from csp.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
@@ -26,8 +25,8 @@ def _readings(pose: Pose) -> tuple[int, ...]:
     return tuple(readings.index(edge) for edge in edges_of(posed(marked, pose)))
 
 
-_SHOWN = {pose: _readings(pose) for pose in POSES}
-_POSE_SHOWING = [{shown[side]: pose for pose, shown in _SHOWN.items()} for side in SIDES]
+_SHOWN = {pose: itemgetter(*_readings(pose)) for pose in POSES}
+_POSE_SHOWING = [{_readings(pose)[side]: pose for pose in POSES} for side in SIDES]
 
 
 class Greedy:
@@ -46,17 +45,13 @@ class _Table:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.readings: dict[int, Edges] = {}
-        self.showing: dict[str, dict[tuple[int, int], Tile]] = defaultdict(dict)
-        owners: dict[str, int | None] = {}
+        self.having: dict[str, dict[int, Tile]] = {}  # an edge and its reverse share an entry
         for tile in problem.puzzle.tiles:
-            id, (n, e, s, w) = tile.id, tile.edges
-            self.readings[id] = readings = (n, e, s, w, n[::-1], e[::-1], s[::-1], w[::-1])
-            for k, edge in enumerate(readings):
-                self.showing[edge][id, k] = tile
-                if owners.setdefault(edge, id) != id:
-                    owners[edge] = None
-        self.lone = {edge for edge, id in owners.items() if id is not None}
+            for edge, backwards in zip(tile.edges, tile.backwards, strict=True):
+                if edge not in self.having:
+                    self.having[edge] = self.having[backwards] = {}
+                self.having[edge][tile.id] = tile
+        self.lone = {edge for edge, tiles in self.having.items() if len(tiles) == 1}
 
     def lay(self, watch: Watch) -> Iterator[Placement]:
         laid: dict[Cell, Edges] = {}
@@ -68,8 +63,8 @@ class _Table:
             else:
                 choices = self.corners() if above is None else self.looked_up(above, NORTH)
             tile, pose, laid[cell] = self.first_fit(cell, above, choices)
-            for k, edge in enumerate(self.readings[tile.id]):
-                del self.showing[edge][tile.id, k]
+            for edge in tile.edges:
+                self.having[edge].pop(tile.id, None)
             yield tile.placed(pose)
 
     def first_fit(self, cell: Cell, above: str | None, choices: Iterator[Choice]) -> Choice:
@@ -86,31 +81,35 @@ class _Table:
         )
 
     def looked_up(self, edge: str, side: int) -> Iterator[Choice]:
-        for (_, k), tile in self.showing[edge].items():
-            yield self.choice(tile, _POSE_SHOWING[side][k])
+        for tile in self.having[edge].values():
+            readings = tile.edges + tile.backwards
+            for k, reading in enumerate(readings):
+                if reading == edge:
+                    pose = _POSE_SHOWING[side][k]
+                    yield tile, pose, _SHOWN[pose](readings)
 
     def corners(self) -> Iterator[Choice]:
         """Tiles with the most lone edges first; on an oblong board, facing along its top."""
-        tiles = sorted(self.problem.puzzle.tiles, key=lambda t: -len(self.lone & set(t.edges)))
+        tiles = sorted(
+            self.problem.puzzle.tiles, key=lambda t: -len(self.lone.intersection(t.edges))
+        )
         for tile in tiles:
-            choices = [self.choice(tile, pose) for pose in POSES]
-            if self.problem.board.rows != self.problem.board.cols and self.lone & set(tile.edges):
+            choices = [(tile, pose, _SHOWN[pose](tile.edges + tile.backwards)) for pose in POSES]
+            if self.problem.board.rows != self.problem.board.cols:
                 choices.sort(key=lambda choice: not self.starts_top_row(choice))
             yield from choices
 
     def starts_top_row(self, choice: Choice) -> bool:
         """Whether following edges east meets a lone one just at the board's far side."""
         tile, _, edges = choice
+        if not self.lone.issuperset((edges[NORTH], edges[WEST])):
+            return False
         for _ in range(self.problem.board.cols - 1):
             others = (other for other in self.looked_up(edges[EAST], WEST) if other[0] is not tile)
             if (following := next(others, None)) is None:
                 return False
             tile, _, edges = following
         return edges[EAST] in self.lone
-
-    def choice(self, tile: Tile, pose: Pose) -> Choice:
-        readings, (n, e, s, w) = self.readings[tile.id], _SHOWN[pose]
-        return tile, pose, (readings[n], readings[e], readings[s], readings[w])
 
     def obeys_format(self, cell: Cell, tile: Tile, pose: Pose) -> bool:
         problem = self.problem

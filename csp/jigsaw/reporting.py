@@ -1,8 +1,8 @@
 """Fill in a report: what was asked, and a verified layout with its answers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import prod
+from typing import NamedTuple
 
 from csp.errors import plural
 from csp.grid import AS_GIVEN, Layout, Picture, posed
@@ -11,9 +11,15 @@ from csp.jigsaw.formats.pieces import write_link
 from csp.jigsaw.monsters import Hunt, hunt, joined
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
-from csp.jigsaw.verifier import inspect, rule_faults
+from csp.jigsaw.verifier import faults_but_for_seams, inspect, rule_faults
 from csp.result import AnyReport, Result, warned
 from csp.scenes import Mosaic, Sea
+
+
+class _Survey(NamedTuple):
+    picture: list[str]
+    best: Hunt
+    elsewhere: int  # monsters in other orientations
 
 
 def with_problem(report: AnyReport, problem: Problem) -> AnyReport:
@@ -32,12 +38,11 @@ def with_answer(
     answer: Answer,
     monster: Picture,
 ) -> Result:
-    """The answer as it is shown, if the verifier passes it both as given and as shown."""
-    layout, inspection = answer.layout, inspect(problem, answer.layout)
-    if not inspection.faults and problem.puzzle.kind == "jigsaw":
-        layout, picture, hunts = _upright(problem, layout, monster, answer.permits)
-        if layout is not answer.layout:
-            inspection = inspect(problem, layout)
+    """The answer as it is shown, if the verifier passes it."""
+    layout, sea = answer.layout, None
+    if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, layout):
+        layout, sea = _upright(problem, answer, monster)
+    inspection = inspect(problem, layout)
     if faults := inspection.all_faults if problem.match_seams else inspection.faults:
         return replace(disputed(result, answer.solver, faults), check="disagrees")
     corners = [layout[row][col].tile for row, col in problem.board.corners]
@@ -50,37 +55,38 @@ def with_answer(
         mismatches=len(inspection.broken),
         broken=inspection.broken,
     )
-    if problem.puzzle.kind == "jigsaw":
-        return _with_monsters(result, layout, picture, hunts)
+    if sea:
+        return _with_monsters(result, layout, sea)
     colours = [[problem.puzzle.look(p.tile, p.pose).sides for p in row] for row in layout]
     scene = Mosaic(layout, inspection.broken, colours)
     return replace(result, link=write_link(colours), _scene=scene)
 
 
-def _upright(
-    problem: Problem, layout: Layout, monster: Picture, permits: Callable[[Layout], bool]
-) -> tuple[Layout, list[str], list[Hunt]]:
+def _upright(problem: Problem, answer: Answer, monster: Picture) -> tuple[Layout, _Survey]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
-    picture = joined(problem.puzzle, layout)
-    hunts = hunt(picture, monster)
-    best = max(each.merit for each in hunts)
-    for pose in (each.pose.inverse() for each in hunts if each.merit == best):
+    picture = joined(problem.puzzle, answer.layout)
+    hunts = sorted(hunt(picture, monster), key=lambda each: each.merit, reverse=True)
+    best = hunts[0]
+    # A symmetric pattern looks the same in several poses, which are one orientation.
+    others = {tuple(each.shape): len(each.sightings) for each in hunts if each.shape != best.shape}
+    survey = _Survey(picture, best, sum(others.values()))
+    for pose in (each.pose.inverse() for each in hunts if each.merit == best.merit):
         if pose == AS_GIVEN:
             break
         if pose in problem.board.symmetries:
-            turned = image(problem.puzzle, layout, pose)
-            if not rule_faults(problem, turned) and permits(turned):
+            turned = image(problem.puzzle, answer.layout, pose)
+            if not rule_faults(problem, turned) and answer.permits(turned):
                 picture = list(posed(picture, pose))
-                return turned, picture, hunt(picture, monster)
-    return layout, picture, hunts
+                [best] = hunt(picture, monster, [AS_GIVEN])
+                return turned, survey._replace(picture=picture, best=best)
+    return answer.layout, survey
 
 
-def _with_monsters(result: Result, layout: Layout, picture: list[str], hunts: list[Hunt]) -> Result:
-    best = max(hunts, key=lambda each: each.merit)
-    others = {tuple(h.shape): len(h.sightings) for h in hunts if h.shape != best.shape}
+def _with_monsters(result: Result, layout: Layout, survey: _Survey) -> Result:
+    picture, best, elsewhere = survey
     if not best.sightings:
         result = warned(result, "no monster is seen in any orientation, so part 2 counts every #")
-    elif elsewhere := sum(others.values()):
+    elif elsewhere:
         shown = plural(len(best.sightings), "monster")
         result = warned(
             result,

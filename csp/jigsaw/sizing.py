@@ -2,11 +2,12 @@
 
 from csp.errors import LimitError
 from csp.grid import Board, rectangles
+from csp.jigsaw.census import colour_counts
 from csp.jigsaw.formats.rules import read_rule
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rule import Rule
 from csp.jigsaw.rules import NoTurns, RimColour
-from csp.jigsaw.tiles import Jigsaw, label_of
+from csp.jigsaw.tiles import Jigsaw
 from csp.watch import Watch
 
 GLANCE_SLICES = 15
@@ -29,8 +30,8 @@ def possible_boards(puzzle: Jigsaw) -> list[Board]:
     rules = format_rules(puzzle, boards[0])
     if any(isinstance(rule, NoTurns) for rule in rules):
         return list(dict.fromkeys(b for board in boards for b in (board, Board(*board[::-1]))))
-    rim = {rule.colour for rule in rules if isinstance(rule, RimColour)}
-    on_rim = sum(label_of(edge) in rim for tile in puzzle.tiles for edge in tile.edges)
+    counts = colour_counts(puzzle)
+    on_rim = sum(counts[rule.colour] for rule in rules if isinstance(rule, RimColour))
     return [board for board in boards if board.perimeter == on_rim] or boards[:1]
 
 

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from itertools import chain
+from typing import Final, Literal
 
 from csp.grid import POSES, SIDES, Board, Picture, Placement, Pose, posed
 
@@ -31,18 +32,21 @@ def label_of(edge: str) -> Label:
     return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _FIRST_COLOUR
 
 
-@dataclass(frozen=True, slots=True)
 class Tile:
-    id: int
-    rows: tuple[str, ...]
-    line: int | None = field(default=None, compare=False)
-    edges: tuple[str, str, str, str] = field(init=False, repr=False, compare=False)
-    # The eight poses, grouped by how the tile looks in them.
-    alike: tuple[tuple[Pose, ...], ...] = field(init=False, repr=False, compare=False)
+    """A square of pixels. Tiles are made by the thousand, so this is a plain slotted class."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "edges", edges_of(self.rows))
-        object.__setattr__(self, "alike", self._poses_by_look())
+    __slots__ = ("alike", "backwards", "edges", "id", "line", "rows")
+
+    def __init__(self, id: int, rows: Picture, line: int | None = None) -> None:
+        self.id: Final = id
+        self.rows: Final = tuple(rows)
+        self.line: Final = line
+        self.edges: Final = edges_of(rows)
+        north, east, south, west = self.edges
+        self.backwards: Final = north[::-1], east[::-1], south[::-1], west[::-1]
+        # Any symmetry would bring another reading of an edge to the top.
+        is_lopsided = north not in (east, south, west) and north not in self.backwards
+        self.alike: Final = _POSE_ALONE if is_lopsided else _poses_by_look(rows)
 
     @classmethod
     def piece(cls, id: int, colours: Sequence[int], line: int | None = None) -> "Tile":
@@ -55,16 +59,22 @@ class Tile:
             pose = next(group[0] for group in self.alike if pose in group)
         return Placement(self.id, *pose)
 
-    def _poses_by_look(self) -> tuple[tuple[Pose, ...], ...]:
-        north, *others = self.edges
-        backwards = north[::-1]
-        # Any symmetry would bring another reading of an edge to the top.
-        if north != backwards and north not in others and backwards not in others:
-            return _POSE_ALONE
-        groups: dict[tuple[str, ...], list[Pose]] = {}
-        for pose in POSES:
-            groups.setdefault(tuple(posed(self.rows, pose)), []).append(pose)
-        return tuple(map(tuple, groups.values()))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tile) and (self.id, self.rows) == (other.id, other.rows)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.rows))
+
+    def __repr__(self) -> str:
+        return f"Tile({self.id}, {self.rows})"
+
+
+def _poses_by_look(rows: Picture) -> tuple[tuple[Pose, ...], ...]:
+    """The eight poses, grouped by how a tile looks in them."""
+    groups: dict[tuple[str, ...], list[Pose]] = {}
+    for pose in POSES:
+        groups.setdefault(tuple(posed(rows, pose)), []).append(pose)
+    return tuple(map(tuple, groups.values()))
 
 
 class Look:
@@ -121,26 +131,29 @@ class Jigsaw:
     def looks(self) -> list[Look]:
         return [look for looks in self.looks_of.values() for look in looks]
 
+    @cached_property
+    def in_each_pose(self) -> dict[int, list[Look]]:
+        """Each tile's look for each of `POSES`."""
+        return {
+            tile: looks
+            if len(looks) == len(POSES)
+            else [look for pose in POSES for look in looks if pose in look.poses]
+            for tile, looks in self.looks_of.items()
+        }
+
     def look(self, tile: int, pose: Pose) -> Look:
-        looks = self.looks_of[tile]
-        if len(looks) == len(POSES):
-            return looks[4 * pose.flipped + pose.turns]
-        return next(look for look in looks if pose in look.poses)
+        return self.in_each_pose[tile][4 * pose.flipped + pose.turns]
 
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:
         """For each tile, its sides that exactly match no side of any other tile."""
-        shapes = [[min(edge, edge[::-1]) for edge in tile.edges] for tile in self.tiles]
-        owners = Counter(shape for four in shapes for shape in set(four))
-        return {
-            tile.id: [side for side in SIDES if owners[four[side]] == 1]
-            for tile, four in zip(self.tiles, shapes, strict=True)
-        }
+        owners = Counter(chain.from_iterable({*t.edges, *t.backwards} for t in self.tiles))
+        return {t.id: [side for side in SIDES if owners[t.edges[side]] == 1] for t in self.tiles}
 
 
 def _looks(tile: Tile) -> list[Look]:
     n, e, s, w = map(label_of, tile.edges)
-    n_, e_, s_, w_ = (label_of(edge[::-1]) for edge in tile.edges)  # read backwards
+    n_, e_, s_, w_ = map(label_of, tile.backwards)
     turned = ((n, e, s, w), (w_, n, e_, s), (s_, w_, n_, e_), (e, s_, w, n_))
     flipped = ((n_, w, s_, e), (e_, n_, w_, s_), (s, e_, n, w_), (w, s, e, n))
     sides = dict(zip(POSES, turned + flipped, strict=True))

@@ -25,6 +25,10 @@ def inspect(problem: Problem, layout: Layout) -> Inspection:
     return Inspection(rule_faults(problem, layout), broken_seams(problem, layout))
 
 
+def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
+    return _tile_faults(problem, layout) or rule_faults(problem, layout)
+
+
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
     tiles, broken = problem.puzzle.by_id, []
     edges = [[edges_of(posed(tiles[p.tile].rows, p.pose)) for p in row] for row in layout]

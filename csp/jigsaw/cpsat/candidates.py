@@ -70,10 +70,11 @@ class Adjacency:
         for span in self.watch.each(placed):
             for cell in span.cells():
                 blocks[cell].append(span.block)
-        blocks = consistent(blocks, overlapping, grid, self.watch)
+        if any(span.area > 1 for span in placed) or not all(blocks.values()):
+            blocks = consistent(blocks, overlapping, grid, self.watch)
         candidates = {}
         for row, col in self.watch.each(board.cells()):
-            # Consistent blocks agree where they overlap, so any one that covers the cell will do.
+            # Any one position that covers the cell will do.
             top, left = min(row, grid.rows - 1), min(col, grid.cols - 1)
             index = (row - top) * shape.cols + col - left
             candidates[row, col] = list(dict.fromkeys(b.looks[index] for b in blocks[top, left]))
@@ -151,8 +152,11 @@ def _anchored(problem: Problem, candidates: Candidates) -> Candidates:
     if len(problem.symmetries) == 1 or not places:
         return {}
     # A spare anchor does no harm: its layouts merely keep all their images.
-    anchor = min(places, key=places.__getitem__)
-    board, tile = problem.board, problem.puzzle.by_id[anchor]
+    # Of equals a central one is taken, so that its other images all die out in one wave.
+    board = problem.board
+    central = {look.tile for look in candidates[board.rows // 2, board.cols // 2]}
+    anchor = min(places, key=lambda tile: (places[tile], tile not in central))
+    tile = problem.puzzle.by_id[anchor]
 
     def is_first(cell: Cell, look: Look) -> bool:
         return all(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress, count, pairwise, repeat
 from typing import NamedTuple
 
 from csp import limits
@@ -22,14 +23,15 @@ class _Block(NamedTuple):
 def read_tiles(text: Text) -> Jigsaw:
     blocks = _blocks(text)
     # The commonest width decides, so that the odd row is blamed even when it comes first.
-    widths = Counter(len(row) for block in blocks[:10] for row in block.rows)
+    widths = Counter(len(row) for block in blocks[:5] for row in block.rows)
     size = max(widths, key=widths.__getitem__, default=0)
+    limits.TILE_SIZE.check(size, text.name, blocks[0].line)
     for block in blocks:
         if len(block.rows) != size or set(map(len, block.rows)) != {size}:
             raise _misshapen(text, block, size, is_last=block is blocks[-1])
     if size < SMALLEST_TILE:
         raise text.error(blocks[0].line, f"a tile must be at least {SMALLEST_TILE} pixels wide")
-    return Jigsaw(tuple(Tile(id, tuple(rows), line) for id, line, rows in blocks), name=text.name)
+    return Jigsaw(tuple(Tile(id, rows, line) for id, line, rows in blocks), name=text.name)
 
 
 def write_tiles(puzzle: Jigsaw) -> str:
@@ -38,21 +40,22 @@ def write_tiles(puzzle: Jigsaw) -> str:
 
 def _blocks(text: Text) -> list[_Block]:
     blocks: dict[int, _Block] = {}
+    lines = [*map(str.strip, text.lines), ""]
+    # Nearly every line is a row, so only the others are looked at one by one.
+    others = [*compress(count(), map(str.strip, lines, repeat("#."))), len(lines)]
+    first, _ = next(text.numbered(), (1, ""))
+    if any(lines[: others[0]]):
+        raise text.error(first, _stray("", None))
     rows: list[str] | None = None
-    widest = limits.TILE_SIZE.most
-    for number, line in text.numbered():
-        if rows is not None and not line.strip("#."):
-            if len(line) > widest:
-                limits.TILE_SIZE.check(len(line), text.name, number)
-            rows.append(line)
-        elif header := _HEADER.fullmatch(line):
-            id, rows = text.integer(number, header[1]), []
-            if id in blocks:
-                raise text.error(number, f"repeated id, first seen on line {blocks[id].line}")
-            blocks[id] = _Block(id, number, rows)
-            limits.TILES.check(len(blocks), text.name, number)
-        else:
-            raise text.error(number, _stray(line, rows))
+    for start, stop in pairwise(others):
+        number, header = start + 1, _HEADER.fullmatch(lines[start])
+        if header is None:
+            raise text.error(number, _stray(lines[start], rows))
+        id, rows = text.integer(number, header[1]), list(filter(None, lines[number:stop]))
+        if id in blocks:
+            raise text.error(number, f"repeated id, first seen on line {blocks[id].line}")
+        blocks[id] = _Block(id, number, rows)
+        limits.TILES.check(len(blocks), text.name, number)
     if not blocks:
         raise InputError("no tiles", text.name, 1)
     return list(blocks.values())

@@ -31,7 +31,7 @@ def generate_pieces(
     for id, cell in enumerate(random.sample(list(board.cells()), board.area), 1):
         pose = random.choice(TURNS)
         piece = Tile.piece(id, [shown.get((cell, side), 0) for side in SIDES])
-        tiles.append(Tile(id, tuple(posed(piece.rows, pose))))
+        tiles.append(Tile(id, posed(piece.rows, pose)))
         placements[cell] = tiles[-1].placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
     part1 = prod(placements[cell].tile for cell in board.corners)

@@ -55,7 +55,7 @@ def generate_jigsaw(
     tiles, layout = [], []
     for id, cell in zip(ids, board.cells(), strict=True):
         pose = random.choice(POSES)
-        tiles.append(Tile(id, tuple(posed(_cut(sea, sides, cell, size), pose))))
+        tiles.append(Tile(id, posed(_cut(sea, sides, cell, size), pose)))
         layout.append(tiles[-1].placed(pose.inverse()))
     random.shuffle(tiles)
     rows = board.in_rows(layout)
