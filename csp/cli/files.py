@@ -14,10 +14,8 @@ from csp.text import STDIN
 def check_output(name: str, inputs: Iterable[str] = ()) -> None:
     if not name or os.path.isdir(name) or name.endswith(os.sep):
         raise InputError("is a folder; name a file to write", name)
-    for source in inputs:
-        with suppress(OSError, ValueError):
-            if os.path.samestat(os.stat(name), os.fstat(0) if source == STDIN else os.stat(source)):
-                raise InputError("is one of the inputs, and will not be overwritten", name)
+    if any(_is_same_file(name, source) for source in inputs):
+        raise InputError("is one of the inputs, and will not be overwritten", name)
     with _blaming(name):
         with suppress(FileNotFoundError):
             if not (os.stat(name).st_mode & 0o222 and os.access(name, os.W_OK)):
@@ -42,6 +40,13 @@ def write_whole(name: str, data: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _is_same_file(name: str, source: str) -> bool:
+    try:
+        return os.path.samestat(os.stat(name), os.fstat(0) if source == STDIN else os.stat(source))
+    except OSError:
+        return False
 
 
 def _draft_for(name: str) -> Path:
