@@ -158,6 +158,11 @@ def by_cell(rows: Sequence[Sequence[T]]) -> dict[Cell, T]:
     return {(r, c): item for r, row in enumerate(rows) for c, item in enumerate(row)}
 
 
+def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
+    """The cells under a shape when its top left is at each of some places."""
+    return {(top + row, left + col) for top, left in places for row, col in shape}
+
+
 def rectangles(area: int) -> list[Board]:
     """The boards of an area, with no more rows than columns, squarest first."""
     shapes = (Board(rows, area // rows) for rows in range(int(area**0.5), 0, -1))

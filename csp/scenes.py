@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from csp.grid import Cell, Layout, Mismatch, Picture
+from csp.grid import Cell, Layout, Mismatch, Picture, covered
 
 Dot = tuple[int, int]
 
@@ -18,7 +18,7 @@ class Sea(NamedTuple):
     sightings: list[Cell]
 
     def monster_pixels(self) -> set[Cell]:
-        return {(top + r, left + c) for top, left in self.sightings for r, c in self.monster}
+        return covered(self.monster, self.sightings)
 
 
 class Mosaic(NamedTuple):

@@ -76,7 +76,7 @@ def _colour_faults(problem: Problem, rim: int) -> list[str]:
         faults.append(f"colour {rim} is on {have}, but a {board} rim has {board.perimeter}")
     if odd := sorted(colour for colour, count in counts.items() if count % 2):
         faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
-    return faults
+    return faults or ["if the file lists sides in another order, give it with --sides"]
 
 
 def _ids(ids: list[int]) -> str:

@@ -89,25 +89,18 @@ def exact_solver(name: str, options: Options, watch: Watch) -> ExactSolver:
 
 def _check_side_order(problem: Problem) -> None:
     """A corner piece's two rim sides are neighbours. If they are not, the file is misread."""
-    if min(problem.board) == 1 or problem.has_spares:
+    framed = any(isinstance(rule, RimColour) and rule.colour == 0 for rule in problem.all_rules)
+    if not framed or min(problem.board) == 1 or problem.has_spares:
         return
-    for rule in problem.all_rules:
-        if isinstance(rule, RimColour):
-            pieces = problem.puzzle.tiles
-            rims = [
-                (piece, sides) for piece in pieces if len(sides := _on(rule.colour, piece)) == 2
-            ]
-            if odd := [piece for piece, sides in rims if sides in ("NS", "EW")]:
-                seen = {sides for _, sides in rims}
-                order = "NSWE" if not seen & {"NE", "SW"} else "NEWS"
-                cause = (
-                    f"piece {odd[0].id} has its two rim sides opposite each other, so the sides "
-                    f"seem to be listed in another order; try --sides {order}"
-                )
-                raise InputError(cause, problem.puzzle.name, odd[0].line)
+    rims = {piece: _rim_sides(piece) for piece in problem.puzzle.tiles}
+    if odd := [piece for piece, sides in rims.items() if sides in ("NS", "EW")]:
+        order = "NEWS" if {"NE", "SW"}.intersection(rims.values()) else "NSWE"
+        cause = (
+            f"piece {odd[0].id} has its two rim sides opposite each other, so the sides "
+            f"seem to be listed in another order; try --sides {order}"
+        )
+        raise InputError(cause, problem.puzzle.name, odd[0].line)
 
 
-def _on(colour: int, piece: Tile) -> str:
-    return "".join(
-        side for side, edge in zip("NESW", piece.edges, strict=True) if label_of(edge) == colour
-    )
+def _rim_sides(piece: Tile) -> str:
+    return "".join(side for side, x in zip("NESW", piece.edges, strict=True) if not label_of(x))

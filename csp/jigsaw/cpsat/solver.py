@@ -36,7 +36,14 @@ from csp.watch import Watch
 SECOND_LOOK_CANDIDATES = 3_000
 SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
 
-TUNED: dict[str, object] = {}
+# These models are clauses and little else, so the LP and most simplification only cost time.
+TUNED = {
+    "linearization_level": 0,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+    "max_presolve_iterations": 1,
+}
 
 
 class CpSat:

@@ -7,7 +7,20 @@ from typing import NamedTuple
 
 from csp import limits
 from csp.errors import InputError, plural
-from csp.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Board, Cell, Layout, Seam, posed
+from csp.grid import (
+    EAST,
+    NORTH,
+    POSES,
+    SIDES,
+    SOUTH,
+    WEST,
+    Board,
+    Cell,
+    Layout,
+    Seam,
+    covered,
+    posed,
+)
 from csp.jigsaw.formats.tiles import SMALLEST_TILE
 from csp.jigsaw.monsters import SEA_MONSTER, hunt
 from csp.jigsaw.tiles import Jigsaw, Tile
@@ -128,24 +141,26 @@ def _damage(sides: Edges, seams: list[Seam], random: Random) -> None:
 
 
 def _sea(size: Board, monsters: int | None, random: Random) -> tuple[list[str], int]:
-    """Foam with upright monsters that keep apart, drawn again if chance adds one."""
+    """Foam with upright monsters that keep apart, and no others."""
     tall, wide = len(SEA_MONSTER), len(SEA_MONSTER[0])
     berths = list(Board(size.rows // tall, size.cols // wide).cells())
     count = min(len(berths), max(1, size.area // SEA_A_MONSTER)) if monsters is None else monsters
     if not 0 <= count <= len(berths):
         raise InputError(f"this picture has room for 0 to {plural(len(berths), 'monster')}")
+    rows = [bytearray(random.randbytes(size.cols).translate(_FOAM)) for _ in range(size.rows)]
+    drift = [random.randint(0, size.cols % wide) for _ in range(size.rows // tall)]
     body = [(r, c) for r, row in enumerate(SEA_MONSTER) for c, x in enumerate(row) if x == "#"]
-    for _ in range(_TRIES // 100):
-        rows = [bytearray(random.randbytes(size.cols).translate(_FOAM)) for _ in range(size.rows)]
-        drift = [random.randint(0, size.cols % wide) for _ in range(size.rows // tall)]
-        for band, place in random.sample(berths, count):
-            for r, c in body:
-                rows[band * tall + r][drift[band] + place * wide + c] = ord("#")
-        sea = [row.decode() for row in rows]
-        upright, *others = (len(each.sightings) for each in hunt(sea, SEA_MONSTER))
-        if upright == count and max(others) < max(count // 100, 1):
-            return sea, count
-    raise InputError("so many monsters keep making more by chance; ask for fewer")
+    places = [(band * tall, drift[band] + k * wide) for band, k in random.sample(berths, count)]
+    planted = covered(body, places)
+    for row, col in planted:
+        rows[row][col] = ord("#")
+    for each in hunt([row.decode() for row in rows], SEA_MONSTER):
+        for row, col in covered(each.shape, each.sightings) - planted:  # foam that made one more
+            rows[row][col] = ord(".")
+    sea = [row.decode() for row in rows]
+    if sum(len(each.sightings) for each in hunt(sea, SEA_MONSTER)) > count:
+        raise InputError("so many monsters make more between them; ask for fewer")
+    return sea, count
 
 
 def _cut(sea: list[str], sides: Edges, cell: Cell, size: int) -> list[str]:
