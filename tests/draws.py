@@ -1,0 +1,103 @@
+"""Seeded draws of small, ambiguous puzzles with random rules, as `csp` and `naive` take them."""
+
+import itertools
+from random import Random
+from typing import NamedTuple
+
+import naive
+from support import tile_file
+
+import csp
+
+BOARDS = [(1, 1), (1, 2), (1, 3), (3, 1), (1, 4), (2, 2), (2, 2), (2, 3), (2, 3), (3, 2), (3, 3)]
+MOST_LAYOUTS = 200
+
+
+class Draw(NamedTuple):
+    puzzle: object
+    twin: naive.Puzzle
+
+    @property
+    def keywords(self):
+        twin = self.twin
+        return {"size": (twin.rows, twin.cols), "rules": twin.rules, "default_rules": False}
+
+    def under(self, rules):
+        twin = self.twin
+        return Draw(self.puzzle, naive.Puzzle(twin.tiles, twin.rows, twin.cols, rules))
+
+    def with_tiles(self, tiles):
+        twin, coloured = self.twin, self.puzzle.kind == "pieces"
+        return Draw(_parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, twin.rules))
+
+
+def draw(seed, boards=BOARDS, most_rules=3):
+    random = Random(seed)
+    while True:
+        rows, cols = random.choice(boards)
+        coloured, torus = random.random() < 0.35, random.random() < 0.2
+        cut = _pieces if coloured else _tiles
+        variety = random.randint(2, 3) + rows * cols // 4
+        squares = cut(random, rows, cols, torus, variety)
+        if random.random() < 0.3:  # a spare
+            squares.append(random.choice(squares + cut(random, 1, 1, False, variety)))
+        tiles = {id: naive.posed(x, *random.choice(naive.POSES)) for id, x in enumerate(squares, 1)}
+        loose = not coloured and len(tiles) <= 6 and random.random() < 0.35
+        settings = ["wrap"] * torus + ["tolerance 1"] * loose
+        plain = naive.Puzzle(tiles, rows, cols, settings)
+        layouts = list(itertools.islice(plain.layouts(), MOST_LAYOUTS + 1))
+        if 0 < len(layouts) <= MOST_LAYOUTS:
+            break
+    rules = [_rule(random, plain, random.choice(layouts), coloured) for _ in range(most_rules)]
+    rules = [rule for rule in rules if not (torus and rule.startswith("rim"))]
+    rules = list(dict.fromkeys(settings + rules[: random.randint(0, most_rules)]))
+    return Draw(_parsed(tiles, coloured), plain).under(rules)
+
+
+def _tiles(random, rows, cols, torus, step):
+    height, width = rows * step + (not torus), cols * step + (not torus)
+    sheet = [random.choices("#.", k=width) for _ in range(height)]
+    span = range(step + 1)
+    return [
+        [[sheet[(r * step + y) % height][(c * step + x) % width] for x in span] for y in span]
+        for r in range(rows)
+        for c in range(cols)
+    ]
+
+
+def _pieces(random, rows, cols, torus, variety):
+    colours = range(1, variety + 1)
+    north, west = (
+        {
+            (r, c): random.choice(colours) if torus or (r, c)[axis] else 0
+            for r in range(rows)
+            for c in range(cols)
+        }
+        for axis in (0, 1)
+    )
+    return [
+        naive.piece(north[r, c], west[r, (c + 1) % cols], north[(r + 1) % rows, c], west[r, c])
+        for r, c in north
+    ]
+
+
+def _parsed(tiles, coloured):
+    if not coloured:
+        return csp.parse(tile_file({id: map("".join, rows) for id, rows in tiles.items()}))
+    lines = (" ".join(str(edge[1]) for edge in naive.edges(rows)) for rows in tiles.values())
+    return csp.parse("\n".join(lines))
+
+
+def _rule(random, puzzle, layout, coloured):
+    """Pins are taken from a real layout, or nearly every draw would be infeasible."""
+    (row, col), (laid, turns, flipped) = random.choice(list(layout.items()))
+    tile, other = random.sample([*puzzle.tiles], 2) if len(puzzle.tiles) > 1 else (laid, None)
+    pin, flip = f"pin {laid} at {row},{col}", "flipped" if flipped else "unflipped"
+    rules = [
+        *(pin, f"{pin} turns {turns}", f"{pin} {flip}", f"{pin} turns {turns} {flip}"),
+        *(f"ban {laid} at {row},{col}", f"corner {tile}", f"border {tile}", f"inner {tile}"),
+        *("no flips", "no turns", f"flips at most {random.randint(0, len(layout))}"),
+        *("rim unmatched", "rim free", "rim 0" if coloured else "tolerance 0"),
+        *[f"adjacent {tile} {other}", f"apart {tile} {other}"] * (2 if other else 0),
+    ]
+    return random.choice(rules)

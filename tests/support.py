@@ -1,0 +1,53 @@
+"""Where things are, and short ways to make puzzles."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from csp.jigsaw.formats.pieces import write_list
+from csp.jigsaw.formats.tiles import write_tiles
+from csp.jigsaw.generate.pieces import generate_pieces
+from csp.jigsaw.generate.tiles import generate_jigsaw
+from csp.options import parse_size
+
+ROOT = Path(__file__).parent.parent
+INPUTS = ROOT / "inputs"
+CASES = ROOT.parent / "shared" / "cases"
+ENCODINGS = ["onehot", "table", "element"]
+CSP = [sys.executable, "-m", "csp"]
+
+needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="../shared/cases is not present")
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and devices")
+
+
+def jigsaw(size, **choices):
+    return generate_jigsaw(parse_size(size), **choices)
+
+
+def pieces(size, **choices):
+    return generate_pieces(parse_size(size), **choices)
+
+
+def text_of(planted):
+    puzzle = planted.puzzle
+    return write_list(puzzle) if puzzle.kind == "pieces" else write_tiles(puzzle)
+
+
+def tile_file(tiles):
+    return "\n".join(f"Tile {id}:\n" + "\n".join(rows) + "\n" for id, rows in tiles.items())
+
+
+def identical_tiles(count):
+    return tile_file(dict.fromkeys(range(1, count + 1), ("....", ".##.", ".#..", "....")))
+
+
+def ids(layout):
+    return [[placement.tile for placement in row] for row in layout]
+
+
+def python(code):
+    """What a fresh interpreter prints."""
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout

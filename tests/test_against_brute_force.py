@@ -1,0 +1,106 @@
+"""Every solver, encoding and pruning step, held to an enumerator that prunes nothing."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import naive
+import pytest
+from draws import draw
+from support import ENCODINGS
+
+import csp
+from csp.jigsaw.cpsat import blocks, candidates
+
+SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "90")))
+
+
+def counted(count):
+    assert count.complete
+    return count.total, count.distinct
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_way_of_counting_agrees(seed):
+    case = draw(seed)
+    ways = [{"encoding": name, "prune": prune} for name in ENCODINGS for prune in (True, False)]
+    expected = case.twin.count()
+    for way in [*ways, {"solver": "search"}]:
+        assert counted(csp.count(case.puzzle, **case.keywords, **way)) == expected, way
+    model = csp.Model(case.puzzle, encoding=ENCODINGS[seed % 3], **case.keywords)
+    assert counted(model.count(workers=2)) == expected
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_pruning_without_blocks_loses_nothing(seed, monkeypatch):
+    limit = [(blocks, "MOST_FALSE_BLOCKS"), (candidates, "DENSE")][seed % 2]
+    monkeypatch.setattr(*limit, -1)
+    case = draw(f"no blocks {seed}")
+    assert counted(csp.count(case.puzzle, solver="cpsat", **case.keywords)) == case.twin.count()
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_a_shared_search_lists_the_same_layouts(seed):
+    case = draw(f"shared {seed}")
+    with ThreadPoolExecutor(3) as pool:
+        keywords = {"solver": "search", "executor": pool, "workers": 3, **case.keywords}
+        listed = csp.count(case.puzzle, layouts=True, **keywords).layouts
+    found = sorted(sorted(naive.laid(layout).items()) for layout in listed)
+    assert found == sorted(sorted(layout.items()) for layout in case.twin.layouts())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
+    case = draw(f"solve {seed}", most_rules=5)
+    layouts, (_, distinct) = list(case.twin.layouts()), case.twin.count()
+    for way in ({"encoding": ENCODINGS[seed % 3]}, {"solver": "search"}):
+        result = csp.solve(case.puzzle, **case.keywords, **way)
+        if layouts:
+            assert result.status == "solved"
+            assert naive.laid(result.layout) in layouts
+            assert result.unique in (None, distinct == 1)
+            continue
+        assert result.status == "infeasible"
+        slack = [rule for rule in case.twin.rules if rule.startswith("tolerance")]
+        assert not any(case.under(slack + result.conflict).twin.layouts())
+        for dropped in result.conflict:
+            others = [rule for rule in result.conflict if rule != dropped]
+            assert any(case.under(slack + others).twin.layouts()), dropped
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_best_is_the_true_optimum_of_a_small_board(seed):
+    case = draw(f"best {seed}", boards=[(1, 2), (1, 3), (3, 1)], most_rules=2)
+    # Tiles cut from different sheets seldom match.
+    random = Random(seed)
+    spoilt = {id: [list(row) for row in rows] for id, rows in case.twin.tiles.items()}
+    for rows in spoilt.values():
+        for row, col in ((0, 1), (1, 0), (1, -1), (-1, 1)):
+            rows[row][col] = random.choice("#." if rows[0][0] else range(1, 9))
+    case = case.with_tiles(spoilt)
+    scores = [case.twin.mismatches(x) for x in case.twin.layouts(matching=False)]
+    result = csp.solve(case.puzzle, best=True, **case.keywords)
+    if not scores:
+        assert result.status == "infeasible"
+        return
+    got = case.twin.mismatches(naive.laid(result.layout))
+    assert (len(got), sum(got)) == min((len(score), sum(score)) for score in scores)
+    assert result.mismatches == result.bound == len(got)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_verifier_agrees_on_any_layout(seed):
+    case, random = draw(f"verify {seed}"), Random(seed)
+    twin = case.twin
+    tiles = random.sample([*twin.tiles], len(twin.cells))
+    keys = [twin.plainest[tile, *random.choice(naive.POSES)] for tile in tiles]
+    laid = dict(zip(twin.cells, keys, strict=True))
+    names = ("tile", "turns", "flipped")
+    rows = [
+        [dict(zip(names, laid[r, c], strict=True)) for c in range(twin.cols)]
+        for r in range(twin.rows)
+    ]
+    verdict = csp.verify(case.puzzle, rows, **case.keywords)
+    broken_rules = [rule for rule in twin.rules if not twin.holds(rule, laid)]
+    assert verdict.mismatches == len(twin.mismatches(laid))
+    assert len(verdict.faults) == verdict.mismatches + len(broken_rules)
