@@ -1,6 +1,7 @@
 """The benchmark. Both sides of each ratio are measured in this one run."""
 
 import argparse
+import compileall
 import os
 import platform
 from collections.abc import Callable
@@ -184,6 +185,7 @@ if __name__ == "__main__":
     if not PUBLISHED.is_dir():
         print("../shared/cases is not present, so the published puzzles are left out")
         chosen = [name for name in chosen if name != "hard"]
+    compileall.compile_dir(HERE.parent / "csp", quiet=1)  # as installing a wheel does
     for name in chosen:
         PARTS[name]()
     _scratch.cleanup()

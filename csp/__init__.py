@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from csp.api import count, graph, parse, read, solve, verify
     from csp.comparison import compare
     from csp.errors import InputError
+    from csp.jigsaw.counting import Count
     from csp.jigsaw.cpsat.encodings import Encoding
+    from csp.jigsaw.judging import Verdict
     from csp.model import Model
-    from csp.result import Count, Result, Verdict
+    from csp.result import Result
 
 __all__ = [
     "Count",
@@ -35,12 +37,12 @@ __all__ = [
 
 # Names load on first use: OR-Tools takes most of a second, and a fold has no need of it.
 _HOMES = {
-    "Count": "result",
+    "Count": "jigsaw.counting",
     "Encoding": "jigsaw.cpsat.encodings",
     "InputError": "errors",
     "Model": "model",
     "Result": "result",
-    "Verdict": "result",
+    "Verdict": "jigsaw.judging",
     "compare": "comparison",
 }
 

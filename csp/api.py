@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Unpack
 from csp.errors import InputError
 from csp.options import Keywords, Options, check_range
 from csp.reading import Puzzle, read_puzzle
-from csp.result import Count, Result, Verdict
+from csp.result import Result
 from csp.text import FilePath, from_bytes, from_file, from_string
 from csp.watch import Watch, uninterrupted
 
 if TYPE_CHECKING:
+    from csp.jigsaw.counting import Count
     from csp.jigsaw.graph import Graph
+    from csp.jigsaw.judging import Verdict
     from csp.jigsaw.tiles import Jigsaw
 
 

@@ -6,6 +6,7 @@ from typing import Unpack
 from csp.api import as_jigsaw
 from csp.errors import InputError
 from csp.jigsaw import counting, solving
+from csp.jigsaw.counting import Count
 from csp.jigsaw.cpsat import own
 from csp.jigsaw.cpsat.formulation import Formulation
 from csp.jigsaw.cpsat.solver import CpSat
@@ -13,7 +14,7 @@ from csp.jigsaw.job import Job
 from csp.jigsaw.posing import settled_problem
 from csp.options import Keywords, Options
 from csp.reading import Puzzle
-from csp.result import Count, Result
+from csp.result import Result
 from csp.watch import Watch
 
 _SHAPING = {"size", "rules", "default_rules", "constraints", "encoding", "prune"}

@@ -68,26 +68,6 @@ class Result(Report):
         return png(self._scene)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Count(Report):
-    """How many layouts obey the rules. Unless `complete`, there may be more."""
-
-    total: int = 0
-    distinct: int = 0
-    complete: bool = False
-    layouts: list[Layout] | None = field(default=None, repr=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict(Report):
-    """What is wrong with a layout; nothing, if it is `valid`."""
-
-    valid: bool = False
-    faults: list[str] = field(default_factory=list)
-    broken: list[Mismatch] | None = None
-    mismatches: int | None = None
-
-
 AnyReport = TypeVar("AnyReport", bound=Report)
 
 

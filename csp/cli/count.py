@@ -11,7 +11,7 @@ from csp.api import run_count
 from csp.cli import flags as shared
 from csp.cli.jobs import attempt, deliver
 from csp.cli.wording import count_lines, stats_lines
-from csp.result import Count
+from csp.jigsaw.counting import Count
 
 
 @click.command()

@@ -8,9 +8,10 @@ from csp.api import as_jigsaw
 from csp.cli import flags as shared
 from csp.cli.jobs import attempt, deliver
 from csp.cli.wording import verdict_lines
+from csp.jigsaw.formats.layouts import read_layout
+from csp.jigsaw.judging import Verdict, judge
 from csp.options import Options
 from csp.reading import Puzzle
-from csp.result import Verdict
 from csp.text import from_file
 from csp.watch import Watch
 
@@ -30,8 +31,6 @@ def verify(file: str, layout: str, **flags: Any) -> int:
       csp solve inputs/jigsaw.txt --json > layout.json
       csp verify inputs/jigsaw.txt layout.json --rule "rim unmatched"
     """
-    from csp.jigsaw.formats.layouts import read_layout
-    from csp.jigsaw.judging import judge
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
         return judge(as_jigsaw(puzzle, "verify"), read_layout(from_file(layout)), options)

@@ -1,10 +1,16 @@
 """Reports as lines of plain text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from csp.errors import plural
-from csp.result import Count, Report, Result, Verdict
+from csp.result import Report, Result
+
+if TYPE_CHECKING:
+    from csp.jigsaw.counting import Count
+    from csp.jigsaw.judging import Verdict
 
 _CHECKS = {
     "agrees": "{} agrees",

@@ -8,7 +8,7 @@ count after every fold from one sort.
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import xor
 
 from csp.fold.sheet import CreaseError, Fold, Folded
@@ -22,18 +22,25 @@ def transform(dots: Sequence[Dot], folds: Sequence[Fold], watch: Watch) -> Folde
     down = _routes({y for _, y in dots}, "y", folds, watch)
 
     # Pack both ends into one number; the axes use different bits, so routes simply add.
-    top = min(down.values()) >> bits
+    left, top = min(across.values()) >> bits, min(down.values()) >> bits
     height = (max(down.values()) >> bits) - top + 1
-    stride = (height - 1) << bits
-    across = {x: route + (route >> bits) * stride for x, route in across.items()}
-    down = {y: route - (top << bits) for y, route in down.items()}
-    routes = sorted({across[x] + down[y] for x, y in dots})
+    across = {x: _moved(route, left, height, bits) for x, route in across.items()}
+    down = {y: _moved(route, top, 1, bits) for y, route in down.items()}
+    routes = sorted([across[x] + down[y] for x, y in dots])
     watch.tick()
 
-    meetings = Counter(gap.bit_length() for gap in map(xor, routes, routes[1:]) if gap > 0)
-    counts = [len(routes) - met for met in accumulate(meetings[k + 1] for k in range(bits))]
-    ends = (divmod(end, height) for end in {route >> bits for route in routes})
-    return Folded(counts, {(x, y + top) for x, y in ends})
+    gaps = list(map(int.bit_length, map(xor, routes, routes[1:])))
+    meetings = Counter(gaps)
+    counts = [len(routes) - met for met in accumulate(meetings[k] for k in range(bits + 1))]
+    apart = [routes[0], *compress(routes[1:], map(bits.__lt__, gaps))]
+    ends = (divmod(route >> bits, height) for route in apart)
+    return Folded(counts[1:], {(x + left, y + top) for x, y in ends})
+
+
+def _moved(route: int, origin: int, stride: int, bits: int) -> int:
+    """The route with its end counted from an origin, in strides."""
+    end, mirrored = divmod(route, 1 << bits)
+    return (end - origin) * stride << bits | mirrored
 
 
 def _routes(starts: set[int], axis: str, folds: Sequence[Fold], watch: Watch) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from csp import limits
@@ -14,8 +14,18 @@ from csp.jigsaw.reporting import disputed, with_problem
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.verifier import inspect
 from csp.options import check_range
-from csp.result import Count
+from csp.result import Report
 from csp.stopping import last_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Report):
+    """How many layouts obey the rules. Unless `complete`, there may be more."""
+
+    total: int = 0
+    distinct: int = 0
+    complete: bool = False
+    layouts: list[Layout] | None = field(default=None, repr=False)
 
 
 def count(job: Job, limit: int | None, listed: bool) -> Count:

@@ -1,15 +1,25 @@
 """Judge a layout that a user brings."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from csp.errors import plural
-from csp.grid import Layout, board_of
+from csp.grid import Layout, Mismatch, board_of
 from csp.jigsaw.posing import problem_on
 from csp.jigsaw.reporting import with_problem
 from csp.jigsaw.tiles import Jigsaw
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
-from csp.result import Verdict
+from csp.result import Report
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Report):
+    """What is wrong with a layout; nothing, if it is `valid`."""
+
+    valid: bool = False
+    faults: list[str] = field(default_factory=list)
+    broken: list[Mismatch] | None = None
+    mismatches: int | None = None
 
 
 def judge(puzzle: Jigsaw, layout: Layout, options: Options) -> Verdict:
