@@ -54,7 +54,8 @@ class Text(NamedTuple):
 
     def integer(self, number: int, digits: str) -> int:
         """The value of digits found on a line."""
-        limits.DIGITS.check(len(digits.lstrip("+-")), self.name, number)
+        if len(digits) > limits.DIGITS.most:
+            limits.DIGITS.check(len(digits.lstrip("+-")), self.name, number)
         return int(digits)
 
 

@@ -4,14 +4,14 @@ It works on the tiles' own strings, and knows nothing of the graph, the candidat
 """
 
 from collections.abc import Generator, Iterator
-from itertools import compress
+from itertools import chain, compress
 from operator import itemgetter, not_
 
 from csp.errors import InputError, StuckError
 from csp.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.tiles import Tile, edges_of
+from csp.jigsaw.tiles import Tile
 from csp.watch import Watch
 
 Edges = tuple[str, ...]
@@ -20,9 +20,9 @@ Choice = tuple[Tile, Pose, Edges]
 
 def _readings(pose: Pose) -> tuple[int, ...]:
     """Which of a tile's edges, and then of those edges backwards, each side shows in a pose."""
-    marked = ("abc", "d.e", "fgh")
-    readings = [*edges_of(marked), *(edge[::-1] for edge in edges_of(marked))]
-    return tuple(readings.index(edge) for edge in edges_of(posed(marked, pose)))
+    marked = Tile(0, ("abc", "d.e", "fgh"))
+    shown = Tile(0, posed(marked.rows, pose)).edges
+    return tuple(map((marked.edges + marked.backwards).index, shown))
 
 
 _SHOWN = {pose: itemgetter(*_readings(pose)) for pose in POSES}
@@ -69,12 +69,13 @@ class _Table:
 
     def first_fit(self, cell: Cell, above: str | None, choices: Iterator[Choice]) -> Choice:
         """The first that fits with all its lone edges on the rim."""
-        rim = self.problem.board.rim(cell)
+        board = self.problem.board
         for choice in choices:
             tile, pose, edges = choice
-            fits = above in (None, edges[NORTH]) and self.obeys_format(cell, tile, pose)
-            if fits and self.lone.isdisjoint(compress(edges, map(not_, rim))):
-                return choice
+            if above in (None, edges[NORTH]) and self.obeys_format(cell, tile, pose):
+                lone = self.lone.intersection(edges)
+                if not lone or lone.isdisjoint(compress(edges, map(not_, board.rim(cell)))):
+                    return choice
         raise StuckError(
             f"greedy got stuck at cell {cell[0]},{cell[1]}: no tile left fits there, and it never "
             "takes one back; this proves nothing, so try --solver cpsat"
@@ -90,10 +91,9 @@ class _Table:
 
     def corners(self) -> Iterator[Choice]:
         """Tiles with the most lone edges first; on an oblong board, facing along its top."""
-        tiles = sorted(
-            self.problem.puzzle.tiles, key=lambda t: -len(self.lone.intersection(t.edges))
-        )
-        for tile in tiles:
+        outer = (t for t in self.problem.puzzle.tiles if not self.lone.isdisjoint(t.edges))
+        likely = sorted(outer, key=lambda t: -len(self.lone.intersection(t.edges)))
+        for tile in chain(likely, self.problem.puzzle.tiles):
             choices = [(tile, pose, _SHOWN[pose](tile.edges + tile.backwards)) for pose in POSES]
             if self.problem.board.rows != self.problem.board.cols:
                 choices.sort(key=lambda choice: not self.starts_top_row(choice))

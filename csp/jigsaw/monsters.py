@@ -7,10 +7,10 @@ AND for each of its pixels. It is the monster that is turned, not the picture.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from csp.grid import POSES, Cell, Layout, Picture, Pose, board_of, posed
+from csp.jigsaw.cutting import inside_cutters
 from csp.jigsaw.tiles import Jigsaw
 
 SEA_MONSTER = (
@@ -36,14 +36,9 @@ class Hunt(NamedTuple):
 
 def joined(puzzle: Jigsaw, layout: Layout) -> list[str]:
     """The tiles side by side, without their borders."""
-    tiles, size = puzzle.by_id, puzzle.tile_size
-    bands = ([posed(tiles[p.tile].rows, p.pose)[1:-1] for p in row] for row in layout)
-    lines = chain.from_iterable(zip(*band, strict=True) for band in bands)
-    pixels = bytearray("".join(chain.from_iterable(lines)), "ascii")
-    del pixels[::size]  # every west column
-    del pixels[size - 2 :: size - 1]  # every east column
-    flat, width = pixels.decode(), len(layout[0]) * (size - 2)
-    return [flat[start : start + width] for start in range(0, len(flat), width)]
+    tiles, cut = puzzle.by_id, inside_cutters(puzzle.tile_size)
+    bands = ([cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout)
+    return ["".join(line) for band in bands for line in zip(*band, strict=True)]
 
 
 def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:

@@ -11,7 +11,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Final, Literal
 
-from csp.grid import POSES, SIDES, Board, Picture, Placement, Pose, posed
+from csp.grid import AS_GIVEN, POSES, SIDES, Board, Picture, Placement, Pose, posed
+from csp.jigsaw.cutting import backward_cutter, edge_cutters
 
 Label = int
 Sides = tuple[Label, Label, Label, Label]
@@ -19,12 +20,6 @@ Sides = tuple[Label, Label, Label, Label]
 _BITS = str.maketrans(".#", "01")
 _FIRST_COLOUR = 0x100  # colours are stored as characters, well clear of `#` and `.`
 _POSE_ALONE = tuple((pose,) for pose in POSES)
-
-
-def edges_of(rows: Picture) -> tuple[str, str, str, str]:
-    """North, east, south and west, each read left to right or top to bottom."""
-    flat, size = "".join(rows), len(rows)
-    return rows[0], flat[size - 1 :: size], rows[-1], flat[::size]
 
 
 def label_of(edge: str) -> Label:
@@ -35,17 +30,17 @@ def label_of(edge: str) -> Label:
 class Tile:
     """A square of pixels. Tiles are made by the thousand, so this is a plain slotted class."""
 
-    __slots__ = ("alike", "backwards", "edges", "id", "line", "rows")
+    __slots__ = ("alike", "backwards", "edges", "id", "line", "pixels", "rows")
 
     def __init__(self, id: int, rows: Picture, line: int | None = None) -> None:
         self.id: Final = id
         self.rows: Final = tuple(rows)
         self.line: Final = line
-        self.edges: Final = edges_of(rows)
-        north, east, south, west = self.edges
-        self.backwards: Final = north[::-1], east[::-1], south[::-1], west[::-1]
+        self.pixels: Final = "".join(rows)
+        self.edges: Final = edge_cutters(len(rows))[AS_GIVEN](self.pixels)
+        self.backwards: Final = backward_cutter(len(rows))(self.pixels)
         # Any symmetry would bring another reading of an edge to the top.
-        is_lopsided = north not in (east, south, west) and north not in self.backwards
+        is_lopsided = (self.edges + self.backwards).count(rows[0]) == 1
         self.alike: Final = _POSE_ALONE if is_lopsided else _poses_by_look(rows)
 
     @classmethod
@@ -57,7 +52,7 @@ class Tile:
         """The tile in a pose, or in the plainest one that looks the same."""
         if self.alike is not _POSE_ALONE:
             pose = next(group[0] for group in self.alike if pose in group)
-        return Placement(self.id, *pose)
+        return Placement(self.id, pose.turns, pose.flipped)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tile) and (self.id, self.rows) == (other.id, other.rows)
@@ -148,7 +143,11 @@ class Jigsaw:
     def unmatched(self) -> dict[int, list[int]]:
         """For each tile, its sides that exactly match no side of any other tile."""
         owners = Counter(chain.from_iterable({*t.edges, *t.backwards} for t in self.tiles))
-        return {t.id: [side for side in SIDES if owners[t.edges[side]] == 1] for t in self.tiles}
+        lone = {edge for edge, count in owners.items() if count == 1}
+        return {
+            t.id: [] if lone.isdisjoint(t.edges) else [k for k in SIDES if t.edges[k] in lone]
+            for t in self.tiles
+        }
 
 
 def _looks(tile: Tile) -> list[Look]:

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from csp.errors import plural
-from csp.grid import OPPOSITE, SIDE_NAMES, Layout, Mismatch, board_of, posed
+from csp.grid import OPPOSITE, SIDE_NAMES, Layout, Mismatch, board_of
+from csp.jigsaw.cutting import edge_cutters
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rule import CellRule, Laid, Rule
-from csp.jigsaw.tiles import edges_of
 
 
 class Inspection(NamedTuple):
@@ -31,7 +31,8 @@ def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
 
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
     tiles, broken = problem.puzzle.by_id, []
-    edges = [[edges_of(posed(tiles[p.tile].rows, p.pose)) for p in row] for row in layout]
+    cut = edge_cutters(problem.puzzle.tile_size)
+    edges = [[cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout]
     for (r, c), side, (r2, c2) in problem.seams:
         one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
         if one == other:
@@ -62,7 +63,9 @@ def _broken_rule(rule: Rule, laid: Laid) -> str:
 def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
     if board_of(layout) != problem.board or len(set(map(len, layout))) > 1:
         return [f"the layout is {board_of(layout)}, but the board is {problem.board}"]
-    uses = Counter(placement.tile for row in layout for placement in row)
+    uses = Counter([placement.tile for row in layout for placement in row])
+    if len(uses) == problem.board.area and uses.keys() <= problem.puzzle.by_id.keys():
+        return []
     return [
         *(f"there is no tile {id}" for id in uses if id not in problem.puzzle.by_id),
         *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import compress, count, pairwise, repeat
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from csp import limits
@@ -11,6 +11,7 @@ from csp.jigsaw.tiles import Jigsaw, Tile
 from csp.text import Text
 
 SMALLEST_TILE = 3
+_NO_PIXELS = str.maketrans("", "", "#.")
 _HEADER = re.compile(r"tile\s*+([0-9]++)\s*+:?", re.IGNORECASE)
 
 
@@ -42,7 +43,8 @@ def _blocks(text: Text) -> list[_Block]:
     blocks: dict[int, _Block] = {}
     lines = [*map(str.strip, text.lines), ""]
     # Nearly every line is a row, so only the others are looked at one by one.
-    others = [*compress(count(), map(str.strip, lines, repeat("#."))), len(lines)]
+    remains = "\n".join(lines).translate(_NO_PIXELS).split("\n")
+    others = [*compress(count(), remains), len(lines)]
     first, _ = next(text.numbered(), (1, ""))
     if any(lines[: others[0]]):
         raise text.error(first, _stray("", None))
