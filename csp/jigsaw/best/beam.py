@@ -1,4 +1,4 @@
-"""A start for coloured pieces: keep the best few thousand partial boards at every cell.
+"""A start where many sides are alike: keep the best few thousand partial boards at every cell.
 
 Boards are ranked by their mismatches, less a reward for using colours up. The fewer colours the
 remaining pieces have among them, the likelier any two of their sides are to agree.
@@ -8,7 +8,7 @@ import numpy as np
 
 from csp.grid import SIDES, Layout
 from csp.jigsaw.search.boards import Boards, Moves, after, listed, matching_moves, unused
-from csp.jigsaw.search.orders import row_order
+from csp.jigsaw.search.orders import row_order, square_order
 from csp.jigsaw.search.plan import Array, Plan, Planner, Step
 from csp.watch import Watch
 
@@ -20,11 +20,16 @@ MOST_MOVES = 1_000_000  # weighed in one step
 def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout | None:
     """A layout under the rules on single cells, or None if every board met a dead end."""
     random, board = np.random.default_rng(seed), planner.problem.board
-    # The last rows go column by column, so that their seams are closed while choice remains.
-    plan = planner.plan(row_order(board, last_rows=min(board.rows, int(random.integers(3, 6)))))
+    if planner.problem.puzzle.kind == "pieces":
+        # The last rows go column by column, so that their seams are closed while choice remains.
+        plan = planner.plan(row_order(board, min(board.rows, int(random.integers(3, 6)))))
+        colours = plan.labels
+    else:  # a tile's labels change with its pose, so there is no stock of them to use up
+        plan = planner.plan(square_order(board))
+        colours = np.zeros_like(plan.labels)
     _, one_look_a_tile = np.unique(planner.tiles, return_index=True)
-    stock = np.bincount(plan.labels[:, one_look_a_tile].ravel()).astype(np.int32)[None]
-    widest = max(step.options.widest for step in plan.steps)
+    stock = np.bincount(colours[:, one_look_a_tile].ravel()).astype(np.int32)[None]
+    widest = max((step.options.widest for step in plan.steps[1:]), default=1)
     width = max(1, min(width, 20 * MOST_MOVES // max(stock.size, len(plan.steps), 20 * widest)))
 
     boards, trail = Boards.empty(plan), []
@@ -37,14 +42,14 @@ def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout
         for side, slot in step.keyed + step.checked:
             mismatches += plan.labels[side, moves.look] != boards.open[moves.board, slot]
         for side in SIDES:
-            rarity += np.log(stock[moves.board, plan.labels[side, moves.look]], dtype=np.float32)
+            rarity += np.log(stock[moves.board, colours[side, moves.look]], dtype=np.float32)
         reward = REWARD * (1 - (depth + 1) / len(plan.steps))
         kept = _lowest(mismatches + reward * rarity + 1e-3 * random.random(moves.size), width)
 
         moves, mismatches, rarity = moves[kept], mismatches[kept], rarity[kept] - rarity[kept[0]]
         boards, stock = after(plan, step, boards, moves), stock[moves.board]
         for side in SIDES:
-            stock[np.arange(moves.size), plan.labels[side, moves.look]] -= 1
+            stock[np.arange(moves.size), colours[side, moves.look]] -= 1
         trail.append(moves)
 
     path, row = [], 0

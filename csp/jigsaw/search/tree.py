@@ -11,7 +11,7 @@ import numpy as np
 from csp.jigsaw.search.boards import Boards, Moves, after, matching_moves
 from csp.jigsaw.search.plan import Plan
 
-BATCH = 8192  # boards: enough to hide NumPy's overhead, few enough to stay in the cache
+BATCH = 32_768  # boards: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20
 BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
 _PATHS_AT_ONCE = 64
