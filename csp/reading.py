@@ -27,6 +27,10 @@ _SHAPES = re.compile(
     r"|(?P<link>\S*board_(?:w|h|edges)=)",
     re.IGNORECASE,
 )
+_NEAR_MISS = (
+    r"(?i)^tile\s*\S*[0-9]\S*\s*:?$"  # a header with a slip in its id
+    r"|^[-+]?[0-9]++(\s*[,;]|\s+[0-9])|[0-9][,;][0-9]+$"  # a dot or piece with words in it
+)
 
 
 def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
@@ -87,7 +91,7 @@ def without_title(text: Text, comments: bool = False) -> tuple[Text, list[str]]:
 
 def _is_title(line: str) -> bool:
     """Words, or an underline; never what may be a mistyped dot, piece, header or row."""
-    if _SHAPES.match(line) or re.match(r"(?i)tile\s*\S*[0-9]\S*\s*:?$", line):
+    if _SHAPES.match(line) or re.search(_NEAR_MISS, line):
         return False
     if 2 * sum(map(line.count, "#.")) > len(line) and " " not in line:
         return False

@@ -68,7 +68,8 @@ def test_rules_patterns_and_layouts_share_the_text_layer(cli, file, form):
 
 @pytest.mark.parametrize("name", CLEAN)
 @pytest.mark.parametrize(
-    "title", ["--- Day 13: Transparent Origami ---", "My input", "# Day 20", "input.txt", "Day 13"]
+    "title",
+    ["--- Day 13: Transparent Origami ---", "My input", "# Day 20", "input.txt", "Day 13, 2021"],
 )
 def test_a_title_is_skipped_with_a_warning(name, title):
     puzzle = csp.parse(f"{title}\n{CLEAN[name]}")
@@ -100,6 +101,10 @@ WRONG = {
     "mistyped first header": ("Tile 1O:\n#..\n.#.\n..#\n", 1, "expected a header"),
     "tiny tile": ("Tile 1:\n#.\n.#\n", 1, "at least 3"),
     "mistyped first dot": ("6,1O\n0,14\n" + FOLD, 1, "'6,1O'"),
+    "a word in the first dot": ("6,about 10\n0,14\n" + FOLD, 1, "expected a dot"),
+    "a word before the first dot": ("about 6,10\n0,14\n" + FOLD, 1, "expected a dot"),
+    "a word after the first dot": ("6 10 first\n0,14\n" + FOLD, 1, "expected a dot"),
+    "a word in the first piece": ("0 1 1 about 0\n0 0 1 1\n", 1, "expected a piece"),
     "mistyped dot": ("6,10\n0,,14\n" + FOLD, 2, "expected a dot"),
     "foreign digits": ("6,10\n\u0663,4\n" + FOLD, 2, "expected a dot"),
     "unknown axis": ("6,10\n\nfold along z=7\n", 3, "unknown axis"),
