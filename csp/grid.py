@@ -163,6 +163,11 @@ def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
     return {(top + row, left + col) for top, left in places for row, col in shape}
 
 
+def square_order(board: Board) -> list[Cell]:
+    """The cells, as a square that grows from the top left corner."""
+    return sorted(board.cells(), key=lambda cell: (max(cell), cell[0] >= cell[1], min(cell)))
+
+
 def rectangles(area: int) -> list[Board]:
     """The boards of an area, with no more rows than columns, squarest first."""
     shapes = (Board(rows, area // rows) for rows in range(int(area**0.5), 0, -1))

@@ -6,9 +6,9 @@ remaining pieces have among them, the likelier any two of their sides are to agr
 
 import numpy as np
 
-from csp.grid import SIDES, Layout
+from csp.grid import SIDES, Layout, square_order
 from csp.jigsaw.search.boards import Boards, Moves, after, listed, matching_moves, unused
-from csp.jigsaw.search.orders import row_order, square_order
+from csp.jigsaw.search.orders import row_order
 from csp.jigsaw.search.plan import Array, Plan, Planner, Step
 from csp.watch import Watch
 

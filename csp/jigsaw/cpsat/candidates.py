@@ -22,6 +22,7 @@ from csp.watch import Watch
 Candidates = dict[Cell, list[Look]]
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift
+MOST_PIECE_ENTRIES = 500_000  # colours close so many false blocks that sifting seldom pays
 DENSE = 30  # graph edges a tile for each side; past it, nearly any four looks close a block
 
 
@@ -64,7 +65,8 @@ class Adjacency:
         shape = block_shape(board)
         grid = Board(board.rows - shape.rows + 1, board.cols - shape.cols + 1)
         placed = spans(self.blocks, grid, self.watch)
-        if sum(span.area for span in placed) > MOST_ENTRIES:
+        most = MOST_PIECE_ENTRIES if self.problem.puzzle.kind == "pieces" else MOST_ENTRIES
+        if sum(span.area for span in placed) > most:
             return None
         blocks: dict[Cell, list[Block]] = {cell: [] for cell in grid.cells()}
         for span in self.watch.each(placed):

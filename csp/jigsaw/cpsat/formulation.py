@@ -3,10 +3,17 @@
 from collections.abc import Collection, Generator, Iterable
 from contextlib import closing
 
-from ortools.sat.python.cp_model import CpModel, IntVar, LiteralT
+from ortools.sat.python.cp_model import (
+    CHOOSE_FIRST,
+    SELECT_MAX_VALUE,
+    SELECT_MIN_VALUE,
+    CpModel,
+    IntVar,
+    LiteralT,
+)
 
 from csp import limits
-from csp.grid import Layout, by_cell
+from csp.grid import Layout, by_cell, square_order
 from csp.jigsaw.cpsat.candidates import Candidates
 from csp.jigsaw.cpsat.encodings import Encoding
 from csp.jigsaw.cpsat.runner import Runner
@@ -47,6 +54,16 @@ class Formulation(Variables):
         for condition in rule.conditions(self):
             self.cp.add(condition).only_enforce_if(switch)
         return switch
+
+
+def branch_from_a_corner(model: Formulation) -> None:
+    """With few labels, filling a growing square beats CP-SAT's own order."""
+    for cell in square_order(model.board):
+        if cell in model._literals:
+            literals = list(model._literals[cell].values())
+            model.cp.add_decision_strategy(literals, CHOOSE_FIRST, SELECT_MAX_VALUE)
+        else:
+            model.cp.add_decision_strategy([model.choice(cell)], CHOOSE_FIRST, SELECT_MIN_VALUE)
 
 
 def size_of(model: Formulation) -> dict[str, int]:

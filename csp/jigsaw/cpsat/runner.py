@@ -38,7 +38,7 @@ class Runner(NamedTuple):
 
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
         """To end is to have finished the search. Close the generator to stop it early."""
-        solver = self._solver(watch)
+        solver = self._solver(cp, watch)
         relay = _Relay(solver, cp)
         try:
             relay.thread.start()
@@ -58,9 +58,11 @@ class Runner(NamedTuple):
         found = list(self.but(enumerate_all_solutions=False).solutions(cp, watch))
         return found[0] if found else None
 
-    def _solver(self, watch: Watch) -> cp_model.CpSolver:
+    def _solver(self, cp: cp_model.CpModel, watch: Watch) -> cp_model.CpSolver:
         watch.tick()
         solver = cp_model.CpSolver()
+        if len(cp.proto.search_strategy):  # or CP-SAT would take the order as a mere hint
+            solver.parameters.search_branching = cp_model.FIXED_SEARCH
         for name, value in self.defaults.items():
             setattr(solver.parameters, name, value)
         solver.parameters.merge_text_format(self.users)

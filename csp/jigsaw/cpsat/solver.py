@@ -20,6 +20,7 @@ from csp.jigsaw.cpsat.encodings import ENCODINGS, Encoding
 from csp.jigsaw.cpsat.formulation import (
     Formulation,
     all_layouts,
+    branch_from_a_corner,
     differences,
     exclude,
     satisfaction,
@@ -110,6 +111,8 @@ class CpSat:
                 with watch.enforced():
                     own.load(self.constraints)(model)
                 self.model = model
+            elif problem.puzzle.kind == "pieces":
+                branch_from_a_corner(model)
         watch.figures["model"] = size_of(model)
         return model
 

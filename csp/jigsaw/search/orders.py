@@ -5,20 +5,16 @@ corner is, because it meets fewer of the loosely held rim cells early.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from csp.grid import Board, Cell
+from csp.grid import Board, Cell, square_order
 from csp.jigsaw.search.boards import Boards, after, matching_moves
 from csp.jigsaw.search.plan import Plan, Planner
 from csp.watch import Watch
 
 SAMPLE = 600  # boards kept at each depth
-
-
-def square_order(board: Board) -> list[Cell]:
-    return sorted(board.cells(), key=lambda cell: (max(cell), cell[0] >= cell[1], min(cell)))
 
 
 def row_order(board: Board, last_rows: int = 0) -> list[Cell]:
@@ -28,8 +24,8 @@ def row_order(board: Board, last_rows: int = 0) -> list[Cell]:
 
 
 def orders(board: Board) -> Iterator[list[Cell]]:
-    makers: list[Callable[[Board], list[Cell]]] = [square_order, row_order]
-    yield from (make(board) for make in makers)
+    yield square_order(board)
+    yield row_order(board)
     yield sorted(board.cells(), key=lambda cell: (sum(cell), cell))
     yield row_order(board, last_rows=board.rows)
     yield row_order(board, last_rows=board.rows // 2)

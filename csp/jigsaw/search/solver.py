@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 from itertools import islice
 
-from csp.grid import Layout
+from csp.grid import Layout, square_order
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.search.orders import best_plan, square_order
+from csp.jigsaw.search.orders import best_plan
 from csp.jigsaw.search.plan import Plan, Planner
 from csp.jigsaw.search.tree import BATCH_EFFORT, Progress, explore, root
 from csp.jigsaw.symmetry import same_up_to_symmetry
