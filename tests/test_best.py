@@ -24,6 +24,11 @@ def test_no_worse_than_the_planted_layout(seed):
     assert (result.part1, result.part2) == (planted.part1, planted.part2)
 
 
+def test_a_beam_takes_over_where_repeated_edges_mislead_the_graph():
+    planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
+    assert csp.solve(planted.puzzle, best=True, size="8x8").mismatches <= 3
+
+
 def test_a_sound_jigsaw_is_simply_solved(small):
     result = csp.solve(small, best=True)
     assert (result.status, result.mismatches, result.bound, result.part2) == ("solved", 0, 0, 135)

@@ -139,6 +139,10 @@ class TestNoLayout:
         del tiles[inner]
         assert "one tile short of a 4x4" in self.reasons(tiles)
 
+    def test_a_board_of_the_wrong_shape(self, real):
+        reasons = csp.solve(real, size="6x24").reasons
+        assert "40 border and 100 inner tiles; the board has 4, 52 and 88" in reasons[0]
+
     def test_a_tile_that_matches_nothing(self):
         tiles, inner = self.tiles("3x3")
         tiles[inner] = ["#" * 10] * 10

@@ -112,6 +112,13 @@ def test_rules_are_not_blamed_for_broken_tiles():
     assert csp.solve(DAMAGED, rules=[f"corner {tile}"]).conflict == []
 
 
+@pytest.mark.parametrize(("damage", "tolerance"), [(0, 3), (2, 2)])
+def test_a_wide_tolerance_finds_the_closest_fit(damage, tolerance):
+    planted = jigsaw("5x5", damage=damage)
+    result = csp.solve(planted.puzzle, rules=[f"tolerance {tolerance}"])
+    assert (result.part1, result.part2, result.unique) == (planted.part1, planted.part2, None)
+
+
 def test_spare_tiles(small):
     count = csp.count(small, size="2x2")
     assert (count.total, count.distinct) == (32, 4)

@@ -57,7 +57,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
 def outcome_lines(report: Report) -> Iterator[str]:
     """Why there is no answer, or why it is incomplete."""
     if report.status == "infeasible":
-        yield f"No layout exists on a {_size(report)} board."
+        yield f"No layout exists on the {_size(report)} board."
         if report.conflict:
             these = (
                 "This rule cannot hold"
@@ -130,7 +130,7 @@ def _setting_lines(report: Report) -> Iterator[str]:
         if rules:
             yield f"{title}: {'; '.join(rules)}"
     encoding = f" ({report.encoding})" if report.encoding and "cpsat" in str(report.solver) else ""
-    board = f", on a {_size(report)} board" if report.size and report.puzzle != "fold" else ""
+    board = f", on the {_size(report)} board" if report.size and report.puzzle != "fold" else ""
     yield f"Solver: {report.solver}{encoding}{board}"
 
 

@@ -47,8 +47,8 @@ def diagnosis(problem: Problem) -> list[str]:
 
 def _edge_faults(problem: Problem) -> list[str]:
     """An unmatched side is one with no edge in the adjacency graph."""
-    board, unmatched, faults = problem.board, problem.puzzle.unmatched, []
-    count = len(unmatched)
+    board, puzzle, faults = problem.board, problem.puzzle, []
+    unmatched, count = puzzle.unmatched, len(puzzle.tiles)
     if strays := [id for id, sides in unmatched.items() if len(sides) == 4 and count > 1]:
         faults.append(f"{_ids(strays)} match{'es' * (len(strays) == 1)} nothing")
     corners = [id for id, sides in unmatched.items() if len(sides) >= 2]
@@ -57,7 +57,7 @@ def _edge_faults(problem: Problem) -> list[str]:
     lone = sum(map(len, unmatched.values()))
     if lone > board.perimeter:
         faults.append(
-            f"{lone:,} sides match no other tile, but a {board} board has only "
+            f"{lone:,} sides match no other tile, but the {board} board has only "
             f"{board.perimeter:,} on its rim"
         )
     side = isqrt(count)
@@ -65,6 +65,10 @@ def _edge_faults(problem: Problem) -> list[str]:
         faults.append(f"{count:,} tiles are one tile short of a {side + 1}x{side + 1} square")
     elif count == side**2 + 1 and side > 1:
         faults.append(f"{count:,} tiles are one more than a square; try --size {side}x{side}")
+    if not faults and puzzle.kind == "jigsaw" and min(board) > 1 and lone < board.perimeter:
+        have = "{corner} corner, {border} border and {inner} inner tiles".format_map(census(puzzle))
+        inner = (board.rows - 2) * (board.cols - 2)
+        faults.append(f"the graph shows {have}; the board has 4, {count - inner - 4} and {inner}")
     return faults
 
 
@@ -73,7 +77,7 @@ def _colour_faults(problem: Problem, rim: int) -> list[str]:
     on_rim, board, faults = counts.pop(rim, 0), problem.board, []
     if on_rim != board.perimeter:
         have = plural(on_rim, "side")
-        faults.append(f"colour {rim} is on {have}, but a {board} rim has {board.perimeter}")
+        faults.append(f"colour {rim} is on {have}, but the {board} rim has {board.perimeter}")
     if odd := sorted(colour for colour, count in counts.items() if count % 2):
         faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
     return faults or ["if the file lists sides in another order, give it with --sides"]

@@ -11,6 +11,7 @@ from csp.jigsaw.census import census, diagnosis
 from csp.jigsaw.explanation import conflicts
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.sizing import possible_boards, settled_board
+from csp.jigsaw.strictness import StrictFirst
 from csp.jigsaw.tiles import Jigsaw
 from csp.options import Options
 from csp.result import AnyReport, warned
@@ -38,7 +39,7 @@ class Job:
     @cached_property
     def prover(self) -> Prover:
         if not self.options.best:
-            return self.exact_solver
+            return StrictFirst(self.exact_solver) if self.options.prune else self.exact_solver
         self.watch.enter("import")
         with uninterrupted():
             from csp.jigsaw.best.solver import Best

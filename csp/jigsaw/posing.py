@@ -19,7 +19,7 @@ def problem_on(puzzle: Jigsaw, board: Board, options: Options) -> Problem:
     if board.area > len(puzzle.tiles):
         have = plural(len(puzzle.tiles), "tile")
         raise InputError(
-            f"a {board} board has {board.area:,} cells, but there are {have}", puzzle.name
+            f"the {board} board has {board.area:,} cells, but there are {have}", puzzle.name
         )
     rules = read_rules(rule_texts(options), puzzle, board)
     replaced = {rule.topic for rule in rules} - {None}

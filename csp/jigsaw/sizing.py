@@ -11,6 +11,7 @@ from csp.jigsaw.tiles import Jigsaw
 from csp.watch import Watch
 
 GLANCE_SLICES = 15
+GLANCE_CELLS = 20_000  # over all the boards that are tried
 
 
 def format_rules(puzzle: Jigsaw, board: Board) -> tuple[Rule, ...]:
@@ -48,7 +49,9 @@ def settled_board(
     from csp.jigsaw.search.solver import Search
 
     undecided, aside = list[Board](), watch.aside("size")
-    for board in (board for board in boards if board != refuted):
+    others = [board for board in boards if board != refuted]
+    most = max(1, GLANCE_CELLS // squarest.area)
+    for board in others[:most]:
         problem = Problem(puzzle, board, defaults=format_rules(puzzle, board))
         try:
             fills = Search().glance(problem, aside, GLANCE_SLICES)
@@ -58,4 +61,4 @@ def settled_board(
             return board, undecided
         if fills is None:
             undecided.append(board)
-    return squarest, undecided
+    return squarest, undecided + others[most:]

@@ -100,7 +100,7 @@ def _edges(board: Board, size: int, unique: bool, random: Random) -> Edges:
                 used.add(_shape(edge))
                 return edge
         raise InputError(
-            f"tiles {size} wide have too few unique edges for a {board} board; "
+            f"tiles {size} wide have too few unique edges for the {board} board; "
             "raise --tile-size, or ask for --edges repeated"
         )
 

@@ -19,11 +19,14 @@ from concurrent.futures import (
 )
 
 from csp.errors import StuckError
+from csp.jigsaw.search.bookmarks import Bookmark, bookmark, reopened, split
 from csp.jigsaw.search.plan import Plan
-from csp.jigsaw.search.tree import Progress, Stack, explore, root, split
+from csp.jigsaw.search.tree import Path, Progress, explore, root
 from csp.watch import Watch, uninterrupted
 
-TASK_EFFORT = 8_000_000
+TASK_SECONDS = 0.6
+
+Task = Future[tuple[Progress, Bookmark]]
 
 
 def own_pool(workers: int) -> Executor:
@@ -33,26 +36,35 @@ def own_pool(workers: int) -> Executor:
 def explore_shared(
     plan: Plan, executor: Executor, workers: int, enough: int, watch: Watch
 ) -> Generator[Progress]:
-    idle: list[Stack] = [root(plan)]
-    running: set[Future[Progress]] = set()
+    idle, running = [bookmark(root(plan))], set[Task]()
     try:
         while idle or running:
             for _ in range(workers - len(running) - len(idle)):
                 idle += split(idle.pop(0)) if idle else []
             with uninterrupted():  # a new worker must not meet Ctrl-C before it can ignore it
-                running |= {executor.submit(explore, plan, s, TASK_EFFORT, enough) for s in idle}
-            done: set[Future[Progress]] = set()
+                running |= {executor.submit(_task, plan, start, enough) for start in idle}
+            done = set[Task]()
             while not done:
                 watch.tick()
                 done, running = wait(running, timeout=0.05, return_when=FIRST_COMPLETED)
-            progress = [future.result() for future in done]
-            idle = [each.stack for each in progress if each.stack]
-            yield from progress
+            results = [task.result() for task in done]
+            idle = [rest for _, rest in results if rest]
+            yield from (progress for progress, _ in results)
     except BrokenExecutor as error:
         raise StuckError(f"a worker of the search died: {error}") from error
     finally:
         for future in running:
             future.cancel()
+
+
+def _task(plan: Plan, start: Bookmark, enough: int) -> tuple[Progress, Bookmark]:
+    watch = Watch(TASK_SECONDS)
+    stack, paths, nodes = reopened(plan, start), list[Path](), 0
+    while True:
+        found, stack, more = explore(plan, stack, enough)
+        paths, nodes = paths + found, nodes + more
+        if not stack or len(paths) >= enough or watch.remaining < 0:
+            return Progress(paths, [], nodes), bookmark(stack)
 
 
 def _serve_parent() -> None:

@@ -11,12 +11,11 @@ from csp.jigsaw.answer import Answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.search.orders import best_plan
 from csp.jigsaw.search.plan import Plan, Planner
-from csp.jigsaw.search.tree import BATCH_EFFORT, Progress, explore, root
+from csp.jigsaw.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jigsaw.verifier import rule_faults
 from csp.watch import Watch
 
-SLICE_EFFORT = 200_000  # between looks at the watch
 SECOND_LOOK_SLICES = 3
 _COUNTED_AT_ONCE = 1000
 
@@ -69,13 +68,9 @@ class Search:
         with closing(self._progress(planner, watch, enough)) as slices:
             for plan, progress in slices:
                 counters["nodes"] = counters.get("nodes", 0) + progress.nodes
-                layouts = [planner.layout(plan, path) for path in watch.each(progress.paths)]
+                layouts = (planner.layout(plan, path) for path in watch.each(progress.paths))
                 # Rules that span cells are only held against finished layouts.
-                yield [
-                    x
-                    for x in watch.each(layouts)
-                    if not (problem.rules and rule_faults(problem, x))
-                ]
+                yield [x for x in layouts if not (problem.rules and rule_faults(problem, x))]
 
     def _progress(
         self, planner: Planner, watch: Watch, enough: int
@@ -107,7 +102,7 @@ def _alone(plan: Plan, watch: Watch, enough: int) -> Generator[Progress]:
     stack = root(plan)
     while stack:
         watch.tick()
-        progress = explore(plan, stack, SLICE_EFFORT, enough)
+        progress = explore(plan, stack, enough)
         yield progress
         stack = progress.stack
 

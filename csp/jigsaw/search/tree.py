@@ -1,7 +1,6 @@
 """Depth-first search, a batch at a time.
 
-The stack is all the state there is. So a search can stop after any amount of effort, be split
-in two, and go on in another process.
+The stack is all the state there is, so a search can stop after any slice of effort and go on.
 """
 
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from csp.jigsaw.search.plan import Plan
 BATCH = 32_768  # boards: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20
 BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
+SLICE_EFFORT = 200_000  # between looks at the watch
 _PATHS_AT_ONCE = 64
 
 Path = list[int]  # the look chosen at each step
@@ -46,9 +46,9 @@ def root(plan: Plan) -> Stack:
     return [Frame(boards, matching_moves(plan, plan.steps[0], boards))]
 
 
-def explore(plan: Plan, stack: Stack, effort: int, enough: int) -> Progress:
-    """Go on for some effort, or until `enough` layouts are found."""
-    stack, paths, nodes = list(stack), list[Path](), 0
+def explore(plan: Plan, stack: Stack, enough: int) -> Progress:
+    """Go on for one slice of effort, or until `enough` layouts are found."""
+    stack, paths, nodes, effort = list(stack), list[Path](), 0, SLICE_EFFORT
     row_bytes = sum(rows[0].nbytes for rows in stack[0].boards)
     room = STACK_BYTES // len(plan.steps)
     while stack and effort > 0 and len(paths) < enough:
@@ -72,17 +72,6 @@ def explore(plan: Plan, stack: Stack, effort: int, enough: int) -> Progress:
         nodes += stop - start
         effort -= BATCH_EFFORT + (stop - start) * (1 + row_bytes // 128) + stack[-1].pending // 8
     return Progress(paths, stack if any(frame.pending for frame in stack) else [], nodes)
-
-
-def split(stack: Stack) -> list[Stack]:
-    """Two stacks with no work in common, cut near the root; or the one, if it is too small."""
-    for depth, frame in enumerate(stack):
-        if frame.pending > (depth == len(stack) - 1):
-            middle = frame.stop + frame.pending // 2
-            kept = frame._replace(moves=frame.moves[:middle])
-            given = frame._replace(start=middle, stop=middle)
-            return [[*stack[:depth], kept, *stack[depth + 1 :]], [*stack[:depth], given]]
-    return [stack]
 
 
 def _paths(stack: Stack) -> list[Path]:
