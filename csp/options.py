@@ -74,6 +74,8 @@ class Options:
 
     def __post_init__(self) -> None:
         check_choice("solver", self.solver, SOLVERS)
+        if isinstance(self.encoding, type):
+            raise InputError(f"give an instance as the encoding: {self.encoding.__name__}()")
         if isinstance(self.encoding, str):
             check_choice("encoding", self.encoding, ENCODINGS)
         check_range("folds", self.folds, 1)

@@ -10,7 +10,8 @@ from draws import draw
 from support import ENCODINGS
 
 import csp
-from csp.jigsaw.cpsat import blocks, candidates
+from csp.jigsaw.cpsat import blocks, candidates, growth
+from csp.jigsaw.search import parallel, tree
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "90")))
 
@@ -31,16 +32,20 @@ def test_every_way_of_counting_agrees(seed):
     assert counted(model.count(workers=2)) == expected
 
 
-@pytest.mark.parametrize("seed", SEEDS[::3])
-def test_pruning_without_blocks_loses_nothing(seed, monkeypatch):
-    limit = [(blocks, "MOST_FALSE_BLOCKS"), (candidates, "DENSE")][seed % 2]
-    monkeypatch.setattr(*limit, -1)
-    case = draw(f"no blocks {seed}")
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_fallbacks_of_pruning_lose_nothing(seed, monkeypatch):
+    steps = [(growth, "MOST_IN_A_CELL"), (blocks, "MOST_FALSE_BLOCKS"), (candidates, "DENSE")]
+    for limit in steps[: 1 + seed % 3]:
+        monkeypatch.setattr(*limit, -1)
+    case = draw(f"fallbacks {seed}")
     assert counted(csp.count(case.puzzle, solver="cpsat", **case.keywords)) == case.twin.count()
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
-def test_a_shared_search_lists_the_same_layouts(seed):
+def test_a_shared_search_lists_the_same_layouts(seed, monkeypatch):
+    monkeypatch.setattr(parallel, "TASK_SECONDS", 0)  # so that even these trees are split often
+    monkeypatch.setattr(tree, "SLICE_EFFORT", 3000)
+    monkeypatch.setattr(tree, "BATCH", 5)
     case = draw(f"shared {seed}")
     with ThreadPoolExecutor(3) as pool:
         keywords = {"solver": "search", "executor": pool, "workers": 3, **case.keywords}

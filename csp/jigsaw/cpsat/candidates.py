@@ -1,6 +1,7 @@
 """From the adjacency graph to the looks that each cell can hold. No step may lose a layout.
 
-1. Blocks: a look is kept where it is part of a closed block whose chains span the board.
+1. Seams: looks grow outward from a corner tile; failing that, a look is kept where it is part of
+   a closed block whose chains span the board.
 2. Rules: a cell keeps the looks that its rules allow.
 3. Arc consistency along the seams.
 4. Anchor: of a layout's images under the problem's symmetries, keep one.
@@ -13,13 +14,12 @@ from itertools import product
 from csp import limits
 from csp.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Board, Cell
 from csp.jigsaw.cpsat.blocks import Block, block_shape, closed_blocks, overlapping, spans
-from csp.jigsaw.cpsat.consistency import consistent
+from csp.jigsaw.cpsat.consistency import Candidates, consistent, meeting
+from csp.jigsaw.cpsat.growth import grown, with_images
 from csp.jigsaw.graph import Neighbours, Partners, adjacency_graph, neighbours, partners
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.tiles import Label, Look
+from csp.jigsaw.tiles import Look
 from csp.watch import Watch
-
-Candidates = dict[Cell, list[Look]]
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift
 MOST_PIECE_ENTRIES = 500_000  # colours close so many false blocks that sifting seldom pays
@@ -40,6 +40,17 @@ class Adjacency:
         return partners(self.graph, self.problem.puzzle, self.watch)
 
     @cached_property
+    def from_a_corner(self) -> Candidates | None:
+        found = grown(self.problem, self.partners, self.watch)
+        if found is None or all(len(looks) == 1 for looks in found.values()):
+            return found
+        return consistent(found, partial(meeting, self.partners), self.problem.board, self.watch)
+
+    @cached_property
+    def from_any_corner(self) -> Candidates | None:
+        return self.from_a_corner and with_images(self.problem, self.from_a_corner, self.watch)
+
+    @cached_property
     def neighbours(self) -> tuple[Neighbours, Neighbours] | None:
         """East and south of each look, as far as the format's rules let such a seam exist."""
         if self.graph.number_of_edges() > DENSE * 4 * len(self.graph):
@@ -58,7 +69,7 @@ class Adjacency:
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
-        """Each cell's looks by step 1, or None where blocks are too many to help."""
+        """Each cell's looks by the blocks, or None where they are too many to help."""
         if self.blocks is None:
             return None
         board = self.problem.board
@@ -109,31 +120,25 @@ def allowed(problem: Problem, watch: Watch) -> Candidates:
 
 def pruned(problem: Problem, adjacency: Adjacency, watch: Watch) -> Candidates:
     watch.enter("prune")
-    in_blocks = adjacency.in_blocks
-    if in_blocks is None:
-        candidates, changed = allowed(problem, watch), None
+    board, meets = problem.board, partial(meeting, adjacency.partners)
+    agreeing = partial(consistent, supported=meets, board=board, watch=watch, wrap=problem.wrap)
+    has_grown = not problem.wrap and adjacency.from_a_corner is not None
+    is_anchored = has_grown and problem.symmetries == board.symmetries
+    if has_grown:
+        by_seams = adjacency.from_a_corner if is_anchored else adjacency.from_any_corner
     else:
-        candidates = {c: problem.allowed_of(c, looks) for c, looks in watch.each(in_blocks.items())}
-        lost = [cell for cell in in_blocks if len(candidates[cell]) < len(in_blocks[cell])]
-        changed = None if problem.wrap else lost  # blocks know nothing of the added seams
-    board, wrap, meeting = problem.board, problem.wrap, partial(_meeting, adjacency.partners)
-    candidates = consistent(candidates, meeting, board, watch, wrap=wrap, changed=changed)
+        by_seams = adjacency.in_blocks
+    if by_seams is None:
+        candidates = agreeing(allowed(problem, watch))
+    else:
+        candidates = {c: problem.allowed_of(c, looks) for c, looks in watch.each(by_seams.items())}
+        lost = [cell for cell in by_seams if len(candidates[cell]) < len(by_seams[cell])]
+        # Blocks know nothing of the seams that a torus adds.
+        candidates = agreeing(candidates, changed=None if problem.wrap else lost)
+    if is_anchored:
+        return candidates
     anchored = _anchored(problem, candidates)
-    return consistent(candidates | anchored, meeting, board, watch, wrap=wrap, changed=anchored)
-
-
-def _meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
-    """The looks there that meet a look here. A tile's mirror image is no neighbour for it."""
-    owner: dict[Label, int | None] = {}  # the one tile that shows a label, or None for several
-    for look in here:
-        if owner.setdefault(look.sides[side], look.tile) != look.tile:
-            owner[look.sides[side]] = None
-    answer: dict[Label, int | None] = {}
-    for shown, tile in owner.items():
-        for label in partners.get(shown, ()):
-            answer[label] = tile if answer.get(label, tile) == tile else None
-    facing = OPPOSITE[side]
-    return [look for look in there if answer.get(look.sides[facing], look.tile) != look.tile]
+    return agreeing(candidates | anchored, changed=anchored)
 
 
 def seam_partners(problem: Problem, adjacency: Adjacency) -> Partners:

@@ -4,10 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from csp.grid import Board, Cell
+from csp.grid import OPPOSITE, Board, Cell
+from csp.jigsaw.graph import Partners
+from csp.jigsaw.tiles import Label, Look
 from csp.watch import Watch
 
 T = TypeVar("T")
+
+Candidates = dict[Cell, list[Look]]
 
 # Given what one cell can hold and a side of it: which of its neighbour's items have an answer.
 Support = Callable[[list[T], int, list[T]], list[T]]
@@ -46,3 +50,17 @@ def consistent(
                     waiting.add(neighbour)
                     queue.append(neighbour)
     return narrowed
+
+
+def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
+    """The looks there that meet a look here. A tile's mirror image is no neighbour for it."""
+    owner: dict[Label, int | None] = {}  # the one tile that shows a label, or None for several
+    for look in here:
+        if owner.setdefault(look.sides[side], look.tile) != look.tile:
+            owner[look.sides[side]] = None
+    answer: dict[Label, int | None] = {}
+    for shown, tile in owner.items():
+        for label in partners.get(shown, ()):
+            answer[label] = tile if answer.get(label, tile) == tile else None
+    facing = OPPOSITE[side]
+    return [look for look in there if answer.get(look.sides[facing], look.tile) != look.tile]

@@ -14,7 +14,7 @@ from ortools.sat.python.cp_model import (
 
 from csp import limits
 from csp.grid import Layout, by_cell, square_order
-from csp.jigsaw.cpsat.candidates import Candidates
+from csp.jigsaw.cpsat.consistency import Candidates
 from csp.jigsaw.cpsat.encodings import Encoding
 from csp.jigsaw.cpsat.runner import Runner
 from csp.jigsaw.cpsat.variables import Variables

@@ -10,12 +10,12 @@ from csp.jigsaw.answer import Answer
 from csp.jigsaw.cpsat import own
 from csp.jigsaw.cpsat.candidates import (
     Adjacency,
-    Candidates,
     allowed,
     pruned,
     seam_partners,
     unpruned,
 )
+from csp.jigsaw.cpsat.consistency import Candidates
 from csp.jigsaw.cpsat.encodings import ENCODINGS, Encoding
 from csp.jigsaw.cpsat.formulation import (
     Formulation,

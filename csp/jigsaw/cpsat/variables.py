@@ -15,7 +15,7 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from csp.errors import InputError
 from csp.grid import SIDE_NAMES, Cell, Layout
-from csp.jigsaw.cpsat.candidates import Candidates
+from csp.jigsaw.cpsat.consistency import Candidates
 from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.tiles import Label, Look
