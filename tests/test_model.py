@@ -78,6 +78,7 @@ def test_an_own_encoding_is_used_and_is_verified(small):
 
     result = csp.solve(small, encoding=Careless(), prune=False)
     assert (result.encoding, result.status) == ("careless", "disagreement")
+    assert "a bug in the careless encoding" in result.reasons[0]
 
 
 def test_the_encodings_differ(small):

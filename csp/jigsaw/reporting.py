@@ -12,6 +12,7 @@ from csp.jigsaw.monsters import Hunt, hunt, joined
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.verifier import faults_but_for_seams, inspect, rule_faults
+from csp.options import ENCODINGS
 from csp.result import AnyReport, Result, warned
 from csp.scenes import Mosaic, Sea
 
@@ -28,7 +29,8 @@ def with_problem(report: AnyReport, problem: Problem) -> AnyReport:
 
 
 def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
-    reason = f"the {solver} solver gave a layout that fails the verifier; this is a bug in csp"
+    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
+    reason = f"the layout from {solver} fails the verifier; this is a bug in {culprit}"
     return replace(report, status="disagreement", reasons=[reason, *faults[:10]])
 
 

@@ -1,0 +1,78 @@
+"""The manual's examples run, and its tables say what the code says."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from support import INPUTS, ROOT
+
+import csp
+from csp import limits
+from csp.fold.letters import GLYPHS
+from csp.jigsaw import rules
+from csp.jigsaw.formats import rules as rule_reader
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+
+
+def blocks(language, text):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
+
+
+EXAMPLES = [
+    example.partition("\n")[::2]
+    for text in TEXT.values()
+    for block in blocks("console", text)
+    for example in re.split(r"(?m)^\$ csp ", block)[1:]
+]
+SAMPLES = re.findall(r"(?m)^\| `(\S+\.txt)`.*? \| `(.*?)` \|(.*?)\|(.*?)\|$", TEXT["formats.md"])
+
+
+@pytest.mark.parametrize(("command", "shown"), EXAMPLES, ids=[each for each, _ in EXAMPLES])
+def test_commands(cli, command, shown):
+    out = cli(*shlex.split(command)).out
+    assert doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out
+
+
+@pytest.mark.parametrize("page", ["README.md", "experiments.md"])
+def test_python(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile(str(PAGES[page]), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_adding_a_rule_takes_one_class(monkeypatch, small):
+    [code], names = blocks("python", TEXT["architecture.md"]), dict(vars(rules))
+    exec(code, names)
+    monkeypatch.setattr(rule_reader, "RULES", (*rules.RULES, names["Upright"]))
+    for solver in ("cpsat", "search"):
+        assert csp.count(small, rules=["upright 6100"], solver=solver).total == 2
+
+
+@pytest.mark.parametrize(("name", "arguments", "part1", "part2"), SAMPLES)
+def test_the_samples_are_generated_as_stated(cli, name, arguments, part1, part2):
+    run = cli("generate", *arguments.split())
+    assert run.out == (INPUTS / name).read_text()
+    assert f"Part 1:{part1.rstrip()}" in run.err
+    assert not part2.strip() or f"Part 2:{part2.rstrip()}\n" in run.err
+
+
+def test_the_tables_are_complete(small):
+    assert {name for name, *_ in SAMPLES} == {path.name for path in INPUTS.glob("*.txt")}
+    assert "".join(sorted(GLYPHS)) in TEXT["formats.md"]
+    for limit in vars(limits).values():
+        if isinstance(limit, limits.Limit):
+            assert f"| {limit.name} | {limit.most:,} |" in TEXT["formats.md"]
+    for rule in rules.RULES:
+        assert f"`{rule.form}`" in TEXT["experiments.md"].replace("\\|", "|")
+    result = csp.solve(small)
+    for report in (result, csp.count(small), csp.verify(small, result.layout)):
+        assert [key for key in report.to_dict() if f"`{key}`" not in TEXT["commands.md"]] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    for target in re.findall(r'(?:\]\(|src=")([\w/.]+)', TEXT[page]):
+        assert (PAGES[page].parent / target).exists()
