@@ -165,6 +165,8 @@ class CpSat:
 
 def _runner(options: Options) -> Runner:
     defaults = {**TUNED, "num_workers": options.workers or 1, "random_seed": options.seed}
+    if not options.prune:  # simplifying so many candidates takes longer than solving with them
+        defaults["cp_model_presolve"] = False
     if not options.params:
         return Runner(defaults, log=options.log)
     from csp.jigsaw.cpsat.parameters import parameter_text
