@@ -85,7 +85,8 @@ def run_count(
 ) -> Count:
     from csp.jigsaw import counting, job
 
-    return counting.count(job.Job(as_jigsaw(puzzle, "count"), options, watch), limit, layouts)
+    task = job.Job(as_jigsaw(puzzle, "count"), options, watch, counting=True)
+    return counting.count(task, limit, layouts)
 
 
 def as_jigsaw(puzzle: Puzzle, verb: str) -> Jigsaw:

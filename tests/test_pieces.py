@@ -79,6 +79,12 @@ def test_own_constraints_go_to_cpsat():
     assert (result.solver, result.status) == ("cpsat", "solved")
 
 
+def test_a_rule_that_spans_cells_is_solved_by_cpsat_and_counted_by_search():
+    rules = [f"adjacent {PLANTED.layout[1][1].tile} {PLANTED.layout[1][2].tile}"]
+    reports = [job(PLANTED.puzzle, rules=rules) for job in (csp.solve, csp.count)]
+    assert [(r.solver, r.status) for r in reports] == [("cpsat", "solved"), ("search", "solved")]
+
+
 def test_odd_colours_are_named():
     lines = [*LINES[:-1], " ".join(str(c and 77 + k) for k, c in enumerate(COLOURS[-1]))]
     result = csp.solve(csp.parse(listing(HEADER, *lines)))

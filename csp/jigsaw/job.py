@@ -24,11 +24,14 @@ class Job:
     options: Options
     watch: Watch
     prepared: tuple[Problem, ExactSolver] | None = None  # by `csp.Model`
+    counting: bool = False
     _undecided: list[Board] = field(default_factory=list)
 
     @cached_property
     def solver_name(self) -> str:
-        return "cpsat" if self.prepared else posing.solver_name(self.puzzle, self.options)
+        if self.prepared:
+            return "cpsat"
+        return posing.solver_name(self.puzzle, self.options, self.counting)
 
     @cached_property
     def exact_solver(self) -> ExactSolver:

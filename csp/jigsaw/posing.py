@@ -7,7 +7,8 @@ from csp.grid import Board
 from csp.jigsaw.answer import ExactSolver
 from csp.jigsaw.formats.rules import read_rules
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.rules import RimColour
+from csp.jigsaw.rule import CellRule
+from csp.jigsaw.rules import RimColour, Setting
 from csp.jigsaw.sizing import format_rules, settled_board
 from csp.jigsaw.tiles import Jigsaw, Tile, label_of
 from csp.options import Options
@@ -45,7 +46,7 @@ def rule_texts(options: Options) -> list[Text]:
     return [as_text(source) for source in sources]
 
 
-def solver_name(puzzle: Jigsaw, options: Options) -> str:
+def solver_name(puzzle: Jigsaw, options: Options, counting: bool) -> str:
     if options.solver == "direct":
         raise InputError(
             "the direct solver is for folds; choose cpsat, search or greedy", puzzle.name
@@ -56,8 +57,12 @@ def solver_name(puzzle: Jigsaw, options: Options) -> str:
         return "greedy"
     if options.best or options.constraints is not None:
         return "cpsat"
-    by_search = puzzle.kind == "pieces" and not options.tunes_cpsat
-    return options.solver or ("search" if by_search else "cpsat")
+    if options.solver or puzzle.kind == "jigsaw" or options.tunes_cpsat:
+        return options.solver or "cpsat"
+    # The search checks a rule that spans cells only on finished layouts. That costs a count
+    # nothing, but a solve could meet a great many before one that obeys.
+    rules = () if counting else read_rules(rule_texts(options), puzzle, None)
+    return "search" if all(isinstance(rule, CellRule | Setting) for rule in rules) else "cpsat"
 
 
 def remarks(puzzle: Jigsaw, options: Options, name: str) -> list[str]:

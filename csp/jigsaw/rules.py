@@ -191,7 +191,7 @@ class RimColour(CellRule):
         return (north == rim, east == rim, south == rim, west == rim) == spot.rim
 
 
-class _Setting(Rule):
+class Setting(Rule):
     """A rule that adds no condition of its own: `Problem` reads it, and so do all the seams."""
 
     def conditions(self, model: Variables) -> Conditions:
@@ -201,19 +201,19 @@ class _Setting(Rule):
         return True
 
 
-class RimFree(_Setting):
+class RimFree(Setting):
     form = "rim free"
     topic = "rim"
     relaxes = True
 
 
-class Wrap(_Setting):
+class Wrap(Setting):
     form = "wrap"
     topic = "rim"
 
 
 @dataclass(frozen=True)
-class Tolerance(_Setting):
+class Tolerance(Setting):
     form = "tolerance PIXELS"
     relaxes = True
 
