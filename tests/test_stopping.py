@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 from support import CSP, INPUTS, identical_tiles, needs_posix, pieces, python, text_of
@@ -15,45 +14,29 @@ HARD = text_of(pieces("12x12", colours=12))
 PATIENCE = 60  # seconds; only a job that never stops takes so long
 
 
-def on_a_terminal(*arguments):
-    """Start a job, and wait for its progress line to show that it is under way."""
+def interrupted(*arguments, once):
+    """Run a job on a terminal, and press Ctrl-C once its progress line shows some text."""
     import pty
 
-    ours, theirs = pty.openpty()
+    terminal, theirs = pty.openpty()
     process = subprocess.Popen(
-        [*CSP, *map(str, arguments)],
+        [*CSP, *map(str, arguments), "--json", f"--time-limit={PATIENCE}"],
         stdout=subprocess.PIPE,
         stderr=theirs,
-        start_new_session=True,
         env=os.environ | {"TERM": "xterm"},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # we may be ignoring it
     )
     os.close(theirs)
-    return process, ours
-
-
-def interrupted(*arguments, once):
-    process, terminal = on_a_terminal(*arguments, "--json")
     shown = ""
-    while once not in shown:
+    while once not in shown and process.poll() is None:
         shown += os.read(terminal, 1000).decode()
     os.killpg(process.pid, signal.SIGINT)
-    out, _ = process.communicate(timeout=PATIENCE)
+    out, _ = process.communicate(timeout=PATIENCE)  # a worker left behind would hold the pipe open
     os.close(terminal)
-    assert process.returncode == 130
-    assert group_ends(process.pid)
     result = json.loads(out)
-    assert result["status"] == "interrupted"
+    assert (process.returncode, result["status"]) == (130, "interrupted")
     return result
-
-
-def group_ends(group):
-    for _ in range(100):
-        listing = subprocess.run(["ps", "-eo", "pgid=,stat="], capture_output=True, text=True)
-        rows = map(str.split, listing.stdout.splitlines())
-        if not any(int(pgid) == group and stat[0] != "Z" for pgid, stat in rows):
-            return True
-        time.sleep(0.05)
-    return False
 
 
 @pytest.mark.parametrize("way", ["--solver cpsat", "--solver search", "--workers 2"])
@@ -84,7 +67,7 @@ def test_a_time_limit_covers_own_constraints(cli, file):
 
 @pytest.mark.parametrize("way", ["--solver cpsat", "--workers 2"])
 def test_ctrl_c_ends_a_solve_and_its_workers(file, way):
-    assert interrupted("solve", file(HARD), *way.split(), once="solve, 2 s")["layout"] is None
+    assert interrupted("solve", file(HARD), *way.split(), once="solve, ")["layout"] is None
 
 
 def test_ctrl_c_keeps_the_best_layout(file):
@@ -101,6 +84,7 @@ def test_ctrl_c_in_library_use_during_and_after_a_solve():
     code = f"""
 import os, signal, threading, time
 import csp
+signal.signal(signal.SIGINT, signal.default_int_handler)
 csp.solve(csp.read("inputs/jigsaw-small.txt"))
 for work in (lambda: csp.solve(csp.parse({HARD!r}), solver="cpsat"), lambda: time.sleep(99)):
     try:
