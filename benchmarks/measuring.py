@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 Command = Sequence[str | Path]
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # `csp` does, so its baselines should too
+
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
