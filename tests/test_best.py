@@ -24,9 +24,12 @@ def test_no_worse_than_the_planted_layout(seed):
     assert (result.part1, result.part2) == (planted.part1, planted.part2)
 
 
-def test_a_beam_takes_over_where_repeated_edges_mislead_the_graph():
-    planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
-    assert csp.solve(planted.puzzle, best=True, size="8x8").mismatches <= 3
+@pytest.mark.parametrize(
+    ("size", "damage", "seed"), [("8x8", 3, 2), ("3x5", 1, 16), ("3x5", 1, 902)]
+)
+def test_a_beam_takes_over_where_repeated_edges_mislead_the_graph(size, damage, seed):
+    planted = jigsaw(size, tile_size=7, edges="repeated", damage=damage, seed=seed)
+    assert csp.solve(planted.puzzle, best=True, size=size).mismatches <= damage
 
 
 def test_a_sound_jigsaw_is_simply_solved(small):

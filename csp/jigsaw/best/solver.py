@@ -16,7 +16,7 @@ WHOLE_BOARD = 12  # cells, up to which CP-SAT is given the whole board and can p
 REGION = 8  # cells freed at first; it grows while CP-SAT finishes, and shrinks when it does not
 FIRST_BEAM, WIDE_BEAM = 200, 8000
 TILE_BEAMS = (8000,) * 4 + (32_000,) * 8
-SOUND_GAP = 8  # mismatches above the bound; with more, the graph has probably been misled
+CELLS_A_DOUBT = 18  # one mismatch above the bound in so many cells; more, and the graph was misled
 BEAM_SHARE = 0.75  # of the time that is left
 
 
@@ -55,8 +55,9 @@ class Best:
 def _more_beams(quest: Quest) -> Iterator[Answer]:
     is_pieces, watch = quest.problem.puzzle.kind == "pieces", quest.watch
     until = watch.elapsed + BEAM_SHARE * watch.remaining
+    sound = 0 if is_pieces else quest.problem.board.area // CELLS_A_DOUBT
     for width in repeat(WIDE_BEAM) if is_pieces else TILE_BEAMS:
-        if quest.gap <= (0 if is_pieces else SOUND_GAP) or watch.elapsed > until:
+        if quest.gap <= sound or watch.elapsed > until:
             return
         yield from starts.from_beam(quest, width)
 
