@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from csp.jigsaw.cpsat.encodings import Encoding
 
 SECONDS_A_RUN = 60.0  # unless there is a time limit
+DECIDED = ("solved", "partial", "infeasible")
 
 
 def compare(
@@ -96,11 +97,11 @@ def _able_solvers(options: Options) -> list[str]:
 
 def agreement(puzzle: Puzzle, results: list[Result]) -> list[Result]:
     """The results, with `check` filled in and contradictions marked."""
-    decided = [r for r in results if r.status in ("solved", "partial", "infeasible")]
+    decided = [r for r in results if r.status in DECIDED]
     judged = []
     for result in results:
         checks = {_relation(puzzle, result, other) for other in decided if other is not result}
-        if not any(result is each for each in decided):
+        if result.status not in DECIDED:
             result = replace(result, check="stuck") if result.status == "unknown" else result
         elif "disagrees" in checks:
             reason = f"this run ({result.status}) and another contradict each other; this is a bug"

@@ -158,6 +158,11 @@ def by_cell(rows: Sequence[Sequence[T]]) -> dict[Cell, T]:
     return {(r, c): item for r, row in enumerate(rows) for c, item in enumerate(row)}
 
 
+def filled(picture: Picture) -> list[Cell]:
+    """Where a picture has `#`, in reading order."""
+    return [(r, c) for r, row in enumerate(picture) for c, pixel in enumerate(row) if pixel == "#"]
+
+
 def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
     """The cells under a shape when its top left is at each of some places."""
     return {(top + row, left + col) for top, left in places for row, col in shape}

@@ -65,7 +65,7 @@ def _kind(text: Text) -> str:
     kind = max(("pieces", "jigsaw", "fold", "link"), key=lambda kind: votes[kind])
     if votes[kind]:
         return kind
-    number, line = next(text.numbered(), (1, ""))
+    number, line = text.first()
     if not line:
         raise InputError("is empty", text.name, 1)
     raise text.error(number, "not a puzzle: expected 'Tile 1951:', a dot like '6,10', or pieces")

@@ -42,6 +42,10 @@ class Text(NamedTuple):
         trimmed = map(str.strip, islice(self.lines, after, None))
         return filter(itemgetter(1), enumerate(trimmed, after + 1))
 
+    def first(self) -> tuple[int, str]:
+        """The first numbered line; an empty line 1 if there is none."""
+        return next(self.numbered(), (1, ""))
+
     def error(self, number: int, cause: str) -> InputError:
         """An error about a line, which it quotes."""
         return InputError(f"{cause}: {self.quote(number)}", self.name, number)
@@ -133,7 +137,7 @@ def from_string(text: str, name: str | None) -> Text:
 
 
 def _refuse_web_page(text: Text) -> None:
-    number, first = next(text.numbered(), (1, ""))
+    number, first = text.first()
     start = first[:200].lower()
     if "please log in" in start or start.startswith("puzzle inputs differ by user"):
         raise text.error(number, "this is the site's login reply; log in and save the input again")

@@ -10,6 +10,7 @@ import click
 from csp.cli import flags as shared
 from csp.cli.console import say, table
 from csp.cli.jobs import EXIT_STATUS, attempt, deliver
+from csp.comparison import DECIDED, agreement, runs
 from csp.errors import printable
 from csp.options import ENCODINGS, SOLVERS, Options, check_choice
 from csp.reading import Puzzle
@@ -88,7 +89,6 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 def _results(
     file: str, solvers: list[str], encodings: list[str], flags: shared.Flags
 ) -> list[Result]:
-    from csp.comparison import agreement, runs
 
     finished: list[Result] = []
 
@@ -113,7 +113,7 @@ def _names(kind: str, given: Sequence[str], choices: Sequence[str]) -> list[str]
 def _exit_status(results: list[Result]) -> int:
     """A run that is stuck or out of time is only a row, so long as another decides the file."""
     statuses = {result.status for result in results}
-    if statuses & {"solved", "partial", "infeasible"}:
+    if statuses.intersection(DECIDED):
         statuses.discard("unknown")
     return max(EXIT_STATUS[status] for status in statuses)
 

@@ -7,6 +7,7 @@ from csp import limits
 from csp.errors import InputError, excerpt
 from csp.fold.letters import GLYPHS, HEIGHT, PITCH
 from csp.fold.sheet import Fold, Sheet
+from csp.grid import filled
 from csp.options import check_range
 from csp.scenes import Dot
 
@@ -52,9 +53,7 @@ def _written(word: str) -> list[Dot]:
     return [
         (PITCH * place + x, y)
         for place, letter in enumerate(word)
-        for y, row in enumerate(GLYPHS[letter])
-        for x, pixel in enumerate(row)
-        if pixel == "#"
+        for y, x in filled(GLYPHS[letter])
     ]
 
 

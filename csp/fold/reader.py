@@ -29,7 +29,7 @@ def read_sheet(text: Text) -> Sheet:
         folds.append(_read_fold(text, number, line, after_folds=bool(folds)))
         limits.FOLDS.check(len(folds), text.name, number)
     if not dots:
-        first, _ = next(text.numbered(), (1, ""))
+        first, _ = text.first()
         raise InputError("no dots: expected lines like '6,10' before the folds", text.name, first)
     if not folds:
         last = listed.rstrip().count("\n") + 1

@@ -1,6 +1,7 @@
 """What a solver is, and what it gives back."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import NamedTuple, Protocol
 
 from csp.grid import Layout
@@ -34,3 +35,9 @@ class Prover(Solver, Protocol):
 class ExactSolver(Prover, Protocol):
     def layouts(self, problem: Problem, watch: Watch) -> Generator[Layout]:
         """Every layout, or one that `problem.symmetries` turn into it. Repeats do no harm."""
+
+
+def first_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | None:
+    """Stop the solver at its first answer. None is its claim that no layout exists."""
+    with closing(solver.solve(problem, watch)) as answers:
+        return next(answers, None)

@@ -1,11 +1,10 @@
 """The cross-check: a second, independent solver tries the same problem."""
 
 from collections.abc import Generator
-from contextlib import closing
 from dataclasses import replace
 
 from csp.errors import LimitError, StuckError
-from csp.jigsaw.answer import Solver
+from csp.jigsaw.answer import Solver, first_answer
 from csp.jigsaw.greedy import Greedy
 from csp.jigsaw.job import Job
 from csp.jigsaw.posing import exact_solver
@@ -31,8 +30,7 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
     checker: Solver = Greedy() if name == "greedy" else exact_solver(name, Options(), job.watch)
     watch = job.watch.aside("check", SECONDS + SECONDS_A_TILE * problem.board.area)
     try:
-        with closing(checker.solve(problem, watch)) as answers:
-            other = next(answers, None)
+        other = first_answer(checker, problem, watch)
     except (StuckError, LimitError):
         return
     if other is None:

@@ -44,8 +44,7 @@ def _steps(job: Job, blank: Count, limit: int | None) -> Generator[Count]:
         yield report
         with closing(job.exact_solver.layouts(problem, job.watch)) as found:
             for layout in (new for each in found for new in tally.new_images(each)):
-                inspection = inspect(problem, layout)
-                if faults := inspection.all_faults if problem.match_seams else inspection.faults:
+                if faults := inspect(problem, layout).against(problem):
                     yield disputed(report, job.solver_name, faults)
                     return
                 report = _counted(report, tally, layout)

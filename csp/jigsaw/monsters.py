@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from csp.grid import POSES, Cell, Layout, Picture, Pose, board_of, posed
+from csp.grid import POSES, Cell, Layout, Picture, Pose, board_of, filled, posed
 from csp.jigsaw.cutting import inside_cutters
 from csp.jigsaw.tiles import Jigsaw
 
@@ -48,7 +48,7 @@ def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> l
     hunts = []
     for pose in poses:
         rows = posed(monster, pose)
-        shape = [(r, c) for r, row in enumerate(rows) for c, x in enumerate(row) if x == "#"]
+        shape = filled(rows)
         tall, wide = board_of(rows)
         found = _berths(height - tall + 1, width - wide + 1, width)
         for r, c in shape:

@@ -61,6 +61,11 @@ class Problem:
         """Cells of one kind allow the same looks. Even a large board has few kinds."""
         return cell if cell in self.named_cells else self.board.rim(cell)
 
+    @cached_property
+    def kinds(self) -> dict[object, Cell]:
+        """One cell of each kind."""
+        return {self.kind(cell): cell for cell in self.board.cells()}
+
     def allowed(self, cell: Cell) -> list[Look]:
         """All the looks that the rules allow in a cell. Cells of one kind share one list."""
         kind = self.kind(cell)

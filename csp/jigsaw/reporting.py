@@ -45,7 +45,7 @@ def with_answer(
     if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, layout):
         layout, sea = _upright(problem, answer, monster)
     inspection = inspect(problem, layout)
-    if faults := inspection.all_faults if problem.match_seams else inspection.faults:
+    if faults := inspection.against(problem):
         return replace(disputed(result, answer.solver, faults), check="disagrees")
     corners = [layout[row][col].tile for row, col in problem.board.corners]
     result = replace(

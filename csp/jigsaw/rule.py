@@ -39,7 +39,7 @@ class Laid:
 
     @cached_property
     def looks(self) -> dict[Cell, Look]:
-        return {cell: self.puzzle.look(p.tile, p.pose) for cell, p in by_cell(self.layout).items()}
+        return self.puzzle.arranged(self.layout)
 
     @cached_property
     def where(self) -> dict[int, Cell]:

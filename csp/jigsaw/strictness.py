@@ -1,10 +1,10 @@
 """Under a tolerance, try a stricter one first: its layouts are valid too, and far easier found."""
 
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from csp.errors import LimitError, StuckError
-from csp.jigsaw.answer import Answer, Prover
+from csp.jigsaw.answer import Answer, Prover, first_answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import Tolerance
 from csp.watch import OutOfTime, Watch
@@ -33,11 +33,9 @@ class StrictFirst:
         for pixels in STRICTER[: problem.tolerance]:
             rule = Tolerance(f"tolerance {pixels}", pixels)
             aside = watch.aside("stricter", min(TRY_SECONDS, watch.remaining / 2))
-            with (
-                suppress(OutOfTime, StuckError, LimitError),
-                closing(self.solver.solve(problem.under([*problem.rules, rule]), aside)) as found,
-            ):
-                if answer := next(found, None):
+            stricter = problem.under([*problem.rules, rule])
+            with suppress(OutOfTime, StuckError, LimitError):
+                if answer := first_answer(self.solver, stricter, aside):
                     watch.figures.update(aside.figures)
                     return answer
         return None

@@ -11,7 +11,19 @@ from functools import cached_property
 from itertools import chain
 from typing import Final, Literal
 
-from csp.grid import AS_GIVEN, POSES, SIDES, Board, Picture, Placement, Pose, posed
+from csp.grid import (
+    AS_GIVEN,
+    POSES,
+    SIDES,
+    Board,
+    Cell,
+    Layout,
+    Picture,
+    Placement,
+    Pose,
+    by_cell,
+    posed,
+)
 from csp.jigsaw.cutting import backward_cutter, edge_cutters
 
 Label = int
@@ -25,6 +37,11 @@ _POSE_ALONE = tuple((pose,) for pose in POSES)
 def label_of(edge: str) -> Label:
     """A piece's colour, or a tile's pixels as a binary number."""
     return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _FIRST_COLOUR
+
+
+def shape_of(edge: str) -> str:
+    """The same for an edge and its reverse, which can always be made to meet."""
+    return min(edge, edge[::-1])
 
 
 class Tile:
@@ -138,6 +155,9 @@ class Jigsaw:
 
     def look(self, tile: int, pose: Pose) -> Look:
         return self.in_each_pose[tile][4 * pose.flipped + pose.turns]
+
+    def arranged(self, layout: Layout) -> dict[Cell, Look]:
+        return {cell: self.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
 
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:

@@ -18,6 +18,10 @@ class Inspection(NamedTuple):
     def all_faults(self) -> list[str]:
         return [*self.faults, *(f"broken seam: {seam}" for seam in self.broken)]
 
+    def against(self, problem: Problem) -> list[str]:
+        """The faults that a solver must not have: broken seams only where seams must match."""
+        return self.all_faults if problem.match_seams else self.faults
+
 
 def inspect(problem: Problem, layout: Layout) -> Inspection:
     if faults := _tile_faults(problem, layout):

@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import LinearExpr, LinearExprT
 from csp import limits
 from csp.errors import InputError
 from csp.grid import Cell, Seam
-from csp.jigsaw.best.score import Arrangement, arranged, difference
+from csp.jigsaw.best.score import Arrangement, difference
 from csp.jigsaw.cpsat.encodings import label_literals
 from csp.jigsaw.cpsat.formulation import Formulation, size_of
 from csp.jigsaw.cpsat.own import Constrain
@@ -70,7 +70,7 @@ def arrangements(
     runner = cpsat.runner if effort is None else cpsat.runner.but(max_deterministic_time=effort)
     with closing(runner.solutions(model.cp, watch)) as solutions:
         for solution in solutions:
-            yield arranged(problem, model.decode(solution.values))
+            yield problem.puzzle.arranged(model.decode(solution.values))
 
 
 def _cost(model: Formulation, problem: Problem, seam: Seam, weight: int) -> LinearExprT:

@@ -9,7 +9,7 @@ from csp.errors import StuckError
 from csp.grid import Cell, Layout
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.best.neighbourhood import arrangements, minimise_mismatches, neighbourhood
-from csp.jigsaw.best.score import Arrangement, Score, arranged, as_layout, score
+from csp.jigsaw.best.score import Arrangement, Score, as_layout, score
 from csp.jigsaw.cpsat import own
 from csp.jigsaw.cpsat.formulation import Formulation
 from csp.jigsaw.cpsat.solver import CpSat
@@ -70,7 +70,7 @@ class Quest:
         """Any way to lay the free cells so that all rules hold."""
         model = self._model(start, free)
         solution = self.cpsat.runner.first(model.cp, self.watch)
-        return arranged(self.problem, model.decode(solution.values)) if solution else None
+        return self.problem.puzzle.arranged(model.decode(solution.values)) if solution else None
 
     def laid_again(
         self, start: Arrangement, free: set[Cell], solver: str, effort: float | None = EFFORT
@@ -90,7 +90,7 @@ class Quest:
         return False
 
     def _permits(self, layout: Layout) -> bool:
-        return self.is_lawful(arranged(self.problem, layout))
+        return self.is_lawful(self.problem.puzzle.arranged(layout))
 
     def _model(self, start: Arrangement, free: set[Cell]) -> Formulation:
         return neighbourhood(self.problem, start, free, self.cpsat, self.constrain, self.watch)

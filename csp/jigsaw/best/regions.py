@@ -3,7 +3,7 @@
 from random import Random
 
 from csp.grid import Cell
-from csp.jigsaw.best.score import Arrangement, as_layout, mismatched
+from csp.jigsaw.best.score import Arrangement, as_layout, sore_cells
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rule import CellRule, Laid
 
@@ -27,7 +27,7 @@ def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:
 
 def around_mismatches(problem: Problem, laid: Arrangement, size: int, random: Random) -> set[Cell]:
     """Cells at mismatched seams, or else a patch around one or two of them."""
-    sore = sorted({cell for seam in mismatched(problem, laid) for cell, _ in seam.ends})
+    sore = sorted(sore_cells(problem, laid))
     centres = random.sample(sore, min(len(sore), random.choice((1, 2, size))))
 
     def distance(cell: Cell) -> float:

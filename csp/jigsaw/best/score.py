@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from csp.grid import OPPOSITE, Cell, Layout, Seam, by_cell
+from csp.grid import OPPOSITE, Cell, Layout, Seam
 from csp.jigsaw.cpsat.blocks import Block
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.tiles import Label, Look
+from csp.jigsaw.tiles import Label, Look, shape_of
 
 Arrangement = dict[Cell, Look]
 
@@ -17,10 +17,6 @@ class Score(NamedTuple):
 
     mismatches: int
     pixels: int  # that differ along the mismatched seams
-
-
-def arranged(problem: Problem, layout: Layout) -> Arrangement:
-    return {cell: problem.puzzle.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
 
 
 def as_layout(problem: Problem, laid: Arrangement) -> Layout:
@@ -43,6 +39,11 @@ def mismatched(problem: Problem, laid: Arrangement) -> dict[Seam, int]:
     return {seam: count for seam, count in zip(problem.seams, pixels, strict=True) if count}
 
 
+def sore_cells(problem: Problem, laid: Arrangement) -> set[Cell]:
+    """The cells on either side of a mismatched seam."""
+    return {cell for seam in mismatched(problem, laid) for cell, _ in seam.ends}
+
+
 def score(problem: Problem, laid: Arrangement) -> Score:
     seams = mismatched(problem, laid)
     return Score(len(seams), sum(seams.values()))
@@ -53,7 +54,7 @@ def lower_bound(problem: Problem, blocks: Sequence[Block] | None) -> int:
     if problem.tolerance:
         return 0
     # A matched seam uses up two sides of one shape.
-    shapes = Counter(min(e, e[::-1]) for tile in problem.puzzle.tiles for e in tile.edges)
+    shapes = Counter(shape_of(e) for tile in problem.puzzle.tiles for e in tile.edges)
     bound = len(problem.seams) - sum(count // 2 for count in shapes.values())
     if blocks is not None and min(problem.board) > 1:
         # Each 2x2 of the board is a closed block or has a mismatch, which spoils at most two.

@@ -1,16 +1,16 @@
 """Ways to a first good arrangement that obeys the rules."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from csp.errors import LimitError, StuckError
-from csp.jigsaw.answer import Answer, Solver
+from csp.jigsaw.answer import Answer, Solver, first_answer
 from csp.jigsaw.best import regions
 from csp.jigsaw.best.assembly import assemble
 from csp.jigsaw.best.beam import beam_search
 from csp.jigsaw.best.quest import Quest
-from csp.jigsaw.best.score import Arrangement, arranged, lower_bound, mismatched, score
+from csp.jigsaw.best.score import Arrangement, lower_bound, score, sore_cells
 from csp.jigsaw.symmetry import image
 from csp.watch import OutOfTime
 
@@ -30,14 +30,14 @@ def from_graph(quest: Quest) -> Iterator[Answer]:
     # Rules may hold for some turns and flips of the board and not for others.
     symmetric = problem.symmetries == problem.board.symmetries
     poses = problem.board.symmetries[: 1 if symmetric else None]
-    starts = [arranged(problem, image(problem.puzzle, layout, pose)) for pose in poses]
+    starts = [problem.puzzle.arranged(image(problem.puzzle, layout, pose)) for pose in poses]
     starts.sort(key=lambda start: len(regions.against_rules(problem, start)))
     if (start := next(filter(quest.is_lawful, starts), None)) is None:
         yield from repaired(quest, starts[0], "cpsat")
         return
     yield from quest.offer(start, "graph")
     free = {cell for cell, look in start.items() if look.tile in guessed}
-    free.update(cell for seam in mismatched(problem, start) for cell, _ in seam.ends)
+    free |= sore_cells(problem, start)
     yield from quest.laid_again(start, set(sorted(free)[:MOST_OPTIMISED]), "cpsat")
 
 
@@ -49,7 +49,7 @@ def from_beam(quest: Quest, width: int) -> Iterator[Answer]:
         layout = beam_search(quest.planner, width, quest.random.getrandbits(32), watch)
     if layout is None and not quest.laid:
         layout, _ = assemble(problem, [], watch)
-    start = arranged(problem, layout) if layout else quest.laid
+    start = problem.puzzle.arranged(layout) if layout else quest.laid
     if score(problem, start) >= quest.score:
         return
     if quest.is_lawful(start):
@@ -62,12 +62,9 @@ def from_exact(quest: Quest, solver: Solver) -> Iterator[Answer]:
     """Try for a while for no mismatch at all. A proof that it cannot be raises the bound."""
     problem = replace(quest.problem, match_seams=True)
     watch = quest.watch.aside("exact", EXACT_SHARE * quest.watch.remaining)
-    with (
-        suppress(OutOfTime, StuckError, LimitError),
-        closing(solver.solve(problem, watch)) as found,
-    ):
-        if answer := next(found, None):
-            yield from quest.offer(arranged(problem, answer.layout), answer.solver)
+    with suppress(OutOfTime, StuckError, LimitError):
+        if answer := first_answer(solver, problem, watch):
+            yield from quest.offer(problem.puzzle.arranged(answer.layout), answer.solver)
         else:
             quest.bound = 1
             yield quest.answer()

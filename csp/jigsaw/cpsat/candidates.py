@@ -95,7 +95,7 @@ class Adjacency:
 
     def _usable(self, beyond: Neighbours, side: int) -> Neighbours:
         problem, board = self.problem, self.problem.board
-        kinds = {problem.kind(cell): cell for cell in board.cells()}.values()
+        kinds = problem.kinds.values()
         first, second = (
             {look for cell in kinds if not board.rim(cell)[s] for look in problem.allowed(cell)}
             for s in (side, OPPOSITE[side])

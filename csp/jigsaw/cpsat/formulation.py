@@ -13,7 +13,7 @@ from ortools.sat.python.cp_model import (
 )
 
 from csp import limits
-from csp.grid import Layout, by_cell, square_order
+from csp.grid import Layout, square_order
 from csp.jigsaw.cpsat.consistency import Candidates
 from csp.jigsaw.cpsat.encodings import Encoding
 from csp.jigsaw.cpsat.runner import Runner
@@ -88,8 +88,8 @@ def satisfaction(model: Formulation, rules: Collection[Rule] | None = None) -> C
 def differences(model: Formulation, cp: CpModel, layout: Layout) -> list[LiteralT] | None:
     """Literals of `cp`, one of which is true unless it holds this layout; None if it cannot."""
     literals: list[LiteralT] = []
-    for cell, placement in by_cell(layout).items():
-        look, looks = model.puzzle.look(placement.tile, placement.pose), model.candidates[cell]
+    for cell, look in model.puzzle.arranged(layout).items():
+        looks = model.candidates[cell]
         if look not in looks:
             return None
         if len(looks) == 1:

@@ -12,7 +12,7 @@ _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
 
 
 def read_json(text: Text) -> object:
-    number, _ = next(text.numbered(), (1, ""))
+    number, _ = text.first()
     source = "\n".join(line.strip() for line in text.lines)
     limits.JSON_VALUES.check(sum(map(source.count, ",[{")), text.name)
     try:
@@ -24,7 +24,7 @@ def read_json(text: Text) -> object:
 
 
 def read_layout(text: Text) -> Layout:
-    number, _ = next(text.numbered(), (1, ""))
+    number, _ = text.first()
     data = read_json(text)
     if not isinstance(data, dict) or data.get("layout") is None:
         raise text.error(number, 'expected a JSON object with a "layout", as solve --json prints')

@@ -57,7 +57,7 @@ def _read_tetravex(text: Text, sides: str | None) -> Jigsaw:
 
 
 def read_xcsp(text: Text, sides: str | None) -> Jigsaw:
-    number, _ = next(text.numbered(), (1, ""))
+    number, _ = text.first()
     match read_json(text):
         case {"n": rows, "m": cols, "pieces": list(pieces)} if _is_numbers([rows, cols]):
             limits.TILES.check(len(pieces), text.name, number)

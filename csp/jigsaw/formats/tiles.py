@@ -45,7 +45,7 @@ def _blocks(text: Text) -> list[_Block]:
     # Nearly every line is a row, so only the others are looked at one by one.
     remains = "\n".join(lines).translate(_NO_PIXELS).split("\n")
     others = [*compress(count(), remains), len(lines)]
-    first, _ = next(text.numbered(), (1, ""))
+    first, _ = text.first()
     if any(lines[: others[0]]):
         raise text.error(first, _stray("", None))
     rows: list[str] | None = None

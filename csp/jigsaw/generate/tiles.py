@@ -19,11 +19,12 @@ from csp.grid import (
     Layout,
     Seam,
     covered,
+    filled,
     posed,
 )
 from csp.jigsaw.formats.tiles import SMALLEST_TILE
 from csp.jigsaw.monsters import SEA_MONSTER, hunt
-from csp.jigsaw.tiles import Jigsaw, Tile
+from csp.jigsaw.tiles import Jigsaw, Tile, shape_of
 from csp.options import check_choice, check_range
 
 USUAL_TILE_SIZE = 10
@@ -83,10 +84,6 @@ def _roomy_size(board: Board) -> int:
     return max(USUAL_TILE_SIZE, (3 * needed).bit_length())
 
 
-def _shape(edge: str) -> str:
-    return min(edge, edge[::-1])
-
-
 def _edges(board: Board, size: int, unique: bool, random: Random) -> Edges:
     """Every side of every cell. The four tiles around a grid point share its pixel."""
     points = {point: random.choice("#.") for point in Board(board.rows + 1, board.cols + 1).cells()}
@@ -96,8 +93,8 @@ def _edges(board: Board, size: int, unique: bool, random: Random) -> Edges:
         for _ in range(_TRIES):
             middle = f"{random.getrandbits(size - 2):0{size - 2}b}".translate({48: ".", 49: "#"})
             edge = points[start] + middle + points[end]
-            if not unique or (edge != edge[::-1] and _shape(edge) not in used):
-                used.add(_shape(edge))
+            if not unique or (edge != edge[::-1] and shape_of(edge) not in used):
+                used.add(shape_of(edge))
                 return edge
         raise InputError(
             f"tiles {size} wide have too few unique edges for the {board} board; "
@@ -130,14 +127,14 @@ def _repeat(sides: Edges, seams: list[Seam], repeats: int, random: Random) -> No
 
 def _damage(sides: Edges, seams: list[Seam], random: Random) -> None:
     """Spoil one pixel on one side of each seam; if possible, so that the side matches nothing."""
-    used = Counter(map(_shape, sides.values()))
+    used = Counter(map(shape_of, sides.values()))
     for seam in seams:
         end = random.choice(seam.ends)
         edge = sides[end]
         places = random.sample(range(1, len(edge) - 1), len(edge) - 2)
         spoilt = (edge[:k] + "#."[edge[k] == "#"] + edge[k + 1 :] for k in places)
-        sides[end] = min(spoilt, key=lambda each: used[_shape(each)])
-        used[_shape(sides[end])] += 1
+        sides[end] = min(spoilt, key=lambda each: used[shape_of(each)])
+        used[shape_of(sides[end])] += 1
 
 
 def _sea(size: Board, monsters: int | None, random: Random) -> tuple[list[str], int]:
@@ -149,9 +146,8 @@ def _sea(size: Board, monsters: int | None, random: Random) -> tuple[list[str], 
         raise InputError(f"this picture has room for 0 to {plural(len(berths), 'monster')}")
     rows = [bytearray(random.randbytes(size.cols).translate(_FOAM)) for _ in range(size.rows)]
     drift = [random.randint(0, size.cols % wide) for _ in range(size.rows // tall)]
-    body = [(r, c) for r, row in enumerate(SEA_MONSTER) for c, x in enumerate(row) if x == "#"]
     places = [(band * tall, drift[band] + k * wide) for band, k in random.sample(berths, count)]
-    planted = covered(body, places)
+    planted = covered(filled(SEA_MONSTER), places)
     for row, col in planted:
         rows[row][col] = ord("#")
     for each in hunt([row.decode() for row in rows], SEA_MONSTER):

@@ -14,7 +14,7 @@ Near = dict[Label, list[Label]]
 
 def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
     """By `problem.kind`. Of a layout's symmetric images, at least one is kept."""
-    kinds = {problem.kind(cell): cell for cell in problem.board.cells()}
+    kinds = problem.kinds
     if not problem.match_seams:
         return {kind: problem.allowed(cell) for kind, cell in watch.each(kinds.items())}
     owners = defaultdict(set)
