@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from csp import limits
 from csp.errors import InputError, excerpt
 from csp.grid import Board
-from csp.text import FilePath, TextSource
+from csp.text import FilePath, Text, TextSource, as_text
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -85,6 +86,14 @@ class Options:
             raise InputError(f"the time limit must be above 0 seconds, not {self.time_limit}")
         if self.size is not None:
             parse_size(self.size)
+        if self.rules:  # read once, here: a file may be a pipe
+            object.__setattr__(self, "rules", self.rule_texts)
+
+    @property
+    def rule_texts(self) -> list[Text]:
+        rules = self.rules
+        sources = [rules] if isinstance(rules, str | os.PathLike | Text) else rules
+        return [as_text(source) for source in sources]
 
     @property
     def board(self) -> Board | None:

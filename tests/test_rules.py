@@ -1,5 +1,8 @@
+import os
+from pathlib import Path
+
 import pytest
-from support import ENCODINGS, INPUTS, ids, jigsaw, pieces
+from support import ENCODINGS, INPUTS, ids, jigsaw, needs_posix, pieces
 
 import csp
 from csp.jigsaw.rules import RULES
@@ -81,6 +84,15 @@ def test_a_faulty_rule_gets_the_nearest_valid_form(cli, file, rule, advice):
     assert run.status == 2
     assert run.err.startswith(f"{rules}:3: ")
     assert advice in run.err
+
+
+@needs_posix
+def test_rules_from_a_pipe_are_obeyed(small):
+    read, write = os.pipe()
+    os.write(write, b"inner 6100\n")
+    os.close(write)
+    assert csp.solve(small, rules=Path(f"/dev/fd/{read}")).conflict == ["inner 6100"]
+    os.close(read)
 
 
 def test_a_torus_has_no_rim(small):

@@ -1,7 +1,5 @@
 """From a puzzle and a caller's options to a problem, and to the solver that suits it."""
 
-import os
-
 from csp.errors import InputError, plural
 from csp.grid import Board
 from csp.jigsaw.answer import ExactSolver
@@ -12,7 +10,6 @@ from csp.jigsaw.rules import RimColour, Setting
 from csp.jigsaw.sizing import format_rules, settled_board
 from csp.jigsaw.tiles import Jigsaw, Tile, label_of
 from csp.options import Options
-from csp.text import Text, as_text
 from csp.watch import Watch, uninterrupted
 
 
@@ -22,7 +19,7 @@ def problem_on(puzzle: Jigsaw, board: Board, options: Options) -> Problem:
         raise InputError(
             f"the {board} board has {board.area:,} cells, but there are {have}", puzzle.name
         )
-    rules = read_rules(rule_texts(options), puzzle, board)
+    rules = read_rules(options.rule_texts, puzzle, board)
     replaced = {rule.topic for rule in rules} - {None}
     brought = format_rules(puzzle, board) if options.default_rules else ()
     defaults = tuple(rule for rule in brought if rule.topic not in replaced)
@@ -36,14 +33,8 @@ def settled_problem(puzzle: Jigsaw, options: Options, watch: Watch) -> Problem:
     """The problem on the board asked for, or else on the one that the tiles fill."""
     if options.board:
         return problem_on(puzzle, options.board, options)
-    read_rules(rule_texts(options), puzzle, None)  # a mistyped rule should not wait for a search
+    read_rules(options.rule_texts, puzzle, None)  # a mistyped rule should not wait for a search
     return problem_on(puzzle, settled_board(puzzle, watch)[0], options)
-
-
-def rule_texts(options: Options) -> list[Text]:
-    rules = options.rules
-    sources = [rules] if isinstance(rules, str | os.PathLike | Text) else rules
-    return [as_text(source) for source in sources]
 
 
 def solver_name(puzzle: Jigsaw, options: Options, counting: bool) -> str:
@@ -61,7 +52,7 @@ def solver_name(puzzle: Jigsaw, options: Options, counting: bool) -> str:
         return options.solver or "cpsat"
     # The search checks a rule that spans cells only on finished layouts. That costs a count
     # nothing, but a solve could meet a great many before one that obeys.
-    rules = () if counting else read_rules(rule_texts(options), puzzle, None)
+    rules = () if counting else read_rules(options.rule_texts, puzzle, None)
     return "search" if all(isinstance(rule, CellRule | Setting) for rule in rules) else "cpsat"
 
 
