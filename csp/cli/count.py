@@ -44,9 +44,11 @@ def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
 
 
 def _grids(report: Count) -> Iterator[str]:
+    if not report.layouts:
+        return
     from csp.cli.pictures import console_for
     from csp.draw.terminal import layout_grid
 
     console = console_for(sys.stdout, plain=True)
-    for number, layout in enumerate(report.layouts or (), 1):
+    for number, layout in enumerate(report.layouts, 1):
         yield from ("", f"Layout {number}:", *layout_grid(layout, console))

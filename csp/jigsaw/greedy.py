@@ -4,7 +4,7 @@ It works on the tiles' own strings, and knows nothing of the graph, the candidat
 """
 
 from collections.abc import Generator, Iterator
-from itertools import chain, compress
+from itertools import compress
 from operator import itemgetter, not_
 
 from csp.errors import InputError, StuckError
@@ -91,9 +91,8 @@ class _Table:
 
     def corners(self) -> Iterator[Choice]:
         """Tiles with the most lone edges first; on an oblong board, facing along its top."""
-        outer = (t for t in self.problem.puzzle.tiles if not self.lone.isdisjoint(t.edges))
-        likely = sorted(outer, key=lambda t: -len(self.lone.intersection(t.edges)))
-        for tile in chain(likely, self.problem.puzzle.tiles):
+        tiles = self.problem.puzzle.tiles
+        for tile in sorted(tiles, key=lambda t: -len(self.lone.intersection(t.edges))):
             choices = [(tile, pose, _SHOWN[pose](tile.edges + tile.backwards)) for pose in POSES]
             if self.problem.board.rows != self.problem.board.cols:
                 choices.sort(key=lambda choice: not self.starts_top_row(choice))

@@ -76,13 +76,14 @@ class CpSat:
         yield from all_layouts(model, self.runner, watch)
 
     def exists(self, problem: Problem, watch: Watch) -> bool:
-        if not problem.has_own_constraints and self.prune and problem.match_seams:
-            candidates, _ = self.ingredients(problem, watch)
+        if problem.has_own_constraints:
+            # The kept model may have more rules than the problem in hand.
+            cp = satisfaction(self._formulate(problem, watch), problem.all_rules)
+        else:
+            candidates, partners = self.ingredients(problem, watch)
             if not all(candidates.values()):
                 return False
-        model = self._formulate(problem, watch)
-        # A kept model may have more rules than the problem in hand.
-        cp = satisfaction(model, problem.all_rules) if model is self.model else model.cp
+            cp = self._built(problem, candidates, partners, watch).cp
         return self.runner.first(cp, watch) is not None
 
     def ingredients(self, problem: Problem, watch: Watch) -> tuple[Candidates, Partners]:
@@ -106,14 +107,20 @@ class CpSat:
     def _formulate(self, problem: Problem, watch: Watch) -> Formulation:
         model = self.model if problem.has_own_constraints else None
         if model is None:
-            model = Formulation(problem, *self.ingredients(problem, watch), self.encoding, watch)
-            if problem.has_own_constraints and self.constraints is not None:
-                with watch.enforced():
-                    own.load(self.constraints)(model)
-                self.model = model
-            elif problem.puzzle.kind == "pieces":
-                branch_from_a_corner(model)
+            model = self._built(problem, *self.ingredients(problem, watch), watch)
         watch.figures["model"] = size_of(model)
+        return model
+
+    def _built(
+        self, problem: Problem, candidates: Candidates, partners: Partners, watch: Watch
+    ) -> Formulation:
+        model = Formulation(problem, candidates, partners, self.encoding, watch)
+        if problem.has_own_constraints and self.constraints is not None:
+            with watch.enforced():
+                own.load(self.constraints)(model)
+            self.model = model
+        elif problem.puzzle.kind == "pieces":
+            branch_from_a_corner(model)
         return model
 
     def _answer(self, model: Formulation, solution: Solution, watch: Watch) -> Answer:

@@ -36,7 +36,7 @@ def best_plan(planner: Planner, watch: Watch) -> Plan:
     return min(plans, key=lambda plan: tree_size(plan, watch))
 
 
-def tree_size(plan: Plan, watch: Watch, sample: int = SAMPLE) -> float:
+def tree_size(plan: Plan, watch: Watch) -> float:
     """An estimate: follow a random sample down the tree, scaling up for what is left behind."""
     random, boards = np.random.default_rng(0), Boards.empty(plan)
     nodes, weight = 0.0, 1.0
@@ -45,8 +45,8 @@ def tree_size(plan: Plan, watch: Watch, sample: int = SAMPLE) -> float:
         nodes += weight * moves.size
         if not moves.size or nodes == math.inf:
             break
-        if moves.size > sample:
-            weight *= moves.size / sample
-            moves = moves[random.choice(moves.size, sample, replace=False)]
+        if moves.size > SAMPLE:
+            weight *= moves.size / SAMPLE
+            moves = moves[random.choice(moves.size, SAMPLE, replace=False)]
         boards = after(plan, step, boards, moves)
     return nodes
