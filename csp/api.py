@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from csp.errors import InputError
+from csp.errors import InputError, excerpt
 from csp.options import Keywords, Options, check_range
 from csp.reading import Puzzle, read_puzzle
 from csp.result import Result
@@ -26,6 +27,8 @@ def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
     """Read a puzzle of any kind from its text. Raises `InputError`."""
+    if isinstance(text, os.PathLike) or (len(text) < 1000 and os.path.isfile(text)):
+        raise InputError(f"{excerpt(str(text))} names a file; use csp.read for that")
     reader = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
     return read_puzzle(reader, sides)
 
@@ -64,13 +67,16 @@ def verify(
 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
     """The networkx graph of which tiles can meet, by which sides and which way round."""
-    check_range("tolerance", tolerance, 0)
+    tolerance = check_range("tolerance", tolerance, 0) or 0
+    if tolerance and checked(puzzle).kind == "pieces":
+        raise InputError("coloured pieces have no pixels, so they take no tolerance", puzzle.name)
     with uninterrupted():
         from csp.jigsaw.graph import adjacency_graph
     return adjacency_graph(as_jigsaw(puzzle, "make a graph of"), tolerance, Watch())
 
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
+    puzzle = checked(puzzle)
     if puzzle.kind == "fold":
         from csp.fold import solving as folding
 
@@ -89,7 +95,15 @@ def run_count(
     return counting.count(task, limit, layouts)
 
 
+def checked(puzzle: Puzzle) -> Puzzle:
+    if not hasattr(puzzle, "kind"):
+        given = excerpt(str(puzzle))
+        raise InputError(f"{given} is no puzzle; get one from csp.read(path) or csp.parse(text)")
+    return puzzle
+
+
 def as_jigsaw(puzzle: Puzzle, verb: str) -> Jigsaw:
+    checked(puzzle)
     if puzzle.kind == "fold":
         raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)
     return puzzle

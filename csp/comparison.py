@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from csp.api import run_solve
+from csp.api import checked, run_solve
 from csp.errors import InputError
 from csp.options import ENCODINGS, Keywords, Options
 from csp.reading import Puzzle
@@ -44,7 +44,7 @@ def runs(
     options: Options,
     watch: Watch,
 ) -> Iterator[Result]:
-    plans = _plans(puzzle, solvers, encodings, replace(options, check=False))
+    plans = _plans(checked(puzzle), solvers, encodings, replace(options, check=False))
     if puzzle.kind != "fold":
         from csp.jigsaw import posing
 

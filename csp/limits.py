@@ -31,14 +31,10 @@ COLOUR = Limit("a colour's number", 9_999)
 PATTERN_SIZE = Limit("pattern size", 100)
 RULES = Limit("rules", 20_000)
 
-_ALIKE = "too many sides are alike; try --solver greedy"
+_ALIKE = "too many sides are alike"
 GRAPH_EDGES = Limit("model size, in edges of the adjacency graph", 400_000, _ALIKE)
 NEAR_SIDES = Limit("model size, in pairs of nearly equal sides", 10_000_000, "lower the tolerance")
-CANDIDATES = Limit(
-    "model size, in candidates (cell, tile, pose)",
-    400_000,
-    "leave pruning on, add pins, or try --solver search",
-)
+CANDIDATES = Limit("model size, in candidates (cell, tile, pose)", 400_000)
 SEARCH_CHOICES = Limit("search size, in open choices", 20_000_000, _ALIKE)
 LAYOUTS = Limit("layouts counted", 5_000_000)
 LISTED_CELLS = Limit("cells in listed layouts", 2_000_000)

@@ -5,8 +5,11 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from csp import limits
@@ -23,7 +26,7 @@ SOLVERS = ("cpsat", "greedy", "search", "direct")
 ENCODINGS = ("onehot", "table", "element")  # the default first
 BEST_SECONDS = 60.0
 
-Size = str | tuple[int, int]
+Size = str | int | tuple[int, int]
 Rules = TextSource | Sequence[TextSource]
 Constraints = Callable[[Any], object] | FilePath
 
@@ -77,17 +80,27 @@ class Options:
         check_choice("solver", self.solver, SOLVERS)
         if isinstance(self.encoding, type):
             raise InputError(f"give an instance as the encoding: {self.encoding.__name__}()")
-        if isinstance(self.encoding, str):
+        if not hasattr(self.encoding, "match"):
             check_choice("encoding", self.encoding, ENCODINGS)
-        check_range("folds", self.folds, 1)
-        check_range("workers", self.workers, 1, limits.WORKERS.most)
-        check_range("seed", self.seed, 0, 2**31 - 1)
-        if self.time_limit is not None and not 0 < self.time_limit < math.inf:
-            raise InputError(f"the time limit must be above 0 seconds, not {self.time_limit}")
+        for name in ("default_rules", "best", "check", "prune"):
+            if getattr(self, name) not in (True, False, None):
+                raise InputError(f"{name} is True or False, not {getattr(self, name)!r}")
+        limit = self.time_limit
+        if limit is not None and not (isinstance(limit, Real) and 0 < limit < math.inf):
+            raise InputError(f"the time limit must be above 0 seconds, not {limit!r}")
         if self.size is not None:
             parse_size(self.size)
-        if self.rules:  # read once, here: a file may be a pipe
-            object.__setattr__(self, "rules", self.rule_texts)
+        pattern = self.pattern
+        cleaned = {
+            "folds": check_range("folds", self.folds, 1),
+            "workers": check_range("workers", self.workers, 1, limits.WORKERS.most),
+            "seed": check_range("seed", self.seed, 0, 2**31 - 1) or 0,
+            "rules": self.rule_texts if self.rules else (),  # read once: a file may be a pipe
+            "pattern": "\n".join(pattern) if type(pattern) in (list, tuple) else pattern,  # type: ignore[arg-type]
+            "log": partial(print, file=sys.stderr) if self.log is True else self.log,  # type: ignore[comparison-overlap]
+        }
+        for name, value in cleaned.items():
+            object.__setattr__(self, name, value)
 
     @property
     def rule_texts(self) -> list[Text]:
@@ -120,7 +133,8 @@ class Options:
 
 
 def parse_size(size: Size) -> Board:
-    text = size if isinstance(size, str) else "x".join(map(str, size))
+    sides = size if isinstance(size, Iterable) else (size, size)  # one number is a square's side
+    text = size if isinstance(size, str) else "x".join(map(str, sides))
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*", text)
     board = Board(int(match[1]), int(match[2])) if match else Board(0, 0)
     if not board.area:
@@ -129,12 +143,18 @@ def parse_size(size: Size) -> Board:
     return board
 
 
-def check_range(name: str, value: int | None, least: int, most: int | None = None) -> None:
+def is_whole(value: object) -> bool:
+    """NumPy's integers count, and `True` does not."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def check_range(name: str, value: int | None, least: int, most: int | None = None) -> int | None:
     if value is None:
-        return
-    if not isinstance(value, int) or value < least or (most is not None and value > most):
+        return None
+    if not isinstance(value, Integral) or value < least or (most is not None and value > most):
         span = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
         raise InputError(f"{name} must be a whole number, {span}; not {excerpt(str(value))}")
+    return int(value)
 
 
 def check_choice(name: str, value: str | None, choices: Sequence[str]) -> None:

@@ -59,6 +59,10 @@ def _kind(text: Text) -> str:
     lines = (line for _, line in text.numbered() if not is_comment(line))
     shapes = [_SHAPES.match(line[:1000]) for line in islice(lines, _SAMPLE_LINES)]
     votes = Counter(shape.lastgroup for shape in shapes if shape)
+    votes["pieces"] += sum(
+        bool(re.fullmatch(r"\w+(?:[\s,;]+\w+){3}", line[:1000]))
+        for _, line in islice(text.numbered(), MOST_TITLE_LINES, _SAMPLE_LINES)
+    )
     if "json" in votes:
         return "json"
     # A piece file's header looks like a dot, so pieces win a draw.

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from csp.errors import InputError, StuckError
-from csp.result import AnyReport, Report
+from csp.result import AnyReport, Report, warned
 from csp.watch import OutOfTime, Watch
 
 OUT_OF_TIME = "time ran out"
@@ -36,4 +36,4 @@ def last_of(steps: Generator[AnyReport], report: AnyReport, watch: Watch) -> Any
         if error.file is None and report.file is not None:
             raise type(error)(error.cause, report.file) from None
         raise
-    return replace(report, stats=watch.stats())
+    return replace(warned(report, *watch.warnings), stats=watch.stats())

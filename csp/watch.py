@@ -24,6 +24,7 @@ class Watch:
         self.phase = "prepare"
         self.news = ""
         self.figures: dict[str, Any] = {}
+        self.warnings: list[str] = []
         self._seconds: dict[str, float] = {}
 
     @property
@@ -33,6 +34,14 @@ class Watch:
     @property
     def remaining(self) -> float:
         return self.deadline - monotonic()
+
+    @property
+    def has_deadline(self) -> bool:
+        return self.deadline < math.inf
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def tick(self) -> None:
         if monotonic() > self.deadline:

@@ -28,7 +28,7 @@ class Draw(NamedTuple):
 
     def with_tiles(self, tiles):
         twin, coloured = self.twin, self.puzzle.kind == "pieces"
-        return Draw(_parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, twin.rules))
+        return Draw(parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, twin.rules))
 
 
 def draw(seed, boards=BOARDS, most_rules=3):
@@ -51,7 +51,15 @@ def draw(seed, boards=BOARDS, most_rules=3):
     rules = [_rule(random, plain, random.choice(layouts), coloured) for _ in range(most_rules)]
     rules = [rule for rule in rules if not (torus and rule.startswith("rim"))]
     rules = list(dict.fromkeys(settings + rules[: random.randint(0, most_rules)]))
-    return Draw(_parsed(tiles, coloured), plain).under(rules)
+    return Draw(parsed(tiles, coloured), plain).under(rules)
+
+
+def draw_tiles(seed):
+    """Narrow tiles, cut from a strip or a block, which often fill another rectangle too."""
+    random = Random(seed)
+    rows, cols = random.choice([(1, 4), (2, 2), (1, 6), (2, 3)])
+    squares = _tiles(random, rows, cols, False, cols + 1)
+    return {id: naive.posed(x, *random.choice(naive.POSES)) for id, x in enumerate(squares, 1)}
 
 
 def _tiles(random, rows, cols, torus, step):
@@ -81,7 +89,7 @@ def _pieces(random, rows, cols, torus, variety):
     ]
 
 
-def _parsed(tiles, coloured):
+def parsed(tiles, coloured):
     if not coloured:
         return csp.parse(tile_file({id: map("".join, rows) for id, rows in tiles.items()}))
     lines = (" ".join(str(edge[1]) for edge in naive.edges(rows)) for rows in tiles.values())

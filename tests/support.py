@@ -14,6 +14,7 @@ from csp.options import parse_size
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "inputs"
+REPORTED = ROOT / "tests" / "reported"
 CASES = ROOT.parent / "shared" / "cases"
 ENCODINGS = ["onehot", "table", "element"]
 CSP = [sys.executable, "-m", "csp"]

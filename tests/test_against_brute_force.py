@@ -6,7 +6,7 @@ from random import Random
 
 import naive
 import pytest
-from draws import draw
+from draws import draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
@@ -63,7 +63,7 @@ def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
         if layouts:
             assert result.status == "solved"
             assert naive.laid(result.layout) in layouts
-            assert result.unique in (None, distinct == 1)
+            assert result.unique == (distinct == 1)
             continue
         assert result.status == "infeasible"
         slack = [rule for rule in case.twin.rules if rule.startswith("tolerance")]
@@ -71,6 +71,16 @@ def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
         for dropped in result.conflict:
             others = [rule for rule in result.conflict if rule != dropped]
             assert any(case.under(slack + others).twin.layouts()), dropped
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_with_no_size_the_board_is_the_squarest_that_the_tiles_fill(seed):
+    tiles = draw_tiles(f"unsized {seed}")
+    boards = [(rows, len(tiles) // rows) for rows in (2, 1) if len(tiles) % rows == 0]
+    filled = [board for board in boards if any(naive.Puzzle(tiles, *board).layouts())]
+    count = csp.count(parsed(tiles, False), solver=["cpsat", "search"][seed % 2])
+    assert count.size == filled[0]
+    assert counted(count) == naive.Puzzle(tiles, *filled[0]).count()
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])

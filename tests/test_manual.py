@@ -72,7 +72,22 @@ def test_the_tables_are_complete(small):
         assert [key for key in report.to_dict() if f"`{key}`" not in TEXT["commands.md"]] == []
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_links(page):
-    for target in re.findall(r'(?:\]\(|src=")([\w/.]+)', TEXT[page]):
-        assert (PAGES[page].parent / target).exists()
+LINKS = [
+    (page, target, anchor)
+    for page, text in TEXT.items()
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!http)([\w/.-]*)#?([\w-]*)', text)
+]
+
+
+@pytest.mark.parametrize(("page", "target", "anchor"), LINKS)
+def test_a_link_leads_somewhere(page, target, anchor):
+    path = PAGES[page].parent / target if target else PAGES[page]
+    assert path.exists()
+    if anchor:
+        headings = re.findall(r"(?m)^#+ (.*)", TEXT[path.name])
+        assert anchor in [re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings]
+
+
+def test_the_readme_links_to_every_page():
+    linked = {target for page, target, _ in LINKS if page == "README.md"}
+    assert linked >= {f"docs/{name}" for name in PAGES if name != "README.md"}

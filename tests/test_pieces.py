@@ -5,6 +5,7 @@ import pytest
 from support import ids, pieces, text_of
 
 import csp
+from csp.jigsaw.search import parallel
 
 PLANTED = pieces("3x4", colours=9, seed=1)
 HEADER, *LINES = text_of(PLANTED).splitlines()
@@ -119,3 +120,9 @@ def test_search_and_cpsat_count_the_same(seed):
     one, other = (csp.count(puzzle, solver=solver) for solver in ("search", "cpsat"))
     assert (one.total, one.distinct) == (other.total, other.distinct)
     assert one.total >= 4
+
+
+def test_windows_gets_no_larger_a_pool_than_it_allows(monkeypatch):
+    monkeypatch.setattr(parallel, "ProcessPoolExecutor", lambda workers, **_: workers)
+    monkeypatch.setattr(parallel.sys, "platform", "win32")
+    assert parallel.own_pool(100) == 61

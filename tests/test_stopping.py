@@ -96,7 +96,9 @@ for work in (lambda: csp.solve(csp.parse({HARD!r}), solver="cpsat"), lambda: tim
     assert python(code) == "caught\ncaught\n"
 
 
-@pytest.mark.parametrize("arguments", ["solve inputs/fold.txt", "generate jigsaw"])
+@pytest.mark.parametrize(
+    "arguments", ["solve inputs/fold.txt", "generate jigsaw", "--help", "solve --help"]
+)
 def test_a_closed_pipe_is_quiet(arguments):
     read, write = os.pipe()
     os.close(read)
@@ -104,3 +106,11 @@ def test_a_closed_pipe_is_quiet(arguments):
     run = subprocess.run(command, stdout=write, stderr=subprocess.PIPE, cwd=INPUTS.parent)
     os.close(write)
     assert (run.returncode, run.stderr) == (141, b"")
+
+
+def test_a_closed_pipe_under_the_log():
+    read, write = os.pipe()
+    os.close(read)
+    command = [*CSP, "solve", INPUTS / "jigsaw-small.txt", "--log"]
+    assert subprocess.run(command, stdout=write, stderr=write).returncode == 141
+    os.close(write)

@@ -42,7 +42,7 @@ def export(file: str, output: str, **flags: Any) -> int:
         with uninterrupted():
             from csp import exporting
         write_whole(output, exporting.exported(jigsaw, options, output, watch))
-        return Report(file=file, status="solved", warnings=list(puzzle.warnings))
+        return Report(file=file, status="solved", warnings=[*puzzle.warnings, *watch.warnings])
 
     report = attempt(Report, file, flags, work)
     return deliver(report, False, lambda: list(outcome_lines(report)))

@@ -4,6 +4,8 @@ import io
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -27,13 +29,24 @@ class _Commands(click.Group):
             else None
         )
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _our_exit_statuses():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:  # before Click can turn these into its own exit statuses
+        with _our_exit_statuses():
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            return INTERRUPTED
-        except BrokenPipeError:
-            return CLOSED_PIPE
+
+
+@contextmanager
+def _our_exit_statuses() -> Iterator[None]:
+    """Or Click would turn both of these into status 1, which means that no layout exists."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    except BrokenPipeError:
+        raise click.exceptions.Exit(CLOSED_PIPE) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,11 +71,11 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     status = _status_of(arguments)
-    try:
-        if sys.stdout:
-            sys.stdout.flush()
-    except OSError:  # nothing more can be written, and Python would try again on its way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # nothing more can be written, and Python would try again on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     if any(thread.name == "cp-sat" for thread in threading.enumerate()):
         os._exit(status)  # it was told to stop, and is slow to notice
     return status

@@ -9,7 +9,7 @@ from typing import Any
 from csp.errors import plural
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import RimColour
-from csp.jigsaw.tiles import Jigsaw, label_of
+from csp.jigsaw.tiles import Jigsaw, label_of, shape_of
 
 _NAMED = 8  # how many ids a remark spells out
 
@@ -35,6 +35,18 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
 
 def colour_counts(puzzle: Jigsaw) -> Counter[int]:
     return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+
+
+def matching_pairs(puzzle: Jigsaw) -> int:
+    """The most seams that any layout can match: each uses up two sides of one shape."""
+    shapes = Counter(shape_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+    return sum(count // 2 for count in shapes.values())
+
+
+def is_one_off(puzzle: Jigsaw) -> bool:
+    """Whether a tile more, or one fewer, would make a square."""
+    count = len(puzzle.tiles)
+    return count > 3 and any(isqrt(near) ** 2 == near for near in (count - 1, count + 1))
 
 
 def diagnosis(problem: Problem) -> list[str]:
@@ -80,7 +92,9 @@ def _colour_faults(problem: Problem, rim: int) -> list[str]:
         faults.append(f"colour {rim} is on {have}, but the {board} rim has {board.perimeter}")
     if odd := sorted(colour for colour, count in counts.items() if count % 2):
         faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
-    return faults or ["if the file lists sides in another order, give it with --sides"]
+    if not faults and problem.puzzle.sides is None:
+        return ["if the file lists sides in another order, give it with --sides"]
+    return faults
 
 
 def _ids(ids: list[int]) -> str:

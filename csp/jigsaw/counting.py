@@ -55,7 +55,7 @@ def _steps(job: Job, blank: Count, limit: int | None) -> Generator[Count]:
         if report.total:
             yield replace(report, status="solved", complete=True)
             return
-    yield from job.explained(replace(report, complete=True), problem)
+    yield from (replace(each, complete=True) for each in job.explained(report, problem))
 
 
 def _counted(report: Count, tally: "_Tally", layout: Layout) -> Count:

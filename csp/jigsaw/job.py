@@ -1,16 +1,16 @@
 """What solving and counting share: the solver, the boards to try, and the account of a failure."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from csp.grid import Board
+from csp.errors import StuckError
 from csp.jigsaw import posing
 from csp.jigsaw.answer import ExactSolver, Prover
 from csp.jigsaw.census import census, diagnosis
 from csp.jigsaw.explanation import conflicts
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.sizing import possible_boards, settled_board
+from csp.jigsaw.sizing import Choice, plausible_boards
 from csp.jigsaw.strictness import StrictFirst
 from csp.jigsaw.tiles import Jigsaw
 from csp.options import Options
@@ -25,7 +25,7 @@ class Job:
     watch: Watch
     prepared: tuple[Problem, ExactSolver] | None = None  # by `csp.Model`
     counting: bool = False
-    _undecided: list[Board] = field(default_factory=list)
+    _choice: Choice | None = None
 
     @cached_property
     def solver_name(self) -> str:
@@ -64,18 +64,30 @@ class Job:
         puzzle, options = self.puzzle, self.options
         if self.prepared:
             yield self.prepared[0]
-        elif options.board or options.rules or options.constraints or options.best:
-            yield posing.settled_problem(puzzle, options, self.watch)
-        else:
+            return
+        first = None
+        plain = not (options.rules or options.constraints or options.best)
+        if plain and not posing.known_board(puzzle, options):
             # With nothing but the tiles in play, solving on a board is itself the test of it.
-            first = possible_boards(puzzle)[0]
+            first = next(
+                iter(plausible_boards(posing.bare(puzzle, options), len(puzzle.tiles))), None
+            )
+        if first:
             yield posing.problem_on(puzzle, first, options)
-            board, self._undecided = settled_board(puzzle, self.watch, refuted=first)
-            if board != first:
-                yield posing.problem_on(puzzle, board, options)
+        self._choice = choice = posing.choice_of(puzzle, options, self.watch, first)
+        if choice.in_doubt and (options.best or options.rules):
+            self.watch.warn(f"the {choice.board} board is a guess; --size gives another")
+        if choice.board != first:
+            yield posing.problem_on(puzzle, choice.board, options)
 
     def explained(self, report: AnyReport, problem: Problem) -> Generator[AnyReport]:
         """Reports of a problem that is proved infeasible, with ever smaller conflicts."""
+        if self._choice and self._choice.undecided:
+            boards = ", ".join(map(str, self._choice.undecided))
+            raise StuckError(
+                f"no layout was found, but some boards were not ruled out ({boards}); "
+                "give the right one with --size"
+            )
         for conflict in conflicts(problem, self.prover, self.watch):
             names = [rule.text for rule in conflict.rules]
             names += [self.options.constraints_title] * conflict.own_constraints
@@ -86,9 +98,8 @@ class Job:
 
     def _about_tiles(self, problem: Problem) -> list[str]:
         reasons = diagnosis(problem)
-        if self._undecided:
-            boards = ", ".join(map(str, self._undecided))
-            reasons.append(f"other boards were not ruled out ({boards}); try one with --size")
-        if problem.match_seams:
+        if self._choice and self._choice.in_doubt:
+            reasons.append("the tiles fit no board well; if you know the board, give --size")
+        elif problem.match_seams:
             reasons.append("--best finds the layout with the fewest mismatched seams")
         return reasons

@@ -21,6 +21,9 @@ class Verdict(Report):
     broken: list[Mismatch] | None = None
     mismatches: int | None = None
 
+    def __bool__(self) -> bool:
+        return self.valid
+
 
 def judge(puzzle: Jigsaw, layout: Layout, options: Options) -> Verdict:
     """Without a size, any board will do that holds every tile."""

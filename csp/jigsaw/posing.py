@@ -1,14 +1,17 @@
 """From a puzzle and a caller's options to a problem, and to the solver that suits it."""
 
+from dataclasses import replace
+
 from csp.errors import InputError, plural
-from csp.grid import Board
+from csp.grid import Board, rectangles
 from csp.jigsaw.answer import ExactSolver
-from csp.jigsaw.formats.rules import read_rules
+from csp.jigsaw.formats.rules import read_rule, read_rules
+from csp.jigsaw.framing import check_frame, framed_board
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.rule import CellRule
-from csp.jigsaw.rules import RimColour, Setting
-from csp.jigsaw.sizing import format_rules, settled_board
-from csp.jigsaw.tiles import Jigsaw, Tile, label_of
+from csp.jigsaw.rule import CellRule, Rule
+from csp.jigsaw.rules import NoTurns, RimColour, RimFree, Setting, Wrap
+from csp.jigsaw.sizing import Bare, Choice, chosen_board
+from csp.jigsaw.tiles import Jigsaw
 from csp.options import Options
 from csp.watch import Watch, uninterrupted
 
@@ -19,22 +22,52 @@ def problem_on(puzzle: Jigsaw, board: Board, options: Options) -> Problem:
         raise InputError(
             f"the {board} board has {board.area:,} cells, but there are {have}", puzzle.name
         )
-    rules = read_rules(options.rule_texts, puzzle, board)
+    problem = _under(puzzle, board, read_rules(options.rule_texts, puzzle, board), options)
+    if any(isinstance(rule, RimColour) for rule in problem.defaults):
+        check_frame(puzzle, board)
+    return replace(problem, has_own_constraints=options.constraints is not None)
+
+
+def _under(puzzle: Jigsaw, board: Board, rules: tuple[Rule, ...], options: Options) -> Problem:
+    cells = ((id, *divmod(id - 1, board.cols)) for id in puzzle.pinned)
+    pins = (f"pin {id} at {row},{col}" for id, row, col in cells)
+    texts = (*puzzle.default_rules, *pins) if options.default_rules else ()
+    brought = (read_rule(text, puzzle, board) for text in texts)
     replaced = {rule.topic for rule in rules} - {None}
-    brought = format_rules(puzzle, board) if options.default_rules else ()
-    defaults = tuple(rule for rule in brought if rule.topic not in replaced)
-    own = options.constraints is not None
-    problem = Problem(puzzle, board, rules, defaults, has_own_constraints=own)
-    _check_side_order(problem)
-    return problem
+    return Problem(puzzle, board, rules, tuple(r for r in brought if r.topic not in replaced))
+
+
+def known_board(puzzle: Jigsaw, options: Options) -> Board | None:
+    if options.board or puzzle.board or "rim 0" not in puzzle.default_rules:
+        return options.board or puzzle.board
+    return framed_board(puzzle)
+
+
+def bare(puzzle: Jigsaw, options: Options) -> Bare:
+    rules = read_rules(options.rule_texts, puzzle, None)
+    kinds = (Wrap, RimFree, RimColour, NoTurns) if puzzle.kind == "pieces" else Wrap
+    kept = tuple(rule for rule in rules if isinstance(rule, kinds))
+    return lambda board: _under(puzzle, board, kept, options)
+
+
+def choice_of(
+    puzzle: Jigsaw, options: Options, watch: Watch, refuted: Board | None = None
+) -> Choice:
+    if board := known_board(puzzle, options):
+        return Choice(board)
+    count = len(puzzle.tiles)
+    unchecked = _under(
+        puzzle, Board(1, count), read_rules(options.rule_texts, puzzle, None), options
+    )
+    if any(isinstance(rule, RimColour) for rule in unchecked.defaults):
+        check_frame(puzzle, rectangles(count)[0])
+    loose = options.best or unchecked.tolerance > 0
+    return chosen_board(bare(puzzle, options), count, loose, refuted, watch)
 
 
 def settled_problem(puzzle: Jigsaw, options: Options, watch: Watch) -> Problem:
     """The problem on the board asked for, or else on the one that the tiles fill."""
-    if options.board:
-        return problem_on(puzzle, options.board, options)
-    read_rules(options.rule_texts, puzzle, None)  # a mistyped rule should not wait for a search
-    return problem_on(puzzle, settled_board(puzzle, watch)[0], options)
+    return problem_on(puzzle, choice_of(puzzle, options, watch).board, options)
 
 
 def solver_name(puzzle: Jigsaw, options: Options, counting: bool) -> str:
@@ -81,22 +114,3 @@ def exact_solver(name: str, options: Options, watch: Watch) -> ExactSolver:
         from csp.jigsaw.cpsat.solver import CpSat
 
         return CpSat(options)
-
-
-def _check_side_order(problem: Problem) -> None:
-    """A corner piece's two rim sides are neighbours. If they are not, the file is misread."""
-    framed = any(isinstance(rule, RimColour) and rule.colour == 0 for rule in problem.all_rules)
-    if not framed or min(problem.board) == 1 or problem.has_spares:
-        return
-    rims = {piece: _rim_sides(piece) for piece in problem.puzzle.tiles}
-    if odd := [piece for piece, sides in rims.items() if sides in ("NS", "EW")]:
-        order = "NEWS" if {"NE", "SW"}.intersection(rims.values()) else "NSWE"
-        cause = (
-            f"piece {odd[0].id} has its two rim sides opposite each other, so the sides "
-            f"seem to be listed in another order; try --sides {order}"
-        )
-        raise InputError(cause, problem.puzzle.name, odd[0].line)
-
-
-def _rim_sides(piece: Tile) -> str:
-    return "".join(side for side, x in zip("NESW", piece.edges, strict=True) if not label_of(x))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from csp.grid import AS_GIVEN, Board, Cell, Pose, Seam
+from csp.grid import AS_GIVEN, POSES, Board, Cell, Pose, Seam
 from csp.jigsaw.rule import CellRule, Rule, Spot
 from csp.jigsaw.rules import Tolerance, Wrap
 from csp.jigsaw.tiles import Jigsaw, Look
@@ -48,6 +48,11 @@ class Problem:
             return (AS_GIVEN,)
         kept = {rule.symmetries for rule in self.all_rules}
         return tuple(p for p in self.board.symmetries if all(p in poses for poses in kept))
+
+    @property
+    def kept_poses(self) -> list[tuple[Pose, ...]]:
+        kept = {rule.symmetries for rule in self.all_rules}
+        return [tuple(p for p in POSES if all(p in poses for poses in kept))]
 
     @cached_property
     def cell_rules(self) -> list[CellRule]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from csp.errors import plural
 from csp.grid import AS_GIVEN, Layout, Picture, posed
 from csp.jigsaw.answer import Answer
-from csp.jigsaw.formats.pieces import write_link
+from csp.jigsaw.formats.pieces import link_doubt, write_link
 from csp.jigsaw.monsters import Hunt, hunt, joined
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
@@ -61,7 +61,10 @@ def with_answer(
         return _with_monsters(result, layout, sea)
     colours = [[problem.puzzle.look(p.tile, p.pose).sides for p in row] for row in layout]
     scene = Mosaic(layout, inspection.broken, colours)
-    return replace(result, link=write_link(colours), _scene=scene)
+    link = write_link(colours)
+    if link and (doubt := link_doubt(colours)):
+        result = warned(result, doubt)
+    return replace(result, link=link, _scene=scene)
 
 
 def _upright(problem: Problem, answer: Answer, monster: Picture) -> tuple[Layout, _Survey]:

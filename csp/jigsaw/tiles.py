@@ -125,6 +125,7 @@ class Jigsaw:
     default_rules: tuple[str, ...] = ()
     pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their own position in the file
     name: str | None = field(default=None, compare=False)
+    sides: str | None = field(default=None, compare=False)  # their order, if the user gave it
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     @property

@@ -57,6 +57,7 @@ def minimise_mismatches(
     seams = [seam for seam in problem.seams if seam.first in free or seam.second in free]
     weight = len(seams) * problem.puzzle.tile_size + 1
     model.cp.minimize(LinearExpr.sum([_cost(model, problem, seam, weight) for seam in seams]))
+    model.cp.clear_hints()  # type: ignore[no-untyped-call]
     for cell in sorted(free):
         for look, literal in model.literals(cell).items():
             model.cp.add_hint(literal, look is laid[cell])

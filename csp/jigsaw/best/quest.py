@@ -12,6 +12,7 @@ from csp.jigsaw.best.neighbourhood import arrangements, minimise_mismatches, nei
 from csp.jigsaw.best.score import Arrangement, Score, as_layout, score
 from csp.jigsaw.cpsat import own
 from csp.jigsaw.cpsat.formulation import Formulation
+from csp.jigsaw.cpsat.runner import UNFROZEN
 from csp.jigsaw.cpsat.solver import CpSat
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.search.plan import Planner
@@ -26,6 +27,7 @@ class Quest:
     def __init__(self, problem: Problem, options: Options, watch: Watch) -> None:
         self.problem, self.watch = problem, watch
         self.cpsat, self.random = CpSat(options), Random(options.seed)
+        self.cpsat.runner = self.cpsat.runner.insisting(UNFROZEN, "under --best", watch)
         constraints = options.constraints if problem.has_own_constraints else None
         self.constrain = None if constraints is None else own.load(constraints)
         self.laid: Arrangement = {}

@@ -1,13 +1,13 @@
 """How bad a layout is, and how good any layout could be."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from csp.grid import OPPOSITE, Cell, Layout, Seam
+from csp.jigsaw.census import matching_pairs
 from csp.jigsaw.cpsat.blocks import Block
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.tiles import Label, Look, shape_of
+from csp.jigsaw.tiles import Label, Look
 
 Arrangement = dict[Cell, Look]
 
@@ -53,9 +53,7 @@ def lower_bound(problem: Problem, blocks: Sequence[Block] | None) -> int:
     """The mismatches that no layout can avoid, by the stronger of two counting arguments."""
     if problem.tolerance:
         return 0
-    # A matched seam uses up two sides of one shape.
-    shapes = Counter(shape_of(e) for tile in problem.puzzle.tiles for e in tile.edges)
-    bound = len(problem.seams) - sum(count // 2 for count in shapes.values())
+    bound = len(problem.seams) - matching_pairs(problem.puzzle)
     if blocks is not None and min(problem.board) > 1:
         # Each 2x2 of the board is a closed block or has a mismatch, which spoils at most two.
         closed = len({frozenset(look.tile for look in block.looks) for block in blocks})

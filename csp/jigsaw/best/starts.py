@@ -11,11 +11,22 @@ from csp.jigsaw.best.assembly import assemble
 from csp.jigsaw.best.beam import beam_search
 from csp.jigsaw.best.quest import Quest
 from csp.jigsaw.best.score import Arrangement, lower_bound, score, sore_cells
+from csp.jigsaw.cpsat.candidates import Adjacency
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
-from csp.watch import OutOfTime
+from csp.watch import OutOfTime, Watch
 
 MOST_OPTIMISED = 24  # cells; more than that are left to the neighbourhoods
 EXACT_SHARE = 0.15  # of the time that is left
+
+
+def assembled_mismatches(problem: Problem, watch: Watch) -> int:
+    try:
+        blocks = Adjacency(problem, watch).blocks
+    except LimitError:
+        blocks = None
+    layout, _ = assemble(problem, blocks or [], watch)
+    return score(problem, problem.puzzle.arranged(layout)).mismatches
 
 
 def from_graph(quest: Quest) -> Iterator[Answer]:

@@ -105,7 +105,7 @@ class Adjacency:
 
 def unpruned(problem: Problem) -> Candidates:
     looks = problem.puzzle.looks
-    limits.CANDIDATES.check(problem.board.area * len(looks))
+    limits.CANDIDATES._replace(advice="leave pruning on").check(problem.board.area * len(looks))
     return dict.fromkeys(problem.board.cells(), looks)
 
 

@@ -16,7 +16,7 @@ from csp import limits
 from csp.grid import Layout, square_order
 from csp.jigsaw.cpsat.consistency import Candidates
 from csp.jigsaw.cpsat.encodings import Encoding
-from csp.jigsaw.cpsat.runner import Runner
+from csp.jigsaw.cpsat.runner import ENUMERATING, Runner
 from csp.jigsaw.cpsat.variables import Variables
 from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Problem
@@ -112,8 +112,7 @@ def exclude(model: Formulation, cp: CpModel, layouts: Iterable[Layout]) -> None:
 
 def all_layouts(model: Formulation, runner: Runner, watch: Watch) -> Generator[Layout]:
     """Every layout of the model, whatever free variables and objective a user has added."""
-    # With more than one worker, CP-SAT loses solutions and still claims to have finished.
-    runner = runner.but(enumerate_all_solutions=True, num_workers=1, num_search_workers=0)
+    runner = runner.insisting(ENUMERATING, "in a count", watch)
     cp, may_repeat = satisfaction(model), model._problem.has_own_constraints
     while True:
         seen: dict[str, Layout] = {}

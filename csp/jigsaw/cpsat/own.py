@@ -2,9 +2,12 @@
 
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from types import ModuleType
+
+from ortools.sat.python.cp_model import BoundedLinearExpression, Constraint, CpModel
+from ortools.sat.python.cp_model_helper import NotBooleanVariable
 
 from csp.errors import InputError, excerpt
 from csp.jigsaw.cpsat.variables import Variables
@@ -19,7 +22,7 @@ _MODULE = "csp_constraints"
 def load(constraints: Constraints) -> Constrain:
     """A function as it is, or the `constrain` function of a Python file."""
     if callable(constraints):
-        return constraints
+        return lambda model: _post(model, constraints(model))
     text = from_file(constraints)
     # Registered, because dataclasses and the like look a class's module up by name.
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
@@ -32,9 +35,22 @@ def load(constraints: Constraints) -> Constrain:
 
     def constrain(model: Variables) -> None:
         with _blaming(text, getattr(getattr(function, "__code__", None), "co_firstlineno", 1)):
-            function(model)
+            _post(model, function(model))
 
     return constrain
+
+
+def _post(model: Variables, returned: object) -> None:
+    """Post any conditions that a function returned or yielded."""
+    if isinstance(returned, BoundedLinearExpression | bool):
+        model.cp.add(returned)
+    elif isinstance(returned, NotBooleanVariable) or getattr(returned, "is_boolean", False):
+        model.cp.add_bool_or([returned])  # type: ignore[list-item]
+    elif isinstance(returned, Iterable) and not isinstance(returned, str):
+        for each in returned:
+            _post(model, each)
+    elif not isinstance(returned, Constraint | CpModel | Variables | None):
+        model._watch.warn(f"constrain returned {excerpt(str(returned))}, which is no condition")
 
 
 @contextmanager

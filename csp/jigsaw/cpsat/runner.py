@@ -9,13 +9,14 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ortools.sat.python import cp_model
 
 from csp.errors import InputError, StuckError
 from csp.watch import Watch
 
+_NO_GAP = 1e-3  # above float noise and CP-SAT's default gap, and below any integer
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
 
@@ -25,33 +26,55 @@ class Solution(NamedTuple):
     objective: float
 
 
+# With other values CP-SAT loses solutions, and still reports that it has them all.
+UNFROZEN = {"fix_variables_to_their_hinted_value": False}
+ENUMERATING = UNFROZEN | {
+    "enumerate_all_solutions": True,
+    "keep_all_feasible_solutions_in_presolve": True,
+    "use_optional_variables": False,
+    "num_workers": 1,
+    "num_search_workers": 1,
+}
+
+
 class Runner(NamedTuple):
     """How CP-SAT is to run. The user's parameters override `defaults`, but not `demands`."""
 
     defaults: Mapping[str, object]
-    users: str = ""  # in protobuf's text format
+    users: Any = None  # a protobuf `SatParameters`
     demands: Mapping[str, object] = {}
     log: Callable[[str], None] | None = None
 
     def but(self, **demands: object) -> "Runner":
         return self._replace(demands={**self.demands, **demands})
 
+    def insisting(self, demands: Mapping[str, object], when: str, watch: Watch) -> "Runner":
+        """Like `but`, and a user who asked for other values is told."""
+        for field, value in self.users.ListFields() if self.users else ():
+            if value != demands.get(field.name, value):
+                watch.warn(f"CP-SAT's {field.name} is refused {when}, where it would mislead")
+        return self.but(**demands)
+
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
         """To end is to have finished the search. Close the generator to stop it early."""
         solver = self._solver(cp, watch)
         relay = _Relay(solver, cp)
+        solver.log_callback = relay.post if self.log else None
         try:
             relay.thread.start()
-            while isinstance(news := relay.wait(watch), Solution):
-                yield news
+            while isinstance(news := relay.wait(watch), Solution | str):
+                if isinstance(news, Solution):
+                    yield news
+                elif self.log:  # here, since an error on CP-SAT's thread would abort the process
+                    self.log(news)
         finally:
             relay.stop()
         _record(solver, watch)
         if news == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT rejects the model: {solver.solution_info()[:300]}")
-        if news not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        if doubt := _doubt(solver, cp, news):
             watch.tick()
-            raise StuckError("CP-SAT stopped at a limit in its parameters")
+            raise StuckError(doubt)
 
     def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
         """A solution of a model with no objective, or None if it is proved to have none."""
@@ -65,21 +88,24 @@ class Runner(NamedTuple):
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
         for name, value in self.defaults.items():
             setattr(solver.parameters, name, value)
-        solver.parameters.merge_text_format(self.users)
-        demands = {**self.demands, "catch_sigint_signal": False, "log_to_stdout": False}
+        solver.parameters.merge_text_format(str(self.users or ""))
+        ours = {"catch_sigint_signal": False, "log_to_stdout": False}
+        demands = dict(self.insisting(ours, "here", watch).demands)
         if self.log:
-            demands["log_search_progress"], solver.log_callback = True, self.log
+            demands["log_search_progress"] = True
         for name, value in demands.items():
             setattr(solver.parameters, name, value)
+        if solver.parameters.num_search_workers:  # the old name; CP-SAT refuses both at once
+            solver.parameters.num_workers = 0
         return solver
 
 
 class _Relay(cp_model.CpSolverSolutionCallback):
-    """Carries solutions, and at last the status, from the solving thread to the caller."""
+    """Carries solutions, log lines and the status from the solving thread to the caller."""
 
     def __init__(self, solver: cp_model.CpSolver, cp: cp_model.CpModel) -> None:
         super().__init__()
-        self.solver = solver
+        self.solver, self.is_integral = solver, not cp.proto.has_floating_point_objective()
         self.queue: Queue[object] = Queue(maxsize=32)
         self.stopped = False
         self.thread = threading.Thread(target=self.run, args=[cp], name="cp-sat", daemon=True)
@@ -91,7 +117,10 @@ class _Relay(cp_model.CpSolverSolutionCallback):
             self.post(error)
 
     def on_solution_callback(self) -> None:
-        self.post(Solution(list(self.response_proto.solution), self.objective_value))
+        objective = self.objective_value
+        if self.is_integral:  # CP-SAT's own scaling leaves noise in the last digits
+            objective = float(round(objective))
+        self.post(Solution(list(self.response_proto.solution), objective))
 
     def post(self, news: object) -> None:
         while not self.stopped:
@@ -114,6 +143,19 @@ class _Relay(cp_model.CpSolverSolutionCallback):
         while self.thread.is_alive() and monotonic() < give_up:
             self.solver.stop_search()  # again and again: one sent before the solve starts is lost
             self.thread.join(_POLL_SECONDS)
+
+
+def _doubt(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
+    """Why a solve that has ended is no proof, whatever its status says."""
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        return "CP-SAT stopped at a limit in its parameters"
+    is_optimum = status == cp_model.OPTIMAL and cp.has_objective()
+    if is_optimum and abs(solver.objective_value - solver.best_objective_bound) > _NO_GAP:
+        return "CP-SAT stopped at its gap limit"
+    is_frozen = solver.parameters.fix_variables_to_their_hinted_value
+    if is_frozen and cp.proto.has_solution_hint() and (is_optimum or status == cp_model.INFEASIBLE):
+        return "CP-SAT's variables were fixed to their hints, which proves nothing"
+    return None
 
 
 def _record(solver: cp_model.CpSolver, watch: Watch) -> None:

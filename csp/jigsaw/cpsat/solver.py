@@ -150,6 +150,7 @@ class CpSat:
         if literals is None:
             return False
         cp.add_bool_and([~literal for literal in literals])
+        cp.clear_hints()  # type: ignore[no-untyped-call]
         found = list(self.runner._replace(log=None).solutions(cp, watch))
         return bool(found) and objective in (None, found[-1].objective)
 
@@ -176,8 +177,6 @@ def _runner(options: Options) -> Runner:
         defaults["cp_model_presolve"] = False
     if not options.params:
         return Runner(defaults, log=options.log)
-    from csp.jigsaw.cpsat.parameters import parameter_text
+    from csp.jigsaw.cpsat.parameters import parsed
 
-    if "num_search_workers" in options.params:  # the old name; CP-SAT refuses both at once
-        del defaults["num_workers"]
-    return Runner(defaults, parameter_text(options.params), log=options.log)
+    return Runner(defaults, parsed(options.params), log=options.log)

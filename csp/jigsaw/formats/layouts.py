@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from csp import limits
 from csp.errors import InputError, excerpt
 from csp.grid import Layout, Placement
+from csp.options import is_whole
 from csp.text import Text
 
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
@@ -47,8 +48,8 @@ def as_layout(rows: object) -> Layout:
 def _placement(item: object, row: int, col: int) -> Placement:
     match item._asdict() if isinstance(item, Placement) else item:
         case {"tile": tile, "turns": turns, "flipped": bool(flipped)} if (
-            type(tile) is type(turns) is int and 0 <= turns <= 3
+            is_whole(tile) and is_whole(turns) and 0 <= turns <= 3
         ):
-            return Placement(tile, turns, flipped)
+            return Placement(int(tile), int(turns), flipped)
     cause = f"cell {row},{col} should be like {_EXAMPLE}, with turns from 0 to 3"
     raise InputError(f"{cause}: {excerpt(str(item))}")

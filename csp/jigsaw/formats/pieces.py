@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, unquote
 
 from csp import limits
 from csp.errors import InputError, excerpt, plural
-from csp.grid import Board
+from csp.grid import Board, board_of, by_cell
 from csp.jigsaw.formats.layouts import read_json
 from csp.jigsaw.tiles import Jigsaw, Tile, label_of
 from csp.text import Text
@@ -18,6 +18,7 @@ TETRAVEX_SIDES = "NWES"
 FRAMED = ("no flips", "rim 0")
 TETRAVEX = ("no flips", "no turns", "rim free")
 VIEWER = "https://e2.bucas.name/"
+LAST_MOTIF = 22  # the highest colour that it can draw
 
 _TETRAVEX_LINE = re.compile(r"([0-9]{4})\s*+(@?)")
 
@@ -109,6 +110,16 @@ def write_link(colours: Sequence[Sequence[Sequence[int]]]) -> str | None:
     return f"{VIEWER}#board_w={len(colours[0])}&board_h={len(colours)}&board_edges={edges}"
 
 
+def link_doubt(colours: Sequence[Sequence[Sequence[int]]]) -> str | None:
+    """Why the viewer will show a board wrongly, if it will."""
+    board, pieces = board_of(colours), by_cell(colours)
+    if max(map(max, pieces.values())) > LAST_MOTIF:
+        return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"
+    if any(pieces[cell][side] == 0 for seam in board.seams() for cell, side in seam.ends):
+        return "the link's viewer will show colour 0 on a seam as a conflict"
+    return None
+
+
 def _numbers(text: Text, number: int, line: str) -> list[int]:
     words = re.split(r"\s*+[,;]\s*+|\s++", line, maxsplit=len(COMPASS))
     if not all(word.isascii() and word.isdigit() for word in words):
@@ -132,7 +143,7 @@ def _framed(
             f"which take {plural(board.area, 'piece')}, but the file has {len(tiles):,}"
         )
         raise text.error(number, cause)
-    return Jigsaw(tiles, "pieces", board, FRAMED, name=text.name)
+    return Jigsaw(tiles, "pieces", board, FRAMED, name=text.name, sides=sides)
 
 
 def _tiles(text: Text, pieces: list[_Piece], sides: str) -> tuple[Tile, ...]:

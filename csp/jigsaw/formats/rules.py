@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from functools import cache
 from typing import Any
 
 from csp import limits
 from csp.errors import InputError, excerpt
 from csp.grid import Board
+from csp.jigsaw.formats.suggestions import advice, nearest_id
 from csp.jigsaw.rule import Rule
 from csp.jigsaw.rules import RULES, Wrap
 from csp.jigsaw.tiles import Jigsaw
 from csp.text import Text
 
 _PLACEHOLDER = r"[A-Z]+"
-_LONGEST = 500  # of a line worth comparing with the forms
 
 
 def read_rules(texts: Iterable[Text], puzzle: Jigsaw, board: Board | None) -> tuple[Rule, ...]:
@@ -44,7 +43,7 @@ def read_rule(typed: str, puzzle: Jigsaw, board: Board | None) -> Rule:
             if fault := _misnamed(match, puzzle, board) or rule.objection(puzzle):
                 raise InputError(f"rule {excerpt(typed)}: {fault}")
             return rule
-    raise InputError(f"unknown rule {excerpt(typed)}; {_nearest_form(words[:_LONGEST])}")
+    raise InputError(f"unknown rule {excerpt(typed)}; {advice(typed, (k.form for k in RULES))}")
 
 
 @cache
@@ -65,7 +64,7 @@ def _misnamed(match: re.Match[str], puzzle: Jigsaw, board: Board | None) -> str 
     """What is wrong with a number in the rule, and the rule with the nearest one that is right."""
     for name, value in _fields(match).items():
         if name in ("tile", "other") and value not in puzzle.by_id:
-            fault, nearest = f"there is no tile {value}", _nearest_id(value, puzzle)
+            fault, nearest = f"there is no tile {value}", nearest_id(value, puzzle.by_id)
         elif board and name in ("row", "col") and not 0 <= value < board[name == "col"]:
             fault = f"that cell is off the {board} board, whose last cell is "
             fault += f"{board.rows - 1},{board.cols - 1}"
@@ -81,31 +80,3 @@ def _misnamed(match: re.Match[str], puzzle: Jigsaw, board: Board | None) -> str 
 
 def _with(match: re.Match[str], first: str, last: str, text: str) -> str:
     return match.string[: match.start(first)] + text + match.string[match.end(last) :]
-
-
-def _nearest_id(id: int, puzzle: Jigsaw) -> int:
-    """By spelling first: a mistyped id is more often a slip of one digit than off by one."""
-    return max(puzzle.by_id, key=lambda known: (_likeness(str(id), str(known)), -abs(id - known)))
-
-
-def _nearest_form(words: str) -> str:
-    numbers = re.findall(r"[0-9]+", words)
-    tries = [(_filled(kind.form, numbers, words), kind.form) for kind in RULES]
-    filled, form = max(tries, key=lambda attempt: _likeness(words, attempt[0].lower()))
-    return f"did you mean '{filled}'?" + ("" if filled == form else f" The form is: {form}")
-
-
-def _filled(form: str, numbers: list[str], words: str) -> str:
-    """A form with the user's own numbers in it, and only the optional parts that they tried."""
-
-    def optional(part: re.Match[str]) -> str:
-        tried = [choice for choice in part[1].split("|") if choice[:4] in words]
-        return f" {tried[-1]}" if tried else ""
-
-    remaining = iter(numbers)
-    form = re.sub(r" \[(.*?)\]", optional, form)
-    return re.sub(_PLACEHOLDER, lambda name: next(remaining, name[0]), form)
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio()

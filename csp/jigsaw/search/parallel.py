@@ -7,6 +7,7 @@ needs cancelling, and a subtree that proves large is split as soon as a worker i
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator
 from concurrent.futures import (
@@ -25,11 +26,14 @@ from csp.jigsaw.search.tree import Path, Progress, explore, root
 from csp.watch import Watch, uninterrupted
 
 TASK_SECONDS = 0.6
+MOST_ON_WINDOWS = 61  # processes in a pool; further tasks wait their turn
 
 Task = Future[tuple[Progress, Bookmark]]
 
 
 def own_pool(workers: int) -> Executor:
+    if sys.platform == "win32":
+        workers = min(workers, MOST_ON_WINDOWS)
     return ProcessPoolExecutor(workers, initializer=_serve_parent)
 
 

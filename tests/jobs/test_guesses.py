@@ -1,0 +1,90 @@
+"""A board that we guessed proves nothing, and nor does a rim that we assumed."""
+
+import pytest
+from support import REPORTED, jigsaw, pieces, text_of, tile_file
+
+import csp
+
+DAMAGED = REPORTED / "damaged-2x8.txt"
+TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
+
+
+@pytest.mark.parametrize("rules", [[], ["rim free"]])
+def test_a_board_too_hard_for_a_short_search_goes_to_the_real_solver(rules):
+    planted = jigsaw("16x25", tile_size=9, edges="repeated", seed=1)
+    result = csp.solve(planted.puzzle, rules=rules, check=False)
+    assert result.size == (16, 25)
+    assert result.part1 == planted.part1
+
+
+@pytest.mark.parametrize("job", [csp.solve, csp.count])
+def test_while_a_board_is_undecided_the_status_is_unknown(job):
+    # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.
+    planted = jigsaw("12x12", tile_size=8, edges="repeated", damage=3, seed=1)
+    report = job(planted.puzzle, time_limit=3)
+    assert report.status == "unknown"
+    assert report.conflict is None
+
+
+def test_a_damaged_rectangle_gets_the_board_that_it_fits_best(cli):
+    result = cli("solve", DAMAGED, "--best", "--json").json
+    assert result["size"] == [2, 8]
+    assert result["mismatches"] == 1
+    assert result["part1"] == 5443975164770532
+    assert cli("solve", DAMAGED, "--rule", "tolerance 1", "--part", 1).out == "5443975164770532\n"
+    assert cli("solve", DAMAGED).out.startswith("No layout exists on the 2x8 board.")
+
+
+@pytest.mark.parametrize("size", ["1x8", "2x2", "2x6", "3x12", "4x9", "6x6", "9x16"])
+@pytest.mark.parametrize("damage", [1, 2])
+def test_any_damaged_rectangle_keeps_its_shape(size, damage):
+    result = csp.solve(jigsaw(size, damage=damage).puzzle, best=True)
+    assert str(result.size) == size
+    assert result.mismatches == damage
+
+
+@pytest.mark.parametrize("size", ["12x12", "3x5"])
+def test_best_is_not_advised_where_a_tile_is_missing(size):
+    planted = jigsaw(size)
+    lost = planted.layout[1][1].tile
+    tiles = {tile.id: tile.rows for tile in planted.puzzle.tiles if tile.id != lost}
+    reasons = " ".join(csp.solve(csp.parse(tile_file(tiles))).reasons)
+    assert "--best" not in reasons
+    assert "--size" in reasons
+
+
+def test_a_proof_is_not_followed_by_doubt(cli):
+    assert "Check:" not in cli("solve", DAMAGED).out
+
+
+@pytest.mark.parametrize(
+    "name", ["tetravex-spaced.txt", "tetravex-opposite-zeros.txt", "wang-header.txt"]
+)
+@pytest.mark.parametrize("command", ["solve", "count"])
+def test_zeros_that_make_no_frame_are_refused(cli, name, command):
+    run = cli(command, REPORTED / name)
+    assert run.status == 2
+    for words in ("assumed", '--rule "rim free"', "no turns", "rim N", "--sides"):
+        assert words in run.err
+
+
+@pytest.mark.parametrize("name", ["tetravex-spaced.txt", "tetravex-opposite-zeros.txt"])
+def test_the_flags_that_the_refusal_names_read_the_file(cli, name):
+    assert cli("count", REPORTED / name, *TETRAVEX, "--json").json["total"] == 1
+
+
+def test_no_order_of_sides_is_suggested_where_none_would_help(cli):
+    run = cli("solve", REPORTED / "macmahon-24.txt")
+    assert run.status == 2
+    assert "--sides" not in run.err
+
+
+def test_an_explicit_order_of_sides_is_believed(cli, file):
+    run = cli("solve", file(text_of(pieces("3x3"))), "--sides", "NSWE")
+    assert run.status == 2
+    assert "--sides" not in run.err
+
+
+def test_unframed_pieces_are_tried_on_other_boards():
+    column = csp.parse("1 2 3 4\n3 5 6 7\n6 8 9 10\n9 11 12 13\n")
+    assert csp.solve(column, rules=["rim free", "no turns"]).size == (4, 1)
