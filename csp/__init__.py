@@ -6,18 +6,17 @@
 The names in `__all__` are the whole public interface; the modules below are not part of it.
 """
 
-from importlib import import_module
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False  # as `typing` has it, without the import
+from csp.base.lazy import load
+
 if TYPE_CHECKING:
     from csp.api import count, graph, parse, read, solve, verify
+    from csp.base.errors import InputError
     from csp.comparison import compare
-    from csp.errors import InputError
-    from csp.jigsaw.counting import Count
-    from csp.jigsaw.cpsat.encodings import Encoding
-    from csp.jigsaw.judging import Verdict
+    from csp.jigsaw.solvers.cpsat.encoding import Encoding
     from csp.model import Model
-    from csp.result import Result
+    from csp.result import Count, Result, Verdict
 
 __all__ = [
     "Count",
@@ -37,12 +36,12 @@ __all__ = [
 
 # Names load on first use: OR-Tools takes most of a second, and a fold has no need of it.
 _HOMES = {
-    "Count": "jigsaw.counting",
-    "Encoding": "jigsaw.cpsat.encodings",
-    "InputError": "errors",
+    "Count": "result",
+    "Encoding": "jigsaw.solvers.cpsat.encoding",
+    "InputError": "base.errors",
     "Model": "model",
     "Result": "result",
-    "Verdict": "jigsaw.judging",
+    "Verdict": "result",
     "compare": "comparison",
 }
 
@@ -51,11 +50,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'csp' has no attribute {name!r}")
-        from csp.watch import uninterrupted
-
-        with uninterrupted():
-            module = import_module(f"csp.{_HOMES.get(name, 'api')}")
-        return globals().setdefault(name, getattr(module, name))
+        return globals().setdefault(name, load(f"csp.{_HOMES.get(name, 'api')}:{name}"))
 
     def __dir__() -> list[str]:
         return __all__

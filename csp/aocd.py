@@ -1,7 +1,7 @@
 """The entry point for the `aoc` runner of advent-of-code-data."""
 
 from csp.api import parse, solve
-from csp.errors import InputError
+from csp.base.errors import InputError
 
 DAYS = {(2020, 20): "jigsaw", (2021, 13): "fold"}
 

@@ -1,4 +1,4 @@
-"""The library's functions. Each imports only the puzzle and the solver that it needs."""
+"""The library's functions. Each loads only the puzzle and the solver that it needs."""
 
 from __future__ import annotations
 
@@ -6,31 +6,34 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from csp.errors import InputError, excerpt
-from csp.options import Keywords, Options, check_range
-from csp.reading import Puzzle, read_puzzle
-from csp.result import Result
-from csp.text import FilePath, from_bytes, from_file, from_string
-from csp.watch import Watch, uninterrupted
+from csp.base.checks import check_range
+from csp.base.errors import InputError, excerpt, in_file
+from csp.base.lazy import load
+from csp.base.text import FilePath, from_bytes, from_file, from_string
+from csp.base.watch import Watch
+from csp.fold import solving as folding
+from csp.options import Keywords, Options, checked
+from csp.reading import Puzzle, as_jigsaw, as_puzzle, read_puzzle
+from csp.result import Count, Result, Verdict
 
 if TYPE_CHECKING:
-    from csp.jigsaw.counting import Count
-    from csp.jigsaw.graph import Graph
-    from csp.jigsaw.judging import Verdict
-    from csp.jigsaw.tiles import Jigsaw
+    from csp.jigsaw.jobs.prepare import Request
+    from csp.jigsaw.puzzle.graph import Graph
 
 
 def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
     """Read a puzzle of any kind from a file; `-` is standard input. Raises `InputError`."""
+    if isinstance(path, str) and "\n" in path and not os.path.exists(path):
+        raise InputError(f"{excerpt(path)} is no file's name; use csp.parse for a puzzle's text")
     return read_puzzle(from_file(path), sides)
 
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
     """Read a puzzle of any kind from its text. Raises `InputError`."""
-    if isinstance(text, os.PathLike) or (len(text) < 1000 and os.path.isfile(text)):
+    if isinstance(text, os.PathLike) or (isinstance(text, str) and os.path.isfile(text[:1000])):
         raise InputError(f"{excerpt(str(text))} names a file; use csp.read for that")
-    reader = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
-    return read_puzzle(reader, sides)
+    lines = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
+    return read_puzzle(lines, sides)
 
 
 def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
@@ -40,15 +43,15 @@ def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
     `rules=["corner 1951"]`, `size=(3, 5)`, `best=True` and `time_limit=10`. A puzzle with no
     answer is a `status`, not an exception.
     """
-    options = Options(**keywords)
-    return run_solve(puzzle, options, Watch(options.seconds))
+    options = checked(keywords)
+    return run_solve(as_puzzle(puzzle), options, Watch(options.seconds))
 
 
 def count(
     puzzle: Puzzle, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
 ) -> Count:
     """Count the layouts that obey the rules, up to `limit`; with `layouts`, list them too."""
-    options = Options(**keywords)
+    options = checked(keywords)
     return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
 
 
@@ -56,54 +59,58 @@ def verify(
     puzzle: Puzzle, layout: Sequence[Sequence[object]], **keywords: Unpack[Keywords]
 ) -> Verdict:
     """Check a layout, a result's own or as loaded from JSON, and name each broken seam or rule."""
-    from csp.jigsaw.formats.layouts import as_layout
-    from csp.jigsaw.judging import judge
-
-    options = Options(**keywords)
-    if options.constraints is not None:
-        raise InputError("the verifier cannot check own constraints, only seams and rules")
-    return judge(as_jigsaw(puzzle, "verify"), as_layout(layout), options)
+    return run_verify(puzzle, checked(keywords), Watch(), layout)
 
 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
     """The networkx graph of which tiles can meet, by which sides and which way round."""
-    tolerance = check_range("tolerance", tolerance, 0) or 0
-    if tolerance and checked(puzzle).kind == "pieces":
-        raise InputError("coloured pieces have no pixels, so they take no tolerance", puzzle.name)
-    with uninterrupted():
-        from csp.jigsaw.graph import adjacency_graph
-    return adjacency_graph(as_jigsaw(puzzle, "make a graph of"), tolerance, Watch())
+    rule = f"tolerance {check_range('tolerance', tolerance, 0) or 0}"
+    return run_graph(puzzle, checked({"rules": rule}), Watch())
+
+
+# The same for the command line, which has checked options and a running watch. The jigsaw's code
+# is imported only now, so that a fold need not wait for it.
 
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
-    puzzle = checked(puzzle)
-    if puzzle.kind == "fold":
-        from csp.fold import solving as folding
+    with in_file(puzzle.name):
+        if puzzle.kind == "fold":
+            return folding.solve(puzzle, options, watch)
+        from csp.jigsaw.jobs import job, solve
 
-        return folding.solve(puzzle, options, watch)
-    from csp.jigsaw import job, solving
-
-    return solving.solve(job.Job(puzzle, options, watch))
+        return solve.solve(job.Job(request_for(puzzle, options, "solve"), watch))
 
 
 def run_count(
     puzzle: Puzzle, options: Options, watch: Watch, limit: int | None, layouts: bool
 ) -> Count:
-    from csp.jigsaw import counting, job
+    from csp.jigsaw.jobs import count, job
 
-    task = job.Job(as_jigsaw(puzzle, "count"), options, watch, counting=True)
-    return counting.count(task, limit, layouts)
-
-
-def checked(puzzle: Puzzle) -> Puzzle:
-    if not hasattr(puzzle, "kind"):
-        given = excerpt(str(puzzle))
-        raise InputError(f"{given} is no puzzle; get one from csp.read(path) or csp.parse(text)")
-    return puzzle
+    request = request_for(puzzle, options, "count")
+    with in_file(puzzle.name):
+        return count.count(job.Job(request, watch, counting=True), limit, layouts)
 
 
-def as_jigsaw(puzzle: Puzzle, verb: str) -> Jigsaw:
-    checked(puzzle)
-    if puzzle.kind == "fold":
-        raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)
-    return puzzle
+def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -> Verdict:
+    from csp.jigsaw.formats.layouts import as_layout
+    from csp.jigsaw.jobs import verify
+
+    request = request_for(puzzle, options, "verify")
+    with in_file(puzzle.name):
+        return verify.verify(request, as_layout(layout))
+
+
+def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
+    request = request_for(puzzle, options, "make a graph of")
+    with in_file(puzzle.name):
+        fit = request.fit
+    graph: Graph = load("csp.jigsaw.puzzle.graph:adjacency_graph")(puzzle, fit, watch)
+    return graph
+
+
+def request_for(puzzle: Puzzle, options: Options, verb: str) -> Request:
+    from csp.jigsaw.jobs.prepare import Request
+
+    has_own = options.constraints is not None
+    own = load("csp.model:own_constraints")(options) if has_own else None
+    return Request(as_jigsaw(puzzle, verb), options, own)

@@ -1,67 +1,68 @@
-"""Everything a caller can ask for, checked once, whether it comes from flags or from Python."""
+"""Everything a caller can ask for, whether by flags or from Python. Only jobs read it."""
 
 from __future__ import annotations
 
 import math
 import os
-import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypedDict
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Protocol, TypedDict
 
-from csp import limits
-from csp.errors import InputError, excerpt
-from csp.grid import Board
-from csp.text import FilePath, Text, TextSource, as_text
+from csp.base import limits
+from csp.base.checks import Size, check_range, parse_size
+from csp.base.errors import InputError
+from csp.base.grid import Board
+from csp.base.text import FilePath, Text, TextSource, as_text
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from csp.jigsaw.cpsat.encodings import Encoding
-
-SOLVERS = ("cpsat", "greedy", "search", "direct")
-ENCODINGS = ("onehot", "table", "element")  # the default first
 BEST_SECONDS = 60.0
 
-Size = str | int | tuple[int, int]
-Rules = TextSource | Sequence[TextSource]
 Constraints = Callable[[Any], object] | FilePath
 
 
+class OwnEncoding(Protocol):
+    """An instance of a subclass of `csp.Encoding`."""
+
+    @property
+    def name(self) -> str: ...
+
+
 class Keywords(TypedDict, total=False):
-    """The fields of `Options`, in the form that types `**keywords`."""
+    """What the library's functions take; `checked` makes `Options` of them."""
 
     size: Size | None
-    rules: Rules
+    rules: TextSource | Sequence[TextSource] | None
     default_rules: bool
     constraints: Constraints | None
     best: bool
-    pattern: TextSource | None
+    pattern: TextSource | Sequence[str] | None
     folds: int | None
     solver: str | None
     check: bool
     time_limit: float | None
     workers: int | None
     executor: Executor | None
-    seed: int
-    encoding: str | Encoding | None
+    seed: int | None
+    encoding: str | OwnEncoding | None
     prune: bool
-    params: Mapping[str, object]
-    log: Callable[[str], None] | None
+    params: Mapping[str, object] | None
+    log: Callable[[str], None] | bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     # What to solve.
-    size: Size | None = None
-    rules: Rules = ()
+    size: Board | None = None
+    rules: Sequence[Text] = ()
     default_rules: bool = True
     constraints: Constraints | None = None
     best: bool = False
-    pattern: TextSource | None = None
+    pattern: Text | None = None
     folds: int | None = None
     # How to solve it.
     solver: str | None = None
@@ -71,92 +72,68 @@ class Options:
     executor: Executor | None = None
     seed: int = 0
     # For CP-SAT alone.
-    encoding: str | Encoding | None = None
+    encoding: str | OwnEncoding | None = None
     prune: bool = True
-    params: Mapping[str, object] = field(default_factory=dict)
+    params: Mapping[str, object] | None = None
     log: Callable[[str], None] | None = None
-
-    def __post_init__(self) -> None:
-        check_choice("solver", self.solver, SOLVERS)
-        if isinstance(self.encoding, type):
-            raise InputError(f"give an instance as the encoding: {self.encoding.__name__}()")
-        if not hasattr(self.encoding, "match"):
-            check_choice("encoding", self.encoding, ENCODINGS)
-        for name in ("default_rules", "best", "check", "prune"):
-            if getattr(self, name) not in (True, False, None):
-                raise InputError(f"{name} is True or False, not {getattr(self, name)!r}")
-        limit = self.time_limit
-        if limit is not None and not (isinstance(limit, Real) and 0 < limit < math.inf):
-            raise InputError(f"the time limit must be above 0 seconds, not {limit!r}")
-        if self.size is not None:
-            parse_size(self.size)
-        pattern = self.pattern
-        cleaned = {
-            "folds": check_range("folds", self.folds, 1),
-            "workers": check_range("workers", self.workers, 1, limits.WORKERS.most),
-            "seed": check_range("seed", self.seed, 0, 2**31 - 1) or 0,
-            "rules": self.rule_texts if self.rules else (),  # read once: a file may be a pipe
-            "pattern": "\n".join(pattern) if type(pattern) in (list, tuple) else pattern,  # type: ignore[arg-type]
-            "log": partial(print, file=sys.stderr) if self.log is True else self.log,  # type: ignore[comparison-overlap]
-        }
-        for name, value in cleaned.items():
-            object.__setattr__(self, name, value)
-
-    @property
-    def rule_texts(self) -> list[Text]:
-        rules = self.rules
-        sources = [rules] if isinstance(rules, str | os.PathLike | Text) else rules
-        return [as_text(source) for source in sources]
-
-    @property
-    def board(self) -> Board | None:
-        return None if self.size is None else parse_size(self.size)
 
     @property
     def seconds(self) -> float | None:
         return BEST_SECONDS if self.best and self.time_limit is None else self.time_limit
 
     @property
-    def constraints_title(self) -> str:
-        """How a conflict names the user's own constraints."""
-        in_file = self.constraints is not None and not callable(self.constraints)
-        return f"own constraints in {self.constraints}" if in_file else "own constraints"
-
-    @property
-    def encoding_name(self) -> str:
-        encoding = self.encoding or ENCODINGS[0]
-        return encoding if isinstance(encoding, str) else encoding.name
-
-    @property
     def tunes_cpsat(self) -> bool:
-        return bool(self.encoding or self.params or self.log) or not self.prune
+        return bool(self.encoding or self.params or self.log) or self.prune is not True
 
 
-def parse_size(size: Size) -> Board:
-    sides = size if isinstance(size, Iterable) else (size, size)  # one number is a square's side
-    text = size if isinstance(size, str) else "x".join(map(str, sides))
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*", text)
-    board = Board(int(match[1]), int(match[2])) if match else Board(0, 0)
-    if not board.area:
-        raise InputError(f"a size is ROWSxCOLS, both from 1, such as 12x12; not {excerpt(text)}")
-    limits.TILES.check(board.area)
-    return board
+def checked(keywords: Mapping[str, Any]) -> Options:
+    """Each value in its one inner form. Files are read here, once, since they may be pipes."""
+    values: dict[str, Any] = {}
+    for name, value in keywords.items():
+        if name not in Keywords.__annotations__:
+            raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(vars(Options()))}")
+        if name in ("default_rules", "best", "check", "prune"):
+            values[name] = _switch(name, value)
+        elif value is not None:
+            values[name] = _FORMS[name](value) if name in _FORMS else value
+    return Options(**values)
 
 
-def is_whole(value: object) -> bool:
-    """NumPy's integers count, and `True` does not."""
-    return isinstance(value, Integral) and not isinstance(value, bool)
+def _switch(name: str, value: object) -> bool:
+    if value not in (True, False, None):
+        raise InputError(f"{name} is True or False, not {value!r}")
+    return bool(value)
 
 
-def check_range(name: str, value: int | None, least: int, most: int | None = None) -> int | None:
-    if value is None:
-        return None
-    if not isinstance(value, Integral) or value < least or (most is not None and value > most):
-        span = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a whole number, {span}; not {excerpt(str(value))}")
-    return int(value)
+def _rules(rules: TextSource | Sequence[TextSource]) -> list[Text]:
+    sources = [rules] if isinstance(rules, str | os.PathLike | Text) else rules
+    return [as_text(source) for source in sources if source]
 
 
-def check_choice(name: str, value: str | None, choices: Sequence[str]) -> None:
-    if value is not None and value not in choices:
-        raise InputError(f"unknown {name} {excerpt(str(value))}; choose from {', '.join(choices)}")
+def _pattern(pattern: TextSource | Sequence[str]) -> Text:
+    return as_text(pattern if isinstance(pattern, str | os.PathLike | Text) else "\n".join(pattern))
+
+
+def seconds(limit: float) -> float:
+    if not (isinstance(limit, Real) and 0 < limit < math.inf):
+        raise InputError(f"the time limit must be above 0 seconds, not {limit!r}")
+    return float(limit)
+
+
+def _encoding(encoding: object) -> object:
+    if isinstance(encoding, type):
+        raise InputError(f"give an instance as the encoding: {encoding.__name__}()")
+    return encoding
+
+
+_FORMS: dict[str, Callable[[Any], object]] = {
+    "size": parse_size,
+    "rules": _rules,
+    "pattern": _pattern,
+    "folds": partial(check_range, "folds", least=1),
+    "time_limit": seconds,
+    "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),
+    "seed": partial(check_range, "seed", least=0, most=2**31 - 1),
+    "encoding": _encoding,
+    "log": lambda log: partial(print, file=sys.stderr) if log is True else log or None,
+}

@@ -6,27 +6,41 @@ import re
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from csp.errors import InputError
-from csp.text import Text
+from csp.base.errors import InputError, excerpt
+from csp.base.lazy import load
+from csp.base.text import Text
 
 if TYPE_CHECKING:
     from csp.fold.sheet import Sheet
-    from csp.jigsaw.tiles import Jigsaw
+    from csp.jigsaw.puzzle.tiles import Jigsaw
 
 Puzzle: TypeAlias = "Jigsaw | Sheet"
 
 MOST_TITLE_LINES = 3
 _SAMPLE_LINES = 20
-_SHAPES = re.compile(
-    r"(?P<jigsaw>tile\s*[0-9]+\s*:?$|[#.]{3,}$)"
-    r"|(?P<fold>fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$)"
-    r"|(?P<pieces>[0-9]++(?:[\s,;]++[0-9]++){3}$|[0-9]{4}\s*@?$)"
-    r"|(?P<json>\{)"
-    r"|(?P<link>\S*board_(?:w|h|edges)=)",
-    re.IGNORECASE,
-)
+
+
+class Format(NamedTuple):
+    shape: str  # a regular expression for one of its lines
+    reader: str  # a function of the text and of any `--sides`
+
+
+_TILES = "csp.jigsaw.formats"
+# Of formats with equally many lines in a file, the first is taken.
+FORMATS = {
+    "json": Format(r"\{", f"{_TILES}.pieces:read_xcsp"),
+    "pieces": Format(
+        r"[0-9]++(?:[\s,;]++[0-9]++){3}$|[0-9]{4}\s*@?$", f"{_TILES}.pieces:read_list"
+    ),
+    "tiles": Format(r"tile\s*[0-9]+\s*:?$|[#.]{3,}$", f"{_TILES}.tiles:read_tiles"),
+    "fold": Format(
+        r"fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$", "csp.fold.reader:read_sheet"
+    ),
+    "link": Format(r"\S*board_(?:w|h|edges)=", f"{_TILES}.pieces:read_link"),
+}
+_SHAPES = re.compile("|".join(f"(?P<{k}>{f.shape})" for k, f in FORMATS.items()), re.IGNORECASE)
 _NEAR_MISS = (
     r"(?i)^tile\s*\S*[0-9]\S*\s*:?$"  # a header with a slip in its id
     r"|^[-+]?[0-9]++(\s*[,;]|\s+[0-9])|[0-9][,;][0-9]+$"  # a dot or piece with words in it
@@ -36,22 +50,24 @@ _NEAR_MISS = (
 def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     kind = _kind(text)
     text, warnings = without_title(text, comments=kind == "pieces")
-    puzzle: Puzzle
-    if kind == "fold":
-        from csp.fold.reader import read_sheet
-
-        puzzle = read_sheet(text)
-    elif kind == "jigsaw":
-        from csp.jigsaw.formats.tiles import read_tiles
-
-        puzzle = read_tiles(text)
-    else:
-        from csp.jigsaw.formats.pieces import READERS
-
-        puzzle = READERS[kind](text, sides)
+    puzzle: Puzzle = load(FORMATS[kind].reader)(text, sides)
     if sides is not None and puzzle.kind != "pieces":
         warnings.append("--sides is for piece files, and has no effect here")
     return replace(puzzle, warnings=tuple(warnings)) if warnings else puzzle
+
+
+def as_puzzle(puzzle: Puzzle) -> Puzzle:
+    if not hasattr(puzzle, "kind"):
+        given = excerpt(str(puzzle))
+        raise InputError(f"{given} is no puzzle; get one from csp.read(path) or csp.parse(text)")
+    return puzzle
+
+
+def as_jigsaw(given: Puzzle, verb: str) -> Jigsaw:
+    puzzle = as_puzzle(given)
+    if puzzle.kind == "fold":
+        raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)
+    return puzzle
 
 
 def _kind(text: Text) -> str:
@@ -65,8 +81,7 @@ def _kind(text: Text) -> str:
     )
     if "json" in votes:
         return "json"
-    # A piece file's header looks like a dot, so pieces win a draw.
-    kind = max(("pieces", "jigsaw", "fold", "link"), key=lambda kind: votes[kind])
+    kind = max(FORMATS, key=lambda kind: votes[kind])
     if votes[kind]:
         return kind
     number, line = text.first()

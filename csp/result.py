@@ -3,13 +3,17 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
-from csp.grid import Cell, Layout, Mismatch, Placement
-from csp.scenes import Scene
+from csp.base.grid import Cell, Layout, Mismatch, Placement
+from csp.base.lazy import load
+from csp.base.scenes import Scene
 
 Status = Literal[
     "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"
 ]
 Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
+DECIDED = ("solved", "partial", "infeasible")
+
+_NOT_JSON = {"json": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +36,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        data = {f.name: _plain(getattr(self, f.name)) for f in fields(self) if f.name[0] != "_"}
+        data = {f.name: _plain(getattr(self, f.name)) for f in fields(self) if not f.metadata}
         if self.error is None:
             del data["error"]
         return data
@@ -43,6 +47,7 @@ class Result(Report):
     """A puzzle's answers with their evidence. In Jupyter it shows as a picture."""
 
     check: Check = "skipped"
+    checker: str | None = None
     part1: int | None = None
     part2: int | str | None = None
     picture: list[str] | None = field(default=None, repr=False)
@@ -58,14 +63,35 @@ class Result(Report):
     broken: list[Mismatch] | None = None
     objective: float | None = None
     link: str | None = None
-    _scene: Scene | None = field(default=None, repr=False, compare=False)
+    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_NOT_JSON)
 
     def _repr_png_(self) -> bytes | None:
-        if self._scene is None:
+        if self.scene is None:
             return None
-        from csp.draw.images import png
+        return bytes(load("csp.draw.images:png")(self.scene))
 
-        return png(self._scene)
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Report):
+    """How many layouts obey the rules. Unless `complete`, there may be more."""
+
+    total: int = 0
+    distinct: int = 0
+    complete: bool = False
+    layouts: list[Layout] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Report):
+    """What is wrong with a layout. It is true only if nothing is."""
+
+    valid: bool = False
+    faults: list[str] = field(default_factory=list)
+    broken: list[Mismatch] | None = None
+    mismatches: int | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
 
 
 AnyReport = TypeVar("AnyReport", bound=Report)

@@ -7,9 +7,9 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 
-from csp.errors import InputError, StuckError
+from csp.base.errors import StuckError
+from csp.base.watch import OutOfTime, Watch
 from csp.result import AnyReport, Report, warned
-from csp.watch import OutOfTime, Watch
 
 OUT_OF_TIME = "time ran out"
 
@@ -32,8 +32,4 @@ def last_of(steps: Generator[AnyReport], report: AnyReport, watch: Watch) -> Any
             report = replace(report, reasons=[str(stop) or OUT_OF_TIME])
     except KeyboardInterrupt:
         raise Interrupted(replace(report, status="interrupted", stats=watch.stats())) from None
-    except InputError as error:
-        if error.file is None and report.file is not None:
-            raise type(error)(error.cause, report.file) from None
-        raise
     return replace(warned(report, *watch.warnings), stats=watch.stats())

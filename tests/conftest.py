@@ -8,7 +8,9 @@ from hypothesis import HealthCheck, settings
 from support import ROOT
 
 import csp
-from csp.cli import flags, main
+from csp.cli import main
+from csp.jigsaw.puzzle import rules  # noqa: F401  (it fills FORMS)
+from csp.jigsaw.puzzle.rule import FORMS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -39,11 +41,17 @@ def cli(capsys, monkeypatch):
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        flags._text_of.cache_clear()
         status = main.run([str(argument) for argument in arguments])
         return Run(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _forget_rules_that_a_test_defines():
+    before = list(FORMS)
+    yield
+    FORMS[:] = before
 
 
 @pytest.fixture

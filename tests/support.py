@@ -1,25 +1,26 @@
 """Where things are, and short ways to make puzzles."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from csp.base.checks import parse_size
 from csp.jigsaw.formats.pieces import write_list
 from csp.jigsaw.formats.tiles import write_tiles
 from csp.jigsaw.generate.pieces import generate_pieces
 from csp.jigsaw.generate.tiles import generate_jigsaw
-from csp.options import parse_size
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "inputs"
 REPORTED = ROOT / "tests" / "reported"
-CASES = ROOT.parent / "shared" / "cases"
+CASES = Path(os.environ.get("CSP_TEST_CASES", ROOT / "no such folder"))
 ENCODINGS = ["onehot", "table", "element"]
 CSP = [sys.executable, "-m", "csp"]
 
-needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="../shared/cases is not present")
+needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="CSP_TEST_CASES names no folder")
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and devices")
 
 

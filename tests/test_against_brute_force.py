@@ -10,8 +10,8 @@ from draws import draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
-from csp.jigsaw.cpsat import blocks, candidates, growth
-from csp.jigsaw.search import parallel, tree
+from csp.jigsaw.prune import adjacency, blocks, growth
+from csp.jigsaw.solvers.search import parallel, tree
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "90")))
 
@@ -34,7 +34,7 @@ def test_every_way_of_counting_agrees(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_fallbacks_of_pruning_lose_nothing(seed, monkeypatch):
-    steps = [(growth, "MOST_IN_A_CELL"), (blocks, "MOST_FALSE_BLOCKS"), (candidates, "DENSE")]
+    steps = [(growth, "MOST_IN_A_CELL"), (blocks, "MOST_FALSE_BLOCKS"), (adjacency, "DENSE")]
     for limit in steps[: 1 + seed % 3]:
         monkeypatch.setattr(*limit, -1)
     case = draw(f"fallbacks {seed}")

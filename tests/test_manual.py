@@ -8,10 +8,10 @@ import pytest
 from support import INPUTS, ROOT
 
 import csp
-from csp import limits
+from csp.base import limits
 from csp.fold.letters import GLYPHS
-from csp.jigsaw import rules
-from csp.jigsaw.formats import rules as rule_reader
+from csp.jigsaw.puzzle import rules
+from csp.jigsaw.puzzle.rule import FORMS
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
@@ -40,13 +40,13 @@ def test_commands(cli, command, shown):
 def test_python(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, attempted = doctest.testfile(str(PAGES[page]), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)
+    assert failed == 0
+    assert attempted > 0
 
 
-def test_adding_a_rule_takes_one_class(monkeypatch, small):
-    [code], names = blocks("python", TEXT["architecture.md"]), dict(vars(rules))
-    exec(code, names)
-    monkeypatch.setattr(rule_reader, "RULES", (*rules.RULES, names["Upright"]))
+def test_adding_a_rule_takes_one_function(small):
+    [code] = blocks("python", TEXT["architecture.md"])
+    exec(code, dict(vars(rules)))
     for solver in ("cpsat", "search"):
         assert csp.count(small, rules=["upright 6100"], solver=solver).total == 2
 
@@ -65,8 +65,8 @@ def test_the_tables_are_complete(small):
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit):
             assert f"| {limit.name} | {limit.most:,} |" in TEXT["formats.md"]
-    for rule in rules.RULES:
-        assert f"`{rule.form}`" in TEXT["experiments.md"].replace("\\|", "|")
+    for rule in FORMS:
+        assert f"`{rule.syntax}`" in TEXT["experiments.md"].replace("\\|", "|")
     result = csp.solve(small)
     for report in (result, csp.count(small), csp.verify(small, result.layout)):
         assert [key for key in report.to_dict() if f"`{key}`" not in TEXT["commands.md"]] == []

@@ -1,21 +1,23 @@
 """`csp compare`."""
 
+import csv
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
 
+from csp.base.errors import printable
+from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say, table
-from csp.cli.jobs import EXIT_STATUS, attempt, deliver
-from csp.comparison import DECIDED, agreement, runs
-from csp.errors import printable
-from csp.options import ENCODINGS, SOLVERS, Options, check_choice
+from csp.cli.jobs import EXIT_STATUS, Command, deliver
+from csp.jigsaw.solvers.table import ENCODINGS
+from csp.options import Options
 from csp.reading import Puzzle
-from csp.result import Result
-from csp.watch import Watch
+from csp.result import DECIDED, Result
 
 _ANSWERS = ("file", "solver", "encoding", "status", "part1", "part2", "check")
 _SIZES = ("candidates", "variables", "constraints")
@@ -58,22 +60,10 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     """
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")
-    solvers = _names("solver", flags["solvers"], SOLVERS)
-    encodings = _names("encoding", flags["encodings"], ENCODINGS)
-    rows, status = list[list[str]](), 0
+    command, rows, status = Command(flags), list[list[str]](), 0
     for file in files:
-        results = _results(file, solvers, encodings, flags)
-        said: set[str] = set()
-        for result in results:
-            if flags["as_json"]:
-                deliver(result, True, list)
-            else:  # the runs of a file mostly warn of the same things
-                deliver(
-                    replace(result, warnings=[w for w in result.warnings if w not in said]),
-                    False,
-                    list,
-                )
-                said.update(result.warnings)
+        results = _results(command, file)
+        _tell(results, flags["as_json"])
         rows += map(_row, results)
         status = max(status, _exit_status(results))
         if status == EXIT_STATUS["interrupted"]:
@@ -86,28 +76,37 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     return status
 
 
-def _results(
-    file: str, solvers: list[str], encodings: list[str], flags: shared.Flags
-) -> list[Result]:
-
+def _results(command: Command, file: str) -> list[Result]:
+    """The runs that finished; and after them, whatever stopped the rest."""
     finished: list[Result] = []
-
-    def work(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
-        try:
-            finished.extend(runs(puzzle, solvers, encodings, options, watch))
-        finally:
-            finished[:] = agreement(puzzle, finished)
-        return finished.pop()
-
-    last = attempt(Result, file, flags, work)
-    return [*finished, last]
+    ending = command.attempt(Result, file, partial(_run_all, command.flags, finished))
+    return finished if ending.status == "solved" else [*finished, ending]
 
 
-def _names(kind: str, given: Sequence[str], choices: Sequence[str]) -> list[str]:
-    names = [name.strip() for text in given for name in text.split(",")]
-    for name in names:
-        check_choice(kind, name, choices)
-    return names
+def _run_all(
+    flags: shared.Flags, finished: list[Result], puzzle: Puzzle, options: Options, watch: Watch
+) -> Result:
+    from csp.comparison import agreement, runs
+
+    try:
+        finished += runs(
+            puzzle, options, watch, _names(flags["solvers"]), _names(flags["encodings"])
+        )
+    finally:
+        finished[:] = agreement(puzzle, finished)
+    return Result(status="solved")
+
+
+def _tell(results: list[Result], as_json: bool) -> None:
+    said: set[str] = set()  # the runs of a file mostly warn of the same things
+    for result in results:
+        news = [warning for warning in result.warnings if as_json or warning not in said]
+        deliver(replace(result, warnings=news), as_json)
+        said.update(news)
+
+
+def _names(given: Sequence[str]) -> list[str]:
+    return [name.strip() for text in given for name in text.split(",")]
 
 
 def _exit_status(results: list[Result]) -> int:
@@ -130,8 +129,6 @@ def _row(result: Result) -> list[str]:
 
 def _write_csv(rows: list[list[str]]) -> None:
     """A leading quote keeps a spreadsheet from running a file's name as a formula."""
-    import csv
-
     writer = csv.writer(sys.stdout, lineterminator="\n")
     for row in rows:
         cells = map(printable, row)

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from csp.errors import printable
-from csp.watch import Watch
+from csp.base.errors import printable
+from csp.base.watch import Watch
 
 PROGRESS_DELAY, PROGRESS_PERIOD = 1.0, 0.2
 
@@ -48,10 +48,8 @@ def progress(name: str, watch: Watch, wanted: bool = True) -> Iterator[None]:
         with suppress(OSError):
             width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
             while not done.is_set():
-                status = (
-                    f"{watch.phase}, {watch.elapsed:.0f} s{', ' * bool(watch.news)}{watch.news}"
-                )
-                line = f"{printable(name)}: {status}"
+                facts = filter(None, [watch.phase, f"{watch.elapsed:.0f} s", watch.news])
+                line = printable(f"{name}: {', '.join(facts)}")
                 print(f"\r{line[-width:]}\x1b[K", end="", file=sys.stderr, flush=True)
                 done.wait(PROGRESS_PERIOD)
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)

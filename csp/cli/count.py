@@ -9,9 +9,11 @@ import click
 
 from csp.api import run_count
 from csp.cli import flags as shared
-from csp.cli.jobs import attempt, deliver
+from csp.cli.jobs import Command, deliver
+from csp.cli.pictures import console_for
 from csp.cli.wording import count_lines, stats_lines
-from csp.jigsaw.counting import Count
+from csp.draw.terminal import layout_grid
+from csp.result import Count
 
 
 @click.command()
@@ -36,19 +38,12 @@ def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
       csp count inputs/jigsaw.txt
       csp count inputs/pieces.txt --limit 2 --list
     """
-    report = attempt(Count, file, flags, partial(run_count, limit=limit, layouts=listed))
+    report = Command(flags).attempt(Count, file, partial(run_count, limit=limit, layouts=listed))
     extra = stats_lines(report) if flags["stats"] else ()
-    return deliver(
-        report, flags["as_json"], lambda: [*count_lines(report), *extra, *_grids(report)]
-    )
+    return deliver(report, flags["as_json"], [*count_lines(report), *extra, *_grids(report)])
 
 
 def _grids(report: Count) -> Iterator[str]:
-    if not report.layouts:
-        return
-    from csp.cli.pictures import console_for
-    from csp.draw.terminal import layout_grid
-
     console = console_for(sys.stdout, plain=True)
-    for number, layout in enumerate(report.layouts, 1):
+    for number, layout in enumerate(report.layouts or (), 1):
         yield from ("", f"Layout {number}:", *layout_grid(layout, console))

@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from csp.api import as_jigsaw
+from csp.base.lazy import load
+from csp.base.watch import Watch
 from csp.cli import flags as shared
-from csp.cli.jobs import attempt, deliver
+from csp.cli.files import check_output, write_whole
+from csp.cli.jobs import Command, deliver
 from csp.cli.wording import outcome_lines
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report
-from csp.watch import Watch, uninterrupted
 
 
 @click.command()
@@ -33,16 +34,12 @@ def export(file: str, output: str, **flags: Any) -> int:
       csp export inputs/jigsaw.txt -o model.pb.txt --encoding table
       csp export inputs/jigsaw.txt -o tiles.graphml
     """
-    from csp.cli.files import check_output, write_whole
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Report:
         check_output(output, [file, *shared.inputs_of(flags)])
-        jigsaw = as_jigsaw(puzzle, "export")
         watch.enter("build")
-        with uninterrupted():
-            from csp import exporting
-        write_whole(output, exporting.exported(jigsaw, options, output, watch))
+        write_whole(output, load("csp.export:exported")(puzzle, options, output, watch))
         return Report(file=file, status="solved", warnings=[*puzzle.warnings, *watch.warnings])
 
-    report = attempt(Report, file, flags, work)
-    return deliver(report, False, lambda: list(outcome_lines(report)))
+    report = Command(flags).attempt(Report, file, work)
+    return deliver(report, False, outcome_lines(report))

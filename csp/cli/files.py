@@ -1,14 +1,13 @@
 """Output files: checked before the work starts, then written whole or not at all."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from csp.errors import InputError
-from csp.text import STDIN
+from csp.base.errors import InputError
+from csp.base.text import STDIN
 
 
 def check_output(name: str, inputs: Iterable[str] = ()) -> None:
@@ -51,7 +50,7 @@ def _is_same_file(name: str, source: str) -> bool:
 
 def _draft_for(name: str) -> Path:
     """A new file beside the target, since only there is renaming atomic."""
-    draft = Path(os.path.realpath(name)).with_name(f".csp-{secrets.token_hex(8)}.tmp")
+    draft = Path(os.path.realpath(name)).with_name(f".csp-{os.urandom(8).hex()}.tmp")
     draft.touch(exist_ok=False)
     return draft
 

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cache
 from typing import Any, TypeVar
 
 import click
 
-from csp.errors import InputError, excerpt, printable
-from csp.options import ENCODINGS, SOLVERS, Options
-from csp.text import Text, from_file, from_string
+from csp.base.errors import InputError, excerpt, printable
+from csp.base.text import from_file, from_string
+from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
+from csp.options import Options, checked
 
 F = TypeVar("F", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -106,13 +106,13 @@ def running(command: F) -> F:
 
 solver = click.option(
     "--solver",
-    type=click.Choice(SOLVERS),
+    type=click.Choice([*SOLVERS, "direct"]),
     help="Default: cpsat for tiles, search for pieces, direct for folds.",
 )
 encoding = click.option(
     "--encoding",
     type=click.Choice(ENCODINGS),
-    help=f"The CP-SAT formulation. Default: {ENCODINGS[0]}.",
+    help="The CP-SAT formulation. Default: onehot.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
@@ -121,25 +121,19 @@ stats = click.option("--stats", is_flag=True, help="Show the edge census, model 
 def options_from(flags: Flags) -> Options:
     named = {field.name: flags[field.name] for field in fields(Options) if field.name in flags}
     typed = (from_string(line, None) for line in flags["rule_lines"])
-    named["rules"] = [*typed, *map(_text_of, flags["rule_files"])]
+    named["rules"] = [*typed, *map(from_file, flags["rule_files"])]
     named["params"] = dict(map(_setting, flags.get("settings", ())))
     if flags.get("pattern") is not None:
-        named["pattern"] = _text_of(flags["pattern"])
+        named["pattern"] = from_file(flags["pattern"])
     if flags.get("show_log"):
         named["log"] = _log
-    return Options(**named)
+    return checked(named)
 
 
 def inputs_of(flags: Flags) -> list[str]:
     """The files that flags name for reading."""
     names = (*flags["rule_files"], flags.get("pattern"), flags.get("constraints"))
     return [name for name in names if name is not None]
-
-
-@cache
-def _text_of(name: str) -> Text:
-    """Read once for all the puzzles, since it may be a pipe."""
-    return from_file(name)
 
 
 def _setting(text: str) -> tuple[str, str]:

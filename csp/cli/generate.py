@@ -4,15 +4,14 @@ from typing import Any
 
 import click
 
+from csp.base.checks import parse_size
 from csp.cli import flags as shared
 from csp.cli.console import complain
-from csp.options import parse_size
+from csp.cli.files import check_output, write_whole
 
 
 def _checked_output(context: click.Context, _: click.Parameter, name: str) -> str:
     if name != "-" and not context.resilient_parsing:
-        from csp.cli.files import check_output
-
         check_output(name)
     return name
 
@@ -131,8 +130,6 @@ def _write(text: str, output: str, answers: list[str]) -> None:
     if output == "-":
         click.echo(text.encode(), nl=False)  # as bytes, so that they are the same on every system
     else:
-        from csp.cli.files import write_whole
-
         write_whole(output, text.encode())
     for line in answers:
         complain(line)

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import click
 
-from csp.errors import InputError, printable
+from csp.base.errors import InputError, printable
 
 COMMANDS = ("solve", "count", "verify", "compare", "export", "generate")
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141

@@ -6,11 +6,13 @@ import sys
 
 import click
 
+from csp.base.errors import InputError
+from csp.base.lazy import load
+from csp.base.scenes import Mosaic, Scene
 from csp.cli.console import is_terminal
+from csp.cli.files import check_output, write_whole
 from csp.draw import terminal
-from csp.errors import InputError
 from csp.reading import Puzzle
-from csp.scenes import Mosaic, Paper, Scene
 
 
 def console_for(stream: object, plain: bool = False) -> terminal.Console:
@@ -37,8 +39,6 @@ def show(scene: Scene, plain: bool, aside: bool) -> None:
 
 
 def check_image(name: str, puzzle: Puzzle, inputs: list[str]) -> None:
-    from csp.cli.files import check_output
-
     check_output(name, inputs)
     endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
     if not name.lower().endswith(endings):
@@ -46,8 +46,5 @@ def check_image(name: str, puzzle: Puzzle, inputs: list[str]) -> None:
 
 
 def write_image(name: str, scene: Scene) -> None:
-    from csp.cli.files import write_whole
-    from csp.draw.images import gif, png
-
-    animated = name.lower().endswith(".gif")
-    write_whole(name, gif(scene) if animated and isinstance(scene, Paper) else png(scene))
+    draw = load("csp.draw.images:gif" if name.lower().endswith(".gif") else "csp.draw.images:png")
+    write_whole(name, draw(scene))

@@ -6,15 +6,16 @@ from typing import Any
 import click
 
 from csp.api import run_solve
+from csp.base.errors import InputError
+from csp.base.watch import Watch
 from csp.cli import flags as shared
+from csp.cli import pictures
 from csp.cli.console import complain
-from csp.cli.jobs import attempt, deliver
+from csp.cli.jobs import Command, deliver
 from csp.cli.wording import outcome_lines, result_lines, second_answer, stats_lines
-from csp.errors import InputError
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result
-from csp.watch import Watch
 
 
 @click.command()
@@ -55,10 +56,10 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
         raise click.UsageError("--part prints one bare answer, so it cannot go with --json")
     if flags["image"] is not None and len(files) > 1:
         raise click.UsageError("--image draws one puzzle, so give one FILE")
-    status = 0
+    command, status = Command(flags), 0
     for number, file in enumerate(files):
-        result = attempt(Result, file, flags, partial(_solved, file, flags))
-        heading = [*[""] * bool(number), file] if len(files) > 1 else []
+        result = command.attempt(Result, file, partial(_solved, file, flags))
+        heading = [] if len(files) == 1 else ["", file] if number else [file]
         status = max(status, _deliver(result, heading, flags))
         if result.status == "interrupted":
             break
@@ -71,23 +72,19 @@ def _solved(
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
-        from csp.cli.pictures import check_image
-
-        check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
+        pictures.check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
     return run_solve(puzzle, options, watch)
 
 
 def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
     is_bare = flags["part"] or flags["as_json"]
-    status = deliver(result, flags["as_json"], partial(_lines, result, heading, flags))
+    status = deliver(result, flags["as_json"], _lines(result, heading, flags))
     if flags["part"] and result.error is None:
         for line in [*outcome_lines(result), *(stats_lines(result) if flags["stats"] else ())]:
             complain(f"{result.file}: {line}")
-    scene = None if result.status == "disagreement" else result._scene
+    scene = None if result.status == "disagreement" else result.scene
     wants_board = result.puzzle == "pieces" and not is_bare
-    if scene is not None and (flags["show"] or wants_board or flags["image"]):
-        from csp.cli import pictures
-
+    if scene is not None:
         if flags["show"] or wants_board:
             pictures.show(scene, plain=not flags["show"], aside=bool(is_bare))
         if flags["image"] and result.status != "interrupted":

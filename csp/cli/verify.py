@@ -4,16 +4,18 @@ from typing import Any
 
 import click
 
-from csp.api import as_jigsaw
+from csp.api import run_verify
+from csp.base.lazy import load
+from csp.base.text import from_file
+from csp.base.watch import Watch
 from csp.cli import flags as shared
-from csp.cli.jobs import attempt, deliver
+from csp.cli.jobs import Command, deliver
 from csp.cli.wording import verdict_lines
-from csp.jigsaw.formats.layouts import read_layout
-from csp.jigsaw.judging import Verdict, judge
 from csp.options import Options
 from csp.reading import Puzzle
-from csp.text import from_file
-from csp.watch import Watch
+from csp.result import Verdict
+
+_READER = "csp.jigsaw.formats.layouts:read_layout"
 
 
 @click.command()
@@ -33,7 +35,7 @@ def verify(file: str, layout: str, **flags: Any) -> int:
     """
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
-        return judge(as_jigsaw(puzzle, "verify"), read_layout(from_file(layout)), options)
+        return run_verify(puzzle, options, watch, load(_READER)(from_file(layout)))
 
-    verdict = attempt(Verdict, file, flags, work)
-    return deliver(verdict, flags["as_json"], lambda: list(verdict_lines(verdict)))
+    verdict = Command(flags).attempt(Verdict, file, work)
+    return deliver(verdict, flags["as_json"], verdict_lines(verdict))

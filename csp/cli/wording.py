@@ -1,16 +1,10 @@
 """Reports as lines of plain text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from csp.errors import plural
-from csp.result import Report, Result
-
-if TYPE_CHECKING:
-    from csp.jigsaw.counting import Count
-    from csp.jigsaw.judging import Verdict
+from csp.base.errors import plural
+from csp.result import Count, Report, Result, Verdict
 
 _CHECKS = {
     "agrees": "{} agrees",
@@ -27,11 +21,8 @@ def result_lines(result: Result) -> Iterator[str]:
     yield from outcome_lines(result)
     if result.solver:
         yield from _setting_lines(result)
-        checker = {"greedy": "cpsat" if result.puzzle != "fold" else "direct"}.get(
-            result.solver, "greedy"
-        )
         if (result.status, result.check) != ("infeasible", "stuck"):  # a proof needs no second
-            yield f"Check: {_CHECKS[result.check].format(checker)}"
+            yield f"Check: {_CHECKS[result.check].format(result.checker)}"
 
 
 def count_lines(count: Count) -> Iterator[str]:
@@ -65,7 +56,7 @@ def outcome_lines(report: Report) -> Iterator[str]:
                 if len(report.conflict) == 1
                 else "These cannot hold together"
             )
-            yield f"{these}{', given the default rules' * bool(report.default_rules)}:"
+            yield f"{these}, given the default rules:" if report.default_rules else f"{these}:"
             yield from _indented(report.conflict)
     elif report.status == "interrupted":
         yield "Interrupted: this result is incomplete."

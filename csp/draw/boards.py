@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
+from csp.base.grid import SIDE_NAMES, STEPS, Board, Mismatch, board_of, by_cell
+from csp.base.scenes import Mosaic, Sea
 from csp.draw import palette
-from csp.grid import SIDE_NAMES, STEPS, Board, Mismatch, board_of, by_cell
-from csp.scenes import Mosaic, Sea
 
 LEAST_WIDTH = 480
 CELL = 72  # pixels, where the board is small enough

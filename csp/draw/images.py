@@ -2,9 +2,9 @@
 
 from io import BytesIO
 
+from csp.base.scenes import Mosaic, Paper, Scene, Sea
 from csp.draw.boards import draw_mosaic, draw_sea
 from csp.draw.paper import draw_folding, draw_paper
-from csp.scenes import Mosaic, Paper, Scene, Sea
 
 FRAME_MILLISECONDS = 700
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from csp.base.errors import plural
+from csp.base.scenes import Paper, Stage
 from csp.draw import palette
-from csp.errors import plural
-from csp.scenes import Paper, Stage
 
 WIDTH, HEIGHT, MARGIN, CAPTION = 840, 560, 20, 28
 LARGEST_DOT = 60

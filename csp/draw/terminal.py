@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from csp.base.grid import SIDE_NAMES, Layout
+from csp.base.scenes import Mosaic, Paper, Scene, Sea
 from csp.draw import palette
 from csp.draw.palette import Colour
-from csp.grid import SIDE_NAMES, Layout
-from csp.scenes import Mosaic, Paper, Scene, Sea
 
 
 class Console(NamedTuple):
@@ -76,7 +76,9 @@ def colour_grid(mosaic: Mosaic, console: Console) -> list[str]:
 
 def _patch(colour: int, is_broken: bool, width: int) -> Span:
     paper = palette.piece_colour(colour)
-    return Span(f"{colour}{'*' * is_broken}".center(width), palette.ink_on(paper), paper)
+    return Span(
+        (f"{colour}*" if is_broken else str(colour)).center(width), palette.ink_on(paper), paper
+    )
 
 
 def _sea(sea: Sea, console: Console) -> Rows:
@@ -113,7 +115,8 @@ def _strips(rows: Rows, console: Console, together: int = 1) -> list[str]:
     unit = sum(len(span.text) for span in rows[0][:together])
     step, lines = max(1, console.width // unit) * together, list[str]()
     for start in range(0, len(rows[0]), step):
-        lines += [""] * bool(start)
+        if start:
+            lines.append("")
         lines += ("".join(_painted(row[start : start + step], console)).rstrip() for row in rows)
     return lines
 

@@ -3,13 +3,13 @@
 from random import Random
 from typing import NamedTuple
 
-from csp import limits
-from csp.errors import InputError, excerpt
+from csp.base import limits
+from csp.base.checks import check_range
+from csp.base.errors import InputError, excerpt
+from csp.base.grid import filled
+from csp.base.scenes import Dot
 from csp.fold.letters import GLYPHS, HEIGHT, PITCH
 from csp.fold.sheet import Fold, Sheet
-from csp.grid import filled
-from csp.options import check_range
-from csp.scenes import Dot
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from advent_of_code_ocr.characters import ALPHABET_6
 
-from csp.grid import Board, Picture
-from csp.scenes import Dot
+from csp.base.grid import Board, Picture
+from csp.base.scenes import Dot
 
 PITCH, HEIGHT = 5, 6
 

@@ -2,10 +2,10 @@
 
 import re
 
-from csp import limits
-from csp.errors import InputError
+from csp.base import limits
+from csp.base.errors import InputError
+from csp.base.text import Text
 from csp.fold.sheet import AXES, Fold, Sheet
-from csp.text import Text
 
 _NUMBER = rf"[-+]?[0-9]{{1,{limits.DIGITS.most}}}+"
 _GAP = r"[ \t]*+"
@@ -15,7 +15,7 @@ _ANY_DOT = re.compile(r"([-+]?[0-9]++)(?:\s*+[,;]\s*+|\s++)([-+]?[0-9]++)")
 _FOLD = re.compile(r"fold\s++along\s++([^\s=]++)\s*+=\s*+([-+]?[0-9]++)", re.IGNORECASE)
 
 
-def read_sheet(text: Text) -> Sheet:
+def read_sheet(text: Text, sides: str | None = None) -> Sheet:
     match = _DOTS.match("\n".join([*text.lines, ""]))
     listed = match[0] if match else ""
     dot_lines = listed.count("\n")

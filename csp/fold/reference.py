@@ -1,36 +1,31 @@
-"""The reference: fold the whole set of dots, one fold at a time, as the puzzle tells it."""
+"""The reference: cut the sheet into strips along the fold, and lay each far strip on a near one."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 
+from csp.base.scenes import Dot
+from csp.base.watch import Watch
 from csp.fold.sheet import CreaseError, Fold, Folded
-from csp.scenes import Dot, Stage
-from csp.watch import Watch
 
 
-def fold_by_fold(dots: Sequence[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
+def strip_by_strip(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
     counts = []
-    for fold in watch.each(folds):
-        dots = fold_once(dots, fold)
+    for axis, line in watch.each(folds):
+        dots = _fold_left(dots, line) if axis == "x" else _swap(_fold_left(_swap(dots), line))
         counts.append(len(dots))
     return Folded(counts, set(dots))
 
 
-def fold_once(dots: Sequence[Dot], fold: Fold) -> list[Dot]:
-    axis, at = fold
-    if axis == "x":
-        near = [dot for dot in dots if dot[0] < at]
-        far = [(2 * at - x, y) for x, y in dots if x > at]
-    else:
-        near = [dot for dot in dots if dot[1] < at]
-        far = [(x, 2 * at - y) for x, y in dots if y > at]
-    if len(near) + len(far) < len(dots):
+def _fold_left(dots: Collection[Dot], line: int) -> list[Dot]:
+    columns = defaultdict(set)
+    for x, y in dots:
+        columns[x].add(y)
+    if line in columns:
         raise CreaseError
-    return list(dict.fromkeys(near + far))  # a set's order would scatter the next pass in memory
+    for far in [x for x in columns if x > line]:
+        columns[2 * line - far] |= columns.pop(far)
+    return [(x, y) for x, column in columns.items() for y in column]
 
 
-def stages(dots: Sequence[Dot], folds: Sequence[Fold]) -> Iterator[Stage]:
-    dots = list(set(dots))
-    for fold in folds:
-        yield Stage(dots, fold)
-        dots = fold_once(dots, fold)
-    yield Stage(dots, None)
+def _swap(dots: Collection[Dot]) -> list[Dot]:
+    return [(y, x) for x, y in dots]

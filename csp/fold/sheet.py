@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
-from csp.scenes import Dot
-from csp.text import Text
+from csp.base.scenes import Dot
+from csp.base.text import Text
 
 AXES = "xy"
 

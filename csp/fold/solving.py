@@ -1,25 +1,28 @@
 """Fold a sheet by one method, check it by the other, and report."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from csp import limits
-from csp.errors import InputError, plural
+from csp.base import limits
+from csp.base.checks import check_choice
+from csp.base.errors import InputError, plural
+from csp.base.scenes import Dot, Paper, Stage
+from csp.base.text import from_string
+from csp.base.watch import Watch
 from csp.fold import direct, letters, reference
 from csp.fold.sheet import AXES, CreaseError, Fold, Folded, Sheet
 from csp.options import Options
 from csp.result import Result
-from csp.scenes import Paper
 from csp.stopping import last_of
-from csp.text import from_string
-from csp.watch import Watch
 
-SOLVERS = {"direct": direct.transform, "greedy": reference.fold_by_fold}
+SOLVERS = {"direct": direct.transform, "greedy": reference.strip_by_strip}
 CHECKERS = {"direct": "greedy", "greedy": "direct"}
+_FOR_TILES = ("cpsat", "search")  # one command may be given puzzles of both kinds
 
 
 def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
+    check_choice("solver", options.solver, [*SOLVERS, *_FOR_TILES])
     solver = "greedy" if options.solver == "greedy" else "direct"
     warnings = [*sheet.warnings, *_unused(options)]
     blank = Result(
@@ -39,12 +42,13 @@ def _steps(
         raise _crease_error(sheet, folds, watch)
     result = _answered(blank, sheet, folds, folded)
     if options.check:
+        result = replace(result, checker=CHECKERS[solver])
         yield replace(result, check="stuck")
         watch.enter("check")
         if _fold(CHECKERS[solver], sheet, folds, watch) == folded:
             result = replace(result, check="agrees")
         else:
-            reason = "the direct transform and the fold-by-fold reference give different dots"
+            reason = "the direct transform and the reference give different dots"
             result = replace(blank, status="disagreement", check="disagrees", reasons=[reason])
     yield result
 
@@ -95,8 +99,16 @@ def _answered(result: Result, sheet: Sheet, folds: Sequence[Fold], folded: Folde
         dots=folded.counts,
         reasons=[] if fits else [too_large],
         warnings=result.warnings if fits else [*result.warnings, too_large],
-        _scene=Paper(folded.dots, picture, partial(reference.stages, sheet.dots, folds)),
+        scene=Paper(folded.dots, picture, partial(_stages, sheet.dots, folds)),
     )
+
+
+def _stages(dots: Collection[Dot], folds: Sequence[Fold]) -> Iterator[Stage]:
+    dots = set(dots)
+    for fold in folds:
+        yield Stage(dots, fold)
+        dots = direct.fold_once(dots, fold)
+    yield Stage(dots, None)
 
 
 def _crease_error(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> InputError:

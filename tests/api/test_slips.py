@@ -127,5 +127,5 @@ def test_a_rule_with_another_meaning_is_never_suggested(small, rule):
 
 def test_a_link_that_the_viewer_would_show_wrongly_gets_a_warning():
     assert "viewer" not in str(csp.solve(pieces("5x5", colours=22).puzzle).warnings)
-    assert "no motif" in csp.solve(pieces("5x5", colours=23).puzzle).warnings[-1]
-    assert "colour 0 on a seam" in csp.solve(csp.parse("1203\n4056\n")).warnings[-1]
+    assert "no motif" in csp.solve(pieces("5x5", colours=23).puzzle).warnings[0]
+    assert "colour 0 on a seam" in csp.solve(csp.parse("1203\n4056\n")).warnings[0]

@@ -1,1 +1,1 @@
-"""Readers for tile files, piece files, patterns, rules and layouts."""
+"""Readers for tile files, piece files, patterns and layouts."""

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from csp import limits
-from csp.errors import InputError, excerpt
-from csp.grid import Layout, Placement
-from csp.options import is_whole
-from csp.text import Text
+from csp.base import limits
+from csp.base.checks import is_whole
+from csp.base.errors import InputError, excerpt
+from csp.base.grid import Layout, Placement
+from csp.base.text import Text
 
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
 

@@ -1,12 +1,11 @@
 """Read the shape to hunt for: `#` must be set, and a space or `.` is anything."""
 
-from csp import limits
-from csp.errors import InputError
-from csp.grid import Picture
-from csp.text import Text
+from csp.base import limits
+from csp.base.errors import InputError
+from csp.base.text import Text
 
 
-def read_pattern(text: Text) -> tuple[Picture, list[str]]:
+def read_pattern(text: Text) -> tuple[list[str], list[str]]:
     """The pattern's rows, and any warnings about it."""
     for number, line in text.numbered():
         if stray := "".join(line.split()).strip("#."):

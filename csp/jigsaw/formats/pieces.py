@@ -6,12 +6,12 @@ from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote
 
-from csp import limits
-from csp.errors import InputError, excerpt, plural
-from csp.grid import Board, board_of, by_cell
+from csp.base import limits
+from csp.base.errors import InputError, excerpt, plural
+from csp.base.grid import Board, board_of, by_cell
+from csp.base.text import Text
 from csp.jigsaw.formats.layouts import read_json
-from csp.jigsaw.tiles import Jigsaw, Tile, label_of
-from csp.text import Text
+from csp.jigsaw.puzzle.tiles import Jigsaw, Tile, label_of
 
 COMPASS = "NESW"
 TETRAVEX_SIDES = "NWES"
@@ -90,9 +90,6 @@ def read_link(text: Text, sides: str | None) -> Jigsaw:
         raise text.error(number, "the link has empty cells ('aaaa'), so some pieces are missing")
     board = Board(text.integer(number, rows), text.integer(number, cols))
     return _framed(text, number, board, pieces, sides)
-
-
-READERS = {"pieces": read_list, "json": read_xcsp, "link": read_link}
 
 
 def write_list(puzzle: Jigsaw) -> str:

@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from csp import limits
-from csp.errors import InputError, plural
-from csp.jigsaw.tiles import Jigsaw, Tile
-from csp.text import Text
+from csp.base import limits
+from csp.base.errors import InputError, plural
+from csp.base.text import Text
+from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
 SMALLEST_TILE = 3
 _NO_PIXELS = str.maketrans("", "", "#.")
@@ -21,7 +21,7 @@ class _Block(NamedTuple):
     rows: list[str]
 
 
-def read_tiles(text: Text) -> Jigsaw:
+def read_tiles(text: Text, sides: str | None = None) -> Jigsaw:
     blocks = _blocks(text)
     # The commonest width decides, so that the odd row is blamed even when it comes first.
     widths = Counter(len(row) for block in blocks[:5] for row in block.rows)

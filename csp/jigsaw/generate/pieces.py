@@ -3,12 +3,12 @@
 from math import prod
 from random import Random
 
-from csp import limits
-from csp.grid import SIDES, TURNS, Board, Cell, Seam, posed
+from csp.base import limits
+from csp.base.checks import check_range
+from csp.base.grid import SIDES, TURNS, Board, Cell, Seam, posed
 from csp.jigsaw.formats.pieces import FRAMED
 from csp.jigsaw.generate.tiles import PlantedJigsaw
-from csp.jigsaw.tiles import Jigsaw, Tile
-from csp.options import check_range
+from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
 
 def generate_pieces(

@@ -5,9 +5,10 @@ from math import prod
 from random import Random
 from typing import NamedTuple
 
-from csp import limits
-from csp.errors import InputError, plural
-from csp.grid import (
+from csp.base import limits
+from csp.base.checks import check_choice, check_range
+from csp.base.errors import InputError, plural
+from csp.base.grid import (
     EAST,
     NORTH,
     POSES,
@@ -23,9 +24,8 @@ from csp.grid import (
     posed,
 )
 from csp.jigsaw.formats.tiles import SMALLEST_TILE
-from csp.jigsaw.monsters import SEA_MONSTER, hunt
-from csp.jigsaw.tiles import Jigsaw, Tile, shape_of
-from csp.options import check_choice, check_range
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt
+from csp.jigsaw.puzzle.tiles import Jigsaw, Tile, shape_of
 
 USUAL_TILE_SIZE = 10
 SEA_A_MONSTER = 330  # pixels; about what real inputs have

@@ -1,0 +1,1 @@
+"""What every other layer stands on: geometry, text, time, limits and errors."""

@@ -1,0 +1,13 @@
+"""Tables name their entries as text, so that a fold and `--help` never pay for OR-Tools."""
+
+from importlib import import_module
+from typing import Any
+
+from csp.base.watch import uninterrupted
+
+
+def load(address: str) -> Any:
+    """What `package.module:name` names."""
+    module, _, name = address.partition(":")
+    with uninterrupted():
+        return getattr(import_module(module), name)

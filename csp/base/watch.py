@@ -1,0 +1,130 @@
+"""A job's deadline, where its time went, and how far it has come."""
+
+import math
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class OutOfTime(BaseException):
+    """The deadline passed. Like Ctrl-C, it gets through a user's `except Exception`."""
+
+
+class Watch:
+    """Long loops call `tick`; a progress display reads `phase` and `news`."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.started = self._entered = monotonic()
+        self.deadline = math.inf if seconds is None else self.started + seconds
+        self.phase = "prepare"
+        self.news = ""
+        self.figures: dict[str, Any] = {}
+        self.warnings: list[str] = []
+        self._seconds: dict[str, float] = {}
+
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self.started
+
+    @property
+    def remaining(self) -> float:
+        return self.deadline - monotonic()
+
+    @property
+    def has_deadline(self) -> bool:
+        return self.deadline < math.inf
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def tick(self) -> None:
+        if monotonic() > self.deadline:
+            raise OutOfTime
+
+    def each(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, for as long as there is time."""
+        for item in items:
+            if monotonic() > self.deadline:
+                raise OutOfTime
+            yield item
+
+    def enter(self, phase: str) -> None:
+        now, ended = monotonic(), self.phase
+        self._seconds[ended] = self._seconds.get(ended, 0) + now - self._entered
+        self.phase, self._entered = phase, now
+
+    @contextmanager
+    def during(self, phase: str) -> Iterator[None]:
+        before = self.phase
+        self.enter(phase)
+        yield
+        self.enter(before)
+
+    def aside(self, phase: str, seconds: float = math.inf) -> "Watch":
+        """A watch for a side job, which counts here as one phase and keeps its own figures."""
+        self.enter(phase)
+        return Watch(min(seconds, self.remaining))
+
+    def stats(self) -> dict[str, Any]:
+        self.enter(self.phase)
+        seconds = {**self._seconds, "total": self.elapsed}
+        return {"seconds": {k: round(v, 4) for k, v in seconds.items()}, **self.figures}
+
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """Hold code that cannot tick (a blocked read, a user's function) to the deadline.
+
+        This needs the alarm signal, so it does nothing where that is missing or in use.
+        """
+        self.tick()
+        if self.remaining > 1e8 or not _alarm_is_free():
+            yield
+            return
+
+        def ring(*_: object) -> None:
+            raise OutOfTime
+
+        signal.signal(signal.SIGALRM, ring)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, max(self.remaining, 1e-3))
+            yield
+        finally:
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+            finally:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Keep Ctrl-C until the block ends: a native module stopped in mid-import stays broken."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or not _in_main_thread():
+        yield
+        return
+    pressed: list[object] = []
+    signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        handler(signal.SIGINT, None)
+
+
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _alarm_is_free() -> bool:
+    return (
+        hasattr(signal, "setitimer")
+        and _in_main_thread()
+        and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
+    )

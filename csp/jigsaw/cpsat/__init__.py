@@ -1,1 +1,0 @@
-"""The CP-SAT route: adjacency graph, then candidates, then the model."""

@@ -1,0 +1,1 @@
+"""What is asked of a jigsaw: solve, count, verify. A job yields reports as it goes."""

@@ -1,0 +1,117 @@
+"""Choose the board when neither the user nor the file gives one.
+
+It is the squarest rectangle that the tiles fill; if they fill none, the one that they fit best.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from csp.base.errors import LimitError, StuckError
+from csp.base.grid import TURNS, Board, rectangles
+from csp.base.lazy import load
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.jobs.lineup import named_solver
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.puzzle import rules
+from csp.jigsaw.puzzle.census import is_one_off, lone_sides
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.solvers.interface import first_answer
+from csp.options import Options
+
+# About a second of searching on each board, and a few on all of a large puzzle's boards.
+SHORT_SEARCH_SLICES = 15
+SHORT_SEARCH_CELLS = 20_000
+SECONDS_A_BOARD = 10.0  # without a time limit; a long thin board can take for ever to refute
+CONVINCING = 0.9  # of the sides that have a partner; a right board joins nearly all of them
+
+
+class Choice(NamedTuple):
+    board: Board
+    undecided: tuple[Board, ...] = ()  # if the tiles are not known to fill it: others they may
+    in_doubt: bool = False  # whether they fit it so poorly that it may be the wrong one
+
+
+def first_guess(request: Request) -> Board | None:
+    """A board on which a solve is itself the test of it, which saves searching first."""
+    if request.known_board or request.own or _allows_damage(request):
+        return None
+    boards = _plausible_boards(request)
+    return boards[0] if boards and request.names_only_cells_of(boards[0]) else None
+
+
+def choose_board(request: Request, watch: Watch, refuted: Board | None = None) -> Choice:
+    if request.known_board:
+        return Choice(request.known_board)
+    fit = _best_fit(request, watch) if _allows_damage(request) else None
+    if fit and not fit.in_doubt:
+        return fit
+    undecided: list[Board] = []
+    boards = [board for board in _plausible_boards(request) if board != refuted]
+    for tried, board in enumerate(boards):
+        problem = request.bare_problem_on(board)
+        fills = _search_fills(problem, watch) if tried * board.area < SHORT_SEARCH_CELLS else None
+        if fills is None and not fit:
+            fills = _solver_fills(problem, len(boards) - tried, watch)
+        if fills:
+            return Choice(board)
+        if fills is None:
+            undecided.append(board)
+    if fit:
+        watch.warn(f"the {fit.board} board is a guess; if it is the wrong one, give --size")
+    return fit or _best_fit(request, watch)._replace(undecided=tuple(undecided))
+
+
+def _allows_damage(request: Request) -> bool:
+    return request.options.best or any(rule.form is rules.tolerance for rule in request.rules)
+
+
+def _plausible_boards(request: Request) -> list[Board]:
+    """The boards with enough rim for the sides that match nothing, squarest first."""
+    boards = rectangles(len(request.puzzle.tiles))
+    if TURNS[1] not in request.bare_problem_on(boards[0]).rule_symmetries:
+        boards = list(dict.fromkeys(b for board in boards for b in (board, Board(*board[::-1]))))
+    return [board for board in boards if board.perimeter >= lone_sides(request.puzzle)]
+
+
+def _search_fills(problem: Problem, watch: Watch) -> bool | None:
+    search = load("csp.jigsaw.solvers.search.solver:Search")()
+    with suppress(LimitError):
+        fills: bool | None = search.decide_briefly(
+            problem, watch.aside("size"), SHORT_SEARCH_SLICES
+        )
+        return fills
+    return None
+
+
+def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
+    share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
+    solver = named_solver("cpsat" if problem.puzzle.pixels else "search", Options(), watch)
+    try:
+        return first_answer(solver, problem, watch.aside("size", share)) is not None
+    except (OutOfTime, StuckError, LimitError):
+        watch.tick()
+        return None
+
+
+def _best_fit(request: Request, watch: Watch) -> Choice:
+    """The board on which a quick assembly matches the most seams; of equals, breaks the fewest."""
+    puzzle = request.puzzle
+    boards = rectangles(len(puzzle.tiles))
+    if puzzle.kind == "pieces":  # colours fit any board about as well
+        return Choice(boards[0], in_doubt=len(boards) > 1)
+    assembled_mismatches = load("csp.jigsaw.solvers.best.assembly:assembled_mismatches")
+    matched: dict[Board, int] = {}
+    for board in boards:
+        problem = Problem(puzzle, board)
+        if len(problem.seams) < max(matched.values(), default=0):
+            break
+        broken = assembled_mismatches(problem, watch.aside("size"))
+        # Another shape would cut this picture at least once across, which breaks more than this.
+        if 2 * broken <= board.rows:
+            return Choice(board)
+        matched[board] = len(problem.seams) - broken
+    board = max(reversed(matched), key=matched.__getitem__)
+    pairs = (4 * len(puzzle.tiles) - lone_sides(puzzle)) // 2
+    if matched[board] >= (pairs if is_one_off(puzzle) else CONVINCING * pairs):
+        return Choice(board)
+    return Choice(boards[0], in_doubt=True)

@@ -1,0 +1,65 @@
+"""The cross-check: a second, independent solver tries the same problem."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from csp.base.errors import LimitError, StuckError
+from csp.base.watch import OutOfTime
+from csp.jigsaw.jobs.job import Job
+from csp.jigsaw.jobs.lineup import named_solver
+from csp.jigsaw.jobs.report import disputed
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
+from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.puzzle.verifier import inspect
+from csp.jigsaw.solvers.interface import first_answer
+from csp.jigsaw.solvers.table import SOLVERS
+from csp.options import Options
+from csp.result import Check, Result, warned
+
+NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
+
+# The answer is verified already, so the checker gets ample time for an easy puzzle and no more.
+SECONDS = 3.0
+SECONDS_A_TILE = 0.002
+
+
+def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result]:
+    if problem.rules or problem.own or job.options.best:
+        return
+    name = SOLVERS[str(result.solver)].checker
+    result = replace(result, check="stuck", checker=name)
+    yield result
+    checker = named_solver(name, Options(), job.watch)
+    watch = job.watch.aside("check", SECONDS + SECONDS_A_TILE * problem.board.area)
+    try:
+        found = first_answer(checker, problem, watch)
+    except (OutOfTime, StuckError, LimitError):
+        return
+    layout = found[1].layout if found else None
+    if layout and (faults := inspect(problem, layout).all_faults):
+        yield replace(disputed(result, name, faults), check="disagrees")
+        return
+    other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
+    yield checked(result, relation(problem.puzzle, result, other), name)
+
+
+def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
+    """How two decided results stand to each other. Their layouts are verified already."""
+    if one.layout and other.layout and same_up_to_symmetry(puzzle, one.layout, other.layout):
+        return "agrees"
+    if not one.layout and not other.layout:
+        return "agrees"
+    denies_the_other = not (one.layout and other.layout) or one.unique or other.unique
+    return "disagrees" if denies_the_other and one.size == other.size else "other-layout"
+
+
+def checked(result: Result, check: Check, other: str) -> Result:
+    if check == "disagrees":
+        claim = "its layout is the only one" if result.unique else "a layout exists"
+        claim = claim if result.layout or result.part1 else "no layout exists"
+        reason = f"{result.solver} says that {claim}, and {other} differs; this is a bug in csp"
+        return replace(result, status="disagreement", check=check, conflict=None, reasons=[reason])
+    if check == "other-layout" and result.unique is not False:
+        result = warned(replace(result, unique=False), NOT_UNIQUE)
+    return replace(result, check=check)

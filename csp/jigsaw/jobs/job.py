@@ -1,0 +1,100 @@
+"""What every job on a jigsaw does: find the right board, and account for a failure."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+
+from csp.base.errors import StuckError
+from csp.base.watch import Watch
+from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess
+from csp.jigsaw.jobs.explain import conflicts
+from csp.jigsaw.jobs.lineup import idle_options, solver_for, solver_name
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.report import with_problem
+from csp.jigsaw.puzzle.census import census, diagnosis
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.solvers.interface import Solver
+from csp.result import AnyReport, warned
+
+# Reports of the work on one problem. If it has no layout, the last one's status is `infeasible`.
+Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
+
+
+class Job:
+    def __init__(self, request: Request, watch: Watch, counting: bool = False) -> None:
+        self.request, self.options, self.watch = request, request.options, watch
+        self.solver_name = solver_name(request, counting)
+
+    @cached_property
+    def solver(self) -> Solver:
+        return solver_for(self.request, self.solver_name, self.watch)
+
+    def blank(self, kind: type[AnyReport]) -> AnyReport:
+        puzzle = self.request.puzzle
+        self.watch.figures["census"] = census(puzzle)
+        return kind(
+            file=puzzle.name,
+            puzzle=puzzle.kind,
+            status="unknown",
+            solver=self.solver_name,
+            warnings=[*puzzle.warnings, *idle_options(self.request, self.solver_name)],
+        )
+
+    def reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:
+        """The attempt's reports on the right board, and an explanation if it has no layout."""
+        request, failures = self.request, dict[Problem, AnyReport]()
+        if guess := first_guess(request):
+            problem = request.problem_on(guess)
+            yield from _unless_infeasible(attempt, problem, blank, failures)
+            if not failures:
+                return
+        # A rule may be all that is wrong with the guess, so only the bare tiles can refute it.
+        choice = choose_board(request, self.watch, refuted=None if request.rules else guess)
+        if choice.board != guess:
+            problem = request.problem_on(choice.board)
+            yield from _unless_infeasible(attempt, problem, blank, failures)
+        if problem in failures:
+            yield from self._explained(failures[problem], problem, choice)
+
+    def _explained(
+        self, report: AnyReport, problem: Problem, choice: Choice
+    ) -> Iterator[AnyReport]:
+        """Reports of a problem that is proved infeasible, with ever smaller conflicts."""
+        if choice.undecided:
+            raise StuckError(
+                "no layout was found, but some boards were not ruled out "
+                f"({', '.join(map(str, choice.undecided))}); give the right one with --size"
+            )
+        for conflict in conflicts(problem, self.solver, self.watch):
+            reasons = [] if conflict.names else _about_tiles(problem, choice)
+            found = replace(report, conflict=conflict.names, reasons=reasons)
+            doubt = "the conflict is proved, but there was no time to prove that it is minimal"
+            yield found if conflict.minimal or not conflict.names else warned(found, doubt)
+
+
+def _unless_infeasible(
+    attempt: Attempt[AnyReport],
+    problem: Problem,
+    blank: AnyReport,
+    failures: dict[Problem, AnyReport],
+) -> Generator[AnyReport]:
+    """Hold back the word `infeasible`, which is true only once the board is known to be right."""
+    started = with_problem(blank, problem)
+    yield started
+    with closing(attempt(problem, started)) as reports:
+        for report in reports:
+            if report.status == "infeasible":
+                failures[problem] = report
+            else:
+                failures.clear()  # the checker may have found a layout after all
+                yield report
+
+
+def _about_tiles(problem: Problem, choice: Choice) -> list[str]:
+    reasons = diagnosis(problem)
+    if choice.in_doubt:
+        reasons.append("the tiles fit no board well; if you know the board, give --size")
+    elif problem.match_seams:
+        reasons.append("--best finds the layout with the fewest mismatched seams")
+    return reasons

@@ -1,0 +1,92 @@
+"""From a puzzle and a caller's options to a problem, on whichever board is to be tried."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from csp.base.errors import InputError, plural
+from csp.base.grid import Board, rectangles
+from csp.jigsaw.puzzle import rules as built_in
+from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.framing import check_frame, framed_board
+from csp.jigsaw.puzzle.problem import OwnConstraints, Problem
+from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.puzzle.syntax import Typed, read_rule, read_rules
+from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.options import Options
+
+
+@dataclass(frozen=True)
+class Request:
+    puzzle: Jigsaw
+    options: Options
+    own: OwnConstraints | None = None
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(typed.rule for typed in self._typed)
+
+    @cached_property
+    def known_board(self) -> Board | None:
+        """The board that the user, the file's header or the pieces' frame gives."""
+        puzzle = self.puzzle
+        if given := self.options.size or puzzle.board:
+            return given
+        frames = [rule for rule in self._brought if rule.form is built_in.rim_colour]
+        if frames and (framed := framed_board(puzzle, *frames[0].arguments)):
+            return framed
+        self._check_frame(rectangles(len(puzzle.tiles))[0])
+        return None
+
+    @cached_property
+    def fit(self) -> Fit:
+        return Problem(self.puzzle, Board(1, 1), self.rules, tuple(self._defaults)).fit
+
+    def names_only_cells_of(self, board: Board) -> bool:
+        return not any(typed.off_board(board) for typed in self._typed)
+
+    def problem_on(self, board: Board) -> Problem:
+        if board.area > len(self.puzzle.tiles):
+            have = plural(len(self.puzzle.tiles), "tile")
+            raise InputError(f"the {board} board has {board.area:,} cells, but there are {have}")
+        for typed in (*self._typed, *self._pins(board)):
+            if error := typed.off_board(board):
+                raise error
+        self._check_frame(board)
+        bare = self.bare_problem_on(board)
+        built = self.own and self.own.model
+        match_seams = built.problem.match_seams if built else not self.options.best
+        return replace(bare, rules=self.rules, match_seams=match_seams, own=self.own)
+
+    def bare_problem_on(self, board: Board) -> Problem:
+        """The tiles on a board, under no rule but those that say what sort of puzzle they are."""
+        is_pieces = self.puzzle.kind == "pieces"
+        rules = (
+            r for r in self.rules if r.form is built_in.wrap or (is_pieces and r.form.look_test)
+        )
+        pins = (typed.rule for typed in self._pins(board))
+        return Problem(self.puzzle, board, tuple(rules), (*self._defaults, *pins))
+
+    @cached_property
+    def _typed(self) -> list[Typed]:
+        return read_rules(self.options.rules, self.puzzle)
+
+    @cached_property
+    def _brought(self) -> list[Rule]:
+        return [read_rule(text, self.puzzle).rule for text in self.puzzle.default_rules]
+
+    @cached_property
+    def _defaults(self) -> list[Rule]:
+        """The format's rules, but for those on a topic that the user has spoken of."""
+        replaced = {rule.form.topic for rule in self.rules} - {None}
+        kept = [rule for rule in self._brought if rule.form.topic not in replaced]
+        return kept if self.options.default_rules else []
+
+    def _pins(self, board: Board) -> list[Typed]:
+        ids = self.puzzle.pinned if self.options.default_rules else ()
+        cells = ((id, *divmod(id - 1, board.cols)) for id in ids)
+        return [read_rule(f"pin {id} at {row},{col}", self.puzzle) for id, row, col in cells]
+
+    def _check_frame(self, board: Board) -> None:
+        for rule in self._defaults:
+            if rule.form is built_in.rim_colour:
+                check_frame(self.puzzle, board, *rule.arguments)

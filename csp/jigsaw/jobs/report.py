@@ -1,0 +1,117 @@
+"""Fill in a report: what was asked, and a verified layout with its answers."""
+
+from dataclasses import replace
+from math import prod
+from typing import NamedTuple
+
+from csp.base.errors import plural
+from csp.base.grid import AS_GIVEN, Layout, Picture, posed
+from csp.base.scenes import Mosaic, Sea
+from csp.jigsaw.formats.pieces import link_doubt, write_link
+from csp.jigsaw.puzzle.monsters import Hunt, hunt, joined
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.symmetry import image
+from csp.jigsaw.puzzle.verifier import faults_but_for_seams, inspect, rule_faults
+from csp.jigsaw.solvers.interface import Answer, Turn
+from csp.jigsaw.solvers.table import ENCODINGS
+from csp.result import AnyReport, Result, warned
+
+
+class _Survey(NamedTuple):
+    picture: list[str]
+    best: Hunt
+    elsewhere: int  # monsters in other orientations
+
+
+def with_problem(report: AnyReport, problem: Problem) -> AnyReport:
+    rules, defaults = ([rule.text for rule in rs] for rs in (problem.rules, problem.defaults))
+    return replace(report, size=problem.board, rules=rules, default_rules=defaults)
+
+
+def with_turn(report: AnyReport, turn: Turn) -> AnyReport:
+    return replace(report, solver=turn.solver, encoding=turn.encoding)
+
+
+def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
+    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
+    reason = f"the layout from {solver} fails the verifier; this is a bug in {culprit}"
+    return replace(report, status="disagreement", reasons=[reason, *faults[:10]])
+
+
+def with_answer(
+    result: Result,
+    problem: Problem,
+    answer: Answer,
+    monster: Picture,
+) -> Result:
+    """The answer as it is shown, if the verifier passes it."""
+    layout, sea = answer.layout, None
+    if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, layout):
+        layout, sea = _upright(problem, answer, monster)
+    inspection = inspect(problem, layout)
+    if faults := inspection.against(problem):
+        return replace(disputed(result, str(result.solver), faults), check="disagrees")
+    corners = [layout[row][col].tile for row, col in problem.board.corners]
+    result = replace(
+        result,
+        status="solved",
+        part1=prod(corners),
+        layout=layout,
+        corners=corners,
+        mismatches=len(inspection.broken),
+        broken=inspection.broken,
+    )
+    if sea:
+        return _with_monsters(result, layout, sea)
+    colours = [[problem.puzzle.look(p.tile, p.pose).sides for p in row] for row in layout]
+    scene = Mosaic(layout, inspection.broken, colours)
+    link = write_link(colours)
+    if link and (doubt := link_doubt(colours)):
+        result = warned(result, doubt)
+    return replace(result, link=link, scene=scene)
+
+
+def _upright(problem: Problem, answer: Answer, monster: Picture) -> tuple[Layout, _Survey]:
+    """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
+    picture = joined(problem.puzzle, answer.layout)
+    hunts = sorted(hunt(picture, monster), key=lambda each: each.merit, reverse=True)
+    best = hunts[0]
+    # A symmetric pattern looks the same in several poses, which are one orientation.
+    others = {tuple(each.shape): len(each.sightings) for each in hunts if each.shape != best.shape}
+    survey = _Survey(picture, best, sum(others.values()))
+    for pose in (each.pose.inverse() for each in hunts if each.merit == best.merit):
+        if pose == AS_GIVEN:
+            break
+        if pose in problem.board.symmetries:
+            turned = image(problem.puzzle, answer.layout, pose)
+            if not rule_faults(problem, turned) and _is_permitted(problem, answer, turned):
+                picture = list(posed(picture, pose))
+                [best] = hunt(picture, monster, [AS_GIVEN])
+                return turned, survey._replace(picture=picture, best=best)
+    return answer.layout, survey
+
+
+def _is_permitted(problem: Problem, answer: Answer, turned: Layout) -> bool:
+    return not problem.own or bool(answer.for_image and answer.for_image(turned))
+
+
+def _with_monsters(result: Result, layout: Layout, survey: _Survey) -> Result:
+    picture, best, elsewhere = survey
+    if not best.sightings:
+        result = warned(result, "no monster is seen in any orientation, so part 2 counts every #")
+    elif elsewhere:
+        shown = plural(len(best.sightings), "monster")
+        result = warned(
+            result,
+            f"other orientations show {plural(elsewhere, 'monster')} too; "
+            f"part 2 is for the one that shows most ({shown})",
+        )
+    return replace(
+        result,
+        part2=best.roughness,
+        picture=picture,
+        monsters=len(best.sightings),
+        sightings=best.sightings,
+        filled="".join(picture).count("#"),
+        scene=Sea(layout, result.broken or [], picture, best.shape, best.sightings),
+    )

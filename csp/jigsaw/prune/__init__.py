@@ -1,0 +1,1 @@
+"""What the adjacency graph rules out before CP-SAT starts. No step may lose a layout."""

@@ -1,0 +1,141 @@
+"""From every look in every cell to each cell's candidates, by the steps listed at the end."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import NamedTuple
+
+from csp.base import limits
+from csp.base.grid import Cell
+from csp.base.watch import Watch
+from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
+from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.tiles import Look
+
+
+class Pruner:
+    """The steps that are switched on, and the graphs that they have made so far."""
+
+    def __init__(self, steps: Collection[str]) -> None:
+        self.steps = [name for name in STEPS if name in steps]
+        self._adjacencies: dict[object, Adjacency] = {}
+
+    def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:
+        key = problem.board, problem.fit, problem.wrap
+        if key not in self._adjacencies:
+            self._adjacencies[key] = Adjacency(problem, watch)
+        self._adjacencies[key].watch = watch  # each try of an explanation has a deadline of its own
+        return self._adjacencies[key]
+
+    def candidates(self, problem: Problem, watch: Watch) -> Candidates:
+        if problem.own:  # an explanation can switch off a posted rule, but cannot undo its pruning
+            problem = problem.unruled()
+        state = _State(dict.fromkeys(problem.board.cells(), problem.puzzle.looks))
+        if not self.steps:
+            limits.CANDIDATES._replace(advice="leave pruning on").check(size(state.candidates))
+        if not problem.match_seams:
+            return _allowed(problem, state, watch) if "rules" in self.steps else state.candidates
+        adjacency = self.adjacency(problem, watch)
+        watch.enter("prune")
+        for name in self.steps:
+            state = STEPS[name](problem, adjacency, state)
+        return state.candidates
+
+
+def size(candidates: Candidates) -> int:
+    return sum(map(len, candidates.values()))
+
+
+class _State(NamedTuple):
+    candidates: Candidates
+    # The cells whose neighbours have not yet been held to them; None until seams are looked at.
+    changed: frozenset[Cell] | None = None
+    is_anchored: bool = False  # whether just one image of each layout is left
+
+    def narrowed(self, to: Candidates) -> "_State":
+        lost = [cell for cell, looks in to.items() if len(looks) < len(self.candidates[cell])]
+        changed = None if self.changed is None else self.changed.union(lost)
+        return self._replace(candidates=self.candidates | to, changed=changed)
+
+
+def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+    one_will_do = problem.symmetries == problem.board.symmetries
+    found = adjacency.from_a_corner if one_will_do else adjacency.from_any_corner
+    return state if found is None else _State(found, frozenset(), is_anchored=one_will_do)
+
+
+def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+    if state.changed is not None or adjacency.in_blocks is None:  # growing has done as much
+        return state
+    # Blocks know nothing of the seams that a torus adds.
+    return _State(adjacency.in_blocks, None if problem.wrap else frozenset())
+
+
+def _apply_local_rules(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+    if not problem.all_rules:
+        return state
+    return state.narrowed(_allowed(problem, state, adjacency.watch))
+
+
+def _allowed(problem: Problem, state: _State, watch: Watch) -> Candidates:
+    everything = problem.puzzle.looks
+    return {
+        cell: problem.allowed(cell) if looks is everything else problem.allowed_of(cell, looks)
+        for cell, looks in watch.each(state.candidates.items())
+    }
+
+
+def _anchor_one_tile(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+    """One tile keeps only the first of each set of places that the symmetries exchange."""
+    if state.is_anchored or len(problem.symmetries) == 1:
+        return state
+    _check_size(state)
+    board, candidates = problem.board, state.candidates
+    places = Counter(look.tile for looks in candidates.values() for look in looks)
+    # A spare anchor does no harm: its layouts merely keep all their images.
+    # Of equals a central one is taken, so that its other images all die out in one wave.
+    central = {look.tile for look in candidates[board.rows // 2, board.cols // 2]}
+    anchor = min(places, key=lambda tile: (places[tile], tile not in central), default=None)
+
+    def is_first(cell: Cell, look: Look) -> bool:
+        tile, here = problem.puzzle.by_id[look.tile], (cell, look.placement)
+        return all(
+            here <= (board.moved(cell, pose), tile.placed(look.poses[0].then(pose)))
+            for pose in problem.symmetries
+        )
+
+    kept = {
+        cell: [look for look in looks if look.tile != anchor or is_first(cell, look)]
+        for cell, looks in candidates.items()
+    }
+    return state.narrowed(kept)._replace(is_anchored=True)
+
+
+def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+    _check_size(state)
+    meets, changed = partial(meeting, adjacency.partners), state.changed
+    found = consistent(
+        state.candidates,
+        meets,
+        problem.board,
+        adjacency.watch,
+        wrap=problem.wrap,
+        changed=None if changed is None else sorted(changed),
+    )
+    return state._replace(candidates=found, changed=frozenset())
+
+
+def _check_size(state: _State) -> None:
+    """Sifting so many would take long, and could hardly bring them under the model's limit."""
+    if size(state.candidates) > MOST_ENTRIES:
+        limits.CANDIDATES.check(size(state.candidates))
+
+
+STEPS: dict[str, Callable[[Problem, Adjacency, _State], _State]] = {
+    "corner": _grow_from_a_corner,
+    "blocks": _keep_closed_blocks,
+    "rules": _apply_local_rules,
+    "anchor": _anchor_one_tile,
+    "arcs": _make_arcs_consistent,
+}

@@ -1,0 +1,110 @@
+"""Count edges, and say what the counts show when no layout exists."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from math import isqrt
+from typing import Any
+
+from csp.base.errors import plural
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.rules import rim_colour
+from csp.jigsaw.puzzle.tiles import Jigsaw, label_of, shape_of
+
+_NAMED = 8  # how many ids a remark spells out
+
+
+def census(puzzle: Jigsaw) -> dict[str, Any]:
+    if puzzle.kind == "pieces":
+        colours = sorted(colour_counts(puzzle).items())
+        return {"tiles": len(puzzle.tiles), "colours": {str(k): n for k, n in colours}}
+    readings = chain.from_iterable(tile.edges + tile.backwards for tile in puzzle.tiles)
+    frequencies = Counter(Counter(readings).values())
+    unmatched = Counter(map(len, puzzle.unmatched.values()))
+    return {
+        "tiles": len(puzzle.tiles),
+        "once": frequencies[1],
+        "twice": frequencies[2],
+        "more": frequencies.total() - frequencies[1] - frequencies[2],
+        "corner": unmatched[2],
+        "border": unmatched[1],
+        "inner": unmatched[0],
+        "other": unmatched[3] + unmatched[4],
+    }
+
+
+def colour_counts(puzzle: Jigsaw) -> Counter[int]:
+    return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+
+
+def matching_pairs(puzzle: Jigsaw) -> int:
+    """The most seams that any layout can match: each uses up two sides of one shape."""
+    shapes = Counter(shape_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+    return sum(count // 2 for count in shapes.values())
+
+
+def lone_sides(puzzle: Jigsaw) -> int:
+    return sum(map(len, puzzle.unmatched.values()))
+
+
+def is_one_off(puzzle: Jigsaw) -> bool:
+    """Whether a tile more, or one fewer, would make a square."""
+    count = len(puzzle.tiles)
+    return count > 3 and any(isqrt(near) ** 2 == near for near in (count - 1, count + 1))
+
+
+def diagnosis(problem: Problem) -> list[str]:
+    """What is plainly wrong with tiles that are known to have no layout."""
+    if problem.has_spares or problem.fit.tolerance:
+        return []
+    rims = [rule.arguments[0] for rule in problem.rules_of(rim_colour)]
+    return _colour_faults(problem, rims[0]) if rims else _edge_faults(problem)
+
+
+def _edge_faults(problem: Problem) -> list[str]:
+    """An unmatched side is one with no edge in the adjacency graph."""
+    board, puzzle, faults = problem.board, problem.puzzle, []
+    unmatched, count = puzzle.unmatched, len(puzzle.tiles)
+    if strays := [id for id, sides in unmatched.items() if len(sides) == 4 and count > 1]:
+        faults.append(f"{_ids(strays)} {'matches' if len(strays) == 1 else 'match'} nothing")
+    corners = [id for id, sides in unmatched.items() if len(sides) >= 2]
+    if min(board) > 1 and len(corners) > 4:
+        faults.append(f"too many corners: {_ids(corners)} have two or more unmatched sides")
+    lone = lone_sides(puzzle)
+    if lone > board.perimeter:
+        faults.append(
+            f"{lone:,} sides match no other tile, but the {board} board has only "
+            f"{board.perimeter:,} on its rim"
+        )
+    side = isqrt(count)
+    if count == (side + 1) ** 2 - 1:
+        faults.append(f"{count:,} tiles are one tile short of a {side + 1}x{side + 1} square")
+    elif count == side**2 + 1 and side > 1:
+        faults.append(f"{count:,} tiles are one more than a square; try --size {side}x{side}")
+    if not faults and puzzle.kind == "jigsaw" and min(board) > 1 and lone < board.perimeter:
+        have = "{corner} corner, {border} border and {inner} inner tiles".format_map(census(puzzle))
+        inner = (board.rows - 2) * (board.cols - 2)
+        faults.append(f"the graph shows {have}; the board has 4, {count - inner - 4} and {inner}")
+    return faults
+
+
+def _colour_faults(problem: Problem, rim: int) -> list[str]:
+    counts = colour_counts(problem.puzzle)
+    on_rim, board, faults = counts.pop(rim, 0), problem.board, []
+    if on_rim != board.perimeter:
+        have = plural(on_rim, "side")
+        faults.append(f"colour {rim} is on {have}, but the {board} rim has {board.perimeter}")
+    if odd := sorted(colour for colour, count in counts.items() if count % 2):
+        faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
+    if not faults and problem.puzzle.sides is None:
+        return ["if the file lists sides in another order, give it with --sides"]
+    return faults
+
+
+def _ids(ids: list[int]) -> str:
+    return f"tile {ids[0]}" if len(ids) == 1 else f"{len(ids):,} tiles ({_some(sorted(ids))})"
+
+
+def _some(numbers: Iterable[int]) -> str:
+    words = [str(number) for number in numbers]
+    return ", ".join(words if len(words) <= _NAMED else [*words[:_NAMED], "..."])

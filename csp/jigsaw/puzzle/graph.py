@@ -1,0 +1,117 @@
+"""The adjacency graph: which tiles can meet, by which sides and which way round.
+
+A node is a tile's id. An edge joins one side of one tile to one side of another. Its `way` is
+`alike` if they meet with both tiles or neither flipped, `mirrored` if just one must be flipped,
+and `either` if both work, as with a palindrome or a colour.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from csp.base import limits
+from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, SOUTH
+from csp.base.watch import Watch
+from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
+
+Graph: TypeAlias = "nx.MultiGraph[int]"
+Partners = dict[Label, set[Label]]
+Neighbours = dict[Look, list[Look]]
+
+# Which of `POSES` turns a tile's side to face a direction, flipped or not.
+_FACING = {
+    (SIDE_NAMES[side], pose.moves(side), pose.flipped): k
+    for k, pose in enumerate(POSES)
+    for side in SIDES
+}
+_FLIPS = {
+    "alike": ((False, False), (True, True)),
+    "mirrored": ((False, True), (True, False)),
+    "either": ((False, False), (True, True), (False, True), (True, False)),
+}
+
+
+def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
+    # Each side's label as seen clockwise around its tile, and anticlockwise.
+    readings = [
+        (tile.id, side, _label(puzzle, tile.id, side, False), _label(puzzle, tile.id, side, True))
+        for tile in watch.each(puzzle.tiles)
+        for side in SIDE_NAMES
+    ]
+    clockwise = defaultdict(list)
+    for id, side, label, _ in readings:
+        clockwise[label].append((id, side))
+    labels = (label for reading in readings for label in reading[2:])
+    near = fit.partners(labels, watch)
+    meetings = {label: [n for n in others if n in clockwise] for label, others in near.items()}
+    sizes = {label: sum(len(clockwise[n]) for n in others) for label, others in meetings.items()}
+    ends = sum(sizes[one] + sizes[other] * (one != other) for _, _, one, other in readings)
+    limits.GRAPH_EDGES.check(ends // 2)
+
+    graph: Graph = nx.MultiGraph()
+    graph.add_nodes_from(puzzle.by_id)
+    for id, side, forwards, backwards in watch.each(readings):
+        ways: dict[tuple[int, str], str] = {}
+        for way, label in (("alike", backwards), ("mirrored", forwards)):
+            for end in (end for n in meetings[label] for end in clockwise[n] if end[0] > id):
+                ways[end] = "either" if end in ways else way
+        for (other, other_side), way in ways.items():
+            graph.add_edge(
+                id, other, tile=id, side=side, other=other, other_side=other_side, way=way
+            )
+    return graph
+
+
+def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
+    """For each label, the labels that the graph lets it meet. A label that is absent meets none."""
+    meets: Partners = defaultdict(set)
+    for edge in _edges(graph, watch):
+        for flipped, other_flipped in _FLIPS[edge["way"]]:
+            # Across a seam, one tile is read clockwise and the other anticlockwise.
+            one = _label(puzzle, edge["tile"], edge["side"], flipped)
+            other = _label(puzzle, edge["other"], edge["other_side"], not other_flipped)
+            meets[one].add(other)
+            meets[other].add(one)
+    return dict(meets)
+
+
+def neighbours(graph: Graph, puzzle: Jigsaw, watch: Watch) -> tuple[Neighbours, Neighbours]:
+    """For each look, the looks that can lie east of it, and those that can lie south of it."""
+    east: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
+    south: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
+    looks = puzzle.in_each_pose
+    for edge in _edges(graph, watch):
+        a, b = looks[edge["tile"]], looks[edge["other"]]
+        how = edge["side"], edge["other_side"], edge["way"]
+        for beyond, out in ((east, EAST), (south, SOUTH)):
+            for a_first, b_second, b_first, a_second in _poses(*how, out):
+                beyond[a[a_first]][b[b_second]] = beyond[b[b_first]][a[a_second]] = None
+    return {k: list(v) for k, v in east.items()}, {k: list(v) for k, v in south.items()}
+
+
+@cache
+def _poses(a_side: str, b_side: str, way: str, out: int) -> list[tuple[int, int, int, int]]:
+    """The poses in which an edge's tiles meet: with tile a first, and then with tile b first."""
+    back = OPPOSITE[out]
+    return [
+        (
+            *(_FACING[a_side, out, a_flip], _FACING[b_side, back, b_flip]),
+            *(_FACING[b_side, out, b_flip], _FACING[a_side, back, a_flip]),
+        )
+        for a_flip, b_flip in _FLIPS[way]
+    ]
+
+
+def _edges(graph: Graph, watch: Watch) -> Iterator[dict[str, Any]]:
+    return watch.each(edge for _, _, edge in graph.edges(data=True))
+
+
+def _label(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
+    """A side's label when it is turned to face north: clockwise, unless the tile is flipped."""
+    return puzzle.in_each_pose[tile][_FACING[side, NORTH, flipped]].sides[NORTH]

@@ -1,0 +1,146 @@
+"""A puzzle on a board under rules: the one thing that every solver is given."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from csp.base.grid import AS_GIVEN, POSES, Board, Cell, Pose, Seam
+from csp.jigsaw.puzzle import rules as built_in
+from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.rule import Form, Region, Rule
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.puzzle.view import Setting
+
+
+class OwnConstraints(NamedTuple):
+    """What a user adds to the CP-SAT model itself. No other solver, and no verifier, can see it."""
+
+    title: str
+    constrain: Callable[[Any], None] | None = None  # adds them to a new model
+    model: Any = None  # or a model that has them already
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    puzzle: Jigsaw
+    board: Board
+    rules: tuple[Rule, ...] = ()  # the user's
+    defaults: tuple[Rule, ...] = ()  # the format's
+    match_seams: bool = True
+    own: OwnConstraints | None = None
+    _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def all_rules(self) -> tuple[Rule, ...]:
+        return self.defaults + self.rules
+
+    def rules_of(self, form: Form) -> list[Rule]:
+        return [rule for rule in self.all_rules if rule.form is form]
+
+    def under(self, rules: Iterable[Rule]) -> "Problem":
+        """The same problem, with these in place of the user's rules."""
+        return replace(self, rules=tuple(rules))
+
+    def unruled(self) -> "Problem":
+        """The problem with only those of the user's rules that say what a seam is."""
+        return self.under(rule for rule in self.rules if rule.form.is_setting)
+
+    @property
+    def has_spares(self) -> bool:
+        return len(self.puzzle.tiles) > self.board.area
+
+    @cached_property
+    def wrap(self) -> bool:
+        return bool(self.rules_of(built_in.wrap))
+
+    @cached_property
+    def fit(self) -> Fit:
+        tolerances = [rule.arguments[0] for rule in self.rules_of(built_in.tolerance)]
+        return Fit(self.puzzle.pixels, min(tolerances, default=0))
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(self.puzzle, self.board, self.fit, self.wrap)
+
+    @cached_property
+    def seams(self) -> list[Seam]:
+        return list(self.board.seams(self.wrap))
+
+    @cached_property
+    def rule_symmetries(self) -> tuple[Pose, ...]:
+        """The poses of the whole board that keep every rule true, whatever they do to its shape."""
+        kept = {rule.form.symmetries for rule in self.all_rules}
+        return (AS_GIVEN,) if self.own else tuple(p for p in POSES if all(p in k for k in kept))
+
+    @cached_property
+    def symmetries(self) -> tuple[Pose, ...]:
+        """The poses of the whole board that turn any valid layout into a valid layout."""
+        return tuple(pose for pose in self.board.symmetries if pose in self.rule_symmetries)
+
+    # What the local rules allow in each cell.
+
+    @cached_property
+    def regions(self) -> dict[int, list[Region]]:
+        """By tile."""
+        regions = defaultdict(list)
+        for rule in self.all_rules:
+            if rule.form.region:
+                region = rule.form.region(self.board, *rule.arguments)
+                regions[region.tile].append(region)
+        return dict(regions)
+
+    @cached_property
+    def look_rules(self) -> list[Rule]:
+        return [rule for rule in self.all_rules if rule.form.look_test]
+
+    def zone(self, cell: Cell) -> Hashable:
+        """Cells of one zone allow the same looks. Even a large board has few zones."""
+        return self.board.rim(cell), self._regions_at.get(cell)
+
+    @cached_property
+    def zones(self) -> dict[Hashable, Cell]:
+        """One cell of each zone."""
+        return {self.zone(cell): cell for cell in self.board.cells()}
+
+    def allowed(self, cell: Cell) -> list[Look]:
+        """All the looks that the rules allow in a cell. Cells of one zone share one list."""
+        zone, puzzle = self.zone(cell), self.puzzle
+        if zone not in self._allowed:
+            looks = puzzle.looks_of[self._pinned[cell]] if cell in self._pinned else puzzle.looks
+            self._allowed[zone] = self.allowed_of(cell, looks)
+        return self._allowed[zone]
+
+    def allowed_of(self, cell: Cell, looks: list[Look]) -> list[Look]:
+        if cell in self._pinned:
+            looks = [look for look in looks if look.tile == self._pinned[cell]]
+        for rule in self.look_rules:
+            rim = self.board.rim(cell)
+            looks = [look for look in looks if rule.allows(self.setting, look, rim)]
+        if not (regions := self.regions):
+            return looks
+        return [
+            look
+            for look in looks
+            if look.tile not in regions or all(r.allows(cell, look) for r in regions[look.tile])
+        ]
+
+    @cached_property
+    def _regions_at(self) -> dict[Cell, tuple[int, ...]]:
+        """For each cell, the numbers of the regions that name it."""
+        numbers = defaultdict(list)
+        for number, region in enumerate(r for each in self.regions.values() for r in each):
+            for cell in region.cells:
+                numbers[cell].append(number)
+        return {cell: tuple(each) for cell, each in numbers.items()}
+
+    @cached_property
+    def _pinned(self) -> dict[Cell, int]:
+        """The cells that a tile must have, since its region has no other."""
+        return {
+            min(region.cells): region.tile
+            for each in self.regions.values()
+            for region in each
+            if region.inside and len(region.cells) == 1 and not region.may_be_spare
+        }

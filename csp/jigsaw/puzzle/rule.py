@@ -1,0 +1,115 @@
+"""What a rule is: a form to type, and one function of a board. The rules are in `rules.py`.
+
+By default nothing is assumed of that function, so it cannot lose a layout. A form may opt in to
+symmetry, and `look_rule` and `place_rule` make forms that pruning and the search apply early.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.puzzle.view import Conditions, Setting, View
+
+
+class Region(NamedTuple):
+    """Where and how a tile may lie: in one of some cells, or outside them all."""
+
+    tile: int
+    cells: Collection[Cell]
+    inside: bool = True
+    poses: tuple[Pose, ...] = POSES
+    may_be_spare: bool = False
+
+    def allows(self, cell: Cell, look: Look) -> bool:
+        return (cell in self.cells) == self.inside and any(p in self.poses for p in look.poses)
+
+    def conditions(self, board: View) -> Conditions:
+        there = board.any_of(board.at(self.tile, *cell) for cell in self.cells)
+        yield there if self.inside else ~there
+        if not self.may_be_spare:
+            yield board.posed(self.tile, self.poses)
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    syntax: str  # each word in capitals is an argument; a part in [brackets] is optional
+    function: Callable[..., Conditions]  # of the board and the arguments
+    meaning: str
+    # The poses of the whole board that keep the rule true. Symmetry breaking trusts this.
+    symmetries: tuple[Pose, ...] = (AS_GIVEN,)
+    topic: str | None = None  # a user's rule replaces a format's default on the same topic
+    is_setting: bool = False  # it has no condition: the `Problem` reads it
+    relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
+    # Why the arguments make no sense for a puzzle, if they do not.
+    objection: Callable[..., str | None] = lambda puzzle, *arguments: None
+    look_test: Callable[..., bool] | None = None
+    region: Callable[..., Region] | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str  # as typed
+    form: Form
+    arguments: tuple[Any, ...] = ()
+    tiles: tuple[int, ...] = ()  # that it names
+
+    def conditions(self, board: View) -> Conditions:
+        return self.form.function(board, *self.arguments)
+
+    def allows(self, setting: Setting, look: Look, rim: Rim) -> bool:
+        """For a look rule: whether the look may lie in a cell with these sides on the rim."""
+        return self.form.look_test is None or self.form.look_test(
+            setting, look, rim, *self.arguments
+        )
+
+    def objection(self, puzzle: Jigsaw) -> str | None:
+        return self.form.objection(puzzle, *self.arguments)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it can be applied cell by cell, before a layout is finished."""
+        return bool(self.form.look_test or self.form.region or self.form.is_setting)
+
+
+FORMS: list[Form] = []
+
+Define = Callable[[Callable[..., Any]], Form]
+
+
+def rule(syntax: str, **traits: Any) -> Define:
+    """A rule from a function of the board and its arguments. The docstring says what it means."""
+
+    def define(function: Callable[..., Conditions]) -> Form:
+        FORMS.append(Form(syntax, function, str(function.__doc__), **traits))
+        return FORMS[-1]
+
+    return define
+
+
+def look_rule(syntax: str, **traits: Any) -> Define:
+    """A rule from a test that each cell must pass, of its look and of its sides on the rim."""
+
+    def define(test: Callable[..., bool]) -> Form:
+        def all_pass(board: View, *arguments: Any) -> Conditions:
+            setting = board.setting
+            return board.how_many(lambda look, rim: not test(setting, look, rim, *arguments)) == 0
+
+        all_pass.__doc__ = test.__doc__
+        return rule(syntax, look_test=test, **traits)(all_pass)
+
+    return define
+
+
+def place_rule(syntax: str, **traits: Any) -> Define:
+    """A rule from a function of the board's size and the arguments, which gives a `Region`."""
+
+    def define(region: Callable[..., Region]) -> Form:
+        def lies_there(board: View, *arguments: Any) -> Conditions:
+            return region(board.board, *arguments).conditions(board)
+
+        lies_there.__doc__ = region.__doc__
+        return rule(syntax, region=region, **traits)(lies_there)
+
+    return define

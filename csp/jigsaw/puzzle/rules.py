@@ -1,0 +1,129 @@
+"""Every built-in rule. To add one, write one function here."""
+
+from itertools import compress
+
+from csp.base.grid import POSES, SIDES, TURNS, Board, Rim
+from csp.jigsaw.puzzle.rule import Region, look_rule, place_rule, rule
+from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
+from csp.jigsaw.puzzle.view import Conditions, Setting, View
+
+# Where one tile lies.
+
+
+@place_rule("pin TILE at ROW,COL [turns TURNS] [flipped|unflipped]")
+def pin(_: Board, tile: int, row: int, col: int, turns: int | None, flipped: bool | None) -> Region:
+    """The tile lies there, in that pose or in one that looks the same."""
+    poses = tuple(p for p in POSES if turns in (None, p.turns) and flipped in (None, p.flipped))
+    return Region(tile, {(row, col)}, poses=poses)
+
+
+@place_rule("ban TILE at ROW,COL")
+def ban(_: Board, tile: int, row: int, col: int) -> Region:
+    """The tile does not lie there."""
+    return Region(tile, {(row, col)}, inside=False, may_be_spare=True)
+
+
+@place_rule("corner TILE", symmetries=POSES)
+def corner(board: Board, tile: int) -> Region:
+    """The tile lies in a corner."""
+    return Region(tile, set(board.corners))
+
+
+@place_rule("border TILE", symmetries=POSES)
+def border(board: Board, tile: int) -> Region:
+    """The tile lies in an outer cell, which may be a corner."""
+    return Region(tile, set(board.border))
+
+
+@place_rule("inner TILE", symmetries=POSES)
+def inner(board: Board, tile: int) -> Region:
+    """The tile lies on the board, but in no outer cell."""
+    return Region(tile, set(board.border), inside=False)
+
+
+# How two tiles lie.
+
+
+def _needs_two_tiles(puzzle: Jigsaw, tile: int, other: int) -> str | None:
+    return "it needs two different tiles" if tile == other else None
+
+
+@rule("adjacent TILE OTHER", symmetries=POSES, objection=_needs_two_tiles)
+def adjacent(board: View, tile: int, other: int) -> Conditions:
+    """The two tiles share a seam."""
+    return board.any_of(board.next_to(tile, side, other) for side in SIDES)
+
+
+@rule("apart TILE OTHER", symmetries=POSES, objection=_needs_two_tiles)
+def apart(board: View, tile: int, other: int) -> Conditions:
+    """The two tiles share no seam."""
+    return [~board.next_to(tile, side, other) for side in SIDES]
+
+
+# Poses.
+
+
+@look_rule("no flips", symmetries=TURNS, topic="flips")
+def no_flips(setting: Setting, look: Look, rim: Rim) -> bool:
+    """No tile is flipped."""
+    return not look.flipped
+
+
+@look_rule("no turns")
+def no_turns(setting: Setting, look: Look, rim: Rim) -> bool:
+    """No tile is turned."""
+    return look.turns == 0
+
+
+@rule("flips at most COUNT", symmetries=TURNS, topic="flips")
+def flips_at_most(board: View, count: int) -> Conditions:
+    """At most so many tiles are flipped."""
+    return board.how_many(lambda look, rim: look.flipped) <= min(count, board.rows * board.cols)
+
+
+# The rim.
+
+
+def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
+    if puzzle.kind == "pieces":
+        return None
+    return "pixel tiles have no colours (did you mean 'rim unmatched'?)"
+
+
+@look_rule("rim unmatched", symmetries=POSES, topic="rim")
+def rim_unmatched(setting: Setting, look: Look, rim: Rim) -> bool:
+    """No side on the rim exactly matches a side of another tile."""
+    unmatched = [look.poses[0].moves(side) for side in setting.puzzle.unmatched[look.tile]]
+    return all(side in unmatched for side in compress(SIDES, rim))
+
+
+@rule("rim free", symmetries=POSES, topic="rim", is_setting=True, relaxes=True)
+def rim_free(board: View) -> Conditions:
+    """Any side may lie on the rim."""
+    return True
+
+
+@look_rule("rim COLOUR", symmetries=POSES, topic="rim", objection=_needs_colours)
+def rim_colour(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
+    """That colour is on every side of the rim, and on no seam."""
+    north, east, south, west = look.sides
+    return (north == colour, east == colour, south == colour, west == colour) == rim
+
+
+# What a seam is.
+
+
+def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
+    return "coloured pieces have no pixels" if number and puzzle.kind == "pieces" else None
+
+
+@rule("wrap", symmetries=POSES, topic="rim", is_setting=True)
+def wrap(board: View) -> Conditions:
+    """Opposite rims match too, as on a torus."""
+    return True
+
+
+@rule("tolerance PIXELS", symmetries=POSES, is_setting=True, relaxes=True, objection=_needs_pixels)
+def tolerance(board: View, pixels: int) -> Conditions:
+    """A seam matches if at most so many pixels differ. Of several, the strictest counts."""
+    return True

@@ -1,0 +1,86 @@
+"""Check a layout against the tiles' own pixels. It trusts no solver, graph or side label."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from csp.base.errors import plural
+from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, board_of
+from csp.jigsaw.puzzle.cutting import edge_cutters
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.puzzle.view import Laid
+
+
+class Inspection(NamedTuple):
+    faults: list[str]  # of tiles and rules
+    broken: list[Mismatch]
+
+    @property
+    def all_faults(self) -> list[str]:
+        return [*self.faults, *(f"broken seam: {seam}" for seam in self.broken)]
+
+    def against(self, problem: Problem) -> list[str]:
+        """The faults that a solver must not have: broken seams only where seams must match."""
+        return self.all_faults if problem.match_seams else self.faults
+
+
+def inspect(problem: Problem, layout: Layout) -> Inspection:
+    if faults := _tile_faults(problem, layout):
+        return Inspection(faults, [])
+    return Inspection(rule_faults(problem, layout), broken_seams(problem, layout))
+
+
+def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
+    return _tile_faults(problem, layout) or rule_faults(problem, layout)
+
+
+def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
+    tiles, broken = problem.puzzle.by_id, []
+    cut = edge_cutters(problem.puzzle.tile_size)
+    edges = [[cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout]
+    for (r, c), side, (r2, c2) in problem.seams:
+        one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
+        if one == other:
+            continue
+        pixels = [k for k, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
+        if len(pixels) > problem.fit.tolerance:
+            seam = Mismatch(
+                tiles=(layout[r][c].tile, layout[r2][c2].tile),
+                cells=((r, c), (r2, c2)),
+                sides=(SIDE_NAMES[side], SIDE_NAMES[OPPOSITE[side]]),
+                pixels=pixels if problem.puzzle.kind == "jigsaw" else [],
+            )
+            broken.append(seam)
+    return broken
+
+
+def broken_rules(problem: Problem, laid: Laid) -> list[Rule]:
+    return [rule for rule in problem.all_rules if not laid.all_of(rule.conditions(laid))]
+
+
+def offences(rule: Rule, laid: Laid) -> list[Cell]:
+    """The cells at fault under a broken local rule."""
+    if rule.form.region:
+        return [laid.cell_of[tile] for tile in rule.tiles if tile in laid.cell_of]
+    rim, looks = laid.board.rim, laid.looks.items()
+    return [cell for cell, look in looks if not rule.allows(laid.setting, look, rim(cell))]
+
+
+def rule_faults(problem: Problem, layout: Layout) -> list[str]:
+    laid, faults = Laid(problem.setting, layout), []
+    for rule in broken_rules(problem, laid):
+        places = (f" (tile {laid.tile(r, c)} at {r},{c})" for r, c in offences(rule, laid))
+        faults.append(f"broken rule: {rule.text}{next(places, '')}")
+    return faults
+
+
+def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
+    if board_of(layout) != problem.board or len(set(map(len, layout))) > 1:
+        return [f"the layout is {board_of(layout)}, but the board is {problem.board}"]
+    uses = Counter([placement.tile for row in layout for placement in row])
+    if len(uses) == problem.board.area and uses.keys() <= problem.puzzle.by_id.keys():
+        return []
+    return [
+        *(f"there is no tile {id}" for id in uses if id not in problem.puzzle.by_id),
+        *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),
+    ]

@@ -1,0 +1,178 @@
+"""The `board` that a rule is written against, so that one function both constrains and judges.
+
+While a CP-SAT model is built, its members give expressions. On a finished layout, here, they give
+integers.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from csp.base.errors import InputError
+from csp.base.grid import SIDE_NAMES, Board, Cell, Layout, Pose, Rim, by_cell
+from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+
+Value = Any  # an integer or a CP-SAT expression; a literal is one that is 0 or 1 and has `~`
+Conditions = Any  # a comparison or a literal; or an iterable of them, which must all hold
+LookTest = Callable[[Look, Rim], bool]
+
+
+class Setting(NamedTuple):
+    """What a rule may know of a problem, apart from the layout."""
+
+    puzzle: Jigsaw
+    board: Board
+    fit: Fit
+    wrap: bool
+
+
+class View(ABC):
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.puzzle, self.board = setting, setting.puzzle, setting.board
+        self.rows, self.cols = setting.board
+
+    @abstractmethod
+    def tile(self, row: int, col: int) -> Value:
+        """The id of the tile in a cell."""
+
+    @abstractmethod
+    def side(self, row: int, col: int, side: str) -> Value:
+        """The label that a cell shows to the north, east, south or west."""
+
+    @abstractmethod
+    def at(self, tile: int, row: int, col: int) -> Value:
+        """A literal: the tile lies in the cell."""
+
+    @abstractmethod
+    def row(self, tile: int) -> Value:
+        """The tile's row; -1 for a spare."""
+
+    @abstractmethod
+    def col(self, tile: int) -> Value:
+        """The tile's column; -1 for a spare."""
+
+    @abstractmethod
+    def looks_like(self, tile: int, looks: Collection[Look]) -> Value:
+        """A literal: the tile is on the board, and shows one of these looks of its own."""
+
+    @abstractmethod
+    def next_to(self, tile: int, side: int, other: int) -> Value:
+        """A literal: the other tile lies beyond the seam on that side of the tile's cell."""
+
+    @abstractmethod
+    def how_many(self, test: LookTest) -> Value:
+        """How many cells pass a test of their look and of which of their sides are on the rim."""
+
+    @abstractmethod
+    def all_of(self, *conditions: Conditions) -> Value:
+        """A literal: every condition holds."""
+
+    def any_of(self, *conditions: Conditions) -> Value:
+        """A literal: one condition or more holds."""
+        return ~self.all_of(~self.all_of(each) for each in flattened(conditions))
+
+    def used(self, tile: int) -> Value:
+        """A literal: the tile is on the board, and no spare."""
+        return self.looks_like(tile, self.looks_of(tile))
+
+    def flipped(self, tile: int) -> Value:
+        """A literal: the tile is flipped. It is false for a spare."""
+        return self.looks_like(tile, [look for look in self.looks_of(tile) if look.flipped])
+
+    def turns(self, tile: int) -> Value:
+        """The tile's clockwise quarter turns; 0 for a spare."""
+        return sum(look.turns * self.looks_like(tile, [look]) for look in self.looks_of(tile))
+
+    def posed(self, tile: int, poses: Collection[Pose]) -> Value:
+        """A literal: the tile looks as it does in one of these poses."""
+        looks = [look for look in self.looks_of(tile) if set(look.poses).intersection(poses)]
+        return self.looks_like(tile, looks)
+
+    def beside(self, tile: int, row: int, col: int) -> Value:
+        """1 if the tile lies in another cell that shares a seam with this one, else 0."""
+        cell = self.cell(row, col)
+        around = {other for _, other in self.board.neighbours(cell, self.setting.wrap)} - {cell}
+        return self.any_of(self.at(tile, *other) for other in sorted(around))
+
+    # These three turn a caller's slip into an error.
+
+    def cell(self, row: int, col: int) -> Cell:
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise InputError(f"cell {row},{col} is off the {self.board} board")
+        return row, col
+
+    def looks_of(self, tile: int) -> list[Look]:
+        if tile not in self.puzzle.by_id:
+            raise InputError(f"there is no tile {tile!r}")
+        return self.puzzle.looks_of[tile]
+
+    def direction(self, side: str) -> int:
+        if side not in SIDE_NAMES:
+            raise InputError(f"a side is one of {', '.join(SIDE_NAMES)}; not {side!r}")
+        return SIDE_NAMES.index(side)
+
+
+def flattened(conditions: Conditions) -> Iterator[Value]:
+    if isinstance(conditions, Iterable) and not isinstance(conditions, str):
+        for each in conditions:
+            yield from flattened(each)
+    else:
+        yield conditions
+
+
+class Truth(int):
+    """0 or 1. As with a CP-SAT literal, and unlike with a `bool`, `~` negates it."""
+
+    def __invert__(self) -> "Truth":
+        return Truth(not self)
+
+
+class Laid(View):
+    """A finished layout."""
+
+    def __init__(self, setting: Setting, layout: Layout) -> None:
+        super().__init__(setting)
+        self.layout = layout
+
+    @cached_property
+    def looks(self) -> dict[Cell, Look]:
+        return self.puzzle.arranged(self.layout)
+
+    @cached_property
+    def cell_of(self) -> dict[int, Cell]:
+        """Spare tiles are absent."""
+        return {placement.tile: cell for cell, placement in by_cell(self.layout).items()}
+
+    def tile(self, row: int, col: int) -> int:
+        return self.looks[self.cell(row, col)].tile
+
+    def side(self, row: int, col: int, side: str) -> int:
+        return self.puzzle.code(self.looks[self.cell(row, col)].sides[self.direction(side)])
+
+    def at(self, tile: int, row: int, col: int) -> Truth:
+        return Truth(self._place(tile) == self.cell(row, col))
+
+    def row(self, tile: int) -> int:
+        return self._place(tile)[0]
+
+    def col(self, tile: int) -> int:
+        return self._place(tile)[1]
+
+    def looks_like(self, tile: int, looks: Collection[Look]) -> Truth:
+        return Truth(self.looks.get(self._place(tile)) in looks)
+
+    def next_to(self, tile: int, side: int, other: int) -> Truth:
+        around = self.board.neighbours(self._place(tile), self.setting.wrap)
+        return Truth(tile in self.cell_of and (side, self._place(other)) in around)
+
+    def how_many(self, test: LookTest) -> int:
+        return sum(test(look, self.board.rim(cell)) for cell, look in self.looks.items())
+
+    def all_of(self, *conditions: Conditions) -> Truth:
+        return Truth(all(flattened(conditions)))
+
+    def _place(self, tile: int) -> Cell:
+        self.looks_of(tile)
+        return self.cell_of.get(tile, (-1, -1))

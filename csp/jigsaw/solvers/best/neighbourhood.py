@@ -1,0 +1,85 @@
+"""Free some cells of a layout, and let CP-SAT lay them again as well as it can."""
+
+from collections.abc import Collection
+
+from ortools.sat.python.cp_model import LinearExpr, LinearExprT
+
+from csp.base import limits
+from csp.base.errors import InputError
+from csp.base.grid import Cell, Seam
+from csp.base.watch import Watch
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.solvers.best.score import Arrangement
+from csp.jigsaw.solvers.cpsat.cells import formulate, label_literals
+from csp.jigsaw.solvers.cpsat.encoding import Encoding
+from csp.jigsaw.solvers.cpsat.variables import Cells
+
+MOST_SPARES = 40  # offered to a neighbourhood that is not the whole board
+
+
+def neighbourhood(
+    problem: Problem, laid: Arrangement, free: Collection[Cell], encoding: Encoding, watch: Watch
+) -> Cells:
+    """A model in which the free cells share their tiles and the spares, and all rules hold."""
+    puzzle, on_board = problem.puzzle, {look.tile for look in laid.values()}
+    named = {tile for rule in problem.all_rules for tile in rule.tiles}
+    spares = sorted(puzzle.by_id.keys() - on_board, key=lambda tile: (tile not in named, tile))
+    if len(free) < len(laid):
+        del spares[len(named) + MOST_SPARES :]
+    tiles = [laid[cell].tile for cell in sorted(free)] + spares
+    looks = [look for tile in tiles for look in puzzle.looks_of[tile]]
+    limits.CANDIDATES.check(len(free) * len(looks) // 4)  # rules seldom leave fewer than that
+    candidates = {
+        cell: problem.allowed_of(cell, looks if cell in free else [laid[cell]])
+        for cell in watch.each(problem.board.cells())
+    }
+    watch.enter("build")
+    model = formulate(Cells(problem, candidates, {}, watch), encoding)
+    if problem.own and problem.own.constrain:
+        problem.own.constrain(model)
+        if model.cp.has_objective():
+            raise InputError("--best has its own objective, so own constraints cannot set one")
+    watch.figures["model"] = model.size()
+    return model
+
+
+def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
+    """Seams first, then pixels; starting from the layout in hand."""
+    seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
+    weight = len(seams) * model.puzzle.tile_size + 1
+    model.cp.minimize(LinearExpr.sum([_cost(model, seam, weight) for seam in seams]))
+    model.cp.proto.clear_solution_hint()  # a user's would clash with ours
+    for cell in sorted(free):
+        for look, literal in model.literals(cell).items():
+            model.cp.add_hint(literal, look is laid[cell])
+
+
+def _cost(model: Cells, seam: Seam, weight: int) -> LinearExprT:
+    """`weight` if the seam is mismatched, and one more for each pixel that then differs."""
+    cp, fit = model.cp, model.setting.fit
+    for cell, _ in seam.ends:
+        model.literals(cell)
+    one, other = sorted((label_literals(model, *end) for end in seam.ends), key=len)
+    if len(one) == 1:  # against a known label, each choice has a known cost
+        pixels = [fit.misfit(min(one), label) for label in other]
+        costs = [weight + count if count else 0 for count in pixels]
+        return LinearExpr.weighted_sum(list(other.values()), costs)
+
+    meets = []
+    for label, shown in one.items():
+        if answers := [x for k, x in other.items() if not fit.misfit(label, k)]:
+            meets.append(meet := cp.new_bool_var(""))
+            cp.add_implication(meet, shown)
+            cp.add_bool_or([~meet, *answers])
+    broken = cp.new_bool_var("")
+    cp.add_exactly_one([broken, *meets])
+    if not fit.pixels:
+        return (weight + 1) * broken
+
+    differs = [cp.new_bool_var("") for _ in range(model.puzzle.tile_size)]
+    for bit, differ in enumerate(differs):
+        a, b = (sum(x for label, x in side.items() if label >> bit & 1) for side in (one, other))
+        cp.add(differ >= a - b).only_enforce_if(broken)
+        cp.add(differ >= b - a).only_enforce_if(broken)
+    cp.add_bool_or([~broken, *differs])
+    return weight * broken + LinearExpr.sum(differs)

@@ -1,0 +1,1 @@
+"""The CP-SAT models. Start with `cells.py`."""

@@ -1,0 +1,130 @@
+"""What every CP-SAT model of a jigsaw has: logic on conditions, and rules behind switches."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, wraps
+from numbers import Integral
+from typing import Any, TypeVar, cast
+
+from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar, LinearExpr
+from ortools.sat.python.cp_model_helper import NotBooleanVariable
+
+from csp.base.errors import InputError, excerpt
+from csp.base.grid import Layout
+from csp.base.watch import Watch
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.puzzle.view import Conditions, Value, View, flattened
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def once(method: Method) -> Method:
+    """Make an expression on first use, and give the same one from then on."""
+
+    @wraps(method)
+    def remembered(model: "Formulation", *arguments: Hashable, **named: Hashable) -> Any:
+        key = (method, *arguments, *named.items())
+        if key not in model.made:
+            model.made[key] = method(model, *arguments, **named)
+        return model.made[key]
+
+    return cast(Method, remembered)
+
+
+def is_literal(value: object) -> bool:
+    return isinstance(value, NotBooleanVariable) or (isinstance(value, IntVar) and value.is_boolean)
+
+
+class Formulation(View):
+    """Every helper is defined from the layout, so that none is left free to multiply a count."""
+
+    def __init__(self, problem: Problem, watch: Watch) -> None:
+        super().__init__(problem.setting)
+        self.cp, self.problem, self.watch = CpModel(), problem, watch
+        self.made: dict[Hashable, Any] = {}
+        self._switches: dict[Rule, IntVar] = {}
+
+    @abstractmethod
+    def decode(self, values: Sequence[int]) -> Layout:
+        """The layout in a solution, given the value of every variable by its index."""
+
+    @abstractmethod
+    def holding(self, layout: Layout) -> list[Value] | None:
+        """Literals that are all true for just this layout; None if it was pruned away."""
+
+    @abstractmethod
+    def open_choices(self) -> int:
+        """About how much there is to decide."""
+
+    def size(self) -> dict[str, int]:
+        proto = self.cp.proto
+        return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
+
+    def post(self, conditions: Conditions, *only_if: Value) -> None:
+        for condition in flattened(conditions):
+            if isinstance(condition, BoundedLinearExpression):
+                self.cp.add(condition).only_enforce_if(only_if)
+            elif condition is not True:
+                self.cp.add_bool_or([self._literal(condition)]).only_enforce_if(only_if)
+
+    def obey(self, rule: Rule) -> None:
+        """Post a rule behind a switch that is fixed on, and that `under` may turn off."""
+        if rule not in self._switches:
+            switch = self._switches[rule] = self.cp.new_int_var(1, 1, f"rule: {rule.text}")
+            self.post(rule.conditions(self), switch)
+
+    def under(self, problem: Problem) -> CpModel:
+        """A copy of the model, with only the problem's rules switched on."""
+        cp, wanted = self.cp.clone(), set(problem.all_rules)
+        for rule, switch in self._switches.items():
+            if rule not in wanted:
+                fix(cp, switch.index, 0)
+        return cp
+
+    def all_of(self, *conditions: Conditions) -> Value:
+        literals = [self._literal(each) for each in flattened(conditions) if each is not True]
+        if len(literals) == 1:
+            return literals[0]
+        every = self.cp.new_bool_var("")
+        self.cp.add_bool_and(literals).only_enforce_if(every)
+        self.cp.add_bool_or([every, *(~literal for literal in literals)])
+        return every
+
+    @once
+    def turns(self, tile: int) -> IntVar:
+        return self.variable(super().turns(tile), 0, 3, f"tile{tile}_turns")
+
+    def variable(self, expression: Value, least: int, most: int, name: str) -> IntVar:
+        """An expression as one variable, which is all that some of CP-SAT's constraints take."""
+        variable = self.cp.new_int_var(least, most, name)
+        self.cp.add(variable == expression)
+        return variable
+
+    @cached_property
+    def false(self) -> IntVar:
+        return self.cp.new_int_var(0, 0, "false")
+
+    def _literal(self, condition: Value) -> Value:
+        if is_literal(condition):
+            return condition
+        if isinstance(condition, Integral):
+            return ~self.false if condition else self.false
+        if isinstance(condition, LinearExpr):
+            return self._literal(condition != 0)
+        if not isinstance(condition, BoundedLinearExpression):
+            raise InputError(f"{excerpt(str(condition))} is no condition")
+        literal = self.cp.new_bool_var("")
+        left = LinearExpr.weighted_sum(condition.vars, condition.coeffs) + condition.offset
+        for domain, when in (
+            (condition.bounds, literal),
+            (condition.bounds.complement(), ~literal),
+        ):
+            self.cp.add_linear_expression_in_domain(left, domain).only_enforce_if(when)
+        return literal
+
+
+def fix(cp: CpModel, index: int, value: int) -> None:
+    domain = cp.proto.variables[index].domain
+    domain.clear()
+    domain.extend([value, value])

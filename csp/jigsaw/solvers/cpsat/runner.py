@@ -1,0 +1,186 @@
+"""Run CP-SAT so that it can be stopped, and hand over its solutions as they come.
+
+CP-SAT runs on a thread of its own with its signal handler off. So Ctrl-C stays an ordinary
+KeyboardInterrupt in the caller's thread, during a solve and after it.
+"""
+
+import threading
+from collections.abc import Callable, Generator, Mapping
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from time import monotonic
+from typing import Any, NamedTuple
+
+from ortools.sat.python import cp_model
+
+from csp.base.errors import InputError, StuckError
+from csp.base.lazy import load
+from csp.base.watch import Watch
+
+_NO_GAP = 1e-3  # above float noise and CP-SAT's default gap, and below any integer
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
+
+
+class Solution(NamedTuple):
+    values: list[int]  # of every variable, by its index
+    objective: float
+
+
+# These models are clauses and little else, so the LP and most simplification only cost time.
+TUNED: dict[str, object] = {
+    "linearization_level": 0,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+    "max_presolve_iterations": 1,
+}
+# With other values CP-SAT loses solutions, and still reports that it has them all.
+UNFROZEN = {"fix_variables_to_their_hinted_value": False}
+ENUMERATING = UNFROZEN | {
+    "enumerate_all_solutions": True,
+    "keep_all_feasible_solutions_in_presolve": True,
+    "use_optional_variables": False,
+    "num_workers": 1,
+    "num_search_workers": 1,
+}
+
+
+class Runner(NamedTuple):
+    """How CP-SAT is to run. The user's parameters override `defaults`, but not `demands`."""
+
+    defaults: Mapping[str, object]
+    users: Any = None  # a protobuf `SatParameters`
+    demands: Mapping[str, object] = {}
+    log: Callable[[str], None] | None = None
+
+    @classmethod
+    def tuned(
+        cls, params: Mapping[str, object] | None, log: Callable[[str], None] | None, **more: object
+    ) -> "Runner":
+        users = load("csp.jigsaw.solvers.cpsat.parameters:parsed")(params) if params else None
+        return cls(TUNED | more, users, log=log)
+
+    def quiet(self) -> "Runner":
+        return self._replace(log=None)
+
+    def preferring(self, **defaults: object) -> "Runner":
+        return self._replace(defaults={**self.defaults, **defaults})
+
+    def but(self, **demands: object) -> "Runner":
+        return self._replace(demands={**self.demands, **demands})
+
+    def insisting(self, demands: Mapping[str, object], when: str, watch: Watch) -> "Runner":
+        """Like `but`, and a user who asked for other values is told."""
+        for field, value in self.users.ListFields() if self.users else ():
+            if value != demands.get(field.name, value):
+                watch.warn(f"CP-SAT's {field.name} is refused {when}, where it would mislead")
+        return self.but(**demands)
+
+    def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
+        """To end is to have finished the search. Close the generator to stop it early."""
+        solver = self._solver(cp, watch)
+        relay = _Relay(solver, cp)
+        solver.log_callback = relay.post if self.log else None
+        try:
+            relay.thread.start()
+            while isinstance(news := relay.wait(watch), Solution | str):
+                if isinstance(news, Solution):
+                    yield news
+                elif self.log:  # here, since an error on CP-SAT's thread would abort the process
+                    self.log(news)
+        finally:
+            relay.stop()
+        _record(solver, watch)
+        if news == cp_model.MODEL_INVALID:
+            raise InputError(f"CP-SAT rejects the model: {solver.solution_info()[:300]}")
+        if doubt := _doubt(solver, cp, news):
+            watch.tick()
+            raise StuckError(doubt)
+
+    def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
+        """A solution of a model with no objective, or None if it is proved to have none."""
+        found = list(self.but(enumerate_all_solutions=False).solutions(cp, watch))
+        return found[0] if found else None
+
+    def _solver(self, cp: cp_model.CpModel, watch: Watch) -> cp_model.CpSolver:
+        watch.tick()
+        solver = cp_model.CpSolver()
+        if len(cp.proto.search_strategy):  # or CP-SAT would take the order as a mere hint
+            solver.parameters.search_branching = cp_model.FIXED_SEARCH
+        for name, value in self.defaults.items():
+            setattr(solver.parameters, name, value)
+        solver.parameters.merge_text_format(str(self.users or ""))
+        ours = {"catch_sigint_signal": False, "log_to_stdout": False}
+        demands = dict(self.insisting(ours, "here", watch).demands)
+        if self.log:
+            demands["log_search_progress"] = True
+        for name, value in demands.items():
+            setattr(solver.parameters, name, value)
+        if solver.parameters.num_search_workers:  # the old name; CP-SAT refuses both at once
+            solver.parameters.num_workers = 0
+        return solver
+
+
+class _Relay(cp_model.CpSolverSolutionCallback):
+    """Carries solutions, log lines and the status from the solving thread to the caller."""
+
+    def __init__(self, solver: cp_model.CpSolver, cp: cp_model.CpModel) -> None:
+        super().__init__()
+        self.solver, self.is_integral = solver, not cp.proto.has_floating_point_objective()
+        self.queue: Queue[object] = Queue(maxsize=32)
+        self.stopped = False
+        self.thread = threading.Thread(target=self.run, args=[cp], name="cp-sat", daemon=True)
+
+    def run(self, cp: cp_model.CpModel) -> None:
+        try:
+            self.post(self.solver.solve(cp, self))
+        except Exception as error:
+            self.post(error)
+
+    def on_solution_callback(self) -> None:
+        objective = self.objective_value
+        if self.is_integral:  # CP-SAT's own scaling leaves noise in the last digits
+            objective = float(round(objective))
+        self.post(Solution(list(self.response_proto.solution), objective))
+
+    def post(self, news: object) -> None:
+        while not self.stopped:
+            with suppress(Full):
+                return self.queue.put(news, timeout=_POLL_SECONDS)
+        return None
+
+    def wait(self, watch: Watch) -> object:
+        while True:
+            watch.tick()
+            with suppress(Empty):
+                news = self.queue.get(timeout=_POLL_SECONDS)
+                if isinstance(news, Exception):
+                    raise news
+                return news
+
+    def stop(self) -> None:
+        self.stopped = True
+        give_up = monotonic() + _GRACE_SECONDS
+        while self.thread.is_alive() and monotonic() < give_up:
+            self.solver.stop_search()  # again and again: one sent before the solve starts is lost
+            self.thread.join(_POLL_SECONDS)
+
+
+def _doubt(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
+    """Why a solve that has ended is no proof, whatever its status says."""
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        return "CP-SAT stopped at a limit in its parameters"
+    is_optimum = status == cp_model.OPTIMAL and cp.has_objective()
+    if is_optimum and abs(solver.objective_value - solver.best_objective_bound) > _NO_GAP:
+        return "CP-SAT stopped at its gap limit"
+    is_frozen = solver.parameters.fix_variables_to_their_hinted_value
+    if is_frozen and cp.proto.has_solution_hint() and (is_optimum or status == cp_model.INFEASIBLE):
+        return "CP-SAT's variables were fixed to their hints, which proves nothing"
+    return None
+
+
+def _record(solver: cp_model.CpSolver, watch: Watch) -> None:
+    counters = watch.figures.setdefault("search", {})
+    for name, count in (("branches", solver.num_branches), ("conflicts", solver.num_conflicts)):
+        counters[name] = counters.get(name, 0) + count

@@ -1,0 +1,129 @@
+"""Compile a problem and an order of cells into the arrays that the search runs on.
+
+A partial board is only what the rest of the search needs of it: a bit for each used tile, and
+the labels of its open seams, each in a numbered slot.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csp.base import limits
+from csp.base.grid import OPPOSITE, Cell, Layout
+from csp.base.watch import Watch
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.solvers.search.domains import domains
+
+Array = NDArray[Any]
+Slots = list[tuple[int, int]]  # of (side, slot)
+
+MOST_KEYS = 1 << 16  # in an index on two sides at once
+
+
+class Index(NamedTuple):
+    """Looks sorted by a key made of side labels: `looks[starts[key]:][:sizes[key]]` have it."""
+
+    starts: Array
+    sizes: Array
+    looks: Array
+    widest: int
+
+
+class Step(NamedTuple):
+    """Laying one cell."""
+
+    cell: Cell
+    options: Index
+    keyed: Slots  # closed seams that make up the key
+    checked: Slots  # closed seams that must be compared afterwards
+    opened: Slots
+
+
+class Plan(NamedTuple):
+    steps: list[Step]
+    slots: int
+    labels: Array  # [side, look], numbered from 0
+    label_count: int
+    word: Array  # [look]: where the tile's bit is, among the words of used tiles
+    bit: Array
+    meeting: Array | None  # under a tolerance, `a * label_count + b` for labels that may meet
+
+
+class Planner:
+    """Makes plans for one problem, sharing the indexes between them."""
+
+    def __init__(self, problem: Problem, watch: Watch) -> None:
+        self.problem, self.watch = problem, watch
+        puzzle = problem.puzzle
+        labels = dict.fromkeys(look.sides[0] for look in puzzle.looks)
+        near = problem.fit.partners(labels, watch)
+        number = {label: k for k, label in enumerate(labels)}
+        position = {look: k for k, look in enumerate(puzzle.looks)}
+        self.domains = {
+            zone: np.array([position[look] for look in looks], np.intp)
+            for zone, looks in watch.each(domains(problem, near, watch).items())
+        }
+        self.near = [[number[other] for other in near[label]] for label in labels]
+        sides = [[number[label] for label in look.sides] for look in watch.each(puzzle.looks)]
+        self.labels = np.array(sides, np.min_scalar_type(len(labels))).T.copy()
+        tile_numbers = {tile: k for k, tile in enumerate(puzzle.by_id)}
+        self.tiles = np.array([tile_numbers[look.tile] for look in puzzle.looks])
+        self._indexes: dict[object, Index] = {}
+
+    def is_hopeless(self) -> bool:
+        """Whether some cell has no look, or some tile that must be laid has no cell."""
+        homed = np.unique(self.tiles[np.concatenate(list(self.domains.values()))])
+        return len(homed) < self.problem.board.area or not all(map(len, self.domains.values()))
+
+    def plan(self, order: Sequence[Cell]) -> Plan:
+        problem, labels = self.problem, len(self.near)
+        keyable = 2 if labels**2 <= MOST_KEYS and not problem.fit.tolerance else 1
+        steps, free, fresh = [], list[int](), count()
+        waiting: dict[tuple[Cell, int], int] = {}  # the slot that holds what a side must match
+        for cell in self.watch.each(order):
+            around = [(s, n) for s, n in problem.board.neighbours(cell, problem.wrap) if n != cell]
+            ahead = [(side, other) for side, other in around if (cell, side) not in waiting]
+            closed = [(s, waiting.pop((cell, s))) for s, _ in around if (cell, s) in waiting]
+            free += (slot for _, slot in closed)
+            opened = [(side, free.pop() if free else next(fresh)) for side, _ in ahead]
+            for (side, other), (_, slot) in zip(ahead, opened, strict=True):
+                waiting[other, OPPOSITE[side]] = slot
+            index = self.index(problem.zone(cell), tuple(side for side, _ in closed[:keyable]))
+            steps.append(Step(cell, index, closed[:keyable], closed[keyable:], opened))
+        limits.SEARCH_CHOICES.check(sum(step.options.widest for step in steps))
+        pairs = (a * labels + b for a, others in enumerate(self.near) for b in others)
+        return Plan(
+            steps=steps,
+            slots=next(fresh),
+            labels=self.labels,
+            label_count=labels,
+            word=self.tiles // 64,
+            bit=np.uint64(1) << (self.tiles % 64).astype(np.uint64),
+            meeting=np.fromiter(pairs, np.intp) if problem.fit.tolerance else None,
+        )
+
+    def layout(self, plan: Plan, path: Sequence[int]) -> Layout:
+        """The layout for the looks chosen at each step."""
+        board, looks = self.problem.board, self.problem.puzzle.looks
+        laid = {step.cell: looks[k].placement for step, k in zip(plan.steps, path, strict=True)}
+        return board.in_rows(laid[cell] for cell in board.cells())
+
+    def index(self, zone: object, sides: tuple[int, ...]) -> Index:
+        if (zone, sides) not in self._indexes:
+            looks, labels = self.domains[zone], len(self.near)
+            keys = np.zeros(len(looks), np.intp)
+            for side in sides:
+                keys = keys * labels + self.labels[side, looks]
+            if self.problem.fit.tolerance and sides:  # file each look under every label it may meet
+                near = [self.near[key] for key in keys]
+                looks = np.repeat(looks, [len(others) for others in near])
+                keys = np.array([key for others in near for key in others], np.intp)
+            counts = np.bincount(keys, minlength=labels ** len(sides))
+            ordered = looks[np.argsort(keys, kind="stable")]
+            self._indexes[zone, sides] = Index(
+                counts.cumsum() - counts, counts, ordered, int(counts.max())
+            )
+        return self._indexes[zone, sides]

@@ -1,0 +1,122 @@
+"""Time limits, Ctrl-C and closed pipes. Each job here would run far longer if not stopped."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+from support import CSP, INPUTS, identical_tiles, needs_posix, pieces, python, text_of
+
+pytestmark = needs_posix
+
+HARD = text_of(pieces("12x12", colours=12))
+PATIENCE = 60  # seconds; only a job that never stops takes so long
+
+
+def interrupted(*arguments, once):
+    """Run a job on a terminal, and press Ctrl-C once its progress line shows some text."""
+    import pty
+
+    terminal, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [*CSP, *map(str, arguments), "--json", f"--time-limit={PATIENCE}"],
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm"},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # we may be ignoring it
+    )
+    os.close(theirs)
+    shown = ""
+    while once not in shown and process.poll() is None:
+        shown += os.read(terminal, 1000).decode()
+    os.killpg(process.pid, signal.SIGINT)
+    out, _ = process.communicate(timeout=PATIENCE)  # a worker left behind would hold the pipe open
+    os.close(terminal)
+    result = json.loads(out)
+    assert process.returncode == 130
+    assert result["status"] == "interrupted"
+    return result
+
+
+@pytest.mark.parametrize("way", ["--solver cpsat", "--solver search", "--workers 2"])
+def test_a_time_limit_is_undecided(cli, file, way):
+    run = cli("solve", file(HARD), "--time-limit", 0.7, "--json", *way.split())
+    assert run.status == 3
+    assert run.json["status"] == "unknown"
+    assert run.json["reasons"] == ["time ran out"]
+
+
+def test_a_time_limit_keeps_the_count_so_far(cli, file):
+    run = cli(
+        "count", file(identical_tiles(9)), "--time-limit", 1.5, "--json", "--solver", "search"
+    )
+    assert run.status == 3
+    assert run.json["complete"] is False
+    assert run.json["total"] > 0
+
+
+def test_a_time_limit_covers_reading():
+    command = [*CSP, "solve", "-", "--time-limit", "0.3"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        assert process.wait(PATIENCE) == 3
+
+
+def test_a_time_limit_covers_own_constraints(cli, file):
+    endless = file("def constrain(model):\n    while True: pass\n", "endless.py")
+    small = INPUTS / "jigsaw-small.txt"
+    assert cli("solve", small, "--constraints", endless, "--time-limit", 0.3).status == 3
+
+
+@pytest.mark.parametrize("way", ["--solver cpsat", "--workers 2"])
+def test_ctrl_c_ends_a_solve_and_its_workers(file, way):
+    assert interrupted("solve", file(HARD), *way.split(), once="solve, ")["layout"] is None
+
+
+def test_ctrl_c_keeps_the_best_layout(file):
+    assert interrupted("solve", file(HARD), "--best", once="of 264 seams")["mismatches"] > 0
+
+
+@pytest.mark.parametrize("solver", ["cpsat", "search"])
+def test_ctrl_c_keeps_the_count(file, solver):
+    count = interrupted("count", file(identical_tiles(9)), "--solver", solver, once="layouts")
+    assert count["total"] > 0
+    assert count["complete"] is False
+
+
+def test_ctrl_c_in_library_use_during_and_after_a_solve():
+    code = f"""
+import os, signal, threading, time
+import csp
+signal.signal(signal.SIGINT, signal.default_int_handler)
+csp.solve(csp.read("inputs/jigsaw-small.txt"))
+for work in (lambda: csp.solve(csp.parse({HARD!r}), solver="cpsat"), lambda: time.sleep(99)):
+    try:
+        threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        work()
+    except KeyboardInterrupt:
+        print("caught")
+"""
+    assert python(code) == "caught\ncaught\n"
+
+
+@pytest.mark.parametrize(
+    "arguments", ["solve inputs/fold.txt", "generate jigsaw", "--help", "solve --help"]
+)
+def test_a_closed_pipe_is_quiet(arguments):
+    read, write = os.pipe()
+    os.close(read)
+    command = [*CSP, *arguments.split()]
+    run = subprocess.run(command, stdout=write, stderr=subprocess.PIPE, cwd=INPUTS.parent)
+    os.close(write)
+    assert run.returncode == 141
+    assert run.stderr == b""
+
+
+def test_a_closed_pipe_under_the_log():
+    read, write = os.pipe()
+    os.close(read)
+    command = [*CSP, "solve", INPUTS / "jigsaw-small.txt", "--log"]
+    assert subprocess.run(command, stdout=write, stderr=write).returncode == 141
+    os.close(write)
