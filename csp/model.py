@@ -14,7 +14,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.jobs.boards import choose_board
 from csp.jigsaw.jobs.count import count
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.lineup import named_solver, solver_name
+from csp.jigsaw.jobs.lineup import named_solver, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.solve import solve
 from csp.jigsaw.puzzle.problem import OwnConstraints
@@ -60,7 +60,7 @@ class Model:
         own = own_constraints(options)
         request = Request(as_jigsaw(puzzle, "model"), options, own._replace(constrain=None))
         with in_file(puzzle.name):
-            solver: Any = named_solver(solver_name(request, False), options, watch)
+            solver: Any = named_solver(solver_names(request, False)[0], options, watch)
             problem = request.problem_on(choose_board(request, watch).board)
             self._wrap(solver.build(replace(problem, match_seams=match_seams), watch), options)
         if options.constraints is not None:
@@ -71,6 +71,8 @@ class Model:
         return self._formulation.cp
 
     def member(self, name: str) -> Any:
+        if not hasattr(self._formulation, name):
+            raise InputError(f"joins has no model.{name}, which belongs to the cell encodings")
         return getattr(self._formulation, name)
 
     def solve(self, **keywords: Unpack[Keywords]) -> Result:

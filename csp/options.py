@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
@@ -49,7 +49,7 @@ class Keywords(TypedDict, total=False):
     executor: Executor | None
     seed: int | None
     encoding: str | OwnEncoding | None
-    prune: bool
+    prune: bool | str | Sequence[str]
     params: Mapping[str, object] | None
     log: Callable[[str], None] | bool | None
 
@@ -73,7 +73,7 @@ class Options:
     seed: int = 0
     # For CP-SAT alone.
     encoding: str | OwnEncoding | None = None
-    prune: bool = True
+    prune: bool | tuple[str, ...] = True
     params: Mapping[str, object] | None = None
     log: Callable[[str], None] | None = None
 
@@ -92,7 +92,10 @@ def checked(keywords: Mapping[str, Any]) -> Options:
     for name, value in keywords.items():
         if name not in Keywords.__annotations__:
             raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(vars(Options()))}")
-        if name in ("default_rules", "best", "check", "prune"):
+        if name == "prune" and isinstance(value, Iterable):
+            steps = value.split(",") if isinstance(value, str) else value
+            values[name] = tuple(str(step).strip() for step in steps)
+        elif name in ("default_rules", "best", "check", "prune"):
             values[name] = _switch(name, value)
         elif value is not None:
             values[name] = _FORMS[name](value) if name in _FORMS else value

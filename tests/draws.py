@@ -10,7 +10,7 @@ from support import tile_file
 import csp
 
 BOARDS = [(1, 1), (1, 2), (1, 3), (3, 1), (1, 4), (2, 2), (2, 2), (2, 3), (2, 3), (3, 2), (3, 3)]
-MOST_LAYOUTS = 200
+MOST_LAYOUTS = 100
 
 
 class Draw(NamedTuple):
@@ -39,7 +39,9 @@ def draw(seed, boards=BOARDS, most_rules=3):
         cut = _pieces if coloured else _tiles
         variety = random.randint(2, 3) + rows * cols // 4
         squares = cut(random, rows, cols, torus, variety)
-        if random.random() < 0.3:  # a spare
+        if random.random() < 0.15:  # tiles with symmetries of their own
+            squares = [_mirrored(square) for square in squares]
+        if random.random() < 0.3:  # a spare, which is often a twin
             squares.append(random.choice(squares + cut(random, 1, 1, False, variety)))
         tiles = {id: naive.posed(x, *random.choice(naive.POSES)) for id, x in enumerate(squares, 1)}
         loose = not coloured and len(tiles) <= 6 and random.random() < 0.35
@@ -52,6 +54,11 @@ def draw(seed, boards=BOARDS, most_rules=3):
     rules = [rule for rule in rules if not (torus and rule.startswith("rim"))]
     rules = list(dict.fromkeys(settings + rules[: random.randint(0, most_rules)]))
     return Draw(parsed(tiles, coloured), plain).under(rules)
+
+
+def _mirrored(square):
+    half = len(square) // 2
+    return [[*row[:-half], *row[:half][::-1]] for row in square]
 
 
 def draw_tiles(seed):

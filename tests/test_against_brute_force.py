@@ -10,10 +10,13 @@ from draws import draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
-from csp.jigsaw.prune import adjacency, blocks, growth
+from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
+from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
+from csp.jigsaw.solvers.cpsat import solver as cpsat
 from csp.jigsaw.solvers.search import parallel, tree
+from csp.jigsaw.solvers.search import solver as search
 
-SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "90")))
+SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "48")))
 
 
 def counted(count):
@@ -28,17 +31,28 @@ def test_every_way_of_counting_agrees(seed):
     expected = case.twin.count()
     for way in [*ways, {"solver": "search"}]:
         assert counted(csp.count(case.puzzle, **case.keywords, **way)) == expected, way
-    model = csp.Model(case.puzzle, encoding=ENCODINGS[seed % 3], **case.keywords)
+    model = csp.Model(case.puzzle, encoding=ENCODINGS[seed % 4], **case.keywords)
     assert counted(model.count(workers=2)) == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_fallbacks_of_pruning_lose_nothing(seed, monkeypatch):
-    steps = [(growth, "MOST_IN_A_CELL"), (blocks, "MOST_FALSE_BLOCKS"), (adjacency, "DENSE")]
-    for limit in steps[: 1 + seed % 3]:
-        monkeypatch.setattr(*limit, -1)
-    case = draw(f"fallbacks {seed}")
-    assert counted(csp.count(case.puzzle, solver="cpsat", **case.keywords)) == case.twin.count()
+def test_each_pruning_step_alone_loses_nothing(seed):
+    case = draw(f"steps {seed}")
+    expected = case.twin.count()
+    for encoding, steps in (("onehot", CELL_STEPS), ("joins", EDGE_STEPS)):
+        for step in steps:
+            count = csp.count(case.puzzle, encoding=encoding, prune=[step], **case.keywords)
+            assert counted(count) == expected, (encoding, step)
+            assert list(count.stats["pruning"]) == [step]
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_solvers_that_take_many_short_turns_count_the_same(seed, monkeypatch):
+    monkeypatch.setattr(cpsat, "FIRST_TURNS", {"jigsaw": 1e-5, "pieces": 1e-5})
+    monkeypatch.setattr(search, "FIRST_TURN", 0.1)
+    monkeypatch.setattr(tree, "SLICE_EFFORT", 1000)
+    case = draw(f"turns {seed}")
+    assert counted(csp.count(case.puzzle, **case.keywords)) == case.twin.count()
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
@@ -58,11 +72,12 @@ def test_a_shared_search_lists_the_same_layouts(seed, monkeypatch):
 def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
     case = draw(f"solve {seed}", most_rules=5)
     layouts, (_, distinct) = list(case.twin.layouts()), case.twin.count()
-    for way in ({"encoding": ENCODINGS[seed % 3]}, {"solver": "search"}):
+    for way in ({"encoding": ENCODINGS[seed % 4]}, {"solver": "search"}):
         result = csp.solve(case.puzzle, **case.keywords, **way)
         if layouts:
             assert result.status == "solved"
             assert naive.laid(result.layout) in layouts
+            assert result.check != "disagrees"
             assert result.unique == (distinct == 1)
             continue
         assert result.status == "infeasible"

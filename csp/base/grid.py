@@ -26,6 +26,9 @@ class Pose(NamedTuple):
         turns = other.turns - self.turns if other.flipped else other.turns + self.turns
         return POSES[4 * (self.flipped != other.flipped) + turns % 4]
 
+    def __str__(self) -> str:
+        return f"{'f' if self.flipped else 'r'}{self.turns}"
+
     def inverse(self) -> "Pose":
         return self if self.flipped else POSES[-self.turns % 4]
 
@@ -52,7 +55,7 @@ class Placement(NamedTuple):
         return POSES[4 * self.flipped + self.turns]
 
     def __str__(self) -> str:
-        return f"{self.tile}{'f' if self.flipped else 'r'}{self.turns}"
+        return f"{self.tile}{self.pose}"
 
 
 Layout = list[list[Placement]]

@@ -14,6 +14,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say, table
 from csp.cli.jobs import EXIT_STATUS, Command, deliver
+from csp.cli.wording import NOTHING_TO_DECIDE
 from csp.jigsaw.solvers.table import ENCODINGS
 from csp.options import Options
 from csp.reading import Puzzle
@@ -68,7 +69,7 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
         status = max(status, _exit_status(results))
         if status == EXIT_STATUS["interrupted"]:
             break
-    header = [*_ANSWERS, *_SIZES, *(f"{phase}_s" for phase in _PHASES)]
+    header = [*_ANSWERS, *_SIZES, *(f"{phase}_s" for phase in _PHASES), "note"]
     if as_csv:
         _write_csv([header, *rows])
     elif not flags["as_json"]:
@@ -124,6 +125,7 @@ def _row(result: Result) -> list[str]:
         *("" if answer is None else str(answer) for answer in answers),
         *(str(model.get(name, "")) for name in _SIZES),
         *(f"{seconds[phase]:.3f}" if phase in seconds else "" for phase in _PHASES),
+        NOTHING_TO_DECIDE if result.stats.get("nothing_to_decide") else "",
     ]
 
 

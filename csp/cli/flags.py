@@ -74,7 +74,10 @@ def model(command: F) -> F:
             "prune",
             flag_value=False,
             default=True,
-            help="Give CP-SAT every tile and pose in every cell.",
+            help="Leave all the work to CP-SAT.",
+        ),
+        click.option(
+            "--prune", "steps", metavar="STEP,STEP", help="Only these steps, as --stats names them."
         ),
     )(command)
 
@@ -112,7 +115,7 @@ solver = click.option(
 encoding = click.option(
     "--encoding",
     type=click.Choice(ENCODINGS),
-    help="The CP-SAT formulation. Default: onehot.",
+    help="The CP-SAT formulation. Default: joins for ordinary jigsaws, else onehot.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
@@ -125,6 +128,10 @@ def options_from(flags: Flags) -> Options:
     named["params"] = dict(map(_setting, flags.get("settings", ())))
     if flags.get("pattern") is not None:
         named["pattern"] = from_file(flags["pattern"])
+    if flags.get("steps") is not None:
+        if not flags["prune"]:
+            raise InputError("choose one of --prune and --no-prune")
+        named["prune"] = flags["steps"]
     if flags.get("show_log"):
         named["log"] = _log
     return checked(named)

@@ -6,6 +6,7 @@ from typing import Any
 from csp.base.errors import plural
 from csp.result import Count, Report, Result, Verdict
 
+NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
 _CHECKS = {
     "agrees": "{} agrees",
     "other-layout": "{} finds another valid layout",
@@ -84,6 +85,12 @@ def stats_lines(report: Report) -> Iterator[str]:
     for name in ("sheet", "graph", "model", "search"):
         if stats.get(name):
             yield f"{name.title()}: {_figures(stats[name])}"
+    if stats.get("pruning"):
+        left = ", ".join(f"{step} {count:,}" for step, count in stats["pruning"].items())
+        what = "Edges" if report.encoding == "joins" else "Candidates"
+        yield f"{what} left after pruning: {left}"
+    if stats.get("nothing_to_decide"):
+        yield f"Note: {NOTHING_TO_DECIDE}."
     if "seconds" in stats:
         yield f"Seconds: {', '.join(f'{phase} {s:.3f}' for phase, s in stats['seconds'].items())}"
 

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
-from support import ENCODINGS, INPUTS, identical_tiles, ids
+from support import CELL_ENCODINGS, ENCODINGS, INPUTS, identical_tiles, ids
 
 import csp
 
@@ -92,13 +92,14 @@ def test_the_encodings_differ(small):
         text = str(csp.Model(small, encoding=name).cp.proto)
         return {kind for kind in ("table {", "all_diff {", "exactly_one {") if kind in text}
 
-    assert [kinds(name) for name in ENCODINGS] == [
+    assert [kinds(name) for name in CELL_ENCODINGS] == [
         {"exactly_one {"},
         {"table {", "all_diff {"},
         {"all_diff {"},
     ]
 
 
+@pytest.mark.parametrize("encoding", CELL_ENCODINGS)
 def test_no_prune_offers_every_look_everywhere(small, encoding):
     result = csp.solve(small, encoding=encoding, prune=False)
     assert result.stats["model"]["candidates"] == 9 * 9 * 8
@@ -149,7 +150,7 @@ def test_an_exported_model_solves_in_plain_ortools(cli, tmp_path, encoding):
     for path in (text, binary):
         assert cli("export", SMALL, "-o", path, "--encoding", encoding).status == 0
     proto = cp_model_pb2.CpModelProto.FromString(binary.read_bytes())
-    assert all(variable.name.startswith("r") for variable in proto.variables)
+    assert all(variable.name for variable in proto.variables)
     model = cp_model.CpModel()
     assert model.proto.parse_text_format(text.read_text())
     assert len(model.proto.variables) == len(proto.variables)

@@ -49,7 +49,10 @@ def test_no_prune_on_a_large_board(file):
 
 
 @linux_only
-def test_many_identical_tiles(file):
-    run = capped("solve", file(identical_tiles(2500)))
-    assert run.returncode == 2
-    assert "limit on model size" in run.stderr
+def test_a_model_too_large_is_refused_or_left_to_the_search(file):
+    path = file(identical_tiles(900))
+    refused = capped("solve", path, "--solver", "cpsat")
+    assert refused.returncode == 2
+    assert "limit on model size" in refused.stderr
+    assert "pruning" not in refused.stderr
+    assert "Solver: search" in capped("solve", path, "--no-check").stdout

@@ -64,7 +64,7 @@ class TestCompare:
 
     def test_a_time_out_is_a_row(self, cli, file):
         run = cli("compare", file(text_of(pieces("12x12", colours=12))), "--time-limit", 1, "--csv")
-        assert [row["status"] for row in csv.DictReader(run.out.splitlines())] == ["unknown"] * 5
+        assert [row["status"] for row in csv.DictReader(run.out.splitlines())] == ["unknown"] * 6
         assert run.status == 3
 
     def test_from_python(self, small):

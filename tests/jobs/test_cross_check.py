@@ -102,3 +102,11 @@ from csp.cli.main import run
 print(run({arguments.split()}), [name for name in {unwanted.split()} if name in sys.modules])
 """
     assert python(code).splitlines()[-1] == "0 []"
+
+
+@pytest.mark.parametrize(("wrong", "solver"), [(CpSat, "cpsat"), (Search, "search")])
+def test_under_rules_the_exact_solvers_check_each_other(monkeypatch, small, wrong, solver):
+    assert csp.solve(small, rules=["corner 6100"], solver=solver).check == "agrees"
+    assert csp.solve(small, rules=["inner 6100"], solver=solver).check == "agrees"
+    monkeypatch.setattr(wrong, "solve", claiming(None))
+    assert csp.solve(small, rules=["corner 6100"], solver=solver).status == "disagreement"

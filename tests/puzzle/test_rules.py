@@ -108,7 +108,7 @@ def test_a_torus_has_no_rim(small):
 def test_greedy_refuses_a_rule_by_name(small):
     with pytest.raises(csp.InputError, match="cannot obey the rule 'corner 6100'"):
         csp.solve(small, solver="greedy", rules=["corner 6100"])
-    assert csp.solve(small, rules=["corner 6100"]).check == "skipped"
+    assert csp.solve(small, rules=["corner 6100"]).checker == "search"
 
 
 @pytest.mark.parametrize("cell", [(0, 0), (0, 11), (11, 0), (11, 11)])

@@ -10,7 +10,7 @@ from csp.base.errors import LimitError, StuckError
 from csp.base.grid import TURNS, Board, rectangles
 from csp.base.lazy import load
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.jobs.lineup import named_solver
+from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.puzzle import rules
 from csp.jigsaw.puzzle.census import is_one_off, lone_sides
@@ -85,7 +85,7 @@ def _search_fills(problem: Problem, watch: Watch) -> bool | None:
 
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
     share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
-    solver = named_solver("cpsat" if problem.puzzle.pixels else "search", Options(), watch)
+    solver = exact_solver(["cpsat", "search"], Options(), watch)
     try:
         return first_answer(solver, problem, watch.aside("size", share)) is not None
     except (OutOfTime, StuckError, LimitError):

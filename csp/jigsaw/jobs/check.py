@@ -22,16 +22,19 @@ NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
 # The answer is verified already, so the checker gets ample time for an easy puzzle and no more.
 SECONDS = 3.0
 SECONDS_A_TILE = 0.002
+SECONDS_UNDER_TOLERANCE = 0.3  # there a search finishes on a small board at once, or not for long
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result]:
-    if problem.rules or problem.own or job.options.best:
+    if problem.own or job.options.best:
         return
-    name = SOLVERS[str(result.solver)].checker
+    entry = SOLVERS[str(result.solver)]
+    name = entry.checker_under_rules if problem.rules else entry.checker
     result = replace(result, check="stuck", checker=name)
     yield result
     checker = named_solver(name, Options(), job.watch)
-    watch = job.watch.aside("check", SECONDS + SECONDS_A_TILE * problem.board.area)
+    seconds = SECONDS_UNDER_TOLERANCE if result.layout and problem.fit.tolerance else SECONDS
+    watch = job.watch.aside("check", seconds + SECONDS_A_TILE * problem.board.area)
     try:
         found = first_answer(checker, problem, watch)
     except (OutOfTime, StuckError, LimitError):

@@ -11,7 +11,7 @@ from csp.base.checks import check_range
 from csp.base.errors import InputError, LimitError, StuckError
 from csp.base.grid import Layout
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.lineup import named_solver
+from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.report import disputed, with_turn
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
@@ -29,57 +29,67 @@ def count(job: Job, limit: int | None, listed: bool) -> Count:
     return last_of(job.reports(attempt, blank), blank, job.watch)
 
 
-def _attempt(job: Job, limit: int | None, problem: Problem, report: Count) -> Generator[Count]:
-    solver, tally = named_solver(job.solver_name, job.options, job.watch), _Tally(problem)
+def _attempt(job: Job, limit: int | None, problem: Problem, blank: Count) -> Generator[Count]:
+    """Where solvers take turns, each counts for itself, and the report is of the one ahead."""
+    tallies: dict[Turn, _Tally] = {}
+    solver = exact_solver(job.names, job.options, job.watch)
     with closing(solver.layouts(problem, job.watch)) as events:
         for event in events:
             if isinstance(event, Turn):
-                report = with_turn(report, event)
-                yield report
+                tally = tallies.setdefault(event, _Tally(problem, with_turn(blank, event)))
+                yield max([tally, *tallies.values()], key=len).report()
                 continue
-            for layout in tally.new_images(event.layout):
+            for layout in job.watch.each(tally.new_layouts(event.layout)):
                 if faults := inspect(problem, layout).against(problem):
-                    yield disputed(report, str(report.solver), faults)
+                    yield disputed(tally.report(), str(tally.blank.solver), faults)
                     return
-                report = _counted(report, tally, layout)
-                job.watch.news = f"{report.total:,} layouts"
-                if report.total == limit:
-                    yield replace(report, status="solved")
+                tally.add(layout)
+                if len(tally) == limit:
+                    yield replace(tally.report(), status="solved")
                     return
-                yield report
-    yield replace(report, status="solved" if report.total else "infeasible", complete=True)
-
-
-def _counted(report: Count, tally: "_Tally", layout: Layout) -> Count:
-    try:
-        limits.LAYOUTS.check(len(tally.seen))
-        if report.layouts is not None:
-            limits.LISTED_CELLS.check(len(tally.seen) * tally.problem.board.area)
-            report.layouts.append(layout)
-    except LimitError as error:
-        raise StuckError(f"stopped {error}") from None  # the count so far is still worth having
-    return replace(report, total=len(tally.seen), distinct=len(tally.classes))
+                if len(tally) == max(map(len, tallies.values())):
+                    job.watch.news = f"{len(tally):,} layouts"
+                    yield tally.report()
+    yield replace(tally.report(), status="solved" if len(tally) else "infeasible", complete=True)
 
 
 class _Tally:
     """Layouts are remembered by a 128-bit digest, so that millions fit."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, blank: Count) -> None:
+        self.problem, self.blank = problem, blank
         self.seen: set[bytes] = set()
-        self.classes: set[bytes] = set()
+        self.distinct: set[bytes] = set()
+        self.listed: list[Layout] | None = None if blank.layouts is None else []
 
-    def new_images(self, layout: Layout) -> Iterator[Layout]:
-        if _digest(layout) in self.seen:
+    def __len__(self) -> int:
+        return len(self.seen)
+
+    def new_layouts(self, found: Layout) -> Iterator[Layout]:
+        """What a solver's layout stands for: its images, with twins swapped in every way."""
+        if _digest(found) in self.seen:
             return
         problem = self.problem
-        images = {pose: image(problem.puzzle, layout, pose) for pose in problem.board.symmetries}
-        digests = {pose: _digest(each) for pose, each in images.items()}
-        self.classes.add(min(digests.values()))
-        for pose in problem.symmetries:
-            if digests[pose] not in self.seen:
-                self.seen.add(digests[pose])
-                yield images[pose]
+        for layout in problem.twins.swaps(found):
+            images = {p: image(problem.puzzle, layout, p) for p in problem.board.symmetries}
+            digests = {pose: _digest(each) for pose, each in images.items()}
+            self.distinct.add(min(digests.values()))
+            yield from (images[p] for p in problem.symmetries if digests[p] not in self.seen)
+
+    def add(self, layout: Layout) -> None:
+        try:
+            limits.LAYOUTS.check(len(self) + 1)
+            if self.listed is not None:
+                limits.LISTED_CELLS.check((len(self) + 1) * self.problem.board.area)
+                self.listed.append(layout)
+        except LimitError as error:
+            raise StuckError(f"stopped {error}") from None  # the count so far is worth having
+        self.seen.add(_digest(layout))
+
+    def report(self) -> Count:
+        return replace(
+            self.blank, total=len(self), distinct=len(self.distinct), layouts=self.listed
+        )
 
 
 def _digest(layout: Layout) -> bytes:

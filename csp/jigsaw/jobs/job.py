@@ -9,7 +9,7 @@ from csp.base.errors import StuckError
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess
 from csp.jigsaw.jobs.explain import conflicts
-from csp.jigsaw.jobs.lineup import idle_options, solver_for, solver_name
+from csp.jigsaw.jobs.lineup import idle_options, solver_for, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.puzzle.census import census, diagnosis
@@ -24,11 +24,11 @@ Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
 class Job:
     def __init__(self, request: Request, watch: Watch, counting: bool = False) -> None:
         self.request, self.options, self.watch = request, request.options, watch
-        self.solver_name = solver_name(request, counting)
+        self.names = solver_names(request, counting)
 
     @cached_property
     def solver(self) -> Solver:
-        return solver_for(self.request, self.solver_name, self.watch)
+        return solver_for(self.request, self.names, self.watch)
 
     def blank(self, kind: type[AnyReport]) -> AnyReport:
         puzzle = self.request.puzzle
@@ -37,8 +37,8 @@ class Job:
             file=puzzle.name,
             puzzle=puzzle.kind,
             status="unknown",
-            solver=self.solver_name,
-            warnings=[*puzzle.warnings, *idle_options(self.request, self.solver_name)],
+            solver=self.names[0],
+            warnings=[*puzzle.warnings, *idle_options(self.request, self.names[0])],
         )
 
     def reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:

@@ -1,6 +1,7 @@
 """Which solver a job uses, and what the others refuse."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from csp.base.checks import check_choice
@@ -11,25 +12,32 @@ from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.solvers.closest import ClosestFirst
 from csp.jigsaw.solvers.interface import ExactSolver, Solver
 from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
+from csp.jigsaw.solvers.turns import Turns
 from csp.options import Options
 
+_BEST = "csp.jigsaw.solvers.best.solver"
 
-def solver_name(request: Request, counting: bool) -> str:
+
+def solver_names(request: Request, counting: bool) -> list[str]:
+    """One solver, or two that take turns in this order."""
     puzzle, options = request.puzzle, request.options
     if options.solver == "direct":
         raise InputError(f"the direct solver is for folds; choose from {', '.join(SOLVERS)}")
     check_choice("solver", options.solver, SOLVERS)
     if not hasattr(options.encoding, "match"):
         check_choice("encoding", options.encoding, ENCODINGS)
+    for step in () if isinstance(options.prune, bool) else options.prune:
+        check_choice("pruning step", step, load("csp.jigsaw.prune.steps:STEPS"))
     if options.solver and (cause := refusal(options.solver, request, counting)):
         raise InputError(f"the {options.solver} solver cannot {cause}; leave --solver out")
     if options.best or request.own:
-        return "cpsat"
-    if options.solver or puzzle.kind == "jigsaw" or options.tunes_cpsat:
-        return options.solver or "cpsat"
+        return ["cpsat"]
+    if options.solver or options.tunes_cpsat:
+        return [options.solver or "cpsat"]
     # The search checks a rule that spans cells only on finished layouts. That costs a count
     # nothing, but a solve could meet a great many before one that obeys.
-    return "search" if counting or all(rule.is_local for rule in request.rules) else "cpsat"
+    suits_search = counting or all(rule.is_local for rule in request.rules)
+    return ["search", "cpsat"] if puzzle.kind == "pieces" and suits_search else ["cpsat", "search"]
 
 
 def refusal(name: str, request: Request, counting: bool = False) -> str | None:
@@ -69,12 +77,32 @@ def named_solver(name: str, options: Options, watch: Watch) -> ExactSolver:
     return solver
 
 
-def solver_for(request: Request, name: str, watch: Watch) -> Solver:
+def exact_solver(names: Sequence[str], options: Options, watch: Watch) -> ExactSolver:
+    if len(names) == 1:
+        return named_solver(names[0], options, watch)
+
+    @cache
+    def rival(name: str) -> ExactSolver:
+        solver = named_solver(name, options, watch)
+        solver.has_rival = True
+        return solver
+
+    return Turns([partial(rival, name) for name in names])
+
+
+def solver_for(request: Request, names: Sequence[str], watch: Watch) -> Solver:
     options = request.options
-    solver = named_solver(name, options, watch)
-    if not options.best:
-        return ClosestFirst(solver) if options.prune else solver
-    is_for_search = request.puzzle.kind == "pieces" and not request.own
-    exact = named_solver("search" if is_for_search else "cpsat", options, watch)
-    best: Solver = load("csp.jigsaw.solvers.best.solver:Best")(solver, exact, options.seed)
-    return best
+
+    def cpsat() -> Solver:
+        return named_solver("cpsat", options, watch)
+
+    if options.best:
+        first = ["search", "cpsat"] if request.puzzle.kind == "pieces" else ["cpsat"]
+        exact = exact_solver(["cpsat"] if request.own else first, options, watch)
+        best: Solver = load(f"{_BEST}:Best")(cpsat(), exact, options.seed)
+        return best
+    solver = exact_solver(names, options, watch)
+    if not options.prune:
+        return solver
+    mender = (lambda: load(f"{_BEST}:Mender")(cpsat(), options.seed)) if "cpsat" in names else None
+    return ClosestFirst(solver, mender)

@@ -19,6 +19,7 @@ from csp.jigsaw.puzzle.tiles import Look
 # Past these, sides are so alike that blocks cost more than they could prune.
 MOST_TRIES = 10_000_000
 MOST_FALSE_BLOCKS = 60_000
+MOST_BLOCKS_A_LOOK = 8  # on a large board; a 40x40 of random 10-pixel edges has 6
 
 
 class Block(NamedTuple):
@@ -60,7 +61,7 @@ def closed_blocks(
             Block((a, b, c, d), ((a, b), (b, d), (c, d), (a, c)))
             for a, b, c, d in _squares(east, south, watch)
         )
-    most = len(east) + MOST_FALSE_BLOCKS
+    most = max(len(east) + MOST_FALSE_BLOCKS, len(east) * MOST_BLOCKS_A_LOOK)
     found = list(islice(blocks, most + 1))
     return found if len(found) <= most else None
 

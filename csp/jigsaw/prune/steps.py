@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from csp.base import limits
-from csp.base.grid import Cell
+from csp.base.grid import AS_GIVEN, Cell, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
@@ -29,17 +29,29 @@ class Pruner:
         return self._adjacencies[key]
 
     def candidates(self, problem: Problem, watch: Watch) -> Candidates:
+        """Each cell's looks, for at least one image of every layout."""
+        return self._pruned(problem, problem.symmetries, watch, watch.figures)
+
+    def unanchored(self, problem: Problem, watch: Watch) -> Candidates:
+        """Each cell's looks, for every layout."""
+        return self._pruned(problem, (AS_GIVEN,), watch, {})
+
+    def _pruned(
+        self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
+    ) -> Candidates:
         if problem.own:  # an explanation can switch off a posted rule, but cannot undo its pruning
             problem = problem.unruled()
-        state = _State(dict.fromkeys(problem.board.cells(), problem.puzzle.looks))
+        state = _State(dict.fromkeys(problem.board.cells(), problem.puzzle.looks), symmetries)
         if not self.steps:
             limits.CANDIDATES._replace(advice="leave pruning on").check(size(state.candidates))
         if not problem.match_seams:
             return _allowed(problem, state, watch) if "rules" in self.steps else state.candidates
-        adjacency = self.adjacency(problem, watch)
+        adjacency, left = self.adjacency(problem, watch), {}
         watch.enter("prune")
         for name in self.steps:
             state = STEPS[name](problem, adjacency, state)
+            left[name] = size(state.candidates)
+        figures["pruning"] = left
         return state.candidates
 
 
@@ -49,9 +61,9 @@ def size(candidates: Candidates) -> int:
 
 class _State(NamedTuple):
     candidates: Candidates
+    symmetries: tuple[Pose, ...]  # that are still to be broken
     # The cells whose neighbours have not yet been held to them; None until seams are looked at.
     changed: frozenset[Cell] | None = None
-    is_anchored: bool = False  # whether just one image of each layout is left
 
     def narrowed(self, to: Candidates) -> "_State":
         lost = [cell for cell, looks in to.items() if len(looks) < len(self.candidates[cell])]
@@ -60,16 +72,18 @@ class _State(NamedTuple):
 
 
 def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    one_will_do = problem.symmetries == problem.board.symmetries
+    one_will_do = state.symmetries == problem.board.symmetries
     found = adjacency.from_a_corner if one_will_do else adjacency.from_any_corner
-    return state if found is None else _State(found, frozenset(), is_anchored=one_will_do)
+    if found is None:
+        return state
+    return _State(found, (AS_GIVEN,) if one_will_do else state.symmetries, frozenset())
 
 
 def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
     if state.changed is not None or adjacency.in_blocks is None:  # growing has done as much
         return state
     # Blocks know nothing of the seams that a torus adds.
-    return _State(adjacency.in_blocks, None if problem.wrap else frozenset())
+    return _State(adjacency.in_blocks, state.symmetries, None if problem.wrap else frozenset())
 
 
 def _apply_local_rules(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
@@ -88,28 +102,29 @@ def _allowed(problem: Problem, state: _State, watch: Watch) -> Candidates:
 
 def _anchor_one_tile(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
     """One tile keeps only the first of each set of places that the symmetries exchange."""
-    if state.is_anchored or len(problem.symmetries) == 1:
+    if len(state.symmetries) == 1:
         return state
     _check_size(state)
     board, candidates = problem.board, state.candidates
     places = Counter(look.tile for looks in candidates.values() for look in looks)
-    # A spare anchor does no harm: its layouts merely keep all their images.
+    # A spare or a twin does no harm as the anchor: layouts merely keep more of their images.
     # Of equals a central one is taken, so that its other images all die out in one wave.
     central = {look.tile for look in candidates[board.rows // 2, board.cols // 2]}
-    anchor = min(places, key=lambda tile: (places[tile], tile not in central), default=None)
+    single = [tile for tile in places if tile not in problem.twins.kind_of] or list(places)
+    anchor = min(single, key=lambda tile: (places[tile], tile not in central), default=None)
 
     def is_first(cell: Cell, look: Look) -> bool:
         tile, here = problem.puzzle.by_id[look.tile], (cell, look.placement)
         return all(
             here <= (board.moved(cell, pose), tile.placed(look.poses[0].then(pose)))
-            for pose in problem.symmetries
+            for pose in state.symmetries
         )
 
     kept = {
         cell: [look for look in looks if look.tile != anchor or is_first(cell, look)]
         for cell, looks in candidates.items()
     }
-    return state.narrowed(kept)._replace(is_anchored=True)
+    return state.narrowed(kept)._replace(symmetries=(AS_GIVEN,))
 
 
 def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, state: _State) -> _State:

@@ -9,7 +9,7 @@ from typing import Any
 from csp.base.errors import plural
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rules import rim_colour
-from csp.jigsaw.puzzle.tiles import Jigsaw, label_of, shape_of
+from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
 
 _NAMED = 8  # how many ids a remark spells out
 
@@ -35,12 +35,6 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
 
 def colour_counts(puzzle: Jigsaw) -> Counter[int]:
     return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
-
-
-def matching_pairs(puzzle: Jigsaw) -> int:
-    """The most seams that any layout can match: each uses up two sides of one shape."""
-    shapes = Counter(shape_of(edge) for tile in puzzle.tiles for edge in tile.edges)
-    return sum(count // 2 for count in shapes.values())
 
 
 def lone_sides(puzzle: Jigsaw) -> int:

@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
 
 from csp.base import limits
-from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, SOUTH
+from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, SOUTH, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
@@ -35,6 +35,42 @@ _FLIPS = {
     "mirrored": ((False, True), (True, False)),
     "either": ((False, False), (True, True), (False, True), (True, False)),
 }
+
+
+class Edge(NamedTuple):
+    """An edge of the graph, with its sides as numbers."""
+
+    tile: int
+    side: int
+    other: int
+    other_side: int
+    way: str
+
+    def __str__(self) -> str:
+        return "_".join(f"{tile}_{SIDE_NAMES[side]}" for tile, side in self.ends)
+
+    @property
+    def ends(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        return (self.tile, self.side), (self.other, self.other_side)
+
+    def facing(self, pose: Pose) -> list[Pose]:
+        """The poses in which the other tile meets this one, when this one has a pose."""
+        return _facing(self.side, self.other_side, self.way, pose)
+
+
+@cache
+def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
+    back = OPPOSITE[pose.moves(side)]
+    flips = _FLIPS[way]
+    return [p for p in POSES if p.moves(other_side) == back and (pose.flipped, p.flipped) in flips]
+
+
+def edges_of(graph: Graph) -> list[Edge]:
+    side = {name: number for number, name in enumerate(SIDE_NAMES)}
+    return [
+        Edge(edge["tile"], side[edge["side"]], edge["other"], side[edge["other_side"]], edge["way"])
+        for _, _, edge in graph.edges(data=True)
+    ]
 
 
 def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:

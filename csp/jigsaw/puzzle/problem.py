@@ -11,6 +11,7 @@ from csp.jigsaw.puzzle import rules as built_in
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.rule import Form, Region, Rule
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.puzzle.view import Setting
 
 
@@ -79,6 +80,21 @@ class Problem:
         """The poses of the whole board that turn any valid layout into a valid layout."""
         return tuple(pose for pose in self.board.symmetries if pose in self.rule_symmetries)
 
+    @cached_property
+    def twins(self) -> Twins:
+        """The identical tiles that the rules cannot tell apart."""
+        kept = {rule.form.twin_poses for rule in self.all_rules}
+        poses = [pose for pose in POSES if not self.own and all(pose in each for each in kept)]
+        return Twins(self.puzzle, poses, {tile for rule in self.all_rules for tile in rule.tiles})
+
+    def fits_itself(self, look: Look) -> bool:
+        """On a torus one cell thick, a tile meets its own far side."""
+        if not self.wrap:
+            return True
+        north, east, south, west = look.sides
+        ends = ((self.board.rows, north, south), (self.board.cols, west, east))
+        return not any(size == 1 and self.fit.misfit(one, other) for size, one, other in ends)
+
     # What the local rules allow in each cell.
 
     @cached_property
@@ -108,13 +124,13 @@ class Problem:
         """All the looks that the rules allow in a cell. Cells of one zone share one list."""
         zone, puzzle = self.zone(cell), self.puzzle
         if zone not in self._allowed:
-            looks = puzzle.looks_of[self._pinned[cell]] if cell in self._pinned else puzzle.looks
+            looks = puzzle.looks_of[self.pinned[cell]] if cell in self.pinned else puzzle.looks
             self._allowed[zone] = self.allowed_of(cell, looks)
         return self._allowed[zone]
 
     def allowed_of(self, cell: Cell, looks: list[Look]) -> list[Look]:
-        if cell in self._pinned:
-            looks = [look for look in looks if look.tile == self._pinned[cell]]
+        if cell in self.pinned:
+            looks = [look for look in looks if look.tile == self.pinned[cell]]
         for rule in self.look_rules:
             rim = self.board.rim(cell)
             looks = [look for look in looks if rule.allows(self.setting, look, rim)]
@@ -136,7 +152,7 @@ class Problem:
         return {cell: tuple(each) for cell, each in numbers.items()}
 
     @cached_property
-    def _pinned(self) -> dict[Cell, int]:
+    def pinned(self) -> dict[Cell, int]:
         """The cells that a tile must have, since its region has no other."""
         return {
             min(region.cells): region.tile

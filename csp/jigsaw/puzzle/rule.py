@@ -39,6 +39,9 @@ class Form:
     meaning: str
     # The poses of the whole board that keep the rule true. Symmetry breaking trusts this.
     symmetries: tuple[Pose, ...] = (AS_GIVEN,)
+    # The poses in which a tile that it does not name may stand in for an identical one.
+    twin_poses: tuple[Pose, ...] = ()
+    asks_about_cells: bool = True  # what lies in them, and not only where tiles lie
     topic: str | None = None  # a user's rule replaces a format's default on the same topic
     is_setting: bool = False  # it has no condition: the `Problem` reads it
     relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
@@ -110,6 +113,8 @@ def place_rule(syntax: str, **traits: Any) -> Define:
             return region(board.board, *arguments).conditions(board)
 
         lies_there.__doc__ = region.__doc__
-        return rule(syntax, region=region, **traits)(lies_there)
+        return rule(syntax, region=region, twin_poses=POSES, asks_about_cells=False, **traits)(
+            lies_there
+        )
 
     return define

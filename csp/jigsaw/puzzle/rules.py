@@ -1,11 +1,18 @@
 """Every built-in rule. To add one, write one function here."""
 
 from itertools import compress
+from typing import Any
 
-from csp.base.grid import POSES, SIDES, TURNS, Board, Rim
+from csp.base.grid import POSES, SIDES, TURNS, Board, Pose, Rim
 from csp.jigsaw.puzzle.rule import Region, look_rule, place_rule, rule
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
 from csp.jigsaw.puzzle.view import Conditions, Setting, View
+
+
+def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
+    """A rule about tiles, which these poses keep true: of the whole board, or of a twin."""
+    return {"symmetries": poses, "twin_poses": poses, "asks_about_cells": False}
+
 
 # Where one tile lies.
 
@@ -48,13 +55,13 @@ def _needs_two_tiles(puzzle: Jigsaw, tile: int, other: int) -> str | None:
     return "it needs two different tiles" if tile == other else None
 
 
-@rule("adjacent TILE OTHER", symmetries=POSES, objection=_needs_two_tiles)
+@rule("adjacent TILE OTHER", objection=_needs_two_tiles, **_alike_in(POSES))
 def adjacent(board: View, tile: int, other: int) -> Conditions:
     """The two tiles share a seam."""
     return board.any_of(board.next_to(tile, side, other) for side in SIDES)
 
 
-@rule("apart TILE OTHER", symmetries=POSES, objection=_needs_two_tiles)
+@rule("apart TILE OTHER", objection=_needs_two_tiles, **_alike_in(POSES))
 def apart(board: View, tile: int, other: int) -> Conditions:
     """The two tiles share no seam."""
     return [~board.next_to(tile, side, other) for side in SIDES]
@@ -63,19 +70,19 @@ def apart(board: View, tile: int, other: int) -> Conditions:
 # Poses.
 
 
-@look_rule("no flips", symmetries=TURNS, topic="flips")
+@look_rule("no flips", topic="flips", **_alike_in(TURNS))
 def no_flips(setting: Setting, look: Look, rim: Rim) -> bool:
     """No tile is flipped."""
     return not look.flipped
 
 
-@look_rule("no turns")
+@look_rule("no turns", **_alike_in(POSES[:1]))
 def no_turns(setting: Setting, look: Look, rim: Rim) -> bool:
     """No tile is turned."""
     return look.turns == 0
 
 
-@rule("flips at most COUNT", symmetries=TURNS, topic="flips")
+@rule("flips at most COUNT", topic="flips", **_alike_in(TURNS))
 def flips_at_most(board: View, count: int) -> Conditions:
     """At most so many tiles are flipped."""
     return board.how_many(lambda look, rim: look.flipped) <= min(count, board.rows * board.cols)
@@ -90,20 +97,20 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
     return "pixel tiles have no colours (did you mean 'rim unmatched'?)"
 
 
-@look_rule("rim unmatched", symmetries=POSES, topic="rim")
+@look_rule("rim unmatched", topic="rim", **_alike_in(POSES))
 def rim_unmatched(setting: Setting, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
     unmatched = [look.poses[0].moves(side) for side in setting.puzzle.unmatched[look.tile]]
     return all(side in unmatched for side in compress(SIDES, rim))
 
 
-@rule("rim free", symmetries=POSES, topic="rim", is_setting=True, relaxes=True)
+@rule("rim free", topic="rim", is_setting=True, relaxes=True, **_alike_in(POSES))
 def rim_free(board: View) -> Conditions:
     """Any side may lie on the rim."""
     return True
 
 
-@look_rule("rim COLOUR", symmetries=POSES, topic="rim", objection=_needs_colours)
+@look_rule("rim COLOUR", topic="rim", objection=_needs_colours, **_alike_in(POSES))
 def rim_colour(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and on no seam."""
     north, east, south, west = look.sides
@@ -117,13 +124,15 @@ def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
     return "coloured pieces have no pixels" if number and puzzle.kind == "pieces" else None
 
 
-@rule("wrap", symmetries=POSES, topic="rim", is_setting=True)
+@rule("wrap", topic="rim", is_setting=True, **_alike_in(POSES))
 def wrap(board: View) -> Conditions:
     """Opposite rims match too, as on a torus."""
     return True
 
 
-@rule("tolerance PIXELS", symmetries=POSES, is_setting=True, relaxes=True, objection=_needs_pixels)
+@rule(
+    "tolerance PIXELS", is_setting=True, relaxes=True, objection=_needs_pixels, **_alike_in(POSES)
+)
 def tolerance(board: View, pixels: int) -> Conditions:
     """A seam matches if at most so many pixels differ. Of several, the strictest counts."""
     return True

@@ -1,13 +1,16 @@
 """Under a tolerance, try a closer fit first: its layouts are valid too, and far easier found."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle import rules
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import Rule
-from csp.jigsaw.solvers.interface import Events, Solver, first_answer
+from csp.jigsaw.puzzle.verifier import broken_seams
+from csp.jigsaw.solvers.interface import Answer, Events, Solver, Turn
 
 EASY_CELLS = 12  # up to here the problem is solved as it is posed
 STRICTER = (0, 1)
@@ -15,17 +18,34 @@ TRY_SECONDS = 30.0
 
 
 class ClosestFirst:
-    def __init__(self, solver: Solver) -> None:
-        self.solver = solver
+    def __init__(self, solver: Solver, mender: Callable[[], Solver] | None) -> None:
+        self.solver, self.mender = solver, mender
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
         is_easy = problem.own or problem.board.area <= EASY_CELLS
-        for pixels in () if is_easy else STRICTER[: problem.fit.tolerance]:
-            rule = Rule(f"tolerance {pixels}", rules.tolerance, (pixels,))
+        for solver, closer in () if is_easy else self._tries(problem):
             aside = watch.aside("stricter", min(TRY_SECONDS, watch.remaining / 2))
             with suppress(OutOfTime, StuckError, LimitError):
-                if found := first_answer(self.solver, problem.under([*problem.rules, rule]), aside):
+                if found := _first_valid(solver.solve(closer, aside), problem):
                     watch.figures.update(aside.figures)
                     yield from found
                     return
         yield from self.solver.solve(problem, watch)
+
+    def _tries(self, problem: Problem) -> Iterator[tuple[Solver, Problem]]:
+        for pixels in STRICTER[: problem.fit.tolerance]:
+            rule = Rule(f"tolerance {pixels}", rules.tolerance, (pixels,))
+            stricter = problem.under([*problem.rules, rule])
+            if self.mender and not pixels:
+                yield self.mender(), replace(stricter, match_seams=False)
+            yield self.solver, stricter
+
+
+def _first_valid(events: Events, problem: Problem) -> tuple[Turn, Answer] | None:
+    with closing(events):
+        for event in events:
+            if isinstance(event, Turn):
+                turn = event
+            elif not broken_seams(problem, event.layout):
+                return turn, Answer(event.layout)
+    return None

@@ -1,16 +1,18 @@
 """What a solver is, and what it gives back."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from itertools import count, islice
 from typing import NamedTuple, Protocol
 
-from csp.base.grid import Layout
+from csp.base.grid import POSES, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 
 
 class Turn(NamedTuple):
-    """A solver names itself before it starts work. What follows is its own."""
+    """A solver names itself as it starts, and again wherever another may have a turn."""
 
     solver: str
     encoding: str | None = None
@@ -38,8 +40,10 @@ class Solver(Protocol):
 
 
 class ExactSolver(Solver, Protocol):
+    has_rival: bool  # whether another solver takes turns with it
+
     def layouts(self, problem: Problem, watch: Watch) -> Events:
-        """Every layout, or one that `problem.symmetries` turn into it. Repeats do no harm."""
+        """Every layout, up to `problem.symmetries` and `problem.twins`. Repeats do no harm."""
 
 
 def first_answer(solver: Solver, problem: Problem, watch: Watch) -> tuple[Turn, Answer] | None:
@@ -51,3 +55,14 @@ def first_answer(solver: Solver, problem: Problem, watch: Watch) -> tuple[Turn, 
             else:
                 return turn, event
     return None
+
+
+def efforts(first: float) -> Iterator[float]:
+    """For each turn. Run times are heavy-tailed, so turns grow slowly and restarts are many."""
+    return (first * 1.4**turn for turn in count())
+
+
+def has_another_by_swapping(problem: Problem, layout: Layout) -> bool:
+    """Whether swapping twins gives a layout that is no mere image of this one."""
+    others = islice(problem.twins.swaps(layout), len(POSES) + 1 if problem.twins.kinds else 0)
+    return not all(same_up_to_symmetry(problem.puzzle, layout, other) for other in others)

@@ -26,15 +26,15 @@ NEAR = 2  # pixels: a neighbour that differs by fewer speaks for a look, and by 
 Links = dict[tuple[Look, int], dict[Look, float]]
 
 
-def blocks_of(problem: Problem, watch: Watch) -> list[Block] | None:
+def blocks_of(problem: Problem, watch: Watch) -> list[Block]:
     try:
-        return Adjacency(problem.under(()), watch).blocks
+        return Adjacency(problem.under(()), watch).blocks or []
     except LimitError:
-        return None
+        return []
 
 
 def assembled_mismatches(problem: Problem, watch: Watch) -> int:
-    layout, _ = assemble(problem, blocks_of(problem, watch) or [], watch)
+    layout, _ = assemble(problem, blocks_of(problem, watch), watch)
     return score(problem, problem.puzzle.arranged(layout)).mismatches
 
 

@@ -6,15 +6,18 @@ from functools import cached_property
 from random import Random
 
 from csp.base.grid import Cell, Layout
+from csp.base.lazy import load
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.verifier import rule_faults
 from csp.jigsaw.solvers.best.neighbourhood import minimise_mismatches, neighbourhood
-from csp.jigsaw.solvers.best.score import Arrangement, Score, as_layout, score
+from csp.jigsaw.solvers.best.score import Arrangement, Score, as_layout, lower_bound, score
+from csp.jigsaw.solvers.cpsat.encoding import Encoding
 from csp.jigsaw.solvers.cpsat.runner import UNFROZEN
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.interface import Answer, Turn
 from csp.jigsaw.solvers.search.plan import Planner
+from csp.jigsaw.solvers.table import ENCODINGS
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 
@@ -25,13 +28,20 @@ class Incumbent:
     def __init__(self, problem: Problem, cpsat: CpSat, seed: int, watch: Watch) -> None:
         self.problem, self.cpsat, self.watch, self.random = problem, cpsat, watch, Random(seed)
         self.runner = cpsat.runner.insisting(UNFROZEN, "under --best", watch)
+        encoding = cpsat.encoding(problem)  # neighbourhoods are cells, so `joins` has none
+        named = "onehot" if encoding == "joins" else encoding
+        self.encoding: Encoding = load(ENCODINGS[named])() if isinstance(named, str) else named
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)
-        self.solver, self.bound, self.proved = "cpsat", 0, False
+        self.solver, self.bound, self.proved = "cpsat", lower_bound(problem), False
 
     @property
     def gap(self) -> int:
         return self.score.mismatches - self.bound
+
+    @property
+    def is_fewest(self) -> bool:
+        return self.gap <= 0
 
     @property
     def is_optimal(self) -> bool:
@@ -42,14 +52,14 @@ class Incumbent:
     def planner(self) -> Planner:
         return Planner(self.problem, self.watch)
 
-    def offer(self, laid: Arrangement, solver: str) -> Progress:
+    def offer(self, laid: Arrangement, solver: str, encoding: str | None = None) -> Progress:
         """Keep what is better, and CP-SAT's own solution where it is as good as the graph's."""
         offered = score(self.problem, laid)
         if offered < self.score or (offered == self.score and self.solver == "graph"):
             self.laid, self.score, self.solver = laid, offered, solver
             seams = len(self.problem.seams)
             self.watch.news = f"best {seams - offered.mismatches:,} of {seams:,} seams"
-            yield Turn(solver, self.cpsat.encoding.name)
+            yield Turn(solver, encoding or self.encoding.name)
             yield self.answer()
 
     def answer(self) -> Answer:
@@ -66,13 +76,13 @@ class Incumbent:
 
     def repair(self, start: Arrangement, free: set[Cell]) -> Arrangement | None:
         """Any way to lay the free cells so that all rules hold."""
-        model = neighbourhood(self.problem, start, free, self.cpsat.encoding, self.watch)
+        model = neighbourhood(self.problem, start, free, self.encoding, self.watch)
         solution = self.runner.first(model.cp, self.watch)
         return self.problem.puzzle.arranged(model.decode(solution.values)) if solution else None
 
     def optimise(self, free: set[Cell], solver: str, effort: float | None = EFFORT) -> Progress:
         """Lay the free cells again. If the effort runs out first, `StuckError` follows."""
-        model = neighbourhood(self.problem, self.laid, free, self.cpsat.encoding, self.watch)
+        model = neighbourhood(self.problem, self.laid, free, self.encoding, self.watch)
         minimise_mismatches(model, self.laid, free)
         self.watch.enter("solve")
         runner = self.runner.but(max_deterministic_time=effort) if effort else self.runner

@@ -1,13 +1,11 @@
 """How bad a layout is, and how good any layout could be."""
 
-from collections.abc import Sequence
+from collections import Counter
 from typing import NamedTuple
 
 from csp.base.grid import OPPOSITE, Cell, Layout, Seam
-from csp.jigsaw.prune.blocks import Block
-from csp.jigsaw.puzzle.census import matching_pairs
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.tiles import Look
+from csp.jigsaw.puzzle.tiles import Look, shape_of
 
 Arrangement = dict[Cell, Look]
 
@@ -41,14 +39,9 @@ def score(problem: Problem, laid: Arrangement) -> Score:
     return Score(len(seams), sum(seams.values()))
 
 
-def lower_bound(problem: Problem, blocks: Sequence[Block] | None) -> int:
-    """The mismatches that no layout can avoid, by the stronger of two counting arguments."""
+def lower_bound(problem: Problem) -> int:
+    """The mismatches that no layout can avoid: a matched seam uses up two sides of one shape."""
     if problem.fit.tolerance:
         return 0
-    bound = len(problem.seams) - matching_pairs(problem.puzzle)
-    if blocks is not None and min(problem.board) > 1:
-        # Each 2x2 of the board is a closed block or has a mismatch, which spoils at most two.
-        closed = len({frozenset(look.tile for look in block.looks) for block in blocks})
-        spoilt = (problem.board.rows - 1) * (problem.board.cols - 1) - closed
-        bound = max(bound, (spoilt + 1) // 2)
-    return max(bound, 0)
+    shapes = Counter(shape_of(edge) for tile in problem.puzzle.tiles for edge in tile.edges)
+    return max(0, len(problem.seams) - sum(count // 2 for count in shapes.values()))

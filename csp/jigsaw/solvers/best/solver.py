@@ -8,7 +8,7 @@ from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.solvers.best import regions, starts
 from csp.jigsaw.solvers.best.incumbent import Incumbent, Progress
 from csp.jigsaw.solvers.cpsat.solver import CpSat
-from csp.jigsaw.solvers.interface import Events, Solver, Turn
+from csp.jigsaw.solvers.interface import Events, Solver
 
 WHOLE_BOARD = 12  # cells, up to which CP-SAT is given the whole board and can prove the best
 REGION = 8  # cells freed at first; it grows while CP-SAT finishes, and shrinks when it does not
@@ -18,7 +18,7 @@ CELLS_A_DOUBT = 18  # one mismatch above the bound in so many cells; more, and t
 BEAM_SHARE = 0.75  # of the time that is left
 # Neighbourhoods in a row that may fail, for each mismatch above the bound. Near the bound that
 # ends a run in seconds; on a hard board it outlasts the default time limit.
-PATIENCE = 3
+PATIENCE = 2
 
 
 class Best:
@@ -26,12 +26,14 @@ class Best:
         self.cpsat, self.exact, self.seed = cpsat, exact, seed
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("cpsat", self.cpsat.encoding.name)
+        yield self.cpsat.turn(problem)
         best = Incumbent(problem, self.cpsat, self.seed, watch)
         if problem.puzzle.kind == "pieces":
             yield from starts.from_beam(best, FIRST_BEAM)
         else:
-            yield from starts.from_graph(best)
+            yield from starts.from_joins(best)
+            if not best.is_fewest:
+                yield from starts.from_graph(best)
         if not best.laid:
             return
         if not best.bound and not best.is_optimal:
@@ -42,6 +44,16 @@ class Best:
         yield from _neighbourhoods(best, whole=is_small or not self.cpsat.pruner.steps)
         # Only the last answer is worth a solve to see whether it may be turned upright.
         yield best.answer()._replace(for_image=best.for_image if problem.own else None)
+
+
+class Mender:
+    """The quick part of `--best`, for a few damaged seams."""
+
+    def __init__(self, cpsat: CpSat, seed: int) -> None:
+        self.cpsat, self.seed = cpsat, seed
+
+    def solve(self, problem: Problem, watch: Watch) -> Events:
+        yield from starts.from_joins(Incumbent(problem, self.cpsat, self.seed, watch))
 
 
 def _wider_beams(best: Incumbent) -> Progress:

@@ -11,19 +11,49 @@ from csp.jigsaw.solvers.best import regions
 from csp.jigsaw.solvers.best.assembly import assemble, blocks_of
 from csp.jigsaw.solvers.best.beam import beam_search
 from csp.jigsaw.solvers.best.incumbent import Incumbent, Progress
-from csp.jigsaw.solvers.best.score import Arrangement, lower_bound, mismatched_cells, score
+from csp.jigsaw.solvers.best.score import Arrangement, mismatched_cells, score
+from csp.jigsaw.solvers.cpsat import joins
+from csp.jigsaw.solvers.cpsat.building import placements
 from csp.jigsaw.solvers.interface import Solver, first_answer
 
 MOST_OPTIMISED = 24  # cells; more than that are left to the neighbourhoods
+JOINS_EFFORT = 0.5  # deterministic seconds for a 12x12; a few damaged seams take a tenth of it
 EXACT_SHARE = 0.15  # of the time that is left
+
+
+def from_joins(best: Incumbent) -> Progress:
+    """Where the graph is sparse, CP-SAT joins as many of its edges as can be, and proves it."""
+    problem, watch = best.problem, best.watch
+    has_own_seams = problem.wrap and min(problem.board) == 1  # which are no edges of the graph
+    if (
+        best.cpsat.encoding(problem) != "joins"
+        or problem.own
+        or problem.has_spares
+        or has_own_seams
+    ):
+        return
+    model = joins.formulate(placements(problem, best.cpsat.pruner, watch))
+    joins.join_as_many_as_can_be(model)
+    watch.figures["model"] = model.size()
+    watch.enter("solve")
+    runner = best.runner.preferring(**model.parameters, optimize_with_core=True)
+    effort = JOINS_EFFORT * max(1, problem.board.area / 144)
+    with suppress(StuckError):
+        for solution in runner.but(max_deterministic_time=effort).solutions(model.cp, watch):
+            yield from best.offer(
+                problem.puzzle.arranged(model.decode(solution.values)), "cpsat", "joins"
+            )
+        if best.laid:
+            best.bound = best.score.mismatches
+            yield best.answer()
+    if best.is_fewest and not best.is_optimal:  # a tile that joins nothing may lie any way round
+        yield from _polished(best, mismatched_cells(problem, best.laid), "cpsat")
 
 
 def from_graph(best: Incumbent) -> Progress:
     problem, watch = best.problem, best.watch
-    blocks = blocks_of(problem, watch)
-    best.bound = lower_bound(problem, blocks)
     watch.enter("assemble")
-    layout, guessed = assemble(problem, blocks or [], watch)
+    layout, guessed = assemble(problem, blocks_of(problem, watch), watch)
     # Rules may hold for some turns and flips of the board and not for others.
     symmetric = problem.symmetries == problem.board.symmetries
     poses = problem.board.symmetries[: 1 if symmetric else None]
@@ -39,7 +69,6 @@ def from_graph(best: Incumbent) -> Progress:
 
 def from_beam(best: Incumbent, width: int) -> Progress:
     problem, watch, layout = best.problem, best.watch, None
-    best.bound = max(best.bound, lower_bound(problem, None))
     watch.enter("beam")
     with suppress(LimitError):
         layout = beam_search(best.planner, width, best.random.getrandbits(32), watch)

@@ -2,7 +2,13 @@
 
 from collections import defaultdict
 
-from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, SELECT_MIN_VALUE, IntVar
+from ortools.sat.python.cp_model import (
+    CHOOSE_FIRST,
+    SELECT_MAX_VALUE,
+    SELECT_MIN_VALUE,
+    IntVar,
+    LinearExpr,
+)
 
 from csp.base.grid import SIDE_NAMES, Cell, Seam, square_order
 from csp.jigsaw.puzzle.tiles import Label, Look
@@ -14,7 +20,7 @@ def formulate(model: Cells, encoding: Encoding) -> Cells:
     each_tile_once(model, encoding)
     seams_match(model, encoding)
     one_look_a_cell(model)
-    rules_hold(model)
+    model.obey_rules()
     return model
 
 
@@ -36,11 +42,6 @@ def one_look_a_cell(model: Cells) -> None:
             model.choice(cell)
 
 
-def rules_hold(model: Cells) -> None:
-    for rule in model.problem.all_rules:
-        model.obey(rule)
-
-
 class OneHot(Encoding):
     """A Boolean for each candidate. A seam goes through one for each label, not through pairs."""
 
@@ -49,9 +50,15 @@ class OneHot(Encoding):
         for cell in model.board.cells():
             for look, literal in model.literals(cell).items():
                 places[look.tile].append(literal)
-        once = model.cp.add_at_most_one if model.problem.has_spares else model.cp.add_exactly_one
-        for literals in places.values():
-            once(literals)
+        has_spares, cp = model.problem.has_spares, model.cp
+        for tile, literals in places.items():
+            copies = model.twins.copies(tile)
+            if copies == 1:
+                (cp.add_at_most_one if has_spares else cp.add_exactly_one)(literals)
+            elif copies:  # a kind is laid as often as it has tiles
+                cp.add_linear_constraint(
+                    LinearExpr.sum(literals), 0 if has_spares else copies, copies
+                )
 
     def match(self, model: Cells) -> None:
         seam_matches = _some_partner if model.setting.fit.tolerance else _same_label

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, wraps
 from numbers import Integral
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar, LinearExpr
 from ortools.sat.python.cp_model_helper import NotBooleanVariable
@@ -39,6 +39,8 @@ def is_literal(value: object) -> bool:
 class Formulation(View):
     """Every helper is defined from the layout, so that none is left free to multiply a count."""
 
+    parameters: ClassVar[dict[str, object]] = {}  # of CP-SAT's, that suit this model
+
     def __init__(self, problem: Problem, watch: Watch) -> None:
         super().__init__(problem.setting)
         self.cp, self.problem, self.watch = CpModel(), problem, watch
@@ -57,6 +59,10 @@ class Formulation(View):
     def open_choices(self) -> int:
         """About how much there is to decide."""
 
+    def is_rigid(self) -> bool:
+        """Whether it is plain that there can be no second layout, but for images and twins."""
+        return not self.open_choices()
+
     def size(self) -> dict[str, int]:
         proto = self.cp.proto
         return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
@@ -68,9 +74,9 @@ class Formulation(View):
             elif condition is not True:
                 self.cp.add_bool_or([self._literal(condition)]).only_enforce_if(only_if)
 
-    def obey(self, rule: Rule) -> None:
-        """Post a rule behind a switch that is fixed on, and that `under` may turn off."""
-        if rule not in self._switches:
+    def obey_rules(self) -> None:
+        """Post each rule behind a switch that is fixed on, and that `under` may turn off."""
+        for rule in self.watch.each(self.problem.all_rules):
             switch = self._switches[rule] = self.cp.new_int_var(1, 1, f"rule: {rule.text}")
             self.post(rule.conditions(self), switch)
 

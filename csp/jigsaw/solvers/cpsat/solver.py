@@ -1,66 +1,103 @@
 """Solve and enumerate with CP-SAT: prune, build, run, and read the layout from the solution."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import partial
 
 from ortools.sat.python.cp_model import CpModel
 
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
-from csp.base.lazy import load
 from csp.base.watch import Watch
+from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
 from csp.jigsaw.prune.steps import STEPS, Pruner
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.solvers.cpsat import cells
+from csp.jigsaw.solvers.cpsat.building import build, default_encoding
 from csp.jigsaw.solvers.cpsat.encoding import Encoding
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.placements import Placements
 from csp.jigsaw.solvers.cpsat.runner import ENUMERATING, Runner, Solution
 from csp.jigsaw.solvers.cpsat.variables import Cells
-from csp.jigsaw.solvers.interface import Answer, Events, Turn
-from csp.jigsaw.solvers.table import ENCODINGS
+from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
 
 # A second layout is looked for only where that adds a fraction of a second.
 SECOND_LOOK_CHOICES = 3_000
 SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
 REPEATS = 50  # of layouts already seen, before enumeration starts afresh without them
+# Deterministic seconds, each about two real ones. On pieces CP-SAT succeeds soon or not at all.
+FIRST_TURNS = {"jigsaw": 3.0, "pieces": 0.3}
+
+Work = Callable[[Formulation, Problem, Runner, Watch], Events]
 
 
 class CpSat:
     def __init__(
         self,
         encoding: str | Encoding | None = None,
-        prune: bool = True,
+        prune: bool | Sequence[str] = True,
         params: Mapping[str, object] | None = None,
         log: Callable[[str], None] | None = None,
         workers: int | None = None,
         seed: int = 0,
     ) -> None:
-        chosen = encoding or "onehot"
-        self.encoding: Encoding = load(ENCODINGS[chosen])() if isinstance(chosen, str) else chosen
-        self.pruner = Pruner(STEPS if prune else ())
+        self._encoding, self._seed = encoding, seed
+        self._named_steps = None if isinstance(prune, bool) else prune
+        self.pruner = Pruner(STEPS if prune is True else prune or ())
         self.runner = Runner.tuned(params, log, num_workers=workers or 1, random_seed=seed)
         if not prune:  # simplifying so many candidates takes longer than solving with them
             self.runner = self.runner.preferring(cp_model_presolve=False)
         self._constrained: Formulation | None = None
+        self.has_rival = False
+
+    def encoding(self, problem: Problem) -> str | Encoding:
+        return self._encoding or default_encoding(problem, self._named_steps)
+
+    def turn(self, problem: Problem) -> Turn:
+        encoding = self.encoding(problem)
+        return Turn("cpsat", encoding if isinstance(encoding, str) else encoding.name)
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("cpsat", self.encoding.name)
+        return self._in_turns(self._solve, self.runner, problem, watch)
+
+    def layouts(self, problem: Problem, watch: Watch) -> Events:
+        runner = self.runner.insisting(ENUMERATING, "in a count", watch)
+        return self._in_turns(self._enumerate, runner, problem, watch)
+
+    def _in_turns(self, work: Work, runner: Runner, problem: Problem, watch: Watch) -> Events:
+        """Beside a rival, start afresh in each turn, with another seed and more effort."""
+        turn = self.turn(problem)
+        yield turn
         model = self.model(problem, watch)
-        cp = model.under(problem)
+        runner = runner.preferring(**model.parameters)
+        if not self.has_rival:
+            yield from work(model, problem, runner, watch)
+            return
+        for number, effort in enumerate(efforts(FIRST_TURNS[problem.puzzle.kind])):
+            restart = runner.but(
+                max_deterministic_time=effort,
+                random_seed=(self._seed + number) % 2**31,
+                permute_variable_randomly=number % 2 == 1,
+            )
+            with suppress(StuckError):
+                yield from work(model, problem, restart, watch)
+                return
+            yield turn
+
+    def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
+        cp = model.under(problem) if problem.own else model.cp
         watch.enter("solve")
         if cp.has_objective():
             yield from self._optimise(model, cp, watch)
-        elif solution := self.runner.first(cp, watch):
+        elif solution := runner.first(cp, watch):
             answer = self._answer(model, solution, watch)
             yield answer
-            yield answer._replace(unique=self._is_unique(model, problem, answer.layout, watch))
+            yield answer._replace(unique=_is_unique(model, problem, answer.layout, runner, watch))
 
-    def layouts(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("cpsat", self.encoding.name)
-        model = self.model(problem, watch)
-        runner = self.runner.insisting(ENUMERATING, "in a count", watch)
+    def _enumerate(
+        self, model: Formulation, problem: Problem, runner: Runner, watch: Watch
+    ) -> Events:
         watch.enter("solve")
         seen: dict[str, Layout] = {}
         is_repeating = True
@@ -85,13 +122,17 @@ class CpSat:
         return model
 
     def build(self, problem: Problem, watch: Watch) -> Formulation:
-        candidates = self.pruner.candidates(problem, watch)
-        partners = self.pruner.adjacency(problem, watch).partners if problem.match_seams else {}
-        watch.enter("build")
-        model = cells.formulate(Cells(problem, candidates, partners, watch), self.encoding)
+        model = build(problem, self.encoding(problem), self.pruner, watch)
+        if isinstance(model, Placements) and (idle := set(self._named_steps or ()) - {*EDGE_STEPS}):
+            watch.warn(f"joins has no pruning step {', '.join(sorted(idle))}")
         if problem.own and problem.own.constrain:
             problem.own.constrain(model)
-        elif not problem.own and problem.puzzle.kind == "pieces":
+        elif (
+            not problem.own
+            and isinstance(model, Cells)
+            and not problem.fit.pixels
+            and not model.twins.kinds
+        ):
             cells.branch_from_a_corner(model)
         return model
 
@@ -126,19 +167,22 @@ class CpSat:
             return self._answer(model, found[-1], watch)
         return None
 
-    def _is_unique(
-        self, model: Formulation, problem: Problem, layout: Layout, watch: Watch
-    ) -> bool | None:
-        if not model.open_choices():
-            return True
-        if model.open_choices() > SECOND_LOOK_CHOICES:
-            return None
-        images = [image(problem.puzzle, layout, pose) for pose in problem.board.symmetries]
-        runner = self.runner.quiet().but(max_deterministic_time=SECOND_LOOK_EFFORT)
-        try:
-            return runner.first(_without(images, model, problem), watch) is None
-        except StuckError:
-            return None
+
+def _is_unique(
+    model: Formulation, problem: Problem, layout: Layout, runner: Runner, watch: Watch
+) -> bool | None:
+    if has_another_by_swapping(problem, layout):
+        return False
+    if model.is_rigid():
+        return True
+    if model.open_choices() > SECOND_LOOK_CHOICES:
+        return None
+    images = [image(problem.puzzle, layout, pose) for pose in problem.board.symmetries]
+    runner = runner.quiet().but(max_deterministic_time=SECOND_LOOK_EFFORT)
+    try:
+        return runner.first(_without(images, model, problem), watch) is None
+    except StuckError:
+        return None
 
 
 def _without(layouts: Iterable[Layout], model: Formulation, problem: Problem) -> CpModel:

@@ -20,16 +20,29 @@ from csp.jigsaw.prune.steps import size
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import LARGEST, Label, Look
+from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.puzzle.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 
 
 class Cells(Formulation):
     def __init__(
-        self, problem: Problem, candidates: Candidates, partners: Partners, watch: Watch
+        self,
+        problem: Problem,
+        candidates: Candidates,
+        partners: Partners,
+        watch: Watch,
+        twins: Twins | None = None,
     ) -> None:
-        limits.CANDIDATES.check(size(candidates))
+        """Given `twins`, the first tile of each kind stands for all, until a layout is decoded."""
         super().__init__(problem, watch)
+        self.twins = twins or Twins(problem.puzzle, ())
+        if self.twins.kinds:
+            candidates = {
+                cell: list(dict.fromkeys(map(self.twins.first, looks)))
+                for cell, looks in watch.each(candidates.items())
+            }
+        limits.CANDIDATES.check(size(candidates))
         self.candidates, self.partners, self.seams = candidates, partners, problem.seams
         self._literals: dict[Cell, dict[Look, IntVar]] = {}
         self._choices: dict[Cell, IntVar] = {}
@@ -156,10 +169,11 @@ class Cells(Formulation):
                 return next(look for look, x in self._literals[cell].items() if values[x.index])
             return self.candidates[cell][values[self._choices[cell].index]]
 
-        return self.board.in_rows(held(cell).placement for cell in self.board.cells())
+        looks = self.twins.dealt(map(held, self.board.cells()))
+        return self.board.in_rows(look.placement for look in looks)
 
     def holding(self, layout: Layout) -> list[Value] | None:
-        looks = self.puzzle.arranged(layout).items()
+        looks = [(cell, self.twins.first(x)) for cell, x in self.puzzle.arranged(layout).items()]
         if any(look not in self.candidates[cell] for cell, look in looks):
             return None
         return [self._holds(cell, look) for cell, look in looks if len(self.candidates[cell]) > 1]

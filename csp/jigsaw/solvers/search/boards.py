@@ -30,6 +30,7 @@ class Moves:
 
     board: Array
     look: Array
+    weighed: int = 0  # how many were listed to find these
 
     def __getitem__(self, which: Array | slice) -> "Moves":
         return Moves(self.board[which], self.look[which])
@@ -45,14 +46,15 @@ def matching_moves(plan: Plan, step: Step, boards: Boards) -> Moves:
     for _, slot in step.keyed:
         keys *= plan.label_count
         keys += boards.open[:, slot]
-    moves = unused(plan, boards, listed(step.options, keys))
+    options = listed(step.options, keys)
+    moves = unused(plan, boards, options)
     for side, slot in step.checked:
         wanted, shown = boards.open[moves.board, slot], plan.labels[side, moves.look]
         if plan.meeting is None:
             moves = moves[wanted == shown]
         else:
-            moves = moves[np.isin(wanted.astype(np.intp) * plan.label_count + shown, plan.meeting)]
-    return moves
+            moves = moves[plan.meeting.holds(wanted.astype(np.intp) * plan.label_count + shown)]
+    return Moves(moves.board, moves.look, options.size)
 
 
 def listed(index: Index, keys: Array) -> Moves:
@@ -66,8 +68,11 @@ def listed(index: Index, keys: Array) -> Moves:
 def unused(plan: Plan, boards: Boards, moves: Moves) -> Moves:
     words = boards.used.shape[1]
     at = moves.board if words == 1 else moves.board * words + plan.word.take(moves.look)
-    taken = boards.used.take(at) & plan.bit.take(moves.look)
-    return moves[(taken == 0).nonzero()[0]]
+    used = boards.used.take(at)
+    is_free = used & plan.bit.take(moves.look) == 0
+    if plan.before is not None:
+        is_free &= ~used & plan.before.take(moves.look) == 0
+    return moves[is_free.nonzero()[0]]
 
 
 def after(plan: Plan, step: Step, boards: Boards, moves: Moves) -> Boards:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from csp.base.grid import OPPOSITE, Cell
+from csp.base.grid import Cell
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import is_first_of_its_images
@@ -21,16 +21,16 @@ def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
     for look in problem.puzzle.looks:
         owners[look.sides[0]].add(look.tile)
     lone = {label for label in near if len(set().union(*map(owners.__getitem__, near[label]))) == 1}
-    result = {zone: _fitting(problem, cell, near, lone) for zone, cell in watch.each(zones.items())}
+    result = {zone: _fitting(problem, cell, lone) for zone, cell in watch.each(zones.items())}
     return result if problem.has_spares else _with_corners_settled(problem, result)
 
 
-def _fitting(problem: Problem, cell: Cell, near: Near, lone: set[Label]) -> list[Look]:
+def _fitting(problem: Problem, cell: Cell, lone: set[Label]) -> list[Look]:
     """A side that no other tile answers cannot face another cell."""
     looks = problem.allowed(cell)
     for side, neighbour in problem.board.neighbours(cell, problem.wrap):
-        if neighbour == cell:  # a torus one cell thick
-            looks = [look for look in looks if look.sides[OPPOSITE[side]] in near[look.sides[side]]]
+        if neighbour == cell:
+            looks = list(filter(problem.fits_itself, looks))
         elif lone:
             looks = [look for look in looks if look.sides[side] not in lone]
     return looks
@@ -46,12 +46,15 @@ def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
         return {zone: [] for zone in domains}
     if not cornered:
         return domains
+    # Twins are laid in order, which already decides between them.
+    anchor = next((tile for tile in cornered if tile not in problem.twins.kind_of), None)
     homes = [c for c in board.corners if is_first_of_its_images(board, c, problem.symmetries)]
 
     def keeps(cell: Cell, tile: int) -> bool:
-        if tile == cornered[0]:
+        if tile == anchor:
             return cell in homes
-        return homes != [cell] and (tile in cornered or len(cornered) < len(corners))
+        is_taken = anchor is not None and homes == [cell]
+        return not is_taken and (tile in cornered or len(cornered) < len(corners))
 
     return domains | {
         zone: [look for look in domains[zone] if keeps(cell, look.tile)]

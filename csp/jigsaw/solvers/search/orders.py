@@ -14,7 +14,8 @@ from csp.base.watch import Watch
 from csp.jigsaw.solvers.search.boards import Boards, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan, Planner
 
-SAMPLE = 600  # boards kept at each depth
+SAMPLE = 600  # boards kept at each depth; fewer where they would list more than these moves
+SAMPLED_MOVES = 20_000
 
 
 def row_order(board: Board, last_rows: int = 0) -> list[Cell]:
@@ -40,13 +41,15 @@ def tree_size(plan: Plan, watch: Watch) -> float:
     """An estimate: follow a random sample down the tree, scaling up for what is left behind."""
     random, boards = np.random.default_rng(0), Boards.empty(plan)
     nodes, weight = 0.0, 1.0
+    widest = max((step.options.widest for step in plan.steps[1:]), default=0)
+    sample = max(1, min(SAMPLE, SAMPLED_MOVES // (widest + 1)))
     for step in watch.each(plan.steps):
         moves = matching_moves(plan, step, boards)
         nodes += weight * moves.size
         if not moves.size or nodes == math.inf:
             break
-        if moves.size > SAMPLE:
-            weight *= moves.size / SAMPLE
-            moves = moves[random.choice(moves.size, SAMPLE, replace=False)]
+        if moves.size > sample:
+            weight *= moves.size / sample
+            moves = moves[random.choice(moves.size, sample, replace=False)]
         boards = after(plan, step, boards, moves)
     return nodes

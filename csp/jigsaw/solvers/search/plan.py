@@ -32,6 +32,23 @@ class Index(NamedTuple):
     widest: int
 
 
+class Pairs:
+    """A set of numbers, to be asked about a million at a time."""
+
+    SIEVE = 1 << 20  # small enough for the cache; it turns nearly all strangers away
+
+    def __init__(self, numbers: Array) -> None:
+        self.numbers = np.sort(numbers)
+        self.sieve = np.zeros(self.SIEVE, bool)
+        self.sieve[numbers % self.SIEVE] = True
+
+    def holds(self, asked: Array) -> Array:
+        """The positions of those that are in the set."""
+        maybe = self.sieve.take(asked % self.SIEVE).nonzero()[0]
+        nearest = self.numbers.take(self.numbers.searchsorted(asked[maybe]), mode="clip")
+        return np.compress(nearest == asked[maybe], maybe)
+
+
 class Step(NamedTuple):
     """Laying one cell."""
 
@@ -49,7 +66,8 @@ class Plan(NamedTuple):
     label_count: int
     word: Array  # [look]: where the tile's bit is, among the words of used tiles
     bit: Array
-    meeting: Array | None  # under a tolerance, `a * label_count + b` for labels that may meet
+    before: Array | None  # the bit of the twin that must be laid first, or 0
+    meeting: Pairs | None  # under a tolerance, `a * label_count + b` for labels that may meet
 
 
 class Planner:
@@ -69,8 +87,13 @@ class Planner:
         self.near = [[number[other] for other in near[label]] for label in labels]
         sides = [[number[label] for label in look.sides] for look in watch.each(puzzle.looks)]
         self.labels = np.array(sides, np.min_scalar_type(len(labels))).T.copy()
-        tile_numbers = {tile: k for k, tile in enumerate(puzzle.by_id)}
+        # Twins are laid in order. They are numbered in a row, so that most share a word.
+        twins = problem.twins.kind_of if problem.match_seams else {}
+        tile_numbers = {tile: k for k, tile in enumerate(dict.fromkeys([*twins, *puzzle.by_id]))}
         self.tiles = np.array([tile_numbers[look.tile] for look in puzzle.looks])
+        self.is_later_twin = np.array(
+            [twins.get(x.tile, [x.tile])[0] != x.tile for x in puzzle.looks]
+        )
         self._indexes: dict[object, Index] = {}
 
     def is_hopeless(self) -> bool:
@@ -95,14 +118,16 @@ class Planner:
             steps.append(Step(cell, index, closed[:keyable], closed[keyable:], opened))
         limits.SEARCH_CHOICES.check(sum(step.options.widest for step in steps))
         pairs = (a * labels + b for a, others in enumerate(self.near) for b in others)
+        bit = np.uint64(1) << (self.tiles % 64).astype(np.uint64)
         return Plan(
             steps=steps,
             slots=next(fresh),
             labels=self.labels,
             label_count=labels,
             word=self.tiles // 64,
-            bit=np.uint64(1) << (self.tiles % 64).astype(np.uint64),
-            meeting=np.fromiter(pairs, np.intp) if problem.fit.tolerance else None,
+            bit=bit,
+            before=(bit >> np.uint64(1)) * self.is_later_twin if self.is_later_twin.any() else None,
+            meeting=Pairs(np.fromiter(pairs, np.intp)) if problem.fit.tolerance else None,
         )
 
     def layout(self, plan: Plan, path: Sequence[int]) -> Layout:

@@ -1,51 +1,75 @@
 """The exact search as a solver. It shares the tiles and the rules with CP-SAT, and no more."""
 
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
-from itertools import islice
+from itertools import chain, islice
 
 from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.verifier import rule_faults
-from csp.jigsaw.solvers.interface import Answer, Events, Turn
+from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
 from csp.jigsaw.solvers.search.orders import best_plan
 from csp.jigsaw.solvers.search.parallel import explore_shared, own_pool
 from csp.jigsaw.solvers.search.plan import Plan, Planner
 from csp.jigsaw.solvers.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
 
 SECOND_LOOK_SLICES = 3
+FIRST_TURN = 100  # slices, which take about a second
+FIRST_SHARED_TURN = 20  # workers' tasks are far longer than slices
 _COUNTED_AT_ONCE = 1000
 
 
 class Search:
     def __init__(self, workers: int | None = None, executor: Executor | None = None) -> None:
         self.workers = workers or (1 if executor is None else os.cpu_count() or 1)
-        self.executor = executor
+        self.executor, self.has_rival = executor, False
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("search")
-        with closing(self._slices(problem, watch, enough=1)) as slices:
-            found = next(filter(None, slices), [])
-            if not found:
-                return
-            answer = Answer(found[0])
-            yield answer
-            more = list(islice(slices, SECOND_LOOK_SLICES if self.workers == 1 else 0))
-        others = (layout for layouts in (found[1:], *more) for layout in layouts)
-        if not all(same_up_to_symmetry(problem.puzzle, answer.layout, x) for x in others):
-            yield answer._replace(unique=False)
-        elif self.workers == 1 and len(more) < SECOND_LOOK_SLICES:
-            yield answer._replace(unique=True)
+        with closing(self._turns(problem, watch, enough=1)) as turns:
+            for found in turns:
+                if isinstance(found, Turn):
+                    yield found
+                elif found:
+                    yield Answer(found[0])
+                    yield Answer(found[0], unique=self._is_unique(problem, found, turns))
+                    return
 
     def layouts(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("search")
-        with closing(self._slices(problem, watch, _COUNTED_AT_ONCE)) as slices:
-            for layouts in slices:
-                yield from map(Answer, watch.each(layouts))
+        with closing(self._turns(problem, watch, _COUNTED_AT_ONCE)) as turns:
+            for found in turns:
+                yield from [found] if isinstance(found, Turn) else map(Answer, watch.each(found))
+
+    def _is_unique(
+        self, problem: Problem, found: list[Layout], rest: Iterator[Turn | list[Layout]]
+    ) -> bool | None:
+        """Search on for a little, unless workers would make the outcome a matter of luck."""
+        slices = (each for each in rest if not isinstance(each, Turn))
+        most = _trial_slices(problem) + SECOND_LOOK_SLICES if self.workers == 1 else 0
+        if has_another_by_swapping(problem, found[0]):
+            return False
+        for count, layouts in enumerate(chain([found], slices)):
+            if not all(same_up_to_symmetry(problem.puzzle, found[0], x) for x in layouts):
+                return False
+            if count == most:
+                return None
+        return True
+
+    def _turns(self, problem: Problem, watch: Watch, enough: int) -> Generator[Turn | list[Layout]]:
+        """The layouts of each slice, and a `Turn` at the start of each run of slices."""
+        first = FIRST_TURN if self.workers == 1 else FIRST_SHARED_TURN
+        if enough > 1:  # in a count the search is nearly always the quicker by far
+            first *= 4
+        with closing(self._slices(problem, watch, enough)) as slices:
+            for length in map(round, efforts(first)):
+                yield Turn("search")
+                for _ in range(length):
+                    if (layouts := next(slices, None)) is None:
+                        return
+                    yield layouts
 
     def decide_briefly(self, problem: Problem, watch: Watch, slices: int) -> bool | None:
         """Whether a layout exists, if a fixed amount of effort can tell."""

@@ -69,8 +69,9 @@ def explore(plan: Plan, stack: Stack, enough: int) -> Progress:
             boards = after(plan, plan.steps[depth - 1], frame.boards, frame.moves[start:stop])
             stack.append(Frame(boards, matching_moves(plan, plan.steps[depth], boards)))
         nodes += stop - start
-        # As timed: copying 128 bytes of a board costs about one node, and listing 8 moves too.
-        effort -= BATCH_EFFORT + (stop - start) * (1 + row_bytes // 128) + stack[-1].pending // 8
+        # As timed: copying 128 bytes of a board costs about one node, and so do 2 listed moves.
+        listing = 0 if is_last else stack[-1].moves.weighed // 2
+        effort -= BATCH_EFFORT + (stop - start) * (1 + row_bytes // 128) + listing
     return Progress(paths, stack if any(frame.pending for frame in stack) else [], nodes)
 
 
