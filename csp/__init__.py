@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from csp.base.lazy import load
 
 if TYPE_CHECKING:
-    from csp.api import count, graph, parse, read, solve, verify
+    from csp.api import count, graph, parse, possible, read, solve, verify
     from csp.base.errors import InputError
     from csp.comparison import compare
+    from csp.jigsaw.puzzle.own_rules import rule
     from csp.jigsaw.solvers.cpsat.encoding import Encoding
     from csp.model import Model
     from csp.result import Count, Result, Verdict
@@ -29,7 +30,9 @@ __all__ = [
     "count",
     "graph",
     "parse",
+    "possible",
     "read",
+    "rule",
     "solve",
     "verify",
 ]
@@ -43,6 +46,7 @@ _HOMES = {
     "Result": "result",
     "Verdict": "result",
     "compare": "comparison",
+    "rule": "jigsaw.puzzle.own_rules",
 }
 
 if not TYPE_CHECKING:

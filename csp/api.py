@@ -14,7 +14,7 @@ from csp.base.watch import Watch
 from csp.fold import solving as folding
 from csp.options import Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, read_puzzle
-from csp.result import Count, Result, Verdict
+from csp.result import Count, Possible, Result, Verdict
 
 if TYPE_CHECKING:
     from csp.jigsaw.jobs.prepare import Request
@@ -55,6 +55,12 @@ def count(
     return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
 
 
+def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
+    """For each cell, the tiles that lie there in some layout under the rules."""
+    options = checked(keywords)
+    return run_possible(puzzle, options, Watch(options.seconds))
+
+
 def verify(
     puzzle: Puzzle, layout: Sequence[Sequence[object]], **keywords: Unpack[Keywords]
 ) -> Verdict:
@@ -89,6 +95,16 @@ def run_count(
     request = request_for(puzzle, options, "count")
     with in_file(puzzle.name):
         return count.count(job.Job(request, watch, counting=True), limit, layouts)
+
+
+def run_possible(puzzle: Puzzle, options: Options, watch: Watch) -> Possible:
+    from csp.jigsaw.jobs import job
+
+    request = request_for(puzzle, options, "place")
+    with in_file(puzzle.name):
+        task = job.Job(request, watch, counting=True)
+        found: Possible = load("csp.jigsaw.jobs.possible:possible")(task)
+    return found
 
 
 def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -> Verdict:

@@ -24,6 +24,7 @@ def exported(puzzle: Puzzle, options: Options, name: str, watch: Watch) -> bytes
     if not name.lower().endswith(_MODEL_ENDINGS):
         watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
     model = Model(puzzle, **vars(options))
+    model.member("set_objective")()
     watch.warnings += model.member("watch").warnings
     with TemporaryDirectory() as folder:  # OR-Tools writes only to a path
         path = Path(folder, "model.txt" if name.lower().endswith("txt") else "model.pb")

@@ -1,5 +1,6 @@
 """`csp.Model`: the CP-SAT model of a jigsaw, open to a user's own constraints."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -7,8 +8,8 @@ from typing import Any, Unpack
 
 from ortools.sat.python.cp_model import BoundedLinearExpression, Constraint, CpModel
 
+from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt, in_file
-from csp.base.text import from_file
 from csp.base.usercode import blaming, run_file
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.boards import choose_board
@@ -17,8 +18,9 @@ from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import named_solver, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.solve import solve
+from csp.jigsaw.puzzle.logic import MOST_WEIGHT
 from csp.jigsaw.puzzle.problem import OwnConstraints
-from csp.jigsaw.puzzle.view import flattened
+from csp.jigsaw.puzzle.view import Conditions, flattened
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, is_literal
 from csp.options import Constraints, Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw
@@ -47,7 +49,7 @@ class Model:
     # What a rule's `board` has.
     board, puzzle, rows, cols = (_Member() for _ in range(4))
     tile, side, at, beside, row, col, turns, flipped, used = (_Member() for _ in range(9))
-    all_of, any_of = _Member(), _Member()
+    pixel, monsters, holds, all_of, any_of = (_Member() for _ in range(5))
     # What an encoding has.
     candidates, seams, partners = (_Member() for _ in range(3))
     literals, choice, shows, value, new, homes, code = (_Member() for _ in range(7))
@@ -73,7 +75,22 @@ class Model:
     def member(self, name: str) -> Any:
         if not hasattr(self._formulation, name):
             raise InputError(f"joins has no model.{name}, which belongs to the cell encodings")
-        return getattr(self._formulation, name)
+        member = getattr(self._formulation, name)
+        return partial(self._for_us, member) if callable(member) else member
+
+    def require(self, condition: Conditions, name: str | None = None) -> None:
+        """A constraint, or an iterable of them, that a conflict lists by this name."""
+        if name is None:
+            self.cp.add_bool_or([self.all_of(condition)])
+        else:
+            self.member("post")(condition, self._formulation.additions.switch(str(name)))
+
+    def prefer(self, condition: Conditions, weight: int = 1, name: str | None = None) -> None:
+        """A preference, which `unmet` lists by this name if the layout does not keep it."""
+        preferences = self._formulation.additions.preferences
+        weight = check_range("weight", weight, 1, MOST_WEIGHT) or 1
+        name = name or f"own preference {len(preferences) + 1}"
+        preferences.append((name, weight, self.all_of(condition)))
 
     def solve(self, **keywords: Unpack[Keywords]) -> Result:
         """Find a layout; the best one, if `cp` has an objective."""
@@ -85,15 +102,24 @@ class Model:
         """Count layouts. An objective is left out, and helper variables do not multiply them."""
         return count(self._job(keywords), limit, layouts)
 
+    def _for_us(self, method: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+        """What a member adds to the model is no constraint of the user's."""
+        with self._formulation.additions.taken_back():
+            return method(*arguments, **named)
+
     def _wrap(self, formulation: Formulation, options: Options) -> None:
         self._formulation, self._options = formulation, options
+        formulation.additions.hand_over()
 
     def _job(self, keywords: Keywords) -> Job:
-        if late := sorted(_SHAPING & keywords.keys()):
-            raise InputError(f"give {', '.join(late)} to csp.Model: the model is already built")
         built = self._formulation
+        late = sorted(_SHAPING & keywords.keys())
+        if "pattern" in keywords and any(x.name == "monsters" for x in built.cp.proto.variables):
+            late.append("pattern")
+        if late:
+            raise InputError(f"give {', '.join(late)} to csp.Model: the model is already built")
         options = _for_a_model(checked({**vars(self._options), **keywords, "size": built.board}))
-        own = OwnConstraints(_title(options), model=built)
+        own = OwnConstraints(_title(options), built.additions.names(), model=built)
         watch = Watch(options.seconds)
         watch.warnings += built.watch.warnings
         return Job(Request(built.puzzle, options, own), watch)
@@ -102,29 +128,30 @@ class Model:
 def own_constraints(options: Options) -> OwnConstraints:
     """The caller's function or file, made ready to be run on each model that a job builds."""
     if options.constraints is None:
-        return OwnConstraints(_title(options))
-    hook = cache(partial(_hook, options.constraints))
+        return OwnConstraints(_title(options), [])
+    hook, names = cache(partial(_hook, options.constraints)), list[str]()
 
     def constrain(formulation: Formulation) -> None:
         model = Model.__new__(Model)
         model._wrap(formulation, replace(options, best=False, solver=None))  # noqa: SLF001
         with formulation.watch.enforced():
             hook()(model)
+        names[:] = formulation.additions.names()
+        formulation.watch = Watch()  # `result.value` may make expressions after the deadline
 
-    return OwnConstraints(_title(options), constrain)
+    return OwnConstraints(_title(options), names, constrain)
 
 
 def _hook(constraints: Constraints) -> Callable[[Model], None]:
     """A function as it is, or the `constrain` function of a Python file."""
     if callable(constraints):
         return lambda model: _post(model, constraints(model))
-    text = from_file(constraints)
-    function = getattr(run_file(text), "constrain", None)
+    file, function = os.fspath(constraints), getattr(run_file(constraints), "constrain", None)
     if not callable(function):
-        raise InputError("defines no function `constrain(model)`", text.name, 1)
+        raise InputError("defines no function `constrain(model)`", file, 1)
 
     def constrain(model: Model) -> None:
-        with blaming(text, getattr(getattr(function, "__code__", None), "co_firstlineno", 1)):
+        with blaming(file, getattr(getattr(function, "__code__", None), "co_firstlineno", 1)):
             _post(model, function(model))
 
     return constrain

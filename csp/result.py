@@ -1,8 +1,10 @@
 """What a job returns. The attributes are the keys of the command line's JSON."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
+from csp.base.errors import InputError
 from csp.base.grid import Cell, Layout, Mismatch, Placement
 from csp.base.lazy import load
 from csp.base.scenes import Scene
@@ -13,7 +15,8 @@ Status = Literal[
 Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
 DECIDED = ("solved", "partial", "infeasible")
 
-_NOT_JSON = {"json": False}
+# A field for the package's own use, which is no key of the JSON.
+_INNER = {"inner": True}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,9 +64,25 @@ class Result(Report):
     mismatches: int | None = None
     bound: int | None = None
     broken: list[Mismatch] | None = None
+    unmet: list[str] | None = None
+    optimal: bool | None = None
     objective: float | None = None
+    objective_bound: float | None = None
     link: str | None = None
-    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_NOT_JSON)
+    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_INNER)
+    # How well the layout meets the goals that rules set.
+    merit: tuple[int, ...] = field(default=(), repr=False, compare=False, metadata=_INNER)
+    evaluate: Callable[[Any], Any] | None = field(
+        default=None, repr=False, compare=False, metadata=_INNER
+    )
+
+    def value(self, expression: Any) -> Any:
+        """The value of one of the model's expressions, in the layout that this result gives."""
+        if self.layout is None:
+            raise InputError(f"the status is {self.status}, so there is no layout to give a value")
+        if self.evaluate is None:
+            raise InputError("only a csp.Model or own constraints, without best, have expressions")
+        return self.evaluate(expression)
 
     def _repr_png_(self) -> bytes | None:
         if self.scene is None:
@@ -82,6 +101,15 @@ class Count(Report):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Possible(Report):
+    """For each row and cell, the tiles that can lie there. Unless `complete`, there may be more."""
+
+    tiles: list[list[list[int]]] | None = field(default=None, repr=False)
+    complete: bool = False
+    hint: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Verdict(Report):
     """What is wrong with a layout. It is true only if nothing is."""
 
@@ -89,6 +117,7 @@ class Verdict(Report):
     faults: list[str] = field(default_factory=list)
     broken: list[Mismatch] | None = None
     mismatches: int | None = None
+    unmet: list[str] | None = None
 
     def __bool__(self) -> bool:
         return self.valid

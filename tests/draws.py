@@ -20,7 +20,9 @@ class Draw(NamedTuple):
     @property
     def keywords(self):
         twin = self.twin
-        return {"size": (twin.rows, twin.cols), "rules": twin.rules, "default_rules": False}
+        pattern = naive.SMALL_MONSTER if self.puzzle.kind == "jigsaw" else None
+        size = twin.rows, twin.cols
+        return {"size": size, "rules": twin.rules, "default_rules": False, "pattern": pattern}
 
     def under(self, rules):
         twin = self.twin
@@ -31,7 +33,17 @@ class Draw(NamedTuple):
         return Draw(parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, twin.rules))
 
 
-def draw(seed, boards=BOARDS, most_rules=3):
+def define_own_rules():
+    csp.rule("same row TILE OTHER")(lambda board, a, b: board.row(a) == board.row(b))
+    csp.rule("dark COL")(lambda board, col: board.pixel(0, col))
+
+    @csp.rule("rising A B")
+    def rising(board, a, b):
+        yield board.tile(0, 0) + a <= board.tile(board.rows - 1, board.cols - 1) + b
+
+
+def draw(seed, boards=BOARDS, most_rules=3, goals=False):
+    define_own_rules()
     random = Random(seed)
     while True:
         rows, cols = random.choice(boards)
@@ -50,9 +62,13 @@ def draw(seed, boards=BOARDS, most_rules=3):
         layouts = list(itertools.islice(plain.layouts(), MOST_LAYOUTS + 1))
         if 0 < len(layouts) <= MOST_LAYOUTS:
             break
-    rules = [_rule(random, plain, random.choice(layouts), coloured) for _ in range(most_rules)]
-    rules = [rule for rule in rules if not (torus and rule.startswith("rim"))]
+    rules = [_compound(random, plain, layouts, coloured) for _ in range(most_rules)]
+    rules = [rule for rule in rules if not (torus and "rim" in rule)]
     rules = list(dict.fromkeys(settings + rules[: random.randint(0, most_rules)]))
+    if goals:
+        wishes = [_condition(random, plain, layouts, coloured) for _ in range(3)]
+        rules += [f"prefer {x} weight {k + 1}" for k, x in enumerate(wishes) if "rim" not in x]
+        rules += [] if coloured or random.random() < 0.5 else ["most monsters"]
     return Draw(parsed(tiles, coloured), plain).under(rules)
 
 
@@ -103,6 +119,20 @@ def parsed(tiles, coloured):
     return csp.parse("\n".join(lines))
 
 
+def _compound(random, puzzle, layouts, coloured):
+    if random.random() < 0.6:
+        return _rule(random, puzzle, random.choice(layouts), coloured)
+    parts = range(random.randint(1, 3))
+    return " or ".join(_condition(random, puzzle, layouts, coloured) for _ in parts)
+
+
+def _condition(random, puzzle, layouts, coloured):
+    rule = "rim free"
+    while rule in ("rim free", "tolerance 0"):
+        rule = _rule(random, puzzle, random.choice(layouts), coloured)
+    return random.choice([rule, f"not {rule}"])
+
+
 def _rule(random, puzzle, layout, coloured):
     """Pins are taken from a real layout, or nearly every draw would be infeasible."""
     (row, col), (laid, turns, flipped) = random.choice(list(layout.items()))
@@ -113,6 +143,11 @@ def _rule(random, puzzle, layout, coloured):
         *(f"ban {laid} at {row},{col}", f"corner {tile}", f"border {tile}", f"inner {tile}"),
         *("no flips", "no turns", f"flips at most {random.randint(0, len(layout))}"),
         *("rim unmatched", "rim free", "rim 0" if coloured else "tolerance 0"),
-        *[f"adjacent {tile} {other}", f"apart {tile} {other}"] * (2 if other else 0),
+        *(f"{laid} in row {row}", f"{laid} in column {col}", f"rising {row} {col}"),
     ]
+    if other:
+        rules += [f"adjacent {tile} {other}", f"apart {tile} {other}", f"same row {tile} {other}"]
+        rules += [f"{tile} left of {other}", f"{tile} above {other}"]
+    if not coloured:
+        rules += ["dark 0", f"monsters at least {puzzle.monsters(layout)}"] * 2
     return random.choice(rules)

@@ -9,6 +9,7 @@ from functools import cache
 
 POSES = [(turns, flipped) for flipped in (False, True) for turns in range(4)]
 MONSTER = ("..................#.", "#....##....##....###", ".#..#..#..#..#..#...")
+SMALL_MONSTER = ("##",)
 
 
 def posed(rows, turns, flipped):
@@ -104,7 +105,29 @@ class Puzzle:
         row, col = cell
         return row == 0, col == self.cols - 1, row == self.rows - 1, col == 0
 
+    def picture(self, laid):
+        bands = [[self.looks[laid[r, c]] for c in range(self.cols)] for r in range(self.rows)]
+        inner = range(1, len(bands[0][0]) - 1)
+        return [
+            "".join(tile[y][x] for tile in band for x in inner) for band in bands for y in inner
+        ]
+
+    def monsters(self, laid):
+        return hunt(self.picture(laid), SMALL_MONSTER)[0]
+
+    def merit(self, laid):
+        """The weight of the preferences kept; then the monsters, if the most are wanted."""
+        wishes = [re.fullmatch(r"prefer (.*?)(?: weight (\d+))?", rule) for rule in self.rules]
+        kept = sum(int(wish[2] or 1) for wish in wishes if wish and self.holds(wish[1], laid))
+        return kept, self.monsters(laid) if "most monsters" in self.rules else 0
+
     def holds(self, rule, laid):
+        if rule.startswith("prefer "):
+            return True
+        if " or " in rule:
+            return any(self.holds(part, laid) for part in rule.split(" or "))
+        if rule.startswith("not "):
+            return not self.holds(rule[4:], laid)
         numbers = [int(word) for word in re.findall(r"\d+", rule)]
         where = {key[0]: cell for cell, key in laid.items()}
         cell = where.get(numbers[0]) if numbers else None
@@ -128,6 +151,21 @@ class Puzzle:
             case ["adjacent" | "apart" as word, _, _]:
                 touch = any({laid[a][0], laid[b][0]} == set(numbers) for a, _, b in self.seams)
                 return touch == (word == "adjacent")
+            case [_, "left", "of", _] | [_, "above", _]:
+                side = 1 if "left" in rule else 2
+                return any(
+                    [laid[a][0], laid[b][0]] == numbers for a, s, b in self.seams if s == side
+                )
+            case [_, "in", "row" | "column" as axis, _]:
+                return cell is not None and cell[axis == "column"] == numbers[1]
+            case ["monsters", "at", "least", _]:
+                return self.monsters(laid) >= numbers[0]
+            case ["rising", _, _]:
+                return laid[0, 0][0] + numbers[0] <= laid[self.cells[-1]][0] + numbers[1]
+            case ["same", "row", _, _]:
+                return len({where.get(tile, (-1, -1))[0] for tile in numbers}) == 1
+            case ["dark", _]:
+                return self.picture(laid)[0][numbers[0]] == "#"
             case ["no", "turns"]:
                 return not any(turns for _, turns, _ in laid.values())
             case ["no", "flips"] | ["flips", "at", "most", _]:
@@ -139,7 +177,7 @@ class Puzzle:
                     for other, shown in self.edges.items()
                     if other[0] != id
                 )
-            case ["rim", "free"] | ["wrap"] | ["tolerance", _]:
+            case ["rim", "free"] | ["wrap"] | ["most", "monsters"] | ["tolerance", _]:
                 return True
             case ["rim", _]:
                 return all((edge[1] == numbers[0]) == on_rim for _, edge, on_rim in sides)

@@ -17,6 +17,7 @@ from csp.jigsaw.solvers.search import parallel, tree
 from csp.jigsaw.solvers.search import solver as search
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "48")))
+WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
 
 
 def counted(count):
@@ -86,6 +87,34 @@ def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
         for dropped in result.conflict:
             others = [rule for rule in result.conflict if rule != dropped]
             assert any(case.under(slack + others).twin.layouts()), dropped
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_goals_are_met_as_well_as_can_be(seed):
+    case = draw(f"goals {seed}", most_rules=1, goals=True)
+    merits = [case.twin.merit(layout) for layout in case.twin.layouts()]
+    for way in WAYS:
+        result = csp.solve(case.puzzle, check=False, **case.keywords, **way)
+        assert result.status == ("solved" if merits else "infeasible"), way
+        if merits:
+            laid = naive.laid(result.layout)
+            assert case.twin.merit(laid) == max(merits), way
+            wishes = [rule for rule in case.twin.rules if rule.startswith("prefer")]
+            assert (result.unmet or []) == [x for x in wishes if not case.twin.holds(x[7:-9], laid)]
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_possible_tiles_are_those_of_the_layouts(seed):
+    case = draw(f"possible {seed}", most_rules=2, goals=seed % 4 == 0)
+    twin, layouts = case.twin, list(case.twin.layouts())
+    expected = [
+        [sorted({layout[r, c][0] for layout in layouts}) for c in range(twin.cols)]
+        for r in range(twin.rows)
+    ]
+    for way in WAYS:
+        found = csp.possible(case.puzzle, prune=seed % 3 > 0, **case.keywords, **way)
+        assert found.tiles == expected, way
+        assert found.complete
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -35,6 +35,7 @@ _ALIKE = "too many sides are alike"
 GRAPH_EDGES = Limit("model size, in edges of the adjacency graph", 400_000, _ALIKE)
 NEAR_SIDES = Limit("model size, in pairs of nearly equal sides", 10_000_000, "lower the tolerance")
 CANDIDATES = Limit("model size, in candidates (cell, tile, pose)", 400_000)
+MONSTER_TERMS = Limit("model size, in looks that could show part of a monster", 10_000_000)
 SEARCH_CHOICES = Limit("search size, in open choices", 20_000_000, _ALIKE)
 LAYOUTS = Limit("layouts counted", 5_000_000)
 LISTED_CELLS = Limit("cells in listed layouts", 2_000_000)

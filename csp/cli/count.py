@@ -22,7 +22,7 @@ from csp.result import Count
 @click.option("--list", "listed", is_flag=True, help="Give the layouts too.")
 @shared.as_json
 @shared.stats
-@shared.solver
+@shared.exact_solver
 @shared.problem
 @shared.encoding
 @shared.model

@@ -1,7 +1,7 @@
 """The flags that commands share, and their way into `Options`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -9,6 +9,7 @@ import click
 
 from csp.base.errors import InputError, excerpt, printable
 from csp.base.text import from_file, from_string
+from csp.base.usercode import run_file
 from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
 from csp.options import Options, checked
 
@@ -26,6 +27,16 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
         return command
 
     return decorate
+
+
+load = click.option(
+    "--load",
+    "loaded",
+    metavar="FILE.py",
+    type=PATH,
+    multiple=True,
+    help="Run this Python file first, so that its rules can be typed. Repeatable.",
+)
 
 
 def problem(command: F) -> F:
@@ -47,6 +58,10 @@ def problem(command: F) -> F:
             type=PATH,
             multiple=True,
             help="A file of rules, one a line.",
+        ),
+        load,
+        click.option(
+            "--pattern", metavar="FILE", type=PATH, help="Hunt this shape, not the sea monster."
         ),
         click.option(
             "--no-default-rules",
@@ -110,7 +125,12 @@ def running(command: F) -> F:
 solver = click.option(
     "--solver",
     type=click.Choice([*SOLVERS, "direct"]),
-    help="Default: cpsat for tiles, search for pieces, direct for folds.",
+    help="Default: cpsat and search take turns; direct for folds.",
+)
+exact_solver = click.option(
+    "--solver",
+    type=click.Choice([name for name, entry in SOLVERS.items() if entry.is_exact]),
+    help="Default: they take turns.",
 )
 encoding = click.option(
     "--encoding",
@@ -121,7 +141,13 @@ as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object 
 stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
 
 
+def run_files(names: Iterable[str]) -> None:
+    for name in names:
+        run_file(name)
+
+
 def options_from(flags: Flags) -> Options:
+    run_files(flags["loaded"])
     named = {field.name: flags[field.name] for field in fields(Options) if field.name in flags}
     typed = (from_string(line, None) for line in flags["rule_lines"])
     named["rules"] = [*typed, *map(from_file, flags["rule_files"])]
@@ -139,7 +165,7 @@ def options_from(flags: Flags) -> Options:
 
 def inputs_of(flags: Flags) -> list[str]:
     """The files that flags name for reading."""
-    names = (*flags["rule_files"], flags.get("pattern"), flags.get("constraints"))
+    names = (*flags["rule_files"], *flags["loaded"], flags.get("pattern"), flags.get("constraints"))
     return [name for name in names if name is not None]
 
 

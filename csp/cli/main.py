@@ -12,7 +12,7 @@ import click
 
 from csp.base.errors import InputError, printable
 
-COMMANDS = ("solve", "count", "verify", "compare", "export", "generate")
+COMMANDS = ("solve", "count", "possible", "verify", "compare", "export", "generate", "rules")
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 

@@ -32,9 +32,6 @@ from csp.result import Result
 @click.option(
     "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
 )
-@click.option(
-    "--pattern", metavar="FILE", type=shared.PATH, help="Hunt this shape, not the sea monster."
-)
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
 @shared.problem
 @shared.encoding

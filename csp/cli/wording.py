@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from csp.base.errors import plural
-from csp.result import Count, Report, Result, Verdict
+from csp.base.grid import by_cell
+from csp.cli.console import table
+from csp.result import Count, Possible, Report, Result, Verdict
 
 NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
 _CHECKS = {
@@ -37,9 +39,33 @@ def count_lines(count: Count) -> Iterator[str]:
         yield from _setting_lines(count)
 
 
+def possible_lines(report: Possible) -> Iterator[str]:
+    if report.tiles and report.status not in ("infeasible", "disagreement"):
+        yield from table([[_cell(tiles, report.complete) for tiles in row] for row in report.tiles])
+        cells = by_cell(report.tiles)
+        unforced = {cell: ids for cell, ids in cells.items() if len(ids) > 1 or not report.complete}
+        if report.complete:
+            yield f"Forced: {len(cells) - len(unforced):,} of {plural(len(cells), 'cell')}"
+        for (row, col), ids in unforced.items():
+            yield f"  {row},{col}: {' '.join(map(str, ids))}{'' if report.complete else ' ...'}"
+    if report.hint:
+        yield f"Hint: {report.hint}"
+    yield from outcome_lines(report)
+    if report.solver:
+        yield from _setting_lines(report)
+
+
+def _cell(tiles: list[int], is_complete: bool) -> str:
+    """The tile that is forced, or how many can lie there."""
+    if not is_complete:
+        return f"({len(tiles)}+)"
+    return str(tiles[0]) if len(tiles) == 1 else f"({len(tiles)})"
+
+
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     if verdict.valid:
         yield "The layout is valid."
+        yield from (f"Unmet: {preference}" for preference in verdict.unmet or ())
     elif verdict.faults:
         yield f"The layout has {plural(len(verdict.faults), 'fault')}:"
         yield from _indented(verdict.faults)
@@ -110,8 +136,7 @@ def _layout_lines(result: Result) -> Iterator[str]:
     yield f"Corners: {' '.join(map(str, result.corners or ()))}"
     if result.sightings is not None:
         yield f"Monsters: {result.monsters}, in a picture with {result.filled} #"
-    if result.objective is not None:
-        yield f"Objective: {result.objective:.15g}"
+    yield from _goal_lines(result)
     if result.mismatches:
         proof = (
             "the fewest possible"
@@ -122,6 +147,23 @@ def _layout_lines(result: Result) -> Iterator[str]:
         yield from _indented(map(str, result.broken or ()))
     if result.link:
         yield f"Link: {result.link}"
+
+
+def _goal_lines(result: Result) -> Iterator[str]:
+    proof = "proved best" if result.optimal else "not proved best"
+    if result.unmet:
+        yield f"Unmet preferences, {proof}:"
+        yield from _indented(result.unmet)
+    elif result.unmet is not None:
+        yield "Every preference is kept."
+    elif result.merit:
+        yield f"Most monsters: {proof}"
+    if result.objective is not None:
+        bound = result.objective_bound
+        gap = ""
+        if bound is not None and not result.optimal:
+            gap = f", {proof} (bound {bound:.15g}, gap {abs(bound - result.objective):.15g})"
+        yield f"Objective: {result.objective:.15g}{gap}"
 
 
 def _setting_lines(report: Report) -> Iterator[str]:

@@ -110,6 +110,7 @@ def test_a_pattern_as_a_list_of_rows(small):
     "rule",
     [
         "never corner 6100",
+        "not no corner 6100",
         "noncorner 6100",
         "ban 6100 at 0,0 turns 1",
         "unpin 6100 at 0,0",

@@ -6,7 +6,7 @@ from support import ENCODINGS, INPUTS, ids, jigsaw, needs_posix, pieces
 
 import csp
 from csp.jigsaw.puzzle.rule import FORMS
-from csp.jigsaw.puzzle.rules import rim_free
+from csp.jigsaw.puzzle.rules import most_monsters, rim_free
 from csp.jigsaw.puzzle.syntax import read_rule
 
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"prune": False}, {"solver": "search"}]
@@ -38,6 +38,11 @@ TRIALS = [
     ((None, "inner 4391"), (None, "inner 7636")),
     ((None, "adjacent 6100 7636"), (None, "adjacent 6100 4391")),
     ((None, "apart 6100 4391"), (None, "apart 6100 7636")),
+    ((None, "6100 in row 2"), (None, "6100 in row 1")),
+    ((None, "6100 in column 2"), (None, "6100 in column 1")),
+    ((None, "6100 left of 7636"), (None, "6100 left of 7636", "6100 in column 2")),
+    ((None, "6100 above 7636"), (None, "6100 above 7636", "6100 in row 2")),
+    ((None, "monsters at least 2"), (None, "monsters at least 3")),
     ((PAIR, "no flips"), (None, "no flips")),
     ((PAIR, "no turns"), (None, "no turns")),
     ((None, "flips at most 3"), (None, "flips at most 2")),
@@ -66,7 +71,7 @@ def test_rim_free_lifts_the_frame():
 
 def test_every_rule_has_a_trial():
     tried = {read_rule(good[1], puzzle_of(good[0])).rule.form for good, _ in TRIALS}
-    assert tried == set(FORMS) - {rim_free}
+    assert tried == set(FORMS) - {rim_free, most_monsters}
 
 
 @pytest.mark.parametrize(

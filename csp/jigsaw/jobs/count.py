@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 from csp.base import limits
 from csp.base.checks import check_range
-from csp.base.errors import InputError, LimitError, StuckError
+from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Layout
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import exact_solver
@@ -22,8 +22,6 @@ from csp.stopping import last_of
 
 
 def count(job: Job, limit: int | None, listed: bool) -> Count:
-    if job.options.best:
-        raise InputError("--best looks for one layout; it cannot be counted")
     blank = replace(job.blank(Count), layouts=[] if listed else None)
     attempt = partial(_attempt, job, check_range("limit", limit, 1))
     return last_of(job.reports(attempt, blank), blank, job.watch)
@@ -31,6 +29,7 @@ def count(job: Job, limit: int | None, listed: bool) -> Count:
 
 def _attempt(job: Job, limit: int | None, problem: Problem, blank: Count) -> Generator[Count]:
     """Where solvers take turns, each counts for itself, and the report is of the one ahead."""
+    problem = problem.without_goals()
     tallies: dict[Turn, _Tally] = {}
     solver = exact_solver(job.names, job.options, job.watch)
     with closing(solver.layouts(problem, job.watch)) as events:

@@ -1,6 +1,6 @@
-"""Why no layout exists: a minimal set of the user's own rules that cannot hold together.
+"""Why no layout exists: a minimal set of the user's rules and constraints that cannot all hold.
 
-Each try poses the problem afresh with fewer rules. So a rule that acts through pruning is blamed
+Each try poses the problem afresh with fewer of them. So a rule that acts through pruning is blamed
 like any other, and no solver's unsatisfiable core has to be trusted.
 """
 
@@ -18,8 +18,8 @@ from csp.jigsaw.solvers.interface import Solver, first_answer
 # Without a rule the problem may be far harder, so each try has only so long.
 TRY_SECONDS = 10.0
 
-Rules = tuple[Rule, ...]
-Feasible = Callable[[Rules], bool | None]
+Suspects = tuple[Rule | str, ...]  # rules, and the names of own constraints
+Feasible = Callable[[Suspects], bool | None]
 
 
 class Conflict(NamedTuple):
@@ -29,60 +29,68 @@ class Conflict(NamedTuple):
 
 def conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conflict]:
     """Ever smaller conflicts of an infeasible problem, each of them proved."""
-    suspects = tuple(rule for rule in problem.rules if not rule.form.relaxes)
-    own, seconds = [problem.own.title] if problem.own else [], max(TRY_SECONDS, 2 * watch.elapsed)
-    yield Conflict([rule.text for rule in suspects] + own, minimal=not suspects and not own)
-    decided = True
-    if own:
+    problem, seconds = problem.without_goals(), max(TRY_SECONDS, 2 * watch.elapsed)
+    rules = tuple(rule for rule in problem.rules if not rule.form.relaxes)
+    suspects: Suspects = rules
+    rules_hold: bool | None = True
+    if own := problem.own:
+        yield Conflict(_names((*rules, *own.names), problem))
         plain = replace(problem, own=None)
-        rules_hold = _feasibility(plain, suspects, solver, watch, seconds)(suspects)
+        rules_hold = _feasibility(plain, rules, solver, watch, seconds)(rules)
         if rules_hold is False:
-            problem, own = plain, []
-        else:
-            # Own constraints were written against one model, whose seams must stay as they are.
-            settings = problem.unruled().rules
-            suspects = tuple(rule for rule in suspects if rule not in settings)
-            decided = rules_hold is True
+            problem = plain
+        else:  # own constraints were written against one model, whose seams must stay as they are
+            suspects = (*(rule for rule in rules if not rule.form.is_setting), *own.names)
+    yield Conflict(_names(suspects, problem))
     feasible = _feasibility(problem, suspects, solver, watch, seconds)
     for smaller in _shrinking(suspects, feasible):
         suspects = smaller
-        yield Conflict([rule.text for rule in suspects] + own)
+        yield Conflict(_names(suspects, problem))
     without_each = (suspects[:k] + suspects[k + 1 :] for k in range(len(suspects)))
-    yield Conflict(
-        [rule.text for rule in suspects] + own, minimal=decided and all(map(feasible, without_each))
-    )
+    is_minimal = rules_hold is not None and all(map(feasible, without_each))
+    yield Conflict(_names(suspects, problem), is_minimal)
 
 
-def _shrinking(rules: Rules, feasible: Feasible) -> Generator[Rules]:
-    """Drop runs of rules, halving their length, until no single rule can go."""
-    length = len(rules)
-    while rules:
-        start, before = 0, rules
-        while start < len(rules):
-            rest = rules[:start] + rules[start + length :]
+def _names(suspects: Suspects, problem: Problem) -> list[str]:
+    names = [each if isinstance(each, str) else each.text for each in suspects]
+    # The rules alone were not refuted, so something that we cannot lift is to blame as well.
+    if problem.own and not any(isinstance(each, str) for each in suspects):
+        names.append(problem.own.title)
+    return names
+
+
+def _shrinking(suspects: Suspects, feasible: Feasible) -> Generator[Suspects]:
+    """Drop runs of suspects, halving their length, until no single one can go."""
+    length = len(suspects)
+    while suspects:
+        start, before = 0, suspects
+        while start < len(suspects):
+            rest = suspects[:start] + suspects[start + length :]
             if feasible(rest) is False:
-                rules = rest
-                yield rules
+                suspects = rest
+                yield suspects
             else:
                 start += length
         # One pass is not enough, since dropping `wrap` changes what other rules mean.
-        if length == 1 and rules == before:
+        if length == 1 and suspects == before:
             return
         length = (length + 1) // 2
 
 
 def _feasibility(
-    problem: Problem, suspects: Rules, solver: Solver, watch: Watch, seconds: float
+    problem: Problem, suspects: Suspects, solver: Solver, watch: Watch, seconds: float
 ) -> Feasible:
     """A test of whether some suspects can hold, with all else as it is; None if it cannot tell."""
-    suspected = set(suspects)
-    background = tuple(rule for rule in problem.rules if rule not in suspected)
 
     @cache
-    def feasible(rules: Rules) -> bool | None:
+    def feasible(kept: Suspects) -> bool | None:
+        dropped = set(suspects) - set(kept)
+        trial = problem.under(rule for rule in problem.rules if rule not in dropped)
+        if problem.own:
+            lifted = [name for name in problem.own.names if name in dropped]
+            trial = replace(trial, own=problem.own._replace(lifted=lifted))
         try:
-            aside = watch.aside("explain", seconds)
-            return first_answer(solver, problem.under(background + rules), aside) is not None
+            return first_answer(solver, trial, watch.aside("explain", seconds)) is not None
         except (OutOfTime, StuckError, LimitError):
             watch.tick()
             return None

@@ -38,7 +38,11 @@ class Job:
             puzzle=puzzle.kind,
             status="unknown",
             solver=self.names[0],
-            warnings=[*puzzle.warnings, *idle_options(self.request, self.names[0])],
+            warnings=[
+                *puzzle.warnings,
+                *self.request.pattern[1],
+                *idle_options(self.request, self.names[0]),
+            ],
         )
 
     def reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:

@@ -30,9 +30,14 @@ def solver_names(request: Request, counting: bool) -> list[str]:
         check_choice("pruning step", step, load("csp.jigsaw.prune.steps:STEPS"))
     if options.solver and (cause := refusal(options.solver, request, counting)):
         raise InputError(f"the {options.solver} solver cannot {cause}; leave --solver out")
+    goals = [] if counting else [rule.text for rule in request.rules if rule.form.goal]
+    if options.best and counting:
+        raise InputError("--best looks for one layout, so only solve can do it")
+    if options.best and goals:
+        raise InputError(f"--best has its own objective, so it cannot obey '{goals[0]}'")
     if options.best or request.own:
         return ["cpsat"]
-    if options.solver or options.tunes_cpsat:
+    if options.solver or options.tunes_cpsat or goals:
         return [options.solver or "cpsat"]
     # The search checks a rule that spans cells only on finished layouts. That costs a count
     # nothing, but a solve could meet a great many before one that obeys.
@@ -46,7 +51,7 @@ def refusal(name: str, request: Request, counting: bool = False) -> str | None:
     if request.rules and not entry.obeys_rules:
         return f"obey the rule '{request.rules[0].text}'"
     asked = {
-        "count": counting,
+        "find every layout": counting,
         "do --best": request.options.best,
         "obey own constraints": request.own,
     }

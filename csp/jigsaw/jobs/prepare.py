@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Board, rectangles
+from csp.base.grid import Board, Picture, rectangles
+from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.puzzle import rules as built_in
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.framing import check_frame, framed_board
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.problem import OwnConstraints, Problem
 from csp.jigsaw.puzzle.rule import Rule
 from csp.jigsaw.puzzle.syntax import Typed, read_rule, read_rules
@@ -23,7 +25,12 @@ class Request:
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        return tuple(typed.rule for typed in self._typed)
+        return self._built.rules if self._built else tuple(typed.rule for typed in self._typed)
+
+    @cached_property
+    def pattern(self) -> tuple[Picture, list[str]]:
+        """The shape to hunt, and any warnings about it."""
+        return read_pattern(self.options.pattern) if self.options.pattern else (SEA_MONSTER, [])
 
     @cached_property
     def known_board(self) -> Board | None:
@@ -45,6 +52,8 @@ class Request:
         return not any(typed.off_board(board) for typed in self._typed)
 
     def problem_on(self, board: Board) -> Problem:
+        if self._built:
+            return replace(self._built, own=self.own, monster=self.pattern[0])
         if board.area > len(self.puzzle.tiles):
             have = plural(len(self.puzzle.tiles), "tile")
             raise InputError(f"the {board} board has {board.area:,} cells, but there are {have}")
@@ -53,9 +62,10 @@ class Request:
                 raise error
         self._check_frame(board)
         bare = self.bare_problem_on(board)
-        built = self.own and self.own.model
-        match_seams = built.problem.match_seams if built else not self.options.best
-        return replace(bare, rules=self.rules, match_seams=match_seams, own=self.own)
+        match_seams, monster = not self.options.best, self.pattern[0]
+        return replace(
+            bare, rules=self.rules, match_seams=match_seams, own=self.own, monster=monster
+        )
 
     def bare_problem_on(self, board: Board) -> Problem:
         """The tiles on a board, under no rule but those that say what sort of puzzle they are."""
@@ -65,6 +75,11 @@ class Request:
         )
         pins = (typed.rule for typed in self._pins(board))
         return Problem(self.puzzle, board, tuple(rules), (*self._defaults, *pins))
+
+    @property
+    def _built(self) -> Problem | None:
+        """The problem of a `csp.Model`, which was read when that was made."""
+        return self.own.model.problem if self.own and self.own.model else None
 
     @cached_property
     def _typed(self) -> list[Typed]:
@@ -77,8 +92,8 @@ class Request:
     @cached_property
     def _defaults(self) -> list[Rule]:
         """The format's rules, but for those on a topic that the user has spoken of."""
-        replaced = {rule.form.topic for rule in self.rules} - {None}
-        kept = [rule for rule in self._brought if rule.form.topic not in replaced]
+        replaced = {topic for rule in self.rules for topic in rule.form.topics}
+        kept = [rule for rule in self._brought if replaced.isdisjoint(rule.form.topics)]
         return kept if self.options.default_rules else []
 
     def _pins(self, board: Board) -> list[Typed]:

@@ -1,11 +1,12 @@
 """Fill in a report: what was asked, and a verified layout with its answers."""
 
 from dataclasses import replace
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
 from csp.base.errors import plural
-from csp.base.grid import AS_GIVEN, Layout, Picture, posed
+from csp.base.grid import AS_GIVEN, Layout, posed
 from csp.base.scenes import Mosaic, Sea
 from csp.jigsaw.formats.pieces import link_doubt, write_link
 from csp.jigsaw.puzzle.monsters import Hunt, hunt, joined
@@ -38,20 +39,17 @@ def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
     return replace(report, status="disagreement", reasons=[reason, *faults[:10]])
 
 
-def with_answer(
-    result: Result,
-    problem: Problem,
-    answer: Answer,
-    monster: Picture,
-) -> Result:
+def with_answer(result: Result, problem: Problem, answer: Answer) -> Result:
     """The answer as it is shown, if the verifier passes it."""
-    layout, sea = answer.layout, None
-    if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, layout):
-        layout, sea = _upright(problem, answer, monster)
+    sea = None
+    if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, answer.layout):
+        answer, sea = _upright(problem, answer)
+    layout = answer.layout
     inspection = inspect(problem, layout)
     if faults := inspection.against(problem):
         return replace(disputed(result, str(result.solver), faults), check="disagrees")
     corners = [layout[row][col].tile for row, col in problem.board.corners]
+    unmet = [each for each in (problem.unmet(layout), answer.unmet) if each is not None]
     result = replace(
         result,
         status="solved",
@@ -60,6 +58,9 @@ def with_answer(
         corners=corners,
         mismatches=len(inspection.broken),
         broken=inspection.broken,
+        unmet=list(chain(*unmet)) if unmet else None,
+        merit=problem.merit(layout),
+        evaluate=answer.value,
     )
     if sea:
         return _with_monsters(result, layout, sea)
@@ -71,9 +72,9 @@ def with_answer(
     return replace(result, link=link, scene=scene)
 
 
-def _upright(problem: Problem, answer: Answer, monster: Picture) -> tuple[Layout, _Survey]:
+def _upright(problem: Problem, answer: Answer) -> tuple[Answer, _Survey]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
-    picture = joined(problem.puzzle, answer.layout)
+    picture, monster = joined(problem.puzzle, answer.layout), problem.monster
     hunts = sorted(hunt(picture, monster), key=lambda each: each.merit, reverse=True)
     best = hunts[0]
     # A symmetric pattern looks the same in several poses, which are one orientation.
@@ -83,16 +84,21 @@ def _upright(problem: Problem, answer: Answer, monster: Picture) -> tuple[Layout
         if pose == AS_GIVEN:
             break
         if pose in problem.board.symmetries:
-            turned = image(problem.puzzle, answer.layout, pose)
-            if not rule_faults(problem, turned) and _is_permitted(problem, answer, turned):
+            turned = _as_good(problem, answer, image(problem.puzzle, answer.layout, pose))
+            if turned:
                 picture = list(posed(picture, pose))
                 [best] = hunt(picture, monster, [AS_GIVEN])
                 return turned, survey._replace(picture=picture, best=best)
-    return answer.layout, survey
+    return answer, survey
 
 
-def _is_permitted(problem: Problem, answer: Answer, turned: Layout) -> bool:
-    return not problem.own or bool(answer.for_image and answer.for_image(turned))
+def _as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | None:
+    """The answer for an image of its layout, if that obeys the rules and is just as good."""
+    if rule_faults(problem, turned) or problem.merit(turned) != problem.merit(answer.layout):
+        return None
+    if problem.own:
+        return answer.for_image(turned) if answer.for_image else None
+    return answer._replace(layout=turned)
 
 
 def _with_monsters(result: Result, layout: Layout, survey: _Survey) -> Result:

@@ -14,7 +14,9 @@ def verify(request: Request, layout: Layout) -> Verdict:
     """Without a size, any board will do that holds every tile."""
     puzzle, options = request.puzzle, request.options
     if request.own:
-        raise InputError("the verifier cannot check own constraints, only seams and rules")
+        raise InputError(
+            "the verifier cannot check own constraints, only seams and rules; see csp.rule"
+        )
     verdict = Verdict(
         file=puzzle.name, puzzle=puzzle.kind, status="infeasible", warnings=list(puzzle.warnings)
     )
@@ -31,5 +33,6 @@ def verify(request: Request, layout: Layout) -> Verdict:
         valid=not inspection.all_faults,
         faults=inspection.all_faults,
         broken=inspection.broken,
+        unmet=None if inspection.faults else problem.unmet(layout),
         mismatches=len(inspection.broken),
     )

@@ -17,8 +17,8 @@ from csp.jigsaw.puzzle.tiles import Look
 class Pruner:
     """The steps that are switched on, and the graphs that they have made so far."""
 
-    def __init__(self, steps: Collection[str]) -> None:
-        self.steps = [name for name in STEPS if name in steps]
+    def __init__(self, steps: bool | Collection[str]) -> None:
+        self.steps = [name for name in STEPS if steps is True or name in (steps or ())]
         self._adjacencies: dict[object, Adjacency] = {}
 
     def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:

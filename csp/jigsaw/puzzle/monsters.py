@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from csp.base.grid import POSES, Cell, Layout, Picture, Pose, board_of, filled, posed
 from csp.jigsaw.puzzle.cutting import inside_cutters
-from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 SEA_MONSTER = (
     "..................#.",
@@ -39,6 +39,11 @@ def joined(puzzle: Jigsaw, layout: Layout) -> list[str]:
     tiles, cut = puzzle.by_id, inside_cutters(puzzle.tile_size)
     bands = ([cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout)
     return ["".join(line) for band in bands for line in zip(*band, strict=True)]
+
+
+def inside(puzzle: Jigsaw, look: Look) -> Picture:
+    """A look's part of the picture."""
+    return joined(puzzle, [[look.placement]])
 
 
 def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:

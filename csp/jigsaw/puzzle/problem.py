@@ -1,26 +1,30 @@
 """A puzzle on a board under rules: the one thing that every solver is given."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from csp.base.grid import AS_GIVEN, POSES, Board, Cell, Pose, Seam
+from csp.base.grid import AS_GIVEN, POSES, Board, Cell, Layout, Picture, Pose, Seam
 from csp.jigsaw.puzzle import rules as built_in
 from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.rule import Form, Region, Rule
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER
+from csp.jigsaw.puzzle.rule import GOALS, PREFERENCES, Form, Region, Rule
+from csp.jigsaw.puzzle.syntax import holds
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 from csp.jigsaw.puzzle.twins import Twins
-from csp.jigsaw.puzzle.view import Setting
+from csp.jigsaw.puzzle.view import Laid, Setting, Value, View
 
 
 class OwnConstraints(NamedTuple):
     """What a user adds to the CP-SAT model itself. No other solver, and no verifier, can see it."""
 
     title: str
+    names: list[str]  # that a conflict may list; known once the constraints have run
     constrain: Callable[[Any], None] | None = None  # adds them to a new model
     model: Any = None  # or a model that has them already
+    lifted: Collection[str] = ()  # those of the names that an explanation has switched off
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Problem:
     defaults: tuple[Rule, ...] = ()  # the format's
     match_seams: bool = True
     own: OwnConstraints | None = None
+    monster: Picture = SEA_MONSTER
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -48,6 +53,30 @@ class Problem:
         """The problem with only those of the user's rules that say what a seam is."""
         return self.under(rule for rule in self.rules if rule.form.is_setting)
 
+    def without_goals(self) -> "Problem":
+        return self.under(rule for rule in self.rules if not rule.form.goal)
+
+    @property
+    def has_goals(self) -> bool:
+        return any(rule.form.goal for rule in self.rules)
+
+    def scores(self, board: View) -> dict[str, Value]:
+        """For each goal that a rule sets, in order, how well a board meets it."""
+        by_goal = {goal: [r.form for r in self.rules if r.form.goal == goal] for goal in GOALS}
+        return {
+            g: sum(form.score(board) for form in forms) for g, forms in by_goal.items() if forms
+        }
+
+    def merit(self, layout: Layout) -> tuple[int, ...]:
+        """A greater one is better."""
+        return tuple(self.scores(Laid(self.setting, layout)).values())
+
+    def unmet(self, layout: Layout) -> list[str] | None:
+        """The preferences that a layout does not keep; None if there are none to keep."""
+        wishes = [rule for rule in self.rules if rule.form.goal == PREFERENCES]
+        laid = Laid(self.setting, layout)
+        return [rule.text for rule in wishes if not rule.form.score(laid)] if wishes else None
+
     @property
     def has_spares(self) -> bool:
         return len(self.puzzle.tiles) > self.board.area
@@ -63,7 +92,7 @@ class Problem:
 
     @cached_property
     def setting(self) -> Setting:
-        return Setting(self.puzzle, self.board, self.fit, self.wrap)
+        return Setting(self.puzzle, self.board, self.fit, self.wrap, self.monster, holds)
 
     @cached_property
     def seams(self) -> list[Seam]:

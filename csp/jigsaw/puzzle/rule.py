@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look
-from csp.jigsaw.puzzle.view import Conditions, Setting, View
+from csp.jigsaw.puzzle.tiles import Look
+from csp.jigsaw.puzzle.view import Conditions, Setting, Value, View
+
+GOALS = PREFERENCES, MONSTERS = "preferences", "monsters"  # each is maximised, in this order
 
 
 class Region(NamedTuple):
@@ -42,9 +44,12 @@ class Form:
     # The poses in which a tile that it does not name may stand in for an identical one.
     twin_poses: tuple[Pose, ...] = ()
     asks_about_cells: bool = True  # what lies in them, and not only where tiles lie
-    topic: str | None = None  # a user's rule replaces a format's default on the same topic
+    topics: tuple[str, ...] = ()  # a user's rule replaces a format's default on the same topic
     is_setting: bool = False  # it has no condition: the `Problem` reads it
     relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
+    goal: str | None = None  # one of `GOALS`, to which it adds its score
+    score: Callable[[View], Value] = lambda board: 0
+    is_own: bool = False  # a user's
     # Why the arguments make no sense for a puzzle, if they do not.
     objection: Callable[..., str | None] = lambda puzzle, *arguments: None
     look_test: Callable[..., bool] | None = None
@@ -66,9 +71,6 @@ class Rule:
         return self.form.look_test is None or self.form.look_test(
             setting, look, rim, *self.arguments
         )
-
-    def objection(self, puzzle: Jigsaw) -> str | None:
-        return self.form.objection(puzzle, *self.arguments)
 
     @property
     def is_local(self) -> bool:

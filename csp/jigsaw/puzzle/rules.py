@@ -1,11 +1,12 @@
 """Every built-in rule. To add one, write one function here."""
 
 from itertools import compress
+from operator import methodcaller
 from typing import Any
 
-from csp.base.grid import POSES, SIDES, TURNS, Board, Pose, Rim
-from csp.jigsaw.puzzle.rule import Region, look_rule, place_rule, rule
-from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
+from csp.base.grid import EAST, POSES, SIDES, SOUTH, TURNS, Board, Pose, Rim
+from csp.jigsaw.puzzle.rule import MONSTERS, Region, look_rule, place_rule, rule
+from csp.jigsaw.puzzle.tiles import LARGEST, Jigsaw, Label, Look
 from csp.jigsaw.puzzle.view import Conditions, Setting, View
 
 
@@ -48,6 +49,18 @@ def inner(board: Board, tile: int) -> Region:
     return Region(tile, set(board.border), inside=False)
 
 
+@place_rule("TILE in row ROW")
+def in_row(board: Board, tile: int, row: int) -> Region:
+    """The tile lies in that row."""
+    return Region(tile, {(row, col) for col in range(board.cols)})
+
+
+@place_rule("TILE in column COL")
+def in_column(board: Board, tile: int, col: int) -> Region:
+    """The tile lies in that column."""
+    return Region(tile, {(row, col) for row in range(board.rows)})
+
+
 # How two tiles lie.
 
 
@@ -67,10 +80,22 @@ def apart(board: View, tile: int, other: int) -> Conditions:
     return [~board.next_to(tile, side, other) for side in SIDES]
 
 
+@rule("TILE left of OTHER", objection=_needs_two_tiles, twin_poses=POSES, asks_about_cells=False)
+def left_of(board: View, tile: int, other: int) -> Conditions:
+    """The two tiles share a seam, with the first on the left."""
+    return board.next_to(tile, EAST, other)
+
+
+@rule("TILE above OTHER", objection=_needs_two_tiles, twin_poses=POSES, asks_about_cells=False)
+def above(board: View, tile: int, other: int) -> Conditions:
+    """The two tiles share a seam, with the first on top."""
+    return board.next_to(tile, SOUTH, other)
+
+
 # Poses.
 
 
-@look_rule("no flips", topic="flips", **_alike_in(TURNS))
+@look_rule("no flips", topics=("flips",), **_alike_in(TURNS))
 def no_flips(setting: Setting, look: Look, rim: Rim) -> bool:
     """No tile is flipped."""
     return not look.flipped
@@ -82,7 +107,7 @@ def no_turns(setting: Setting, look: Look, rim: Rim) -> bool:
     return look.turns == 0
 
 
-@rule("flips at most COUNT", topic="flips", **_alike_in(TURNS))
+@rule("flips at most COUNT", topics=("flips",), **_alike_in(TURNS))
 def flips_at_most(board: View, count: int) -> Conditions:
     """At most so many tiles are flipped."""
     return board.how_many(lambda look, rim: look.flipped) <= min(count, board.rows * board.cols)
@@ -97,24 +122,46 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
     return "pixel tiles have no colours (did you mean 'rim unmatched'?)"
 
 
-@look_rule("rim unmatched", topic="rim", **_alike_in(POSES))
+@look_rule("rim unmatched", topics=("rim",), **_alike_in(POSES))
 def rim_unmatched(setting: Setting, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
     unmatched = [look.poses[0].moves(side) for side in setting.puzzle.unmatched[look.tile]]
     return all(side in unmatched for side in compress(SIDES, rim))
 
 
-@rule("rim free", topic="rim", is_setting=True, relaxes=True, **_alike_in(POSES))
+@rule("rim free", topics=("rim",), is_setting=True, relaxes=True, **_alike_in(POSES))
 def rim_free(board: View) -> Conditions:
     """Any side may lie on the rim."""
     return True
 
 
-@look_rule("rim COLOUR", topic="rim", objection=_needs_colours, **_alike_in(POSES))
+@look_rule("rim COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
 def rim_colour(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and on no seam."""
     north, east, south, west = look.sides
     return (north == colour, east == colour, south == colour, west == colour) == rim
+
+
+# Monsters.
+
+
+def _needs_a_picture(puzzle: Jigsaw, *_: int) -> str | None:
+    return None if puzzle.pixels else "coloured pieces have no picture, and so no monsters"
+
+
+_ON_MONSTERS = {"symmetries": POSES, "twin_poses": POSES, "objection": _needs_a_picture}
+
+
+@rule("monsters at least COUNT", **_ON_MONSTERS)
+def monsters_at_least(board: View, count: int) -> Conditions:
+    """The picture shows so many monsters, or more, in some orientation."""
+    return board.monsters() >= min(count, LARGEST)
+
+
+@rule("most monsters", goal=MONSTERS, score=methodcaller("monsters"), relaxes=True, **_ON_MONSTERS)
+def most_monsters(board: View) -> Conditions:
+    """Of the layouts, give one with the most monsters."""
+    return True
 
 
 # What a seam is.
@@ -124,7 +171,7 @@ def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
     return "coloured pieces have no pixels" if number and puzzle.kind == "pieces" else None
 
 
-@rule("wrap", topic="rim", is_setting=True, **_alike_in(POSES))
+@rule("wrap", topics=("rim",), is_setting=True, **_alike_in(POSES))
 def wrap(board: View) -> Conditions:
     """Opposite rims match too, as on a torus."""
     return True

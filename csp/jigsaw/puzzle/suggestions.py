@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
+PLACEHOLDER = r"\b[A-Z][A-Z0-9_]*\b"
 _LONGEST = 500  # of a line worth comparing with the forms
 
 
-def advice(typed: str, forms: Iterable[str]) -> str:
+def advice(typed: str, line: str, forms: Iterable[str]) -> str:
+    """About a part of a line, which may be all of it."""
     forms = list(forms)
     words = re.findall(r"[^\W\d_]+", typed[:_LONGEST].lower())
     numbers = re.findall(r"-?[0-9]+", typed[:_LONGEST])
     meant = [
         _filled(wording, numbers)
         for form in forms
+        if "RULE" not in form
         for wording in _wordings(form)
-        if len(numbers) == len(re.findall("[A-Z]+", wording)) and _is_slip(words, wording)
+        if len(numbers) == len(re.findall(PLACEHOLDER, wording)) and _is_slip(words, wording)
     ]
     if len(meant) == 1:
-        return f"did you mean '{meant[0]}'?"
+        return f"did you mean '{line.replace(typed, meant[0], 1)}'?"
     return f"the forms are: {'; '.join(forms)}"
 
 
@@ -55,4 +58,4 @@ def _in_common(one: str, other: str) -> int:
 
 def _filled(wording: str, numbers: list[str]) -> str:
     remaining = iter(numbers)
-    return re.sub("[A-Z]+", lambda _: next(remaining), wording)
+    return re.sub(PLACEHOLDER, lambda _: next(remaining), wording)

@@ -9,19 +9,22 @@ from csp.base import limits
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import Board
 from csp.base.text import Text
-from csp.jigsaw.puzzle import rules
-from csp.jigsaw.puzzle.rule import FORMS, Rule
-from csp.jigsaw.puzzle.suggestions import advice, nearest_id
+from csp.jigsaw.puzzle import logic, rules
+from csp.jigsaw.puzzle.rule import FORMS, Form, Rule
+from csp.jigsaw.puzzle.suggestions import PLACEHOLDER, advice, nearest_id
 from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.puzzle.view import Value, View
 
 _TILES, _AXES = ("TILE", "OTHER"), ("ROW", "COL")
+_PREFER = re.compile(r"prefer (.*?)(?: weight (-?[0-9]{1,100}))?", re.IGNORECASE)
+_NOTS = re.compile(r"((?:not )+)(.*)", re.IGNORECASE)
 
 
 class Typed(NamedTuple):
     """A rule, and where it was typed. Its cells can be checked only once the board is known."""
 
     rule: Rule
-    match: re.Match[str]
+    matches: tuple[re.Match[str], ...]  # of the built-in forms in it
     file: str | None = None
     line: int | None = None
 
@@ -29,17 +32,17 @@ class Typed(NamedTuple):
         return InputError(f"rule {excerpt(self.rule.text)}: {fault}", self.file, self.line)
 
     def off_board(self, board: Board) -> InputError | None:
-        nearest = {
-            axis: max(0, min(int(self.match[axis]), size - 1))
-            for axis, size in zip(_AXES, board, strict=True)
-            if axis in self.match.groupdict()
-        }
-        if all(int(self.match[axis]) == place for axis, place in nearest.items()):
-            return None
-        return self.error(
-            f"that is off the {board} board, whose last cell is {board.rows - 1},{board.cols - 1} "
-            f"{_did_you_mean(self.match, nearest)}"
-        )
+        for match in self.matches:
+            nearest = {
+                axis: max(0, min(int(match[axis]), size - 1))
+                for axis, size in zip(_AXES, board, strict=True)
+                if axis in match.groupdict()
+            }
+            if any(int(match[axis]) != place for axis, place in nearest.items()):
+                last = f"{board.rows - 1},{board.cols - 1}"
+                fault = f"that is off the {board} board, whose last cell is {last}"
+                return self.error(fault + _did_you_mean(self.rule.text, match, nearest))
+        return None
 
 
 def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
@@ -55,30 +58,83 @@ def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
                 limits.RULES.check(len(found), text.name, number)
     if any(rule.form is rules.wrap for rule in found):
         for rule, typed in found.items():
-            if rule.form.topic == "rim" and rule.form is not rules.wrap:
+            if "rim" in rule.form.topics and rule.form is not rules.wrap:
                 raise typed.error("under 'wrap' there is no rim for it to speak of")
     return list(found.values())
 
 
 def read_rule(text: str, puzzle: Jigsaw) -> Typed:
-    words = " ".join(text.split()).replace(" ,", ",").replace(", ", ",")
-    for form in FORMS:
-        if match := _pattern(form.syntax).fullmatch(words):
-            values = {name: _value(name, word) for name, word in match.groupdict().items()}
-            tiles = tuple(values[name] for name in _TILES if name in values)
-            typed = Typed(Rule(text, form, tuple(values.values()), tiles), match)
-            if fault := _out_of_range(match, values, puzzle) or typed.rule.objection(puzzle):
-                raise typed.error(fault)
-            return typed
-    raise InputError(f"unknown rule {excerpt(text)}; {advice(text, (f.syntax for f in FORMS))}")
+    if prefer := _PREFER.fullmatch(tidied(text)):
+        rule, matches, *_ = _read_alternatives(prefer[1], text, puzzle)
+        return Typed(logic.preference(text, rule, int(prefer[2] or 1)), matches)
+    return _read_alternatives(text, text, puzzle)
+
+
+def holds(board: View, text: str) -> Value:
+    """A literal for any rule, as `View.holds` gives it."""
+    typed = read_rule(text, board.puzzle)
+    logic.check_is_condition(typed.rule)
+    if error := typed.off_board(board.board):
+        raise error
+    return logic.truth(board, typed.rule)
+
+
+def meanings() -> dict[str, str]:
+    """Every form that can be typed."""
+    return {form.syntax: form.meaning for form in FORMS} | logic.MEANINGS
+
+
+def tidied(text: str) -> str:
+    return " ".join(text.split()).replace(" ,", ",").replace(", ", ",")
 
 
 @cache
-def _pattern(syntax: str) -> re.Pattern[str]:
+def pattern_of(syntax: str) -> re.Pattern[str]:
     """In a form, CAPITALS are a number, [brackets] are optional, and [this|that] is yes or no."""
-    syntax = re.sub(r"[A-Z]+", r"(?P<\g<0>>-?\\d+)", syntax)
-    syntax = re.sub(r"\[(\w+)\|(\w+)\]", r"[(?P<\1>\1|\2)]", syntax)
-    return re.compile(re.sub(r" \[(.*?)\]", r"(?: \1)?", syntax), re.ASCII | re.IGNORECASE)
+    names: list[str] = []
+
+    def number(name: re.Match[str]) -> str:
+        names.append(name[0] if name[0] not in names else f"{name[0]}_{len(names)}")
+        return rf"(?P<{names[-1]}>-?\d+)"
+
+    pattern = re.sub(PLACEHOLDER, number, re.sub(r"[^\w \[\]|]", r"\\\g<0>", syntax))
+    pattern = re.sub(r"\[(\w+)\|(\w+)\]", r"[(?P<\1>\1|\2)]", pattern)
+    return re.compile(re.sub(r" \[(.*?)\]", r"(?: \1)?", pattern), re.ASCII | re.IGNORECASE)
+
+
+def _read_alternatives(text: str, line: str, puzzle: Jigsaw) -> Typed:
+    words = re.split(r"(?i) or ", tidied(text))
+    if len(words) == 1:
+        return _read_negation(text, line, puzzle)
+    parts = [_read_negation(each, line, puzzle) for each in words]
+    matches = tuple(match for part in parts for match in part.matches)
+    return Typed(logic.alternatives(text, [part.rule for part in parts]), matches)
+
+
+def _read_negation(text: str, line: str, puzzle: Jigsaw) -> Typed:
+    nots = _NOTS.fullmatch(tidied(text))
+    if nots is None:
+        return _read_form(text, line, puzzle)
+    rule, matches, *_ = _read_form(nots[2], line, puzzle)
+    for _ in range(2 - len(nots[1].split()) % 2):  # twice is as good as any even number of times
+        rule = logic.negation(text, rule)
+    return Typed(rule, matches)
+
+
+def _read_form(text: str, line: str, puzzle: Jigsaw) -> Typed:
+    """`line` is the whole rule, of which this may be a part."""
+    for form in FORMS:
+        if match := pattern_of(form.syntax).fullmatch(tidied(text)):
+            values = {name: _value(name, word) for name, word in match.groupdict().items()}
+            if form.is_own:  # we know nothing of what its numbers mean
+                return Typed(Rule(text, form, tuple(values.values())), ())
+            if fault := _fault(form, line, match, values, puzzle):
+                raise InputError(f"rule {excerpt(line)}: {fault}")
+            tiles = tuple(values[name] for name in _TILES if name in values)
+            return Typed(Rule(text, form, tuple(values.values()), tiles), (match,))
+    raise InputError(
+        f"unknown rule {excerpt(line)}; {advice(tidied(text), tidied(line), meanings())}"
+    )
 
 
 def _value(name: str, word: str | None) -> Any:
@@ -88,22 +144,25 @@ def _value(name: str, word: str | None) -> Any:
     return int(word) if name.isupper() else word.lower() == name
 
 
-def _out_of_range(match: re.Match[str], values: dict[str, Any], puzzle: Jigsaw) -> str | None:
+def _fault(
+    form: Form, line: str, match: re.Match[str], values: dict[str, Any], puzzle: Jigsaw
+) -> str | None:
     for name, value in values.items():
         if value is None or name in _AXES:
             continue
         if name in _TILES and value not in puzzle.by_id:
             nearest = nearest_id(value, puzzle.by_id)
-            return f"there is no tile {value} {_did_you_mean(match, {name: nearest})}"
+            return f"there is no tile {value}{_did_you_mean(line, match, {name: nearest})}"
         if value < 0:
-            return f"{name.lower()} cannot be negative {_did_you_mean(match, {name: 0})}"
+            return f"{name.lower()} cannot be negative{_did_you_mean(line, match, {name: 0})}"
         if name == "TURNS" and value > 3:
             return f"turns go from 0 to 3 (did you mean 'turns {value % 4}'?)"
-    return None
+    return form.objection(puzzle, *values.values())
 
 
-def _did_you_mean(match: re.Match[str], numbers: dict[str, int]) -> str:
-    text = match.string
+def _did_you_mean(line: str, match: re.Match[str], numbers: dict[str, int]) -> str:
+    """The whole line, with some numbers of one of its parts mended."""
+    part = match.string
     for name in sorted(numbers, key=match.start, reverse=True):
-        text = f"{text[: match.start(name)]}{numbers[name]}{text[match.end(name) :]}"
-    return f"(did you mean '{text}'?)"
+        part = f"{part[: match.start(name)]}{numbers[name]}{part[match.end(name) :]}"
+    return f" (did you mean '{tidied(line).replace(match.string, part, 1)}'?)"

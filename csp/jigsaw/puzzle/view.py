@@ -6,12 +6,14 @@ integers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from csp.base.errors import InputError
-from csp.base.grid import SIDE_NAMES, Board, Cell, Layout, Pose, Rim, by_cell
+from csp.base.grid import SIDE_NAMES, Board, Cell, Layout, Picture, Pose, Rim, by_cell
 from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.monsters import hunt, inside, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 Value = Any  # an integer or a CP-SAT expression; a literal is one that is 0 or 1 and has `~`
@@ -26,6 +28,8 @@ class Setting(NamedTuple):
     board: Board
     fit: Fit
     wrap: bool
+    monster: Picture
+    holds: Callable[["View", str], Value]  # reads a rule; the reader is a layer above this file
 
 
 class View(ABC):
@@ -66,12 +70,24 @@ class View(ABC):
         """How many cells pass a test of their look and of which of their sides are on the rim."""
 
     @abstractmethod
+    def pixel(self, row: int, col: int) -> Value:
+        """A literal: the joined picture has `#` there."""
+
+    @abstractmethod
+    def monsters(self) -> Value:
+        """How many monsters the picture shows, in the orientation that shows most."""
+
+    @abstractmethod
     def all_of(self, *conditions: Conditions) -> Value:
         """A literal: every condition holds."""
 
     def any_of(self, *conditions: Conditions) -> Value:
         """A literal: one condition or more holds."""
         return ~self.all_of(~self.all_of(each) for each in flattened(conditions))
+
+    def holds(self, rule: str) -> Value:
+        """A literal: a rule holds, given as it would be typed."""
+        return self.setting.holds(self, rule)
 
     def used(self, tile: int) -> Value:
         """A literal: the tile is on the board, and no spare."""
@@ -96,7 +112,22 @@ class View(ABC):
         around = {other for _, other in self.board.neighbours(cell, self.setting.wrap)} - {cell}
         return self.any_of(self.at(tile, *other) for other in sorted(around))
 
-    # These three turn a caller's slip into an error.
+    def running_a_rule(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    # These turn a caller's slip into an error.
+
+    def picture_size(self) -> Board:
+        if not self.puzzle.pixels:
+            raise InputError("coloured pieces have no picture")
+        return Board(*(cells * (self.puzzle.pixels - 2) for cells in self.board))
+
+    def locate(self, row: int, col: int) -> tuple[Cell, Cell]:
+        """The cell that a pixel of the picture is in, and its place within that cell."""
+        size, inner = self.picture_size(), self.puzzle.pixels - 2
+        if not (0 <= row < size.rows and 0 <= col < size.cols):
+            raise InputError(f"pixel {row},{col} is off the {size} picture")
+        return (row // inner, col // inner), (row % inner, col % inner)
 
     def cell(self, row: int, col: int) -> Cell:
         if not (0 <= row < self.rows and 0 <= col < self.cols):
@@ -169,6 +200,15 @@ class Laid(View):
 
     def how_many(self, test: LookTest) -> int:
         return sum(test(look, self.board.rim(cell)) for cell, look in self.looks.items())
+
+    def pixel(self, row: int, col: int) -> Truth:
+        cell, (y, x) = self.locate(row, col)
+        return Truth(inside(self.puzzle, self.looks[cell])[y][x] == "#")
+
+    def monsters(self) -> int:
+        self.picture_size()
+        hunts = hunt(joined(self.puzzle, self.layout), self.setting.monster)
+        return max(len(each.sightings) for each in hunts)
 
     def all_of(self, *conditions: Conditions) -> Truth:
         return Truth(all(flattened(conditions)))

@@ -22,8 +22,8 @@ class ClosestFirst:
         self.solver, self.mender = solver, mender
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        is_easy = problem.own or problem.board.area <= EASY_CELLS
-        for solver, closer in () if is_easy else self._tries(problem):
+        as_posed = problem.own or problem.has_goals or problem.board.area <= EASY_CELLS
+        for solver, closer in () if as_posed else self._tries(problem):
             aside = watch.aside("stricter", min(TRY_SECONDS, watch.remaining / 2))
             with suppress(OutOfTime, StuckError, LimitError):
                 if found := _first_valid(solver.solve(closer, aside), problem):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import count, islice
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from csp.base.grid import POSES, Layout
 from csp.base.watch import Watch
@@ -24,8 +24,12 @@ class Answer(NamedTuple):
     layout: Layout
     unique: bool | None = None
     bound: int | None = None
+    optimal: bool | None = None  # under goals or an objective: whether it is proved the best
+    # Under own constraints:
     objective: float | None = None
-    caveat: str | None = None
+    objective_bound: float | None = None
+    unmet: list[str] | None = None
+    value: Callable[[Any], Any] | None = None  # of an expression
     # Own constraints are hidden from the verifier, so only the solver can say whether an image of
     # the layout would do as well. It gives the answer for that image, or None.
     for_image: Callable[[Layout], "Answer | None"] | None = None

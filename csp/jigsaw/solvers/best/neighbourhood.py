@@ -37,8 +37,9 @@ def neighbourhood(
     model = formulate(Cells(problem, candidates, {}, watch), encoding)
     if problem.own and problem.own.constrain:
         problem.own.constrain(model)
-        if model.cp.has_objective():
+        if model.cp.has_objective() or model.additions.preferences:
             raise InputError("--best has its own objective, so own constraints cannot set one")
+        model.cp = model.under(problem)
     watch.figures["model"] = model.size()
     return model
 

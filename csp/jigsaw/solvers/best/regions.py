@@ -22,7 +22,7 @@ def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:
         elif rule.tiles:  # offer the tiles a cell of every sort
             cells.update(board.corners, [(board.rows // 2, board.cols // 2)])
             cells.update(cell for home in homes for _, cell in board.neighbours(home))
-        elif rule.form.topic == "flips":
+        elif "flips" in rule.form.topics:
             cells.update(cell for cell, look in laid.items() if look.flipped)
     return cells
 

@@ -26,7 +26,7 @@ HUGE = 1_600  # tiles, a 40x40; past it `joins` takes seconds longer than the pr
 
 
 def default_encoding(problem: Problem, steps: Sequence[str] | None) -> str:
-    if problem.own or any(rule.form.asks_about_cells for rule in problem.all_rules):
+    if problem.own:
         return "onehot"
     if steps and not set(steps) <= set(edge_steps.STEPS):
         return "onehot"
@@ -37,6 +37,8 @@ def default_encoding(problem: Problem, steps: Sequence[str] | None) -> str:
     edges_a_tile = sum(n * (n - 1) // 2 for n in sides.values()) / len(tiles)
     if problem.wrap or problem.has_spares:
         return "joins" if edges_a_tile <= SPARSE_WITH_NO_CORNER else "onehot"
+    if problem.match_seams and any(rule.form.asks_about_cells for rule in problem.all_rules):
+        return "onehot"
     return "joins" if edges_a_tile <= SPARSE and len(tiles) <= HUGE else "onehot"
 
 
@@ -57,7 +59,10 @@ def _on_cells(problem: Problem, encoding: Encoding, pruner: Pruner, watch: Watch
     partners = pruner.adjacency(problem, watch).partners if problem.match_seams else {}
     watch.enter("build")
     twins = problem.twins if type(encoding) is cells.OneHot else None
-    return cells.formulate(Cells(problem, candidates, partners, watch, twins), encoding)
+    model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoding)
+    if not (problem.fit.pixels or model.twins.kinds or problem.own or problem.has_goals):
+        cells.branch_from_a_corner(model)
+    return model
 
 
 def _on_edges(problem: Problem, pruner: Pruner, watch: Watch) -> Placements:
@@ -73,7 +78,7 @@ def _on_edges(problem: Problem, pruner: Pruner, watch: Watch) -> Placements:
             watch,
         )
     joins.formulate(model)
-    if problem.has_spares and problem.match_seams and not problem.own:
+    if problem.has_spares and problem.match_seams and not (problem.own or problem.has_goals):
         model.branch_on_the_first_cell()
     return model
 

@@ -1,11 +1,13 @@
 """What every CP-SAT model of a jigsaw has: logic on conditions, and rules behind switches."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, wraps
 from numbers import Integral
 from typing import Any, ClassVar, TypeVar, cast
 
+import numpy as np
 from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar, LinearExpr
 from ortools.sat.python.cp_model_helper import NotBooleanVariable
 
@@ -13,8 +15,9 @@ from csp.base.errors import InputError, excerpt
 from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.puzzle.rule import PREFERENCES, Rule
 from csp.jigsaw.puzzle.view import Conditions, Value, View, flattened
+from csp.jigsaw.solvers.cpsat.own import Additions, fix
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -45,6 +48,7 @@ class Formulation(View):
         super().__init__(problem.setting)
         self.cp, self.problem, self.watch = CpModel(), problem, watch
         self.made: dict[Hashable, Any] = {}
+        self.additions = Additions(self.cp, problem.own.title if problem.own else "")
         self._switches: dict[Rule, IntVar] = {}
 
     @abstractmethod
@@ -76,17 +80,57 @@ class Formulation(View):
 
     def obey_rules(self) -> None:
         """Post each rule behind a switch that is fixed on, and that `under` may turn off."""
-        for rule in self.watch.each(self.problem.all_rules):
-            switch = self._switches[rule] = self.cp.new_int_var(1, 1, f"rule: {rule.text}")
-            self.post(rule.conditions(self), switch)
+        with self.watch.enforced():
+            for rule in self.problem.all_rules:
+                self._add_rule(rule, is_on=True)
 
     def under(self, problem: Problem) -> CpModel:
-        """A copy of the model, with only the problem's rules switched on."""
+        """A copy of the model with only the problem's rules, less any own constraints it lifts."""
+        with self.additions.taken_back():
+            for rule in problem.all_rules:
+                self._add_rule(rule, is_on=False)
         cp, wanted = self.cp.clone(), set(problem.all_rules)
         for rule, switch in self._switches.items():
-            if rule not in wanted:
-                fix(cp, switch.index, 0)
+            fix(cp, switch.index, int(rule in wanted))
+        self.additions.lift(cp, problem.own.lifted if problem.own else ())
         return cp
+
+    def goals(self, problem: Problem) -> list[Value]:
+        """What to maximise, in order. Own preferences weigh in with those that were typed."""
+        with self.additions.taken_back():
+            scores = problem.scores(self)
+        if own := self.additions.preferences:
+            kept = scores.pop(PREFERENCES, 0) + sum(weight * literal for _, weight, literal in own)
+            return [kept, *scores.values()]
+        return list(scores.values())
+
+    def set_objective(self) -> None:
+        """For an export, which has one solve only: weigh each goal above all that follow it."""
+        if goals := self.goals(self.problem):
+            if self.cp.has_objective():
+                raise InputError("an export cannot hold both preferences and an own objective")
+            more_than_any_count = self.board.area * self.puzzle.tile_size**2
+            self.cp.maximize(goals[0] * more_than_any_count + goals[1] if goals[1:] else goals[0])
+
+    @contextmanager
+    def running_a_rule(self) -> Iterator[None]:
+        """OR-Tools lets `x == y` pass for False in an `and` or an `if`. Here that is an error."""
+
+        def refuse(_: object) -> bool:
+            raise NotImplementedError
+
+        usual = BoundedLinearExpression.__bool__
+        BoundedLinearExpression.__bool__ = refuse  # type: ignore[assignment, method-assign]
+        try:
+            yield
+        finally:
+            BoundedLinearExpression.__bool__ = usual  # type: ignore[method-assign]
+
+    def _add_rule(self, rule: Rule, is_on: bool) -> None:
+        if rule not in self._switches:
+            switch = self.cp.new_int_var(int(is_on), int(is_on), f"rule: {rule.text}")
+            self._switches[rule] = switch
+            self.post(rule.conditions(self), switch)
 
     def all_of(self, *conditions: Conditions) -> Value:
         literals = [self._literal(each) for each in flattened(conditions) if each is not True]
@@ -114,7 +158,7 @@ class Formulation(View):
     def _literal(self, condition: Value) -> Value:
         if is_literal(condition):
             return condition
-        if isinstance(condition, Integral):
+        if isinstance(condition, Integral | np.bool_):
             return ~self.false if condition else self.false
         if isinstance(condition, LinearExpr):
             return self._literal(condition != 0)
@@ -128,9 +172,3 @@ class Formulation(View):
         ):
             self.cp.add_linear_expression_in_domain(left, domain).only_enforce_if(when)
         return literal
-
-
-def fix(cp: CpModel, index: int, value: int) -> None:
-    domain = cp.proto.variables[index].domain
-    domain.clear()
-    domain.extend([value, value])

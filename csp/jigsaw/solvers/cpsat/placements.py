@@ -156,7 +156,15 @@ class Placements(Formulation):
     def side(self, row: int, col: int, side: str) -> Value:
         return self.cells([self.cell(row, col)]).side(row, col, side)
 
+    def pixel(self, row: int, col: int) -> Value:
+        return self.cells([self.locate(row, col)[0]]).pixel(row, col)
+
+    def monsters(self) -> Value:
+        return self.cells(list(self.board.cells())).monsters()
+
     def cells(self, wanted: Collection[Cell]) -> Cells:
+        """The cell model's variables, with those of some cells tied to the tiles' places."""
+        self._cells.watch = self.watch
         for cell in wanted:
             self._tie(cell)
         return self._cells
@@ -198,14 +206,12 @@ class Placements(Formulation):
 
     @cached_property
     def _cells(self) -> Cells:
-        """The cell model's variables, in this same CP-SAT model."""
         cells = Cells(self.problem, self._candidates(), {}, self.watch)
         cells.cp = self.cp
         return cells
 
     @once
     def _tie(self, cell: Cell) -> None:
-        self._cells.watch = self.watch
         for look, literal in self._cells.literals(cell).items():
             posed = self.pose[look.tile].get(look.poses[0], False)
             self.post([self.at(look.tile, *cell), posed], literal)

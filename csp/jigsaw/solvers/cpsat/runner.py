@@ -24,7 +24,7 @@ _GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
 
 class Solution(NamedTuple):
     values: list[int]  # of every variable, by its index
-    objective: float
+    bound: float | None = None  # on the objective
 
 
 # These models are clauses and little else, so the LP and most simplification only cost time.
@@ -78,9 +78,10 @@ class Runner(NamedTuple):
         return self.but(**demands)
 
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
-        """To end is to have finished the search. Close the generator to stop it early."""
+        """A solution comes again with each better bound. To end is to have finished the search."""
         solver = self._solver(cp, watch)
         relay = _Relay(solver, cp)
+        solver.best_bound_callback = relay.on_bound if cp.has_objective() else None
         solver.log_callback = relay.post if self.log else None
         try:
             relay.thread.start()
@@ -99,7 +100,7 @@ class Runner(NamedTuple):
             raise StuckError(doubt)
 
     def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
-        """A solution of a model with no objective, or None if it is proved to have none."""
+        """A solution of a model, or None if it is proved to have none."""
         found = list(self.but(enumerate_all_solutions=False).solutions(cp, watch))
         return found[0] if found else None
 
@@ -130,6 +131,7 @@ class _Relay(cp_model.CpSolverSolutionCallback):
         self.solver, self.is_integral = solver, not cp.proto.has_floating_point_objective()
         self.queue: Queue[object] = Queue(maxsize=32)
         self.stopped = False
+        self.values: list[int] | None = None
         self.thread = threading.Thread(target=self.run, args=[cp], name="cp-sat", daemon=True)
 
     def run(self, cp: cp_model.CpModel) -> None:
@@ -139,10 +141,12 @@ class _Relay(cp_model.CpSolverSolutionCallback):
             self.post(error)
 
     def on_solution_callback(self) -> None:
-        objective = self.objective_value
-        if self.is_integral:  # CP-SAT's own scaling leaves noise in the last digits
-            objective = float(round(objective))
-        self.post(Solution(list(self.response_proto.solution), objective))
+        self.values = list(self.response_proto.solution)
+        self.on_bound(self.best_objective_bound)
+
+    def on_bound(self, bound: float) -> None:
+        if self.values is not None:  # CP-SAT's own scaling leaves noise in the last digits
+            self.post(Solution(self.values, float(round(bound)) if self.is_integral else bound))
 
     def post(self, news: object) -> None:
         while not self.stopped:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from functools import partial
 
 from ortools.sat.python.cp_model import CpModel
 
@@ -10,16 +9,16 @@ from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
-from csp.jigsaw.prune.steps import STEPS, Pruner
+from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.solvers.cpsat import cells
+from csp.jigsaw.solvers.cpsat.answers import Reader
 from csp.jigsaw.solvers.cpsat.building import build, default_encoding
 from csp.jigsaw.solvers.cpsat.encoding import Encoding
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.goals import optimise
 from csp.jigsaw.solvers.cpsat.placements import Placements
-from csp.jigsaw.solvers.cpsat.runner import ENUMERATING, Runner, Solution
-from csp.jigsaw.solvers.cpsat.variables import Cells
+from csp.jigsaw.solvers.cpsat.runner import ENUMERATING, Runner
 from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
 
 # A second layout is looked for only where that adds a fraction of a second.
@@ -44,7 +43,7 @@ class CpSat:
     ) -> None:
         self._encoding, self._seed = encoding, seed
         self._named_steps = None if isinstance(prune, bool) else prune
-        self.pruner = Pruner(STEPS if prune is True else prune or ())
+        self.pruner = Pruner(prune)
         self.runner = Runner.tuned(params, log, num_workers=workers or 1, random_seed=seed)
         if not prune:  # simplifying so many candidates takes longer than solving with them
             self.runner = self.runner.preferring(cp_model_presolve=False)
@@ -86,12 +85,18 @@ class CpSat:
             yield turn
 
     def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
-        cp = model.under(problem) if problem.own else model.cp
+        goals = model.goals(problem)
+        cp = model.under(problem) if problem.own or goals else model.cp
+        reader, solution = Reader(model, goals, runner, watch), None
         watch.enter("solve")
-        if cp.has_objective():
-            yield from self._optimise(model, cp, watch)
+        if goals or cp.has_objective():
+            with closing(optimise(cp, goals, runner, watch)) as solutions:
+                for solution in solutions:
+                    yield reader.answer(solution, is_final=False)
+            if solution:
+                yield reader.answer(solution, is_final=True)
         elif solution := runner.first(cp, watch):
-            answer = self._answer(model, solution, watch)
+            answer = reader.answer(solution, is_final=True)
             yield answer
             yield answer._replace(unique=_is_unique(model, problem, answer.layout, runner, watch))
 
@@ -127,45 +132,7 @@ class CpSat:
             watch.warn(f"joins has no pruning step {', '.join(sorted(idle))}")
         if problem.own and problem.own.constrain:
             problem.own.constrain(model)
-        elif (
-            not problem.own
-            and isinstance(model, Cells)
-            and not problem.fit.pixels
-            and not model.twins.kinds
-        ):
-            cells.branch_from_a_corner(model)
         return model
-
-    def _answer(self, model: Formulation, solution: Solution, watch: Watch) -> Answer:
-        answer = Answer(model.decode(solution.values))
-        if not model.problem.own:
-            return answer
-        objective = solution.objective if model.cp.has_objective() else None
-        for_image = partial(self._for_image, model, objective, watch)
-        return answer._replace(objective=objective, for_image=for_image)
-
-    def _optimise(self, model: Formulation, cp: CpModel, watch: Watch) -> Events:
-        answer = None
-        with closing(self.runner.solutions(cp, watch)) as solutions:
-            for solution in solutions:
-                watch.news = f"objective {solution.objective:g}"
-                answer = self._answer(model, solution, watch)
-                yield answer._replace(caveat="the objective is not proved optimal", for_image=None)
-        if answer:
-            yield answer
-
-    def _for_image(
-        self, model: Formulation, objective: float | None, watch: Watch, layout: Layout
-    ) -> Answer | None:
-        if (literals := model.holding(layout)) is None:
-            return None
-        cp = model.cp.clone()
-        cp.add_bool_and(literals)
-        cp.proto.clear_solution_hint()
-        found = list(self.runner.quiet().solutions(cp, watch))
-        if found and objective in (None, found[-1].objective):
-            return self._answer(model, found[-1], watch)
-        return None
 
 
 def _is_unique(
@@ -187,7 +154,8 @@ def _is_unique(
 
 def _without(layouts: Iterable[Layout], model: Formulation, problem: Problem) -> CpModel:
     """A copy of the model that excludes some layouts, and has no objective."""
-    holdings = [model.holding(layout) for layout in layouts]
+    with model.additions.taken_back():
+        holdings = [model.holding(layout) for layout in layouts]
     cp = model.under(problem)
     cp.proto.clear_objective()
     cp.proto.clear_floating_point_objective()

@@ -7,6 +7,7 @@ use, and they are tied together if both are. Everything that a rule can ask is d
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from itertools import starmap
 from operator import attrgetter
 
 from ortools.sat.python.cp_model import Domain, IntVar, LinearExpr
@@ -16,8 +17,10 @@ from csp.base.errors import InputError
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.prune.arcs import Candidates
+from csp.jigsaw.prune.sightings import open_sightings
 from csp.jigsaw.prune.steps import size
 from csp.jigsaw.puzzle.graph import Partners
+from csp.jigsaw.puzzle.monsters import inside
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import LARGEST, Label, Look
 from csp.jigsaw.puzzle.twins import Twins
@@ -161,6 +164,27 @@ class Cells(Formulation):
                 passes.append(self.shows(cell, passing))
         return LinearExpr.sum(passes) if passes else 0
 
+    @once
+    def pixel(self, row: int, col: int) -> IntVar:
+        cell, (y, x) = self.locate(row, col)
+        looks = [look for look in self.candidates[cell] if inside(self.puzzle, look)[y][x] == "#"]
+        return self._holds(cell, tuple(looks))
+
+    @once
+    def monsters(self) -> IntVar:
+        most, counts, terms = self.picture_size().area, [], 0
+        monster = self.setting.monster
+        for sightings in open_sightings(
+            self.puzzle, self.board, self.candidates, monster, self.watch
+        ):
+            terms += sum(len(looks) for parts in sightings for _, looks in parts)
+            limits.MONSTER_TERMS.check(terms)
+            seen = [self.all_of(starmap(self._holds, parts)) for parts in sightings if parts]
+            counts.append(LinearExpr.sum(seen) + sightings.count([]))
+        monsters = self.cp.new_int_var(0, most, "monsters")
+        self.cp.add_max_equality(monsters, counts)
+        return monsters
+
     # For the solver.
 
     def decode(self, values: Sequence[int]) -> Layout:
@@ -176,7 +200,9 @@ class Cells(Formulation):
         looks = [(cell, self.twins.first(x)) for cell, x in self.puzzle.arranged(layout).items()]
         if any(look not in self.candidates[cell] for cell, look in looks):
             return None
-        return [self._holds(cell, look) for cell, look in looks if len(self.candidates[cell]) > 1]
+        return [
+            self._holds(cell, (look,)) for cell, look in looks if len(self.candidates[cell]) > 1
+        ]
 
     def open_choices(self) -> int:
         return size(self.candidates) - self.board.area
@@ -185,8 +211,8 @@ class Cells(Formulation):
         return {"candidates": size(self.candidates), **super().size()}
 
     @once
-    def _holds(self, cell: Cell, look: Look) -> IntVar:
-        return self.shows(cell, [look])
+    def _holds(self, cell: Cell, looks: tuple[Look, ...]) -> IntVar:
+        return self.shows(cell, looks)
 
     def _tie(self, cell: Cell) -> None:
         if cell in self._literals and cell in self._choices:

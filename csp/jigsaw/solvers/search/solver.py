@@ -9,6 +9,7 @@ from itertools import chain, islice
 from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.rules import most_monsters
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.verifier import rule_faults
 from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
@@ -29,6 +30,9 @@ class Search:
         self.executor, self.has_rival = executor, False
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
+        if problem.has_goals:
+            yield from self._optimise(problem, watch)
+            return
         with closing(self._turns(problem, watch, enough=1)) as turns:
             for found in turns:
                 if isinstance(found, Turn):
@@ -42,6 +46,22 @@ class Search:
         with closing(self._turns(problem, watch, _COUNTED_AT_ONCE)) as turns:
             for found in turns:
                 yield from [found] if isinstance(found, Turn) else map(Answer, watch.each(found))
+
+    def _optimise(self, problem: Problem, watch: Watch) -> Events:
+        """Look at every layout, unless one keeps all the preferences and no more is asked."""
+        best, most = None, None
+        wants_monsters = bool(problem.rules_of(most_monsters))
+        with closing(self.layouts(problem, watch)) as events:
+            for event in events:
+                if isinstance(event, Turn):
+                    yield event
+                elif (merit := problem.merit(event.layout)) > (most or ()):
+                    best, most = event, merit
+                    yield best._replace(optimal=False)
+                    if not wants_monsters and not problem.unmet(best.layout):
+                        break
+        if best:
+            yield best._replace(optimal=True)
 
     def _is_unique(
         self, problem: Problem, found: list[Layout], rest: Iterator[Turn | list[Layout]]

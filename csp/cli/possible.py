@@ -1,0 +1,33 @@
+"""`csp possible`."""
+
+from typing import Any
+
+import click
+
+from csp.api import run_possible
+from csp.cli import flags as shared
+from csp.cli.jobs import Command, deliver
+from csp.cli.wording import possible_lines, stats_lines
+from csp.result import Possible
+
+
+@click.command()
+@click.argument("file", type=shared.PATH)
+@shared.as_json
+@shared.stats
+@shared.exact_solver
+@shared.problem
+@shared.encoding
+@shared.model
+@shared.running
+def possible(file: str, **flags: Any) -> int:
+    """Tell which tiles can lie in each cell.
+
+    \b
+    Examples:
+      csp possible inputs/jigsaw-small.txt
+      csp possible inputs/pieces.txt --rule "pin 1 at 2,2"
+    """
+    report = Command(flags).attempt(Possible, file, run_possible)
+    extra = stats_lines(report) if flags["stats"] else ()
+    return deliver(report, flags["as_json"], [*possible_lines(report), *extra])

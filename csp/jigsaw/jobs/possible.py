@@ -1,0 +1,93 @@
+"""Which tiles can lie in each cell.
+
+Each solve asks of one cell whether it can hold a tile not yet seen there. A layout that it finds
+answers for every cell at once, and so do that layout's images and twins.
+"""
+
+from collections.abc import Generator
+from dataclasses import replace
+from functools import partial
+
+from csp.base.errors import LimitError
+from csp.base.grid import Cell, Layout, by_cell
+from csp.jigsaw.jobs.job import Job
+from csp.jigsaw.jobs.report import disputed, with_turn
+from csp.jigsaw.prune.steps import Pruner
+from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.puzzle.syntax import read_rule
+from csp.jigsaw.puzzle.verifier import inspect
+from csp.jigsaw.solvers.interface import Turn, first_answer
+from csp.result import Possible
+from csp.stopping import last_of
+
+Tiles = dict[Cell, set[int]]
+
+
+def possible(job: Job) -> Possible:
+    blank = job.blank(Possible)
+    return last_of(job.reports(partial(_attempt, job), blank), blank, job.watch)
+
+
+def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
+    problem, board = problem.without_goals(), problem.board
+    seen: Tiles = {cell: set() for cell in board.cells()}
+    unsettled, solvers, layout = _candidates(job, problem), dict[str, str | None](), None
+    while unsettled:
+        cell = next(iter(unsettled))
+        job.watch.news = f"{len(unsettled):,} cells to go"
+        is_open = layout is None or unsettled[cell] - seen[cell]
+        found = (
+            first_answer(job.solver, _other_than(seen, cell, problem), job.watch)
+            if is_open
+            else None
+        )
+        if found:
+            turn, layout = found[0], found[1].layout
+            solvers[turn.solver] = turn.encoding
+            report = with_turn(report, Turn("+".join(solvers), solvers.get("cpsat")))
+            if faults := inspect(problem, layout).against(problem):
+                yield disputed(report, turn.solver, faults)
+                return
+            _note(seen, layout, problem)
+            report = replace(report, tiles=board.in_rows(map(sorted, seen.values())))
+            yield report
+        elif layout is None:
+            nothing = board.in_rows(map(sorted, seen.values()))
+            yield replace(report, status="infeasible", tiles=nothing, complete=True)
+            return
+        else:
+            for pose in problem.symmetries:
+                unsettled.pop(board.moved(cell, pose), None)
+    yield replace(report, status="solved", complete=True, hint=_pin_hint(seen, layout, problem))
+
+
+def _candidates(job: Job, problem: Problem) -> Tiles:
+    """What pruning leaves; the rest needs no solve."""
+    try:
+        looks = Pruner(job.options.prune).unanchored(problem, job.watch)
+    except LimitError:
+        return {cell: set(problem.puzzle.by_id) for cell in problem.board.cells()}
+    return {cell: {look.tile for look in each} for cell, each in looks.items()}
+
+
+def _other_than(seen: Tiles, cell: Cell, problem: Problem) -> Problem:
+    bans = (f"ban {tile} at {cell[0]},{cell[1]}" for tile in sorted(seen[cell]))
+    return problem.under([*problem.rules, *(read_rule(ban, problem.puzzle).rule for ban in bans)])
+
+
+def _note(seen: Tiles, layout: Layout, problem: Problem) -> None:
+    for cell, (tile, _, _) in by_cell(layout).items():
+        for pose in problem.symmetries:
+            seen[problem.board.moved(cell, pose)].update(problem.twins.kind_of.get(tile, [tile]))
+
+
+def _pin_hint(seen: Tiles, layout: Layout | None, problem: Problem) -> str | None:
+    if layout is None or all(len(tiles) == 1 for tiles in seen.values()):
+        return None
+    board, laid = problem.board, by_cell(layout)
+    for cell, tiles in seen.items():
+        if not tiles <= {laid[board.moved(cell, pose)].tile for pose in board.symmetries}:
+            return None
+    tile, turns, flipped = layout[0][0]
+    pin = f"pin {tile} at 0,0 turns {turns} {'flipped' if flipped else 'unflipped'}"
+    return f'only turning or flipping the board leaves cells open; try --rule "{pin}"'
