@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from csp.base.lazy import load
 
 if TYPE_CHECKING:
+    from csp import generate, testing
     from csp.api import count, graph, parse, possible, read, solve, verify
     from csp.base.errors import InputError
     from csp.comparison import compare
@@ -28,12 +29,14 @@ __all__ = [
     "Verdict",
     "compare",
     "count",
+    "generate",
     "graph",
     "parse",
     "possible",
     "read",
     "rule",
     "solve",
+    "testing",
     "verify",
 ]
 
@@ -54,6 +57,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'csp' has no attribute {name!r}")
+        if name in ("generate", "testing"):
+            return load(f"csp.{name}")
         return globals().setdefault(name, load(f"csp.{_HOMES.get(name, 'api')}:{name}"))
 
     def __dir__() -> list[str]:

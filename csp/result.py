@@ -39,7 +39,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        data = {f.name: _plain(getattr(self, f.name)) for f in fields(self) if not f.metadata}
+        data = {f.name: plain(getattr(self, f.name)) for f in fields(self) if not f.metadata}
         if self.error is None:
             del data["error"]
         return data
@@ -69,6 +69,8 @@ class Result(Report):
     objective: float | None = None
     objective_bound: float | None = None
     link: str | None = None
+    mine: dict[str, Any] | None = None
+    remark: str | None = field(default=None, repr=False, metadata=_INNER)  # `mine`, in words
     scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_INNER)
     # How well the layout meets the goals that rules set.
     merit: tuple[int, ...] = field(default=(), repr=False, compare=False, metadata=_INNER)
@@ -114,6 +116,7 @@ class Verdict(Report):
     """What is wrong with a layout. It is true only if nothing is."""
 
     valid: bool = False
+    layout: Layout | None = field(default=None, repr=False)
     faults: list[str] = field(default_factory=list)
     broken: list[Mismatch] | None = None
     mismatches: int | None = None
@@ -130,9 +133,9 @@ def warned(report: AnyReport, *warnings: str) -> AnyReport:
     return replace(report, warnings=[*report.warnings, *warnings])
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, Placement):
         return value._asdict()
     if isinstance(value, Mismatch):
-        return {key: _plain(item) for key, item in value._asdict().items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: plain(item) for key, item in value._asdict().items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value

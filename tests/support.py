@@ -8,11 +8,9 @@ from random import Random
 
 import pytest
 
-from csp.base.checks import parse_size
-from csp.jigsaw.formats.pieces import write_list
-from csp.jigsaw.formats.tiles import write_tiles
-from csp.jigsaw.generate.pieces import generate_pieces
-from csp.jigsaw.generate.tiles import generate_jigsaw
+import csp
+
+jigsaw, pieces = csp.generate.jigsaw, csp.generate.pieces
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "inputs"
@@ -24,19 +22,6 @@ CSP = [sys.executable, "-m", "csp"]
 
 needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="CSP_TEST_CASES names no folder")
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and devices")
-
-
-def jigsaw(size, **choices):
-    return generate_jigsaw(parse_size(size), **choices)
-
-
-def pieces(size, **choices):
-    return generate_pieces(parse_size(size), **choices)
-
-
-def text_of(planted):
-    puzzle = planted.puzzle
-    return write_list(puzzle) if puzzle.kind == "pieces" else write_tiles(puzzle)
 
 
 def tile_file(tiles):

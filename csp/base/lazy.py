@@ -7,7 +7,7 @@ from csp.base.watch import uninterrupted
 
 
 def load(address: str) -> Any:
-    """What `package.module:name` names."""
+    """What `package.module` or `package.module:name` names."""
     module, _, name = address.partition(":")
     with uninterrupted():
-        return getattr(import_module(module), name)
+        return getattr(import_module(module), name) if name else import_module(module)

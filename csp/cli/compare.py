@@ -4,25 +4,26 @@ import csv
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from csp.base.errors import printable
-from csp.base.watch import Watch
+from csp.base.errors import InputError, printable
+from csp.base.lazy import load
 from csp.cli import flags as shared
 from csp.cli.console import say, table
+from csp.cli.files import check_output, write_whole
 from csp.cli.jobs import EXIT_STATUS, Command, deliver
 from csp.cli.wording import NOTHING_TO_DECIDE
 from csp.jigsaw.solvers.table import ENCODINGS
-from csp.options import Options
-from csp.reading import Puzzle
 from csp.result import DECIDED, Result
+from csp.stopping import OUT_OF_TIME
 
 _ANSWERS = ("file", "solver", "encoding", "status", "part1", "part2", "check")
 _SIZES = ("candidates", "variables", "constraints")
 _PHASES = ("graph", "prune", "build", "solve", "total")
+_PLOT_ENDINGS = (".png", ".svg", ".pdf")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -46,13 +47,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 )
 @shared.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="The table as CSV.")
+@click.option("--each", type=float, metavar="SECONDS", help="For each run. Default: 60.")
+@click.option(
+    "--image", metavar="FILE", type=shared.PATH, help="Plot instances solved against time."
+)
 @shared.problem
 @shared.model
 @shared.running
 def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     """Run solvers and encodings side by side.
 
-    A file's runs share its time limit; without one, each run has 60 s.
+    --each limits every run, and a file's runs share any --time-limit.
 
     \b
     Examples:
@@ -61,41 +66,34 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     """
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")
-    command, rows, status = Command(flags), list[list[str]](), 0
+    if flags["image"] is not None:
+        _check_plot(flags["image"], [*files, *shared.inputs_of(flags)])
+    command, runs, status = Command(flags), list[Result](), 0
     for file in files:
         results = _results(command, file)
         _tell(results, flags["as_json"])
-        rows += map(_row, results)
+        runs += results
         status = max(status, _exit_status(results))
         if status == EXIT_STATUS["interrupted"]:
             break
-    header = [*_ANSWERS, *_SIZES, *(f"{phase}_s" for phase in _PHASES), "note"]
+    rows = [list(_row(run).values()) for run in runs]
+    header = list(_row(runs[0]))
     if as_csv:
         _write_csv([header, *rows])
     elif not flags["as_json"]:
         say(table([header, *([cell or "-" for cell in row] for row in rows)]))
+    if flags["image"] is not None and status != EXIT_STATUS["interrupted"]:
+        _write_plot(flags["image"], runs, len(files))
     return status
 
 
 def _results(command: Command, file: str) -> list[Result]:
     """The runs that finished; and after them, whatever stopped the rest."""
-    finished: list[Result] = []
-    ending = command.attempt(Result, file, partial(_run_all, command.flags, finished))
-    return finished if ending.status == "solved" else [*finished, ending]
-
-
-def _run_all(
-    flags: shared.Flags, finished: list[Result], puzzle: Puzzle, options: Options, watch: Watch
-) -> Result:
-    from csp.comparison import agreement, runs
-
-    try:
-        finished += runs(
-            puzzle, options, watch, _names(flags["solvers"]), _names(flags["encodings"])
-        )
-    finally:
-        finished[:] = agreement(puzzle, finished)
-    return Result(status="solved")
+    flags = command.flags
+    solvers, encodings = _names(flags["solvers"]), _names(flags["encodings"])
+    comparison = load("csp.comparison:Comparison")(solvers, encodings, flags["each"])
+    ending = command.attempt(Result, file, comparison.run)
+    return [*comparison.results, ending] if ending else list(comparison.results)
 
 
 def _tell(results: list[Result], as_json: bool) -> None:
@@ -118,15 +116,45 @@ def _exit_status(results: list[Result]) -> int:
     return max(EXIT_STATUS[status] for status in statuses)
 
 
-def _row(result: Result) -> list[str]:
-    answers = (getattr(result, name) for name in _ANSWERS)
-    model, seconds = result.stats.get("model", {}), result.stats.get("seconds", {})
-    return [
-        *("" if answer is None else str(answer) for answer in answers),
-        *(str(model.get(name, "")) for name in _SIZES),
-        *(f"{seconds[phase]:.3f}" if phase in seconds else "" for phase in _PHASES),
-        NOTHING_TO_DECIDE if result.stats.get("nothing_to_decide") else "",
-    ]
+def _row(result: Result) -> dict[str, str]:
+    stats, seconds = result.stats, result.stats.get("seconds", {})
+    cells = {
+        **{name: getattr(result, name) for name in _ANSWERS},
+        **{name: stats.get("model", {}).get(name) for name in _SIZES},
+        **{
+            f"{phase}_s": f"{seconds[phase]:.3f}" if phase in seconds else None for phase in _PHASES
+        },
+        "size": result.size,
+        "labels": stats.get("census", {}).get("labels"),
+        **{name: stats.get("search", {}).get(name) for name in ("branches", "conflicts")},
+        "note": _note(result),
+    }
+    return {name: "" if cell is None else str(cell) for name, cell in cells.items()}
+
+
+def _note(result: Result) -> str | None:
+    if result.status == "unknown":
+        is_dead_end = result.solver == "greedy" and result.reasons != [OUT_OF_TIME]
+        return "dead end" if is_dead_end else "; ".join(result.reasons)
+    return NOTHING_TO_DECIDE if result.stats.get("nothing_to_decide") else None
+
+
+def _check_plot(name: str, inputs: list[str]) -> None:
+    check_output(name, inputs)
+    if not name.lower().endswith(_PLOT_ENDINGS):
+        raise InputError(f"the plot's name must end in {', '.join(_PLOT_ENDINGS)}", name)
+    if find_spec("matplotlib") is None:
+        raise InputError("--image needs matplotlib; install this project with its extra, [plot]")
+
+
+def _write_plot(name: str, runs: list[Result], instances: int) -> None:
+    seconds: dict[str, list[float]] = {}
+    for run in (run for run in runs if run.solver):
+        line = seconds.setdefault(f"{run.solver} {run.encoding or ''}".strip(), [])
+        if run.status in DECIDED:
+            line.append(run.stats["seconds"]["total"])
+    plot = load("csp.draw.plot:solved_against_time")
+    write_whole(name, plot(seconds, instances, name.lower().rpartition(".")[2]))
 
 
 def _write_csv(rows: list[list[str]]) -> None:

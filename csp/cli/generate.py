@@ -1,12 +1,13 @@
 """`csp generate`."""
 
+import json
 from typing import Any
 
 import click
 
-from csp.base.checks import parse_size
+import csp
 from csp.cli import flags as shared
-from csp.cli.console import complain
+from csp.cli.console import complain, say
 from csp.cli.files import check_output, write_whole
 
 
@@ -54,9 +55,13 @@ def generate() -> None:
 )
 @click.option("--repeats", type=int, default=0, help="Give this many seams the edge of another.")
 @click.option("--damage", type=int, default=0, help="Spoil a pixel on this many seams.")
+@click.option(
+    "--ambiguous", is_flag=True, help="Several layouts; the planted one has most monsters."
+)
 @_seed
 @_output
-def jigsaw(size: str, output: str, **choices: Any) -> None:
+@shared.as_json
+def jigsaw(output: str, as_json: bool, **choices: Any) -> None:
     """Pixel tiles with sea monsters.
 
     \b
@@ -65,16 +70,9 @@ def jigsaw(size: str, output: str, **choices: Any) -> None:
       csp generate jigsaw --tile-size 8 --edges repeated
       csp generate jigsaw --damage 5
     """
-    from csp.jigsaw.formats.tiles import write_tiles
-    from csp.jigsaw.generate.tiles import generate_jigsaw
-
-    planted = generate_jigsaw(parse_size(size), **choices)
-    answers = [
-        f"Part 1: {planted.part1}",
-        f"Part 2: {planted.part2}",
-        f"Monsters: {planted.monsters}",
-    ]
-    _write(write_tiles(planted.puzzle), output, answers)
+    case = csp.generate.jigsaw(**choices)
+    answers = [f"Part 1: {case.part1}", f"Part 2: {case.part2}", f"Monsters: {case.monsters}"]
+    _write(case, output, as_json, answers)
 
 
 @generate.command()
@@ -83,7 +81,8 @@ def jigsaw(size: str, output: str, **choices: Any) -> None:
 @click.option("--dots", type=int, help="Default: 112 a letter, as in real inputs.")
 @_seed
 @_output
-def fold(output: str, **choices: Any) -> None:
+@shared.as_json
+def fold(output: str, as_json: bool, **choices: Any) -> None:
     """A sheet of dots that folds into a word.
 
     \b
@@ -91,10 +90,8 @@ def fold(output: str, **choices: Any) -> None:
       csp generate fold --text FJAHJGAH
       csp generate fold --text BIG --folds 24 --dots 100000 -o big.txt
     """
-    from csp.fold.generator import generate_sheet
-
-    planted = generate_sheet(**choices)
-    _write(str(planted.puzzle), output, [f"Part 1: {planted.part1}", f"Part 2: {planted.part2}"])
+    case = csp.generate.fold(**choices)
+    _write(case, output, as_json, [f"Part 1: {case.part1}", f"Part 2: {case.part2}"])
 
 
 @generate.command()
@@ -110,7 +107,8 @@ def fold(output: str, **choices: Any) -> None:
 )
 @_seed
 @_output
-def pieces(size: str, output: str, **choices: Any) -> None:
+@shared.as_json
+def pieces(output: str, as_json: bool, **choices: Any) -> None:
     """A solvable set of coloured pieces.
 
     \b
@@ -118,18 +116,18 @@ def pieces(size: str, output: str, **choices: Any) -> None:
       csp generate pieces --size 10x10 --colours 24
       csp generate pieces --size 16x16 --colours 48 --frame-colours 4 -o big.txt
     """
-    from csp.jigsaw.formats.pieces import write_list
-    from csp.jigsaw.generate.pieces import generate_pieces
-
-    planted = generate_pieces(parse_size(size), **choices)
-    rows = (" ".join(map(str, row)) for row in planted.layout)
-    _write(write_list(planted.puzzle), output, [f"Part 1: {planted.part1}", "Layout:", *rows])
+    case = csp.generate.pieces(**choices)
+    rows = (" ".join(map(str, row)) for row in case.layout or ())
+    _write(case, output, as_json, [f"Part 1: {case.part1}", "Layout:", *rows])
 
 
-def _write(text: str, output: str, answers: list[str]) -> None:
-    if output == "-":
-        click.echo(text.encode(), nl=False)  # as bytes, so that they are the same on every system
-    else:
-        write_whole(output, text.encode())
+def _write(case: "csp.generate.Case", output: str, as_json: bool, answers: list[str]) -> None:
+    if output != "-":
+        write_whole(output, case.text.encode())
+    if as_json:
+        say([json.dumps(case.to_dict())])
+        return
+    if output == "-":  # as bytes, so that they are the same on every system
+        click.echo(case.text.encode(), nl=False)
     for line in answers:
         complain(line)

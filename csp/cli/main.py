@@ -12,7 +12,17 @@ import click
 
 from csp.base.errors import InputError, printable
 
-COMMANDS = ("solve", "count", "possible", "verify", "compare", "export", "generate", "rules")
+COMMANDS = (
+    "solve",
+    "count",
+    "possible",
+    "verify",
+    "compare",
+    "export",
+    "generate",
+    "test",
+    "rules",
+)
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 

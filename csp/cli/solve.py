@@ -7,12 +7,13 @@ import click
 
 from csp.api import run_solve
 from csp.base.errors import InputError
+from csp.base.lazy import load
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
 from csp.cli.console import complain
 from csp.cli.jobs import Command, deliver
-from csp.cli.wording import outcome_lines, result_lines, second_answer, stats_lines
+from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result
@@ -31,6 +32,9 @@ from csp.result import Result
 @click.option("--no-check", "check", flag_value=False, default=True, help="Skip the cross-check.")
 @click.option(
     "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
+)
+@click.option(
+    "--mine", metavar="ANSWER", help="Say whether yours is right, or which slip gives it."
 )
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
 @shared.problem
@@ -70,14 +74,23 @@ def _solved(
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
         pictures.check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
-    return run_solve(puzzle, options, watch)
+    result = run_solve(puzzle, options, watch)
+    if flags["mine"] is None:
+        return result
+    parts = (int(flags["part"]),) if flags["part"] else (1, 2)
+    marked: Result = load("csp.marking:with_mine")(puzzle, options, result, flags["mine"], parts)
+    return marked
 
 
 def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
     is_bare = flags["part"] or flags["as_json"]
     status = deliver(result, flags["as_json"], _lines(result, heading, flags))
     if flags["part"] and result.error is None:
-        for line in [*outcome_lines(result), *(stats_lines(result) if flags["stats"] else ())]:
+        for line in [
+            *outcome_lines(result),
+            *mine_lines(result),
+            *(stats_lines(result) if flags["stats"] else ()),
+        ]:
             complain(f"{result.file}: {line}")
     scene = None if result.status == "disagreement" else result.scene
     wants_board = result.puzzle == "pieces" and not is_bare

@@ -26,6 +26,12 @@ def result_lines(result: Result) -> Iterator[str]:
         yield from _setting_lines(result)
         if (result.status, result.check) != ("infeasible", "stuck"):  # a proof needs no second
             yield f"Check: {_CHECKS[result.check].format(result.checker)}"
+    yield from mine_lines(result)
+
+
+def mine_lines(result: Result) -> Iterator[str]:
+    if result.remark:
+        yield f"Your answer: {result.remark}."
 
 
 def count_lines(count: Count) -> Iterator[str]:

@@ -27,10 +27,9 @@ def generate_sheet(
 ) -> PlantedSheet:
     word, random = text.upper(), Random(seed)
     sheet = _written(word)
-    check_range("folds", folds, 1, MOST_FOLDS)
+    folds = check_range("folds", folds, 1, MOST_FOLDS) or 1
     most = min(len(sheet) << folds, limits.DOTS.most)
-    check_range("dots", dots, len(sheet), most)
-    wanted = dots or min(DOTS_A_LETTER * len(word), most)
+    wanted = check_range("dots", dots, len(sheet), most) or min(DOTS_A_LETTER * len(word), most)
 
     size = {"x": PITCH * len(word), "y": HEIGHT}
     made: list[Fold] = []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
+from csp.base.errors import plural
 from csp.base.scenes import Dot
 from csp.base.text import Text
 
@@ -24,15 +25,18 @@ class Sheet:
 
     kind: ClassVar[Literal["fold"]] = "fold"
 
-    dots: Sequence[Dot] = field(repr=False)
+    dots: Sequence[Dot]
     folds: Sequence[Fold]
     # One dot or fold to each line that is not blank, so that errors can quote them.
-    text: Text | None = field(default=None, repr=False, compare=False)
+    text: Text | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def name(self) -> str | None:
         return self.text.name if self.text else None
+
+    def __repr__(self) -> str:
+        return f"<Sheet of {plural(len(self.dots), 'dot')} and {plural(len(self.folds), 'fold')}>"
 
     def __str__(self) -> str:
         return "\n".join([*(f"{x},{y}" for x, y in self.dots), "", *map(str, self.folds), ""])

@@ -1,7 +1,7 @@
 """A user's rule is one function, and own constraints answer back."""
 
 import pytest
-from support import ENCODINGS, INPUTS, pieces, text_of
+from support import ENCODINGS, INPUTS, pieces
 
 import csp
 
@@ -125,7 +125,7 @@ def test_a_result_with_no_model_has_no_values(small):
 
 def test_the_gap_is_shown_when_the_solve_stops_short(cli, file):
     code = "def constrain(model):\n    model.cp.maximize(model.tile(1, 1) + model.tile(0, 1))\n"
-    path = file(text_of(pieces("4x4", colours=3)))
+    path = file(pieces("4x4", colours=3).text)
     stop = ["--param", "stop_after_first_solution=true", "--no-prune"]
     assert (
         "not proved best (bound "

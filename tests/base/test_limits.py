@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import CSP, identical_tiles, jigsaw, text_of
+from support import CSP, identical_tiles, jigsaw
 
 import csp
 
@@ -43,7 +43,7 @@ def test_an_endless_input():
 
 @linux_only
 def test_no_prune_on_a_large_board(file):
-    run = capped("solve", file(text_of(jigsaw("100x100"))), "--no-prune")
+    run = capped("solve", file(jigsaw("100x100").text), "--no-prune")
     assert run.returncode == 2
     assert "limit on model size" in run.stderr
 

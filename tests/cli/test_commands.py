@@ -7,7 +7,7 @@ import subprocess
 from importlib.metadata import entry_points, version
 
 import pytest
-from support import CSP, ENCODINGS, INPUTS, needs_posix, pieces, text_of
+from support import CSP, ENCODINGS, INPUTS, needs_posix, pieces
 
 import csp
 
@@ -63,7 +63,7 @@ class TestCompare:
         assert {each["check"] for each in run.objects} == {"agrees"}
 
     def test_a_time_out_is_a_row(self, cli, file):
-        run = cli("compare", file(text_of(pieces("12x12", colours=12))), "--time-limit", 1, "--csv")
+        run = cli("compare", file(pieces("12x12", colours=12).text), "--time-limit", 1, "--csv")
         assert [row["status"] for row in csv.DictReader(run.out.splitlines())] == ["unknown"] * 6
         assert run.status == 3
 

@@ -6,11 +6,11 @@ import signal
 import subprocess
 
 import pytest
-from support import CSP, INPUTS, identical_tiles, needs_posix, pieces, python, text_of
+from support import CSP, INPUTS, identical_tiles, needs_posix, pieces, python
 
 pytestmark = needs_posix
 
-HARD = text_of(pieces("12x12", colours=12))
+HARD = pieces("12x12", colours=12).text
 PATIENCE = 60  # seconds; only a job that never stops takes so long
 
 

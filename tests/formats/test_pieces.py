@@ -2,13 +2,13 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ids, pieces, text_of
+from support import ids, pieces
 
 import csp
 from csp.jigsaw.solvers.search import parallel
 
 PLANTED = pieces("3x4", colours=9, seed=1)
-HEADER, *LINES = text_of(PLANTED).splitlines()
+HEADER, *LINES = PLANTED.text.splitlines()
 COLOURS = [[int(word) for word in line.split()] for line in LINES]
 
 
@@ -36,12 +36,12 @@ def test_formats(text):
 
 
 def test_a_one_number_header_is_a_square():
-    _, *lines = text_of(pieces("3x3")).splitlines()
+    _, *lines = pieces("3x3").text.splitlines()
     assert csp.solve(csp.parse(listing("3", *lines))).size == (3, 3)
 
 
 def test_without_a_header_the_frame_gives_the_board():
-    _, *lines = text_of(pieces("2x8")).splitlines()
+    _, *lines = pieces("2x8").text.splitlines()
     assert csp.solve(csp.parse(listing(*lines))).size == (2, 8)
 
 

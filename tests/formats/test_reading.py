@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import INPUTS, jigsaw, pieces, text_of
+from support import INPUTS, jigsaw, pieces
 
 import csp
 from csp.base.text import from_bytes
@@ -204,7 +204,7 @@ def test_writing_then_reading_tiles_and_pieces(rows, cols, variety, seed):
         jigsaw(size, tile_size=variety, edges="repeated", seed=seed),
         pieces(size, colours=variety, seed=seed),
     ):
-        assert csp.parse(text_of(planted)) == planted.puzzle
+        assert csp.parse(planted.text) == planted.puzzle
 
 
 @given(

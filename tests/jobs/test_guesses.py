@@ -1,7 +1,7 @@
 """A board that we guessed proves nothing, and nor does a rim that we assumed."""
 
 import pytest
-from support import REPORTED, jigsaw, pieces, text_of, tile_file
+from support import REPORTED, jigsaw, pieces, tile_file
 
 import csp
 
@@ -80,7 +80,7 @@ def test_no_order_of_sides_is_suggested_where_none_would_help(cli):
 
 
 def test_an_explicit_order_of_sides_is_believed(cli, file):
-    run = cli("solve", file(text_of(pieces("3x3"))), "--sides", "NSWE")
+    run = cli("solve", file(pieces("3x3").text), "--sides", "NSWE")
     assert run.status == 2
     assert "--sides" not in run.err
 

@@ -4,7 +4,7 @@ from random import Random
 
 import naive
 import pytest
-from support import INPUTS, identical_tiles, ids, jigsaw, text_of, tile_file
+from support import INPUTS, identical_tiles, ids, jigsaw, tile_file
 
 import csp
 
@@ -38,7 +38,7 @@ def test_sample_inputs(name, answers, solver):
 def test_every_solver_finds_the_planted_answers(size, seed):
     planted = jigsaw(size, seed=seed)
     for solver in SOLVERS:
-        result = csp.solve(csp.parse(text_of(planted)), solver=solver)
+        result = csp.solve(csp.parse(planted.text), solver=solver)
         assert result.part1 == planted.part1
         assert result.part2 == planted.part2
         assert result.monsters == planted.monsters
@@ -108,7 +108,7 @@ def test_narrow_and_wide_tiles(width):
 
 
 def test_huge_ids():
-    text = text_of(jigsaw("1x2")).replace("Tile ", f"Tile {'9' * 40}")
+    text = jigsaw("1x2").text.replace("Tile ", f"Tile {'9' * 40}")
     puzzle = csp.parse(text)
     first, second = (tile.id for tile in puzzle.tiles)
     assert {run.part1 for run in csp.compare(puzzle)} == {first * second}

@@ -30,6 +30,7 @@ def verify(request: Request, layout: Layout) -> Verdict:
     return replace(
         with_problem(verdict, problem),
         status="infeasible" if inspection.all_faults else "solved",
+        layout=layout,
         valid=not inspection.all_faults,
         faults=inspection.all_faults,
         broken=inspection.broken,

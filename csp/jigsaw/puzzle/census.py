@@ -16,13 +16,14 @@ _NAMED = 8  # how many ids a remark spells out
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
     if puzzle.kind == "pieces":
-        colours = sorted(colour_counts(puzzle).items())
-        return {"tiles": len(puzzle.tiles), "colours": {str(k): n for k, n in colours}}
+        colours = [(str(colour), n) for colour, n in sorted(colour_counts(puzzle).items())]
+        return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": dict(colours)}
     readings = chain.from_iterable(tile.edges + tile.backwards for tile in puzzle.tiles)
     frequencies = Counter(Counter(readings).values())
     unmatched = Counter(map(len, puzzle.unmatched.values()))
     return {
         "tiles": len(puzzle.tiles),
+        "labels": frequencies.total(),
         "once": frequencies[1],
         "twice": frequencies[2],
         "more": frequencies.total() - frequencies[1] - frequencies[2],

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Final, Literal
 
+from csp.base.errors import plural
 from csp.base.grid import (
     AS_GIVEN,
     POSES,
@@ -67,6 +68,11 @@ class Tile:
         north, east, south, west = (chr(_FIRST_COLOUR + colour) for colour in colours)
         return cls(id, (f" {north} ", f"{west} {east}", f" {south} "), line)
 
+    @property
+    def sides(self) -> tuple[int | str, ...]:
+        """North, east, south and west: colours, or pixels from left to right or top to bottom."""
+        return self.edges if self.pixels[0] in "#." else tuple(map(label_of, self.edges))
+
     def placed(self, pose: Pose) -> Placement:
         """The tile in a pose, or in the plainest one that looks the same."""
         if self.alike is not _POSE_ALONE:
@@ -80,7 +86,7 @@ class Tile:
         return hash((self.id, self.rows))
 
     def __repr__(self) -> str:
-        return f"Tile({self.id}, {self.rows})"
+        return f"Tile({self.id}, sides={self.sides})"
 
 
 def _poses_by_look(rows: Picture) -> tuple[tuple[Pose, ...], ...]:
@@ -121,7 +127,7 @@ class Look:
 class Jigsaw:
     """Pixel tiles or coloured pieces, with what their file says about laying them."""
 
-    tiles: tuple[Tile, ...] = field(repr=False)
+    tiles: tuple[Tile, ...]
     kind: Literal["jigsaw", "pieces"] = "jigsaw"
     board: Board | None = None
     default_rules: tuple[str, ...] = ()
@@ -129,6 +135,11 @@ class Jigsaw:
     name: str | None = field(default=None, compare=False)
     sides: str | None = field(default=None, compare=False)  # their order, if the user gave it
     warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    def __repr__(self) -> str:
+        if not self.pixels:
+            return f"<Jigsaw of {plural(len(self.tiles), 'coloured piece')}>"
+        return f"<Jigsaw of {plural(len(self.tiles), 'tile')}, {self.pixels} pixels wide>"
 
     @property
     def tile_size(self) -> int:

@@ -92,7 +92,8 @@ class Runner(NamedTuple):
                     self.log(news)
         finally:
             relay.stop()
-        _record(solver, watch)
+            if relay.has_ended:
+                _record(solver, watch)
         if news == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT rejects the model: {solver.solution_info()[:300]}")
         if doubt := _doubt(solver, cp, news):
@@ -130,13 +131,15 @@ class _Relay(cp_model.CpSolverSolutionCallback):
         super().__init__()
         self.solver, self.is_integral = solver, not cp.proto.has_floating_point_objective()
         self.queue: Queue[object] = Queue(maxsize=32)
-        self.stopped = False
+        self.stopped = self.has_ended = False
         self.values: list[int] | None = None
         self.thread = threading.Thread(target=self.run, args=[cp], name="cp-sat", daemon=True)
 
     def run(self, cp: cp_model.CpModel) -> None:
         try:
-            self.post(self.solver.solve(cp, self))
+            status = self.solver.solve(cp, self)
+            self.has_ended = True
+            self.post(status)
         except Exception as error:
             self.post(error)
 

@@ -1,0 +1,106 @@
+"""Puzzles with planted answers. The same seed always gives the same puzzle.
+
+case = csp.generate.jigsaw(size="3x3", seed=1)
+assert csp.solve(case.puzzle).part1 == case.part1
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from csp.base.checks import Size, check_range, parse_size
+from csp.base.grid import Layout
+from csp.fold.generator import PlantedSheet, generate_sheet
+from csp.jigsaw.formats.pieces import write_list
+from csp.jigsaw.formats.tiles import write_tiles
+from csp.jigsaw.generate.pieces import generate_pieces
+from csp.jigsaw.generate.tiles import USUAL_TILE_SIZE, PlantedJigsaw, generate_jigsaw
+from csp.reading import Puzzle
+from csp.result import plain
+
+__all__ = ["Case", "fold", "jigsaw", "pieces"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A puzzle with its planted answers. It is `fair` if it keeps what real inputs guarantee."""
+
+    name: str
+    puzzle: Puzzle = field(repr=False)
+    part1: int
+    part2: int | str | None
+    layout: Layout | None = field(default=None, repr=False)
+    monsters: int | None = None
+    fair: bool = False
+    purpose: str | None = field(default=None, repr=False)  # the slip that it is built to expose
+
+    @property
+    def text(self) -> str:
+        return text_of(self.puzzle)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {key: plain(getattr(self, key)) for key in ("text", "part1", "part2", "layout")}
+
+
+def jigsaw(
+    size: Size = "12x12",
+    *,
+    tile_size: int | None = None,
+    monsters: int | None = None,
+    edges: str = "unique",
+    repeats: int = 0,
+    damage: int = 0,
+    ambiguous: bool = False,
+    seed: int | None = 0,
+) -> Case:
+    """Pixel tiles with sea monsters; `csp generate jigsaw --help` explains the keywords."""
+    board, seed = parse_size(size), check_range("seed", seed, 0) or 0
+    planted = generate_jigsaw(board, tile_size, monsters, edges, repeats, damage, seed, ambiguous)
+    is_clean = edges == "unique" and not (repeats or damage or ambiguous)
+    return jigsaw_case(f"jigsaw-{board}-seed-{seed}", planted, is_clean)
+
+
+def fold(
+    text: str = "HELLO", *, folds: int = 12, dots: int | None = None, seed: int | None = 0
+) -> Case:
+    """A sheet of dots that folds into a word."""
+    seed = check_range("seed", seed, 0) or 0
+    planted = generate_sheet(text, folds, dots, seed)
+    return fold_case(f"fold-{planted.part2}-seed-{seed}", planted, fair=True)
+
+
+def pieces(
+    size: Size = "6x6",
+    *,
+    colours: int = 8,
+    frame_colours: int | None = None,
+    seed: int | None = 0,
+    **spelt_otherwise: int,
+) -> Case:
+    """A solvable set of coloured pieces, which may have other layouts than the planted one."""
+    board, seed = parse_size(size), check_range("seed", seed, 0) or 0
+    colours = spelt_otherwise.pop("colors", colours)
+    frame_colours = spelt_otherwise.pop("frame_colors", frame_colours)
+    if spelt_otherwise:
+        raise TypeError(f"unknown keyword {min(spelt_otherwise)!r}")
+    planted = generate_pieces(board, colours, frame_colours, seed)
+    return jigsaw_case(f"pieces-{board}-seed-{seed}", planted, is_clean=False)
+
+
+def jigsaw_case(name: str, planted: PlantedJigsaw, is_clean: bool) -> Case:
+    puzzle, layout, part1, part2, monsters = planted
+    has_real_ids = all(1000 <= id <= 9999 for id in puzzle.by_id)
+    has_real_shape = len(layout) == len(layout[0]) > 1 and puzzle.pixels == USUAL_TILE_SIZE
+    fair = is_clean and has_real_ids and has_real_shape and bool(monsters)
+    return Case(name, puzzle, part1, part2, layout, monsters, fair)
+
+
+def fold_case(name: str, planted: PlantedSheet, fair: bool) -> Case:
+    return Case(name, *planted, fair=fair)
+
+
+def text_of(puzzle: Puzzle) -> str:
+    """A puzzle as a clean file."""
+    if puzzle.kind == "fold":
+        return str(puzzle)
+    return write_tiles(puzzle) if puzzle.pixels else write_list(puzzle)

@@ -1,0 +1,12 @@
+"""A kit for testing your own solver: named cases, Hypothesis strategies, and an assertion.
+
+@pytest.mark.parametrize("case", testing.cases("jigsaw"), ids=lambda case: case.name)
+def test_mine(case):
+    testing.assert_solves(mine, case)
+"""
+
+from csp.testing.assertion import assert_solves
+from csp.testing.catalogue import cases
+from csp.testing.strategies import jigsaws, sheets
+
+__all__ = ["assert_solves", "cases", "jigsaws", "sheets"]

@@ -1,0 +1,101 @@
+"""Generators from Python, a user's function as a solver, and sweeps."""
+
+import csv
+import json
+
+import pytest
+from PIL import Image
+from support import INPUTS, REPORTED, jigsaw, pieces
+
+import csp
+
+CASE = jigsaw("3x3", seed=1)
+
+
+def run_of(solver, puzzle=CASE.puzzle, **keywords):
+    return csp.compare(puzzle, [solver], **keywords)[0]
+
+
+@pytest.mark.parametrize("kind", ["jigsaw", "fold", "pieces"])
+def test_the_command_is_a_skin_on_the_generator(cli, kind):
+    case = getattr(csp.generate, kind)(seed=3)
+    assert cli("generate", kind, "--seed", 3).out == case.text
+    assert cli("generate", kind, "--seed", 3, "--json").json == json.loads(
+        json.dumps(case.to_dict())
+    )
+    assert csp.parse(case.text) == case.puzzle
+
+
+@pytest.mark.parametrize("size", ["1x4", "3x3", "3x5", "6x6"])
+@pytest.mark.parametrize("seed", range(3))
+def test_of_an_ambiguous_jigsaws_layouts_the_planted_one_has_most_monsters(size, seed):
+    case = jigsaw(size, ambiguous=True, seed=seed)
+    assert csp.count(case.puzzle).distinct > 1
+    assert csp.count(case.puzzle, rules=[f"monsters at least {case.monsters}"]).distinct == 1
+    result = csp.solve(case.puzzle, rules=["most monsters"])
+    assert result.part1 == case.part1
+    assert result.part2 == case.part2
+
+
+def test_a_users_run_changes_none_of_ours():
+    def mine(text):
+        return 1, 2
+
+    def broken(text):
+        raise KeyError("oops")
+
+    runs = csp.compare(CASE.puzzle, [mine, "cpsat", broken, "greedy"], ["joins"])
+    assert [run.solver for run in runs] == ["mine", "cpsat", "broken", "greedy"]
+    assert [run.check for run in runs] == ["disagrees", "agrees", "skipped", "agrees"]
+    assert runs[2].status == "error"
+    assert "KeyError" in runs[2].error
+
+
+@pytest.mark.parametrize(
+    "returned", [(CASE.part1, CASE.part2), [str(CASE.part1), None], (None, CASE.part2), CASE.layout]
+)
+def test_what_a_right_solver_may_return(returned):
+    assert run_of(lambda text: returned).check == "agrees"
+
+
+def test_a_layout_is_verified():
+    run = run_of(lambda text: CASE.layout[::-1])
+    assert run.check == "disagrees"
+    assert "broken seam" in run.reasons[0]
+
+
+@pytest.mark.parametrize("returned", [None, 5, (1, 2, 3)])
+def test_anything_else_is_an_error(returned):
+    assert run_of(lambda text: returned).status == "error"
+
+
+def test_on_an_ambiguous_puzzle_any_layouts_answers_are_right():
+    puzzle = csp.read(REPORTED / "monsters-choose-3x6.txt")
+    checks = [run_of(lambda text, n=n: (None, n), puzzle).check for n in (46, 61, 76, 77)]
+    assert sorted(checks[:3]) == ["agrees", "other-layout", "other-layout"]
+    assert checks[3] == "disagrees"
+
+
+def test_without_a_proof_an_answer_is_not_called_wrong(monkeypatch):
+    monkeypatch.setattr("csp.marking.MOST_LAYOUTS", 5)
+    assert run_of(lambda text: (7, None), pieces("4x4", colours=3).puzzle).status == "unknown"
+
+
+def test_each_limits_a_users_function_too():
+    def endless(text):
+        while text:
+            pass
+
+    assert run_of(endless, each=0.5).reasons == ["time ran out"]
+
+
+def test_a_sweeps_rows_and_plot(cli, file, tmp_path):
+    files = INPUTS / "jigsaw-small.txt", file(pieces("12x12", colours=12).text)
+    flags = "--each", 0.5, "--encoding", "onehot", "--csv", "--image", tmp_path / "plot.png"
+    rows = list(csv.DictReader(cli("compare", *files, *flags).out.splitlines()))
+    assert [row["note"] for row in rows[3:]] == ["time ran out", "time ran out", "dead end"]
+    assert rows[3]["size"] == "12x12"
+    assert rows[3]["labels"] == "13"
+    assert rows[0]["branches"] == rows[0]["conflicts"] == "0"
+    with Image.open(tmp_path / "plot.png") as plot:
+        assert plot.format == "PNG"
