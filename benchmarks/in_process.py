@@ -41,9 +41,11 @@ if __name__ == "__main__":
     works: dict[str, Callable[[], object]] = {
         "peer jigsaw": lambda: peer(2020, 20, jigsaw),
         "greedy": lambda: ours(jigsaw, solver="greedy"),
-        "cpsat": lambda: ours(jigsaw),
+        "joins": lambda: ours(jigsaw),
+        "joins --no-prune": lambda: ours(jigsaw, encoding="joins", prune=False),
+        "onehot": lambda: ours(jigsaw, encoding="onehot"),
         "peer fold": lambda: peer(2021, 13, fold),
         "fold": lambda: ours(fold),
     }
-    textbook = {"no prune": lambda: ours(jigsaw, encoding="onehot", prune=False)}
+    textbook = {"onehot --no-prune": lambda: ours(jigsaw, encoding="onehot", prune=False)}
     print(json.dumps(medians(works, ROUNDS) | medians(textbook, 1)))

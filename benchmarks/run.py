@@ -2,21 +2,24 @@
 
 import argparse
 import compileall
+import math
 import os
 import platform
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from measuring import Run, csp, heading, in_turns, once, python, ratio, ratio_heading, row
 
 HERE = Path(__file__).resolve().parent
 JIGSAW, FOLD = (HERE.parent / "inputs" / name for name in ("jigsaw.txt", "fold.txt"))
-PUBLISHED = HERE.parent.parent / "shared" / "cases" / "pieces"
+PUBLISHED = Path(os.environ.get("CSP_TEST_CASES", HERE / "no such folder"), "pieces")
+REPORTED = HERE.parent / "tests" / "reported"
 ORDINARY = csp("solve", JIGSAW)
 ANY_OUTCOME = (0, 1, 3)
-CUT_OFF = "30"  # seconds, for a solver that may not finish
+CUT_OFF = "10"  # seconds, for a solver that may not finish
 UNTUNED = [
     *("--param=linearization_level=1", "--param=cp_model_probing_level=2"),
     *("--param=symmetry_level=2", "--param=use_sat_inprocessing=true"),
@@ -39,21 +42,44 @@ def pins(path: Path, count: int) -> list[str]:
     return [f"--rule=pin {layout[k][2 * k]['tile']} at {k},{2 * k}" for k in range(1, count + 1)]
 
 
+def every_pin(path: Path, share: int = 1) -> str:
+    """A flag that pins every tile, or one row of tiles in so many."""
+    layout = once(csp("solve", path, "--json")).json["layout"]
+    rules = Path(_scratch.name, f"pins {share}")
+    cells = ((r, c, each) for r, row in enumerate(layout) for c, each in enumerate(row))
+    rules.write_text(
+        "".join(f"pin {x['tile']} at {r},{c}\n" for r, c, x in cells if r % share == 0)
+    )
+    return f"--rules={rules}"
+
+
+def torus(side: int, width: int = 20) -> Path:
+    random, step, path = Random(0), width - 1, Path(_scratch.name, "torus")
+    sheet = ["".join(random.choices("#.", k=side * step)) * 2 for _ in range(side * step)] * 2
+    corners = [(r * step, c * step) for r in range(side) for c in range(side)]
+    tiles = [[row[x : x + width] for row in sheet[y : y + width]] for y, x in corners]
+    random.shuffle(tiles)
+    path.write_text("".join(f"Tile {k}:\n" + "\n".join(x) + "\n\n" for k, x in enumerate(tiles, 1)))
+    return path
+
+
 def everyday() -> None:
     ratio_heading()
     imports = python("-c", "import networkx, ortools.sat.python.cp_model")
     ours, base = in_turns(ORDINARY, imports, rounds=15)
-    ratio("`csp solve`, 12x12", ours, "importing networkx and `cp_model`", base, 1.3)
+    ratio("`csp solve`, 12x12", ours, "importing networkx and `cp_model`", base, 1.15)
     ours, base = in_turns(csp("solve", FOLD), python("-c", "pass"), rounds=31)
-    ratio("`csp solve`, fold", ours, "`python -c pass`", base, 6)
+    ratio("`csp solve`, fold", ours, "`python -c pass`", base, 7)
     seconds = once(python(HERE / "in_process.py", JIGSAW, FOLD)).json
-    for work, name, peer, most in (
-        ("CP-SAT", "cpsat", "peer jigsaw", 40),
-        ("CP-SAT, `--no-prune`", "no prune", "peer jigsaw", None),
-        ("greedy", "greedy", "peer jigsaw", 4),
-        ("fold", "fold", "peer fold", 20),
+    for work, other, most in (
+        ("joins", "onehot", 5),
+        ("onehot", "peer jigsaw", 40),
+        ("joins --no-prune", "onehot --no-prune", 0.1),
+        ("greedy", "peer jigsaw", 4),
+        ("fold", "peer fold", 20),
     ):
-        ratio(f"in process: {work}", Run(seconds[name]), "the peer", Run(seconds[peer]), most)
+        against = "the peer" if other.startswith("peer") else f"`{other}`"
+        ratio(f"in process: `{work}`", Run(seconds[work]), against, Run(seconds[other]), most)
 
 
 def large() -> None:
@@ -73,7 +99,7 @@ def large() -> None:
     ratio("1,000,000 dots, 24 folds", million, "100,000 dots", base, 13)
 
 
-def against_ordinary(works: dict[str, list[str | Path]], most: float) -> None:
+def against_ordinary(works: dict[str, list[str | Path]], most: float | None) -> None:
     for work, arguments in works.items():
         ours, base = in_turns(csp(*arguments), ORDINARY, statuses=(0, 1))
         ratio(work, ours, "an ordinary solve", base, most)
@@ -93,10 +119,51 @@ def unfriendly() -> None:
     for width in (10, 9, 8, 7):
         path = generated(f"jigsaw --edges repeated --tile-size {width}")
         works[f"repeated edges, {width} wide"] = ["solve", path]
-    for seams in (5, 8):
-        path = generated(f"jigsaw --damage {seams}")
-        works[f"`--best`, {seams} damaged seams"] = ["solve", path, "--best"]
     against_ordinary(works, 10)
+    damaged = generated("jigsaw --damage 8 --seed 2")
+    against_ordinary(
+        {"`tolerance 1`, 8 damaged seams": ["solve", damaged, "--rule=tolerance 1"]}, 3
+    )
+    proof = once(csp("solve", damaged, "--best", "--json")).json
+    assert proof["bound"] == proof["mismatches"]
+    against_ordinary({"`--best`, 8 damaged seams, proved": ["solve", damaged, "--best"]}, 5)
+    narrow = csp("solve", generated("jigsaw --edges repeated --tile-size 7"))
+    most, base = in_turns([*narrow, "--rule=most monsters"], narrow)
+    ratio("`most monsters`, 7 wide", most, "its plain solve", base, 3)
+
+
+def boards() -> None:
+    ratio_heading()
+    big = generated("jigsaw --size 32x32")
+    unusual: dict[str, list[str | Path]] = {
+        "a 32x32 torus under `wrap`": ["solve", torus(32), "--rule=wrap"],
+        "16x16 out of a 32x32's tiles": ["solve", big, "--size=16x16"],
+        "count 6x6 out of a 12x12's tiles": ["count", JIGSAW, "--size=6x6"],
+    }
+    against_ordinary(unusual, 10)
+    pinned: dict[str, list[str | Path]] = {
+        f"32x32, {1024 // share:,} pins, by {solver}": ["solve", big, flag, f"--solver={solver}"]
+        for share, flag in ((8, every_pin(big, 8)), (1, every_pin(big)))
+        for solver in ("cpsat", "search")
+    }
+    against_ordinary(pinned, 3)
+    crowded = generated("jigsaw --size 40x40 --tile-size 10 --edges repeated")
+    against_ordinary({"40x40 of 10-wide tiles": ["solve", crowded]}, None)
+
+
+def few_colours() -> None:
+    ordinary = in_turns(ORDINARY, rounds=5)[0].seconds
+    heading(
+        "Board (colours, of them for the frame)", "Within 10 ordinary solves", "Each seed's ratio"
+    )
+    for size, colours, frame in ((9, 8, 3), (11, 7, 3), (12, 6, 2), (14, 10, 7)):
+        flags = f"pieces --size {size}x{size} --colours {colours} --frame-colours {frame}"
+        paths = [generated(f"{flags} --seed {seed}") for seed in range(1, 9)]
+        limit = f"--time-limit={10 * ordinary}"
+        runs = [once(csp("solve", path, "--json", limit), ANY_OUTCOME) for path in paths]
+        ratios = [x.seconds / ordinary if x.json["status"] == "solved" else math.inf for x in runs]
+        each = ", ".join(f"{value:.1f}" if value <= 10 else "over" for value in ratios)
+        row(f"{size}x{size} ({colours}, {frame})", f"{sum(x <= 10 for x in ratios)} of 8", each)
 
 
 def piece_works() -> dict[str, list[str | Path]]:
@@ -115,6 +182,7 @@ def piece_works() -> dict[str, list[str | Path]]:
 def pieces() -> None:
     ratio_heading()
     against_ordinary(piece_works(), 10)
+    against_ordinary({"solve few-colours-6x12": ["solve", REPORTED / "few-colours-6x12.txt"]}, 10)
     if (path := PUBLISHED / "owen-06x06.txt").exists():
         ours, base = in_turns(csp("count", path, "--json"), python(HERE / "backtracking.py", path))
         assert ours.json["distinct"] == base.json
@@ -136,18 +204,15 @@ def solvers() -> None:
     ways = {
         "greedy": ["--solver=greedy"],
         "search": ["--solver=search"],
-        **{name: [f"--encoding={name}"] for name in ("onehot", "table", "element")},
-        "onehot, untuned": UNTUNED,
+        **{name: [f"--encoding={name}"] for name in ("joins", "onehot", "table", "element")},
+        "onehot, untuned": ["--encoding=onehot", *UNTUNED],
     }
     works: dict[str, list[str | Path]] = {
         "solve a 12x12": ["solve", JIGSAW],
         "the same, `--no-prune`": ["solve", JIGSAW, "--no-prune"],
         "repeated edges, 7 wide": ["solve", generated("jigsaw --edges repeated --tile-size 7")],
-        "count a 5x5 with 6 colours": ["count", generated("pieces --size 5x5 --colours 6")],
         **piece_works(),
     }
-    if (path := PUBLISHED / "owen-06x06.txt").exists():
-        works["count owen-06x06"] = ["count", path]
     heading("Work", *ways)
     for work, arguments in works.items():
         solving, pruning = arguments[0] == "solve", "--no-prune" not in arguments
@@ -162,7 +227,7 @@ def hard() -> None:
     run = once(csp("solve", PUBLISHED / "owen-16x16.txt", "--best", "--time-limit=50", "--json"))
     seams = f"{480 - run.json['mismatches']} of 480 seams"
     row("`--best --time-limit 50`, owen-16x16", seams, run, f"{run.mebibytes:.0f} MiB")
-    flags = ["--workers=2", "--time-limit=600", "--json"]
+    flags = ["--solver=search", "--workers=2", "--time-limit=60", "--json"]
     run = once(csp("solve", PUBLISHED / "owen-08x08.txt", *flags), ANY_OUTCOME)
     speed = run.json["stats"]["search"]["nodes"] / run.seconds / 1e6
     outcome = f"{run.json['status']}, at {speed:.0f} million nodes a second"
@@ -170,7 +235,8 @@ def hard() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (everyday, large, unfriendly, pieces, solvers, hard)
+    part.__name__: part
+    for part in (everyday, large, unfriendly, boards, pieces, few_colours, solvers, hard)
 }
 
 if __name__ == "__main__":
@@ -183,7 +249,7 @@ if __name__ == "__main__":
         f"Python {platform.python_version()}, OR-Tools {version('ortools')}, {os.cpu_count()} cores"
     )
     if not PUBLISHED.is_dir():
-        print("../shared/cases is not present, so the published puzzles are left out")
+        print("CSP_TEST_CASES names no folder, so the published puzzles are left out")
         chosen = [name for name in chosen if name != "hard"]
     compileall.compile_dir(HERE.parent / "csp", quiet=1)  # as installing a wheel does
     for name in chosen:

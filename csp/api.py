@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt, in_file
 from csp.base.lazy import load
-from csp.base.text import FilePath, from_bytes, from_file, from_string
+from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch
 from csp.fold import solving as folding
 from csp.options import Keywords, Options, checked
-from csp.reading import Puzzle, as_jigsaw, as_puzzle, read_puzzle
+from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Count, Possible, Result, Verdict
 
 if TYPE_CHECKING:
@@ -22,10 +21,10 @@ if TYPE_CHECKING:
 
 
 def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
-    """Read a puzzle of any kind from a file; `-` is standard input. Raises `InputError`."""
+    """Read any puzzle from a file or a link; `-` is standard input. Raises `InputError`."""
     if isinstance(path, str) and "\n" in path and not os.path.exists(path):
         raise InputError(f"{excerpt(path)} is no file's name; use csp.parse for a puzzle's text")
-    return read_puzzle(from_file(path), sides)
+    return read_puzzle(from_file_or_link(path), sides)
 
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
@@ -61,11 +60,13 @@ def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
     return run_possible(puzzle, options, Watch(options.seconds))
 
 
-def verify(
-    puzzle: Puzzle, layout: Sequence[Sequence[object]], **keywords: Unpack[Keywords]
-) -> Verdict:
-    """Check a layout, a result's own or as loaded from JSON, and name each broken seam or rule."""
-    return run_verify(puzzle, checked(keywords), Watch(), layout)
+def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) -> Verdict:
+    """Check a layout, and name each broken seam or rule. The verdict is true if there is none.
+
+    The layout may be a result's, rows of ids, the text of a grid, a link or JSON, or a `Path`.
+    """
+    options = checked(keywords)
+    return run_verify(puzzle, options, Watch(options.time_limit), layout)
 
 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
@@ -108,12 +109,11 @@ def run_possible(puzzle: Puzzle, options: Options, watch: Watch) -> Possible:
 
 
 def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -> Verdict:
-    from csp.jigsaw.formats.layouts import as_layout
     from csp.jigsaw.jobs import verify
 
     request = request_for(puzzle, options, "verify")
     with in_file(puzzle.name):
-        return verify.verify(request, as_layout(layout))
+        return verify.verify(request, layout, watch)
 
 
 def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:

@@ -146,7 +146,7 @@ def _able_solvers(options: Options) -> list[str]:
         name
         for name, entry in SOLVERS.items()
         if (entry.obeys_own_constraints or not needs_cpsat)
-        and (entry.obeys_rules or not options.rules)
+        and (entry.obeys_rules or not (options.rules or options.pins is not None))
     ]
 
 

@@ -103,4 +103,6 @@ def text_of(puzzle: Puzzle) -> str:
     """A puzzle as a clean file."""
     if puzzle.kind == "fold":
         return str(puzzle)
+    if puzzle.text:
+        return "\n".join(puzzle.text.lines)
     return write_tiles(puzzle) if puzzle.pixels else write_list(puzzle)

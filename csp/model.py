@@ -26,7 +26,7 @@ from csp.options import Constraints, Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw
 from csp.result import Count, Result
 
-_SHAPING = {"size", "rules", "default_rules", "constraints", "encoding", "prune"}
+_SHAPING = {"size", "rules", "default_rules", "constraints", "encoding", "prune", "pins"}
 
 
 class _Member:

@@ -41,6 +41,8 @@ class Keywords(TypedDict, total=False):
     constraints: Constraints | None
     best: bool
     pattern: TextSource | Sequence[str] | None
+    pins: object
+    start: object
     folds: int | None
     solver: str | None
     check: bool
@@ -63,6 +65,8 @@ class Options:
     constraints: Constraints | None = None
     best: bool = False
     pattern: Text | None = None
+    pins: object = None  # a layout, in any form that `formats.layouts` reads
+    start: object = None
     folds: int | None = None
     # How to solve it.
     solver: str | None = None
@@ -117,6 +121,10 @@ def _pattern(pattern: TextSource | Sequence[str]) -> Text:
     return as_text(pattern if isinstance(pattern, str | os.PathLike | Text) else "\n".join(pattern))
 
 
+def _layout(layout: object) -> object:
+    return as_text(layout) if isinstance(layout, os.PathLike) else layout
+
+
 def seconds(limit: float) -> float:
     if not (isinstance(limit, Real) and 0 < limit < math.inf):
         raise InputError(f"the time limit must be above 0 seconds, not {limit!r}")
@@ -133,6 +141,8 @@ _FORMS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "rules": _rules,
     "pattern": _pattern,
+    "pins": _layout,
+    "start": _layout,
     "folds": partial(check_range, "folds", least=1),
     "time_limit": seconds,
     "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),

@@ -40,7 +40,9 @@ def marked(row: Result, returned: object, marker: Marker) -> Result:
     if _is_answers(returned, marker):
         return _with_answers(row, returned, marker)
     try:
-        verdict = run_verify(marker.puzzle, marker.options, Watch(), returned)
+        verdict = run_verify(
+            marker.puzzle, marker.options, Watch(), [] if returned is None else returned
+        )
     except InputError as error:
         cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
         return replace(row, status="error", error=f"{cause}: {error.cause}")

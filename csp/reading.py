@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from csp.base.cells import cells, unquoted
 from csp.base.errors import InputError, excerpt
 from csp.base.lazy import load
-from csp.base.text import Text
+from csp.base.text import FilePath, Text, from_file, from_string
 
 if TYPE_CHECKING:
     from csp.fold.sheet import Sheet
@@ -28,17 +31,19 @@ class Format(NamedTuple):
 
 
 _TILES = "csp.jigsaw.formats"
-# Of formats with equally many lines in a file, the first is taken.
+_NUMBER, _TETRAVEX = r"[-+]?[0-9]++", r"(?:[0-9]{4}(?![0-9])\s*+@?[\s,;]*+)"
+# A line has the first shape that it matches. Of formats with equally many lines, the first wins.
 FORMATS = {
-    "json": Format(r"\{", f"{_TILES}.pieces:read_xcsp"),
+    "json": Format(r"\{", f"{_TILES}.pieces:read_json_pieces"),
     "pieces": Format(
-        r"[0-9]++(?:[\s,;]++[0-9]++){3}$|[0-9]{4}\s*@?$", f"{_TILES}.pieces:read_list"
+        rf"{_NUMBER}(?:[\s,;]++{_NUMBER}){{3,4}}$|{_TETRAVEX}(?:{_TETRAVEX}{{2,}})?$",
+        f"{_TILES}.pieces:read_list",
     ),
     "tiles": Format(r"tile\s*[0-9]+\s*:?$|[#.]{3,}$", f"{_TILES}.tiles:read_tiles"),
     "fold": Format(
         r"fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$", "csp.fold.reader:read_sheet"
     ),
-    "link": Format(r"\S*board_(?:w|h|edges)=", f"{_TILES}.pieces:read_link"),
+    "link": Format(r"\S*board_(?:w|h|edges)=", f"{_TILES}.links:read_link"),
 }
 _SHAPES = re.compile("|".join(f"(?P<{k}>{f.shape})" for k, f in FORMATS.items()), re.IGNORECASE)
 _NEAR_MISS = (
@@ -47,13 +52,21 @@ _NEAR_MISS = (
 )
 
 
+def from_file_or_link(name: FilePath) -> Text:
+    is_link = isinstance(name, str) and "board_edges" in name and not os.path.exists(name)
+    return from_string(str(name), "<link>") if is_link else from_file(name)
+
+
 def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     kind = _kind(text)
-    text, warnings = without_title(text, comments=kind == "pieces")
+    if kind != "json":
+        text = unquoted(text)
+    belongs = load(f"{_TILES}.pieces:belongs_test")(text) if kind == "pieces" else None
+    text, warnings = _without_title(text, belongs)
     puzzle: Puzzle = load(FORMATS[kind].reader)(text, sides)
     if sides is not None and puzzle.kind != "pieces":
         warnings.append("--sides is for piece files, and has no effect here")
-    return replace(puzzle, warnings=tuple(warnings)) if warnings else puzzle
+    return replace(puzzle, warnings=(*warnings, *puzzle.warnings)) if warnings else puzzle
 
 
 def as_puzzle(puzzle: Puzzle) -> Puzzle:
@@ -72,15 +85,18 @@ def as_jigsaw(given: Puzzle, verb: str) -> Jigsaw:
 
 def _kind(text: Text) -> str:
     """The shape that most of the first lines have, so that one mistyped line cannot mislead."""
-    lines = (line for _, line in text.numbered() if not is_comment(line))
-    shapes = [_SHAPES.match(line[:1000]) for line in islice(lines, _SAMPLE_LINES)]
-    votes = Counter(shape.lastgroup for shape in shapes if shape)
-    votes["pieces"] += sum(
-        bool(re.fullmatch(r"\w+(?:[\s,;]+\w+){3}", line[:1000]))
-        for _, line in islice(text.numbered(), MOST_TITLE_LINES, _SAMPLE_LINES)
-    )
-    if "json" in votes:
+    lines = [line[:1000] for _, line in islice(text.numbered(), _SAMPLE_LINES)]
+    lines += islice((x[:1000] for _, x in text.numbered() if not _is_comment(x)), _SAMPLE_LINES)
+    if any(line.startswith("{") for line in lines):
         return "json"
+    lines = list(dict.fromkeys(unquoted(Text(None, lines)).lines))
+    votes = Counter(shape.lastgroup for shape in map(_SHAPES.match, lines) if shape)
+    # Words are only a piece list where there are more of them than a title has.
+    in_words = sum(not _SHAPES.match(line) and 4 <= len(cells(line)) <= 8 for line in lines)
+    if in_words > MOST_TITLE_LINES or (in_words > 1 and not votes.keys() - {"pieces"}):
+        votes["pieces"] += in_words
+    if votes["fold"] and _is_tetravex_two_wide(text):
+        return "pieces"
     kind = max(FORMATS, key=lambda kind: votes[kind])
     if votes[kind]:
         return kind
@@ -90,18 +106,23 @@ def _kind(text: Text) -> str:
     raise text.error(number, "not a puzzle: expected 'Tile 1951:', a dot like '6,10', or pieces")
 
 
-def is_comment(line: str) -> bool:
+def _is_tetravex_two_wide(text: Text) -> bool:
+    """Its lines look like dots, but there is no fold."""
+    return all(re.fullmatch(f"{_TETRAVEX}{{2}}", line) for _, line in text.numbered())
+
+
+def _is_comment(line: str) -> bool:
     return line[:2].lower() in ("c", "c ", "c\t")
 
 
-def without_title(text: Text, comments: bool = False) -> tuple[Text, list[str]]:
-    """Blank the title, and any `c` comments of a format that has them."""
+def _without_title(text: Text, belongs: Callable[[str], bool] | None) -> tuple[Text, list[str]]:
+    """Blank the title. A piece list has `c` comments too, and a test of which lines are its own."""
     lines = text.lines
-    if comments:
-        lines = ["" if is_comment(line.strip()) else line for line in lines]
+    if belongs:
+        lines = ["" if _is_comment(x.strip()) and not belongs(x.strip()) else x for x in lines]
     warnings: list[str] = []
     for number, line in islice(Text(text.name, lines).numbered(), MOST_TITLE_LINES):
-        if not _is_title(line[:1000]):
+        if not _is_title(line[:1000]) or (belongs and belongs(line)):
             break
         warnings.append(text.warning(number, "skipped as a title"))
         lines = [*lines[: number - 1], "", *lines[number:]]

@@ -98,6 +98,7 @@ class Count(Report):
 
     total: int = 0
     distinct: int = 0
+    essential: int = 0
     complete: bool = False
     layouts: list[Layout] | None = field(default=None, repr=False)
 
@@ -121,6 +122,7 @@ class Verdict(Report):
     broken: list[Mismatch] | None = None
     mismatches: int | None = None
     unmet: list[str] | None = None
+    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_INNER)
 
     def __bool__(self) -> bool:
         return self.valid

@@ -30,7 +30,8 @@ class Draw(NamedTuple):
 
     def with_tiles(self, tiles):
         twin, coloured = self.twin, self.puzzle.kind == "pieces"
-        return Draw(parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, twin.rules))
+        rules = [rule for rule in twin.rules if rule != "halves"]
+        return Draw(parsed(tiles, coloured), naive.Puzzle(tiles, twin.rows, twin.cols, rules))
 
 
 def define_own_rules():
@@ -47,29 +48,44 @@ def draw(seed, boards=BOARDS, most_rules=3, goals=False):
     random = Random(seed)
     while True:
         rows, cols = random.choice(boards)
-        coloured, torus = random.random() < 0.35, random.random() < 0.2
+        coloured, torus = random.random() < 0.45, random.random() < 0.2
         cut = _pieces if coloured else _tiles
         variety = random.randint(2, 3) + rows * cols // 4
         squares = cut(random, rows, cols, torus, variety)
-        if random.random() < 0.15:  # tiles with symmetries of their own
+        halves = coloured and rows * cols > 1 and random.random() < 0.4
+        if halves:
+            squares = [_halved(square) for square in squares]
+        elif random.random() < 0.15:  # tiles with symmetries of their own
             squares = [_mirrored(square) for square in squares]
         if random.random() < 0.3:  # a spare, which is often a twin
-            squares.append(random.choice(squares + cut(random, 1, 1, False, variety)))
+            squares.append(
+                random.choice(squares + ([] if halves else cut(random, 1, 1, False, variety)))
+            )
         tiles = {id: naive.posed(x, *random.choice(naive.POSES)) for id, x in enumerate(squares, 1)}
         loose = not coloured and len(tiles) <= 6 and random.random() < 0.35
-        settings = ["wrap"] * torus + ["tolerance 1"] * loose
+        settings = ["wrap"] * torus + ["tolerance 1"] * loose + ["halves"] * halves
         plain = naive.Puzzle(tiles, rows, cols, settings)
         layouts = list(itertools.islice(plain.layouts(), MOST_LAYOUTS + 1))
         if 0 < len(layouts) <= MOST_LAYOUTS:
             break
     rules = [_compound(random, plain, layouts, coloured) for _ in range(most_rules)]
-    rules = [rule for rule in rules if not (torus and "rim" in rule)]
+    rules = [rule for rule in rules if not (torus and has_rim(rule))]
     rules = list(dict.fromkeys(settings + rules[: random.randint(0, most_rules)]))
     if goals:
         wishes = [_condition(random, plain, layouts, coloured) for _ in range(3)]
-        rules += [f"prefer {x} weight {k + 1}" for k, x in enumerate(wishes) if "rim" not in x]
+        rules += [f"prefer {x} weight {k + 1}" for k, x in enumerate(wishes) if not has_rim(x)]
         rules += [] if coloured or random.random() < 0.5 else ["most monsters"]
     return Draw(parsed(tiles, coloured), plain).under(rules)
+
+
+def has_rim(rule):
+    return "rim" in rule or "outline" in rule
+
+
+def _halved(square):
+    """East and south become the other halves, and the rim gets a name of its own."""
+    north, east, south, west = (edge[1] for edge in naive.edges(square))
+    return naive.piece(north or 9, -east or 9, -south or 9, west or 9)
 
 
 def _mirrored(square):
@@ -138,16 +154,19 @@ def _rule(random, puzzle, layout, coloured):
     (row, col), (laid, turns, flipped) = random.choice(list(layout.items()))
     tile, other = random.sample([*puzzle.tiles], 2) if len(puzzle.tiles) > 1 else (laid, None)
     pin, flip = f"pin {laid} at {row},{col}", "flipped" if flipped else "unflipped"
+    rim = 9 if "halves" in puzzle.rules and "wrap" not in puzzle.rules else 0
     rules = [
         *(pin, f"{pin} turns {turns}", f"{pin} {flip}", f"{pin} turns {turns} {flip}"),
         *(f"ban {laid} at {row},{col}", f"corner {tile}", f"border {tile}", f"inner {tile}"),
         *("no flips", "no turns", f"flips at most {random.randint(0, len(layout))}"),
-        *("rim unmatched", "rim free", "rim 0" if coloured else "tolerance 0"),
+        *("rim unmatched", "rim free", f"rim {rim}" if coloured else "tolerance 0"),
         *(f"{laid} in row {row}", f"{laid} in column {col}", f"rising {row} {col}"),
     ]
     if other:
         rules += [f"adjacent {tile} {other}", f"apart {tile} {other}", f"same row {tile} {other}"]
         rules += [f"{tile} left of {other}", f"{tile} above {other}"]
-    if not coloured:
+    if coloured:
+        rules += [f"outline {rim}"] * 2
+    else:
         rules += ["dark 0", f"monsters at least {puzzle.monsters(layout)}"] * 2
     return random.choice(rules)

@@ -85,10 +85,22 @@ class Puzzle:
     def mismatches(self, laid, seams=None):
         """How many pixels differ along each seam that does not match."""
         counts = (
-            differing(self.edges[laid[a]][side], self.edges[laid[b]][(side + 2) % 4])
+            differing(self.wanted(self.edges[laid[a]][side]), self.edges[laid[b]][(side + 2) % 4])
             for a, side, b in (self.seams if seams is None else seams)
         )
         return [count for count in counts if count > self.tolerance]
+
+    def wanted(self, edge):
+        return (None, -edge[1], None) if "halves" in self.rules else edge
+
+    def essential(self):
+        """How many layouts look different, whichever way the board lies."""
+
+        def whole(laid):
+            bands = [[self.looks[laid[r, c]] for c in range(self.cols)] for r in range(self.rows)]
+            return [sum(line, ()) for band in bands for line in zip(*band, strict=True)]
+
+        return len({frozenset(posed(whole(x), *pose) for pose in POSES) for x in self.layouts()})
 
     def count(self):
         """The total, and how many differ by more than turning or flipping the board."""
@@ -172,13 +184,15 @@ class Puzzle:
                 return sum(flipped for _, _, flipped in laid.values()) <= sum(numbers)
             case ["rim", "unmatched"]:
                 return not any(
-                    on_rim and edge in shown
+                    on_rim and self.wanted(edge) in shown
                     for id, edge, on_rim in sides
                     for other, shown in self.edges.items()
                     if other[0] != id
                 )
-            case ["rim", "free"] | ["wrap"] | ["most", "monsters"] | ["tolerance", _]:
+            case ["rim", "free"] | ["wrap"] | ["halves"] | ["most", "monsters"] | ["tolerance", _]:
                 return True
+            case ["outline", _]:
+                return all(edge[1] == numbers[0] for _, edge, on_rim in sides if on_rim)
             case ["rim", _]:
                 return all((edge[1] == numbers[0]) == on_rim for _, edge, on_rim in sides)
         raise AssertionError(rule)

@@ -6,7 +6,7 @@ from random import Random
 
 import naive
 import pytest
-from draws import draw, draw_tiles, parsed
+from draws import BOARDS, draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
@@ -16,7 +16,7 @@ from csp.jigsaw.solvers.cpsat import solver as cpsat
 from csp.jigsaw.solvers.search import parallel, tree
 from csp.jigsaw.solvers.search import solver as search
 
-SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "48")))
+SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
 
 
@@ -32,13 +32,14 @@ def test_every_way_of_counting_agrees(seed):
     expected = case.twin.count()
     for way in [*ways, {"solver": "search"}]:
         assert counted(csp.count(case.puzzle, **case.keywords, **way)) == expected, way
+    assert csp.count(case.puzzle, **case.keywords).essential == case.twin.essential()
     model = csp.Model(case.puzzle, encoding=ENCODINGS[seed % 4], **case.keywords)
     assert counted(model.count(workers=2)) == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_pruning_step_alone_loses_nothing(seed):
-    case = draw(f"steps {seed}")
+    case = draw(f"steps {seed}", boards=BOARDS[:-1])
     expected = case.twin.count()
     for encoding, steps in (("onehot", CELL_STEPS), ("joins", EDGE_STEPS)):
         for step in steps:

@@ -16,6 +16,7 @@ class Sea(NamedTuple):
     picture: Picture
     monster: list[Cell]
     sightings: list[Cell]
+    empty: frozenset[Cell] = frozenset()  # cells whose tile is not to be shown
 
     def monster_pixels(self) -> set[Cell]:
         return covered(self.monster, self.sightings)
@@ -27,6 +28,9 @@ class Mosaic(NamedTuple):
     layout: Layout
     broken: list[Mismatch]
     colours: list[list[tuple[int, int, int, int]]]
+    names: dict[int, str]  # of the colours, as written; halves of one name are `k` and `-k`
+    seams: int
+    empty: frozenset[Cell] = frozenset()
 
 
 class Stage(NamedTuple):

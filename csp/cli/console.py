@@ -1,6 +1,7 @@
 """Writing to the user: answers on standard output, everything else on standard error."""
 
 import os
+import shutil
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,6 +29,10 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def screen_width() -> int:
+    return shutil.get_terminal_size().columns
 
 
 def is_terminal(stream: object) -> bool:

@@ -12,12 +12,14 @@ from csp.base.text import from_file, from_string
 from csp.base.usercode import run_file
 from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
 from csp.options import Options, checked
+from csp.reading import from_file_or_link
 
 F = TypeVar("F", bound=Callable[..., Any])
 Flags = dict[str, Any]
 
 # Paths are checked when they are opened, so that one bad file does not stop the others.
 PATH = click.Path(readable=False)
+_FILE_FLAGS = ("pattern", "constraints", "pins", "start")
 
 
 def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -58,6 +60,9 @@ def problem(command: F) -> F:
             type=PATH,
             multiple=True,
             help="A file of rules, one a line.",
+        ),
+        click.option(
+            "--pins", metavar="LAYOUT", type=PATH, help="Every tile that this layout places stays."
         ),
         load,
         click.option(
@@ -137,6 +142,10 @@ encoding = click.option(
     type=click.Choice(ENCODINGS),
     help="The CP-SAT formulation. Default: joins for ordinary jigsaws, else onehot.",
 )
+show = click.option("--show", is_flag=True, help="Draw it in the terminal.")
+image = click.option(
+    "--image", metavar="FILE", type=PATH, help="Write a .png; for a fold, also a .gif."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
 
@@ -154,6 +163,9 @@ def options_from(flags: Flags) -> Options:
     named["params"] = dict(map(_setting, flags.get("settings", ())))
     if flags.get("pattern") is not None:
         named["pattern"] = from_file(flags["pattern"])
+    for name in ("pins", "start"):
+        if flags.get(name) is not None:
+            named[name] = from_file_or_link(flags[name])
     if flags.get("steps") is not None:
         if not flags["prune"]:
             raise InputError("choose one of --prune and --no-prune")
@@ -165,7 +177,7 @@ def options_from(flags: Flags) -> Options:
 
 def inputs_of(flags: Flags) -> list[str]:
     """The files that flags name for reading."""
-    names = (*flags["rule_files"], *flags["loaded"], flags.get("pattern"), flags.get("constraints"))
+    names = (*flags["rule_files"], *flags["loaded"], *map(flags.get, _FILE_FLAGS))
     return [name for name in names if name is not None]
 
 

@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import cast
 
 from csp.base.errors import InputError
-from csp.base.text import from_file
 from csp.base.watch import OutOfTime, Watch
 from csp.cli.console import complain, progress, say
 from csp.cli.flags import Flags, options_from
 from csp.options import Options, checked
-from csp.reading import Puzzle, read_puzzle
+from csp.reading import Puzzle, from_file_or_link, read_puzzle
 from csp.result import AnyReport, Report
 from csp.stopping import OUT_OF_TIME, Interrupted
 
@@ -49,7 +48,7 @@ class Command:
             with progress(file, watch, wanted=not flags.get("show_log")):
                 with watch.during("read"), watch.enforced():
                     options = self.options
-                    puzzle = read_puzzle(from_file(file), flags["sides"])
+                    puzzle = read_puzzle(from_file_or_link(file), flags["sides"])
                 failed = replace(failed, puzzle=puzzle.kind)
                 return work(puzzle, options, watch)
         except InputError as error:

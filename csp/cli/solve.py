@@ -8,6 +8,7 @@ import click
 from csp.api import run_solve
 from csp.base.errors import InputError
 from csp.base.lazy import load
+from csp.base.scenes import Mosaic
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
@@ -23,10 +24,8 @@ from csp.result import Result
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
 @click.option("--part", type=click.Choice(["1", "2"]), help="Print that answer alone.")
 @shared.as_json
-@click.option("--show", is_flag=True, help="Draw the answer in the terminal.")
-@click.option(
-    "--image", metavar="FILE", type=shared.PATH, help="Write a .png; for a fold, also a .gif."
-)
+@shared.show
+@shared.image
 @shared.stats
 @shared.solver
 @click.option("--no-check", "check", flag_value=False, default=True, help="Skip the cross-check.")
@@ -35,6 +34,9 @@ from csp.result import Result
 )
 @click.option(
     "--mine", metavar="ANSWER", help="Say whether yours is right, or which slip gives it."
+)
+@click.option(
+    "--start", metavar="LAYOUT", type=shared.PATH, help="A hint. --best never gives worse than it."
 )
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
 @shared.problem
@@ -93,18 +95,20 @@ def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
         ]:
             complain(f"{result.file}: {line}")
     scene = None if result.status == "disagreement" else result.scene
-    wants_board = result.puzzle == "pieces" and not is_bare
-    if scene is not None:
-        if flags["show"] or wants_board:
-            pictures.show(scene, plain=not flags["show"], aside=bool(is_bare))
-        if flags["image"] and result.status != "interrupted":
-            pictures.write_image(flags["image"], scene)
+    if isinstance(scene, Mosaic) and not (is_bare or flags["show"]):
+        pictures.show_if_it_fits(scene)
+    image = None if result.status == "interrupted" else flags["image"]
+    pictures.draw(scene, flags["show"], image, aside=bool(is_bare))
     return status
 
 
 def _lines(result: Result, heading: list[str], flags: shared.Flags) -> list[str]:
     if not flags["part"]:
-        return [*heading, *result_lines(result), *(stats_lines(result) if flags["stats"] else ())]
+        return [
+            *heading,
+            *result_lines(result, flags["folds"] is None),
+            *(stats_lines(result) if flags["stats"] else ()),
+        ]
     if result.part1 is None or result.status == "disagreement":
         return []
     return [str(result.part1)] if flags["part"] == "1" else second_answer(result)

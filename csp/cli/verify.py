@@ -5,28 +5,28 @@ from typing import Any
 import click
 
 from csp.api import run_verify
-from csp.base.lazy import load
-from csp.base.text import from_file
 from csp.base.watch import Watch
 from csp.cli import flags as shared
+from csp.cli import pictures
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import verdict_lines
 from csp.options import Options
-from csp.reading import Puzzle
+from csp.reading import Puzzle, from_file_or_link
 from csp.result import Verdict
-
-_READER = "csp.jigsaw.formats.layouts:read_layout"
 
 
 @click.command()
 @click.argument("file", type=shared.PATH)
-@click.argument("layout", type=shared.PATH)
+@click.argument("layout", type=shared.PATH, required=False)
 @shared.as_json
+@shared.show
+@shared.image
 @shared.problem
-def verify(file: str, layout: str, **flags: Any) -> int:
+def verify(file: str, layout: str | None, **flags: Any) -> int:
     """Check a layout, and name each broken seam or rule.
 
-    LAYOUT is any JSON object with a "layout" key, such as solve --json prints.
+    LAYOUT is the JSON of a solve, a grid of ids with or without poses, or a board link. If FILE
+    is a link, LAYOUT may be left out.
 
     \b
     Examples:
@@ -35,7 +35,13 @@ def verify(file: str, layout: str, **flags: Any) -> int:
     """
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
-        return run_verify(puzzle, options, watch, load(_READER)(from_file(layout)))
+        if flags["image"] is not None:
+            pictures.check_image(
+                flags["image"], puzzle, [file, layout or file, *shared.inputs_of(flags)]
+            )
+        return run_verify(puzzle, options, watch, layout and from_file_or_link(layout))
 
     verdict = Command(flags).attempt(Verdict, file, work)
-    return deliver(verdict, flags["as_json"], verdict_lines(verdict))
+    status = deliver(verdict, flags["as_json"], verdict_lines(verdict))
+    pictures.draw(verdict.scene, flags["show"], flags["image"], aside=flags["as_json"])
+    return status

@@ -5,10 +5,12 @@ from typing import Any
 
 from csp.base.errors import plural
 from csp.base.grid import by_cell
-from csp.cli.console import table
+from csp.base.scenes import Mosaic
+from csp.cli.console import screen_width, table
 from csp.result import Count, Possible, Report, Result, Verdict
 
 NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
+_RULES_SHOWN = 6
 _CHECKS = {
     "agrees": "{} agrees",
     "other-layout": "{} finds another valid layout",
@@ -18,9 +20,11 @@ _CHECKS = {
 }
 
 
-def result_lines(result: Result) -> Iterator[str]:
+def result_lines(result: Result, all_folds: bool = True) -> Iterator[str]:
     if result.part1 is not None and result.status != "disagreement":
-        yield from _fold_lines(result) if result.puzzle == "fold" else _layout_lines(result)
+        yield from (
+            _fold_lines(result, all_folds) if result.puzzle == "fold" else _layout_lines(result)
+        )
     yield from outcome_lines(result)
     if result.solver:
         yield from _setting_lines(result)
@@ -39,6 +43,8 @@ def count_lines(count: Count) -> Iterator[str]:
         more = "" if count.complete else "at least "
         yield f"Total: {more}{count.total}"
         yield f"Distinct: {more}{count.distinct}"
+        if count.essential != count.distinct:
+            yield f"Essential: {more}{count.essential}, if identical tiles are not told apart"
         yield f"Complete: {'yes' if count.complete else 'no, the count is incomplete'}"
     yield from outcome_lines(count)
     if count.solver:
@@ -127,11 +133,16 @@ def stats_lines(report: Report) -> Iterator[str]:
         yield f"Seconds: {', '.join(f'{phase} {s:.3f}' for phase, s in stats['seconds'].items())}"
 
 
-def _fold_lines(result: Result) -> Iterator[str]:
+def _fold_lines(result: Result, all_folds: bool) -> Iterator[str]:
     yield f"Part 1: {result.part1}"
-    unread = "the picture below" if result.picture else "; ".join(result.reasons)
+    picture, unread = result.picture or [], "the picture below"
+    is_the_answer = all_folds and result.part2 is None
+    if not picture:
+        unread = "; ".join(result.reasons)
+    elif len(picture[0]) > screen_width() and not is_the_answer:
+        picture, unread = [], f"a picture {len(picture[0]):,} wide, which --part 2 prints"
     yield f"Part 2: {result.part2 or unread}"
-    yield from result.picture or ()
+    yield from picture
     yield f"Dots after each fold: {' '.join(map(str, result.dots or ()))}"
 
 
@@ -143,6 +154,9 @@ def _layout_lines(result: Result) -> Iterator[str]:
     if result.sightings is not None:
         yield f"Monsters: {result.monsters}, in a picture with {result.filled} #"
     yield from _goal_lines(result)
+    if isinstance(result.scene, Mosaic):
+        seams = result.scene.seams
+        yield f"Score: {seams - (result.mismatches or 0):,} of {plural(seams, 'seam')} matched"
     if result.mismatches:
         proof = (
             "the fewest possible"
@@ -175,7 +189,8 @@ def _goal_lines(result: Result) -> Iterator[str]:
 def _setting_lines(report: Report) -> Iterator[str]:
     for title, rules in (("Default rules", report.default_rules), ("Rules", report.rules)):
         if rules:
-            yield f"{title}: {'; '.join(rules)}"
+            more = f"; and {len(rules) - _RULES_SHOWN:,} more" if rules[_RULES_SHOWN:] else ""
+            yield f"{title}: {'; '.join(rules[:_RULES_SHOWN])}{more}"
     encoding = f" ({report.encoding})" if report.encoding and "cpsat" in str(report.solver) else ""
     board = f", on the {_size(report)} board" if report.size and report.puzzle != "fold" else ""
     yield f"Solver: {report.solver}{encoding}{board}"

@@ -1,9 +1,11 @@
 """Draw a laid board: a sea with its monsters, or a mosaic of pieces."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
+from csp.base.errors import printable
 from csp.base.grid import SIDE_NAMES, STEPS, Board, Mismatch, board_of, by_cell
 from csp.base.scenes import Mosaic, Sea
 from csp.draw import palette
@@ -11,6 +13,7 @@ from csp.draw import palette
 LEAST_WIDTH = 480
 CELL = 72  # pixels, where the board is small enough
 LONGEST = 6000  # pixels along a side, unless the sea itself has more
+SHORT_NAME = 2  # characters, which fit upright in any quarter of a piece
 LEAST_LABELLED = 30  # the smallest cell that has room for writing
 
 
@@ -29,7 +32,8 @@ def draw_sea(sea: Sea) -> Image.Image:
     pen = ImageDraw.Draw(image)
     _rule_seams(pen, board, cell, palette.GREY)
     font = ImageFont.load_default(min(max(cell // 6, 10), 18))
-    for (row, col), placement in by_cell(sea.layout).items() if cell >= LEAST_LABELLED else ():
+    labelled = {x: each for x, each in by_cell(sea.layout).items() if x not in sea.empty}
+    for (row, col), placement in labelled.items() if cell >= LEAST_LABELLED else ():
         corner = col * cell + 3, row * cell + 2
         pen.text(
             corner,
@@ -45,19 +49,22 @@ def draw_sea(sea: Sea) -> Image.Image:
 
 def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     board = board_of(mosaic.layout)
-    cell = _cell_size(board)
-    image = Image.new("RGB", (cell * board.cols, cell * board.rows))
+    longest = max(map(len, mosaic.names.values()))
+    cell = _cell_size(board, least=CELL if longest <= SHORT_NAME else 2 * CELL)
+    image = Image.new("RGB", (cell * board.cols, cell * board.rows), palette.WHITE)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(max(cell // 6, 8))
     for (row, col), colours in by_cell(mosaic.colours).items():
+        if (row, col) in mosaic.empty:
+            continue
         x, y = centre = (col + 0.5) * cell, (row + 0.5) * cell
         for number, (down, right) in zip(colours, STEPS, strict=True):
             paint, dx, dy = palette.piece_colour(number), right * cell / 2, down * cell / 2
             ends = (x + dx - dy, y + dy - dx), (x + dx + dy, y + dy + dx)
             pen.polygon([centre, *ends], paint, outline=palette.BLACK)
             if cell >= LEAST_LABELLED:
-                pen.text(
-                    (x + 0.7 * dx, y + 0.7 * dy), str(number), palette.ink_on(paint), font, "mm"
-                )
+                name = _lettering(mosaic.names[number], cell, longest, sideways=bool(right))
+                corner = round(x + 0.7 * dx - name.width / 2), round(y + 0.7 * dy - name.height / 2)
+                image.paste(palette.ink_on(paint), corner, name)
         if cell >= LEAST_LABELLED:
             pen.circle(centre, cell / 6, palette.WHITE, palette.BLACK)
             pen.text(centre, str(mosaic.layout[row][col].tile), palette.BLACK, font, "mm")
@@ -66,8 +73,17 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     return _widened(image)
 
 
-def _cell_size(board: Board) -> int:
-    return max(1, min(max(CELL, -(-LEAST_WIDTH // board.cols)), LONGEST // max(board)))
+@lru_cache(maxsize=256)
+def _lettering(name: str, cell: int, longest: int, sideways: bool) -> Image.Image:
+    """A colour's name as a mask. Long names are smaller, and run along their side."""
+    mask = Image.new("L", (cell, cell))
+    font = ImageFont.load_default(max(min(cell // 6, int(0.8 * cell / longest)), 8))
+    ImageDraw.Draw(mask).text((cell / 2, cell / 2), printable(name), 255, font, "mm")
+    return mask.rotate(90) if sideways and longest > SHORT_NAME else mask
+
+
+def _cell_size(board: Board, least: int = CELL) -> int:
+    return max(1, min(max(least, -(-LEAST_WIDTH // board.cols)), LONGEST // max(board)))
 
 
 def _rule_seams(pen: ImageDraw.ImageDraw, board: Board, cell: int, colour: palette.Colour) -> None:

@@ -15,9 +15,10 @@ _HUES = (ORANGE, SKY, GREEN, YELLOW, BLUE, VERMILION, PURPLE)
 
 
 def piece_colour(number: int) -> Colour:
-    """Seven hues, then the same lighter, then darker. The number is always written on top."""
+    """Seven hues, then the same lighter, then darker. The name is always written on top."""
     if number == 0:
         return GREY
+    number = abs(number)  # the two halves of a name look alike, as they do on a card
     shade, hue = divmod(number - 1, len(_HUES))
     towards, amount = ((BLACK, 0.0), (WHITE, 0.6), (BLACK, 0.5))[shade % 3]
     red, green, blue = (

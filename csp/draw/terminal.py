@@ -1,10 +1,11 @@
 """A scene as lines for a terminal. What is too wide is cut into strips, never wrapped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from csp.base.grid import SIDE_NAMES, Layout
+from csp.base.errors import printable
+from csp.base.grid import SIDE_NAMES, SIDES, Cell, Layout, board_of, by_cell
 from csp.base.scenes import Mosaic, Paper, Scene, Sea
 from csp.draw import palette
 from csp.draw.palette import Colour
@@ -35,7 +36,7 @@ def show(scene: Scene, console: Console) -> list[str]:
             return [
                 *_strips(_sea(scene, console), console),
                 "",
-                *layout_grid(scene.layout, console),
+                *layout_grid(scene.layout, console, scene.empty),
             ]
         case Mosaic():
             return colour_grid(scene, console)
@@ -43,42 +44,41 @@ def show(scene: Scene, console: Console) -> list[str]:
             return _strips(_letters(scene, console), console)
 
 
-def layout_grid(layout: Layout, console: Console) -> list[str]:
+def layout_grid(layout: Layout, console: Console, empty: Collection[Cell] = ()) -> list[str]:
     """Each tile's id, then `r`, or `f` if it is flipped, then its turns."""
-    width = max(len(str(placement)) for row in layout for placement in row)
-    return _strips([[Span(f"{p!s:>{width}} ") for p in row] for row in layout], console)
+    words = {cell: "." if cell in empty else str(each) for cell, each in by_cell(layout).items()}
+    width = max(map(len, words.values()))
+    spans = (Span(f"{word:>{width}} ") for word in words.values())
+    return _strips(board_of(layout).in_rows(spans), console)
 
 
 def colour_grid(mosaic: Mosaic, console: Console) -> list[str]:
     """Each piece as its four colours around its id. A `*` marks a side that does not match."""
-    broken = {
-        (cell, side)
-        for seam in mosaic.broken
-        for cell, side in zip(seam.cells, seam.sides, strict=True)
-    }
-    digits = len(str(max(max(piece) for row in mosaic.colours for piece in row))) + bool(broken)
-    width = max(digits, 2 + max(len(str(p.tile)) for row in mosaic.layout for p in row))
+    broken = {end for seam in mosaic.broken for end in zip(seam.cells, seam.sides, strict=True)}
+    names = {colour: printable(name) for colour, name in mosaic.names.items()}
+    beside = max(map(len, names.values())) + (1 if broken else 0)
+    width = max(beside, 2 + max(len(str(p.tile)) for row in mosaic.layout for p in row))
+
+    def patch(cell: Cell, side: int, room: int) -> Span:
+        if cell in mosaic.empty:
+            return Span(" " * room)
+        colour = mosaic.colours[cell[0]][cell[1]][side]
+        text = f"{names[colour]}*" if (cell, SIDE_NAMES[side]) in broken else names[colour]
+        paper = palette.piece_colour(colour)
+        return Span(text.center(room), palette.ink_on(paper), paper)
+
     rows: list[list[Span]] = []
-    for r, pieces in enumerate(mosaic.colours):
+    for r, placements in enumerate(mosaic.layout):
         lines: list[list[Span]] = [[], [], []]
-        for c, colours in enumerate(pieces):
-            north, east, south, west = (
-                _patch(colour, ((r, c), side) in broken, room)
-                for colour, side, room in zip(colours, SIDE_NAMES, (width, digits) * 2, strict=True)
-            )
-            blank, name = Span(" " * digits), Span(f"[{mosaic.layout[r][c].tile}]".center(width))
+        for c, placement in enumerate(placements):
+            north, east, south, west = (patch((r, c), k, (width, beside)[k % 2]) for k in SIDES)
+            name = "." if (r, c) in mosaic.empty else f"[{placement.tile}]"
+            blank = Span(" " * beside)
             lines[0] += blank, north, blank, Span(" ")
-            lines[1] += west, name, east, Span(" ")
+            lines[1] += west, Span(name.center(width)), east, Span(" ")
             lines[2] += blank, south, blank, Span(" ")
         rows += lines
     return _strips(rows, console, together=4)
-
-
-def _patch(colour: int, is_broken: bool, width: int) -> Span:
-    paper = palette.piece_colour(colour)
-    return Span(
-        (f"{colour}*" if is_broken else str(colour)).center(width), palette.ink_on(paper), paper
-    )
 
 
 def _sea(sea: Sea, console: Console) -> Rows:

@@ -62,7 +62,7 @@ def _fold(solver: str, sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> Fol
 
 
 def _chosen_folds(sheet: Sheet, options: Options) -> Sequence[Fold]:
-    if options.rules or options.constraints:
+    if options.rules or options.constraints or options.pins is not None:
         raise InputError("a fold takes no rules and no own constraints", sheet.name)
     if options.folds is not None and options.folds > len(sheet.folds):
         have = plural(len(sheet.folds), "fold")
@@ -76,6 +76,7 @@ def _unused(options: Options) -> list[str]:
         "--size": options.size,
         "--pattern": options.pattern,
         "--best": options.best,
+        "--start": options.start is not None,
         "tuning CP-SAT": options.tunes_cpsat,
     }
     return [f"{name} has no effect on a fold" for name, given in asked.items() if given]

@@ -1,6 +1,8 @@
 """Files as people save them, and files that are wrong."""
 
 import codecs
+import csv
+import io
 import re
 
 import pytest
@@ -11,7 +13,7 @@ from support import INPUTS, jigsaw, pieces
 import csp
 from csp.base.text import from_bytes
 from csp.fold.sheet import Fold, Sheet
-from csp.jigsaw.formats.layouts import read_layout
+from csp.jigsaw.formats.layouts import read_sketch
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.puzzle.syntax import read_rules
 
@@ -19,12 +21,15 @@ CLEAN = {
     name: (INPUTS / f"{name}.txt").read_text() for name in ("jigsaw-small", "fold-small", "pieces")
 }
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "no final newline": str.rstrip,
     "blank lines around": lambda text: f"\n\n{text}\n\n",
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
@@ -41,6 +46,8 @@ TYPED = {
     "spaces around signs": lambda text: re.sub("([,=:])", r" \1 ", text),
     "semicolons": lambda text: text.replace(",", ";"),
     "tabs between": lambda text: text.replace(",", "\t").replace(" ", "\t"),
+    "quoted cells": lambda text: re.sub(r"(?m)^(\d+)[, ](\d+)$", r'"\1","\2"', text),
+    "trailing empty cells": lambda text: text.replace("\n", ",,\n"),
     "spaces between": lambda text: text.replace(",", " "),
 }
 
@@ -167,6 +174,11 @@ def test_option_values_out_of_range(cli, option):
 def spoilt_files(draw):
     layout = '{"layout": [[{"tile": 1, "turns": 0, "flipped": false}]]}'
     others = [layout, "pin 1 at 0,0 turns 1\n", '{"n":1,"m":1,"pieces":[[0,0,0,0]]}', "1234 @\n"]
+    others += [
+        'id;top;left;bottom;right\n1;"a/head";a/tail;a/head;a/tail\n',
+        "1r2 .\n",
+        "1 -1 1 -1\n",
+    ]
     link = "#board_w=1&board_h=1&board_edges=abcd"
     data = draw(st.sampled_from([TILE, "6,10\n" + FOLD, "1\n0 0 0 0\n", link, *others])).encode()
     for _ in range(draw(st.integers(0, 3))):
@@ -185,7 +197,7 @@ def test_any_bytes_give_a_value_or_an_input_error(data):
     puzzle = csp.parse(TILE)
     for reader in (
         csp.parse,
-        lambda data: read_layout(from_bytes(data, "f")),
+        lambda data: read_sketch(from_bytes(data, "f"), puzzle),
         lambda data: read_pattern(from_bytes(data, "f")),
         lambda data: read_rules([from_bytes(data, "f")], puzzle),
     ):
@@ -214,3 +226,33 @@ def test_writing_then_reading_tiles_and_pieces(rows, cols, variety, seed):
 def test_writing_then_reading_a_sheet(dots, folds):
     sheet = Sheet(tuple(dots), tuple(folds))
     assert csp.parse(str(sheet)) == sheet
+
+
+@settings(max_examples=150)
+@given(st.integers(2, 4), st.integers(0, 99), st.permutations(range(4)), st.data())
+def test_pieces_as_a_spreadsheet_saves_them(side, seed, order, data):
+    case = pieces((side, 3), colours=3, seed=seed)
+    name = data.draw(
+        st.sampled_from([str, "xcab".__getitem__, ["-", "Red", "sea green", "b2"].__getitem__])
+    )
+    words = data.draw(st.sampled_from([["Top", "Right", "Bottom", "Left"], list("NESW")]))
+    ids = data.draw(st.sampled_from([[], ["id"]]))
+    rows = [[*ids, *(words[k] for k in order)]]
+    for tile in case.puzzle.tiles:
+        rows.append([tile.id + 10] * len(ids) + [name(tile.sides[k]) for k in order])
+    file = io.StringIO()
+    quoting = data.draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+    writer = csv.writer(file, delimiter=data.draw(st.sampled_from(",;\t")), quoting=quoting)
+    writer.writerows(row + [""] * (seed % 3) for row in rows)
+    puzzle = csp.parse(file.getvalue())
+    for read, made in zip(puzzle.tiles, case.puzzle.tiles, strict=True):
+        assert read.id == made.id + 10 * len(ids)
+        assert list(map(str, read.sides)) == list(map(name, made.sides))
+    assert puzzle.default_rules == ("no flips", f"rim {name(0)}")
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(list(CLEAN.values())), st.integers(8, 400), st.sampled_from(ENCODINGS))
+def test_any_start_of_a_file_is_decoded_as_it_was_written(text, length, encoding):
+    text = "Caf\u00e9 \u2013 mine\n" * (length % 2) + text[:length]
+    assert from_bytes(text.encode(encoding), "f").lines == text.split("\n")

@@ -109,7 +109,9 @@ def test_the_adjacency_graph(seed):
         for side in range(4)
     }
     for (a, one), (b, other) in itertools.combinations(clockwise.items(), 2):
-        alike, mirrored = (naive.differing(one, x) <= tolerance for x in (other[::-1], other))
+        alike, mirrored = (
+            naive.differing(case.twin.wanted(one), x) <= tolerance for x in (other[::-1], other)
+        )
         if a[0] != b[0] and (alike or mirrored):
             wanted[*a, *b] = "either" if alike and mirrored else "alike" if alike else "mirrored"
     edges = [edge for _, _, edge in csp.graph(case.puzzle, tolerance=tolerance).edges(data=True)]

@@ -48,6 +48,8 @@ TRIALS = [
     ((None, "flips at most 3"), (None, "flips at most 2")),
     ((None, "rim unmatched"), (RING, "rim unmatched")),
     ((pieces("2x3").puzzle, "rim 0"), (pieces("2x3").puzzle, "rim 1")),
+    ((pieces("2x3").puzzle, "outline 0"), (pieces("2x3").puzzle, "outline 1")),
+    (("1 2 3 4\n5 6 7 -2\n", "halves"), ("1 2 -1 4\n5 6 7 2\n", "halves")),
     ((RING, "wrap"), (PAIR, "wrap")),
     ((DAMAGED, "tolerance 1"), (DAMAGED, "tolerance 0")),
 ]

@@ -1,156 +1,200 @@
-"""Read and write coloured pieces: lists of numbers, TetraVex, XCSP JSON and board links."""
+"""Read and write lists of coloured pieces: a piece a line, TetraVex, and JSON."""
 
 import re
-from collections.abc import Sequence
-from string import ascii_lowercase
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
-from urllib.parse import parse_qs, unquote
 
 from csp.base import limits
+from csp.base.cells import cells
 from csp.base.errors import InputError, excerpt, plural
-from csp.base.grid import Board, board_of, by_cell
+from csp.base.grid import Board
 from csp.base.text import Text
-from csp.jigsaw.formats.layouts import read_json
-from csp.jigsaw.puzzle.tiles import Jigsaw, Tile, label_of
+from csp.jigsaw.formats.colours import COMPASS, Piece, coloured, with_colours
+from csp.jigsaw.formats.json_text import read_json
+from csp.jigsaw.puzzle.tiles import Jigsaw
 
-COMPASS = "NESW"
 TETRAVEX_SIDES = "NWES"
-FRAMED = ("no flips", "rim 0")
 TETRAVEX = ("no flips", "no turns", "rim free")
-VIEWER = "https://e2.bucas.name/"
-LAST_MOTIF = 22  # the highest colour that it can draw
+HEADER_WORDS = {
+    "N": ("top", "north", "up", "n", "t", "u"),
+    "E": ("right", "east", "e", "r"),
+    "S": ("bottom", "south", "down", "s", "b", "d"),
+    "W": ("left", "west", "w", "l"),
+}
 
-_TETRAVEX_LINE = re.compile(r"([0-9]{4})\s*+(@?)")
+_TETRAVEX_PIECE = re.compile(r"([0-9]{4})(?![0-9])\s*+(@?)[\s,;]*+")
+_SAMPLE_LINES = 2000
 
 
-class _Piece(NamedTuple):
+class Row(NamedTuple):
     line: int
-    colours: Sequence[int]
+    cells: list[str]
+
+
+def belongs_test(text: Text) -> Callable[[str], bool]:
+    """Whether a line that reads like a title or a comment is a header row, or a piece in words."""
+    lines = (line for _, line in islice(text.numbered(), _SAMPLE_LINES))
+    lines_with = Counter(
+        cell for line in lines if not line.startswith("c ") for cell in {*cells(line)}
+    )
+
+    def belongs(line: str) -> bool:
+        row, own = cells(line), 0 if line.startswith("c ") else 1
+        colours = [cell for cell in row if lines_with[cell] > own and not cell.isdigit()]
+        is_piece = 4 <= len(row) <= 5 and len(colours) >= 2
+        return is_piece or (_order_named(row) is not None and (own == 1 or len(row) == 5))
+
+    return belongs
 
 
 def read_list(text: Text, sides: str | None) -> Jigsaw:
-    """A piece a line, after an optional header of `SIDE` or `COLUMNS ROWS`."""
-    lines = text.numbered()
-    number, first = next(lines, (1, ""))
-    if _TETRAVEX_LINE.fullmatch(first):
-        return _read_tetravex(text, sides)
-    header = _numbers(text, number, first)
-    board = Board(header[-1], header[0]) if len(header) <= 2 else None
-    pieces: list[_Piece] = []
-    for at, line in lines if board else text.numbered():
-        pieces.append(_Piece(at, _numbers(text, at, line)))
-        limits.TILES.check(len(pieces), text.name, at)
-    return _framed(text, number, board, pieces, sides)
+    """Optional headers, of the size and of the columns; then a piece a line."""
+    rows = [
+        Row(number, cells(line)) for number, line in islice(text.numbered(), limits.TILES.most + 4)
+    ]
+    board = _take_size(text, rows)
+    if _is_tetravex(text, rows):
+        return _read_tetravex(text, rows, board, sides)
+    order, columns, warnings = None, None, []
+    if rows and (named := _order_named(rows[0].cells)) and not _is_in_letters(rows):
+        order, columns = "".join(named.values()), list(named)
+        header = rows.pop(0)
+        if sides and sides.upper() != order:
+            warnings.append(
+                f"the header row lists sides as {order}, but --sides {sides} is believed"
+            )
+        width = len(header.cells)
+    else:
+        widths = Counter(len(row.cells) for row in rows)
+        width = 5 if widths[5] > widths[4] else 4
+    pieces = _pieces(text, rows, width, columns, warnings)
+    puzzle = coloured(text, pieces, board, sides or order)
+    return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
 
 
-def _read_tetravex(text: Text, sides: str | None) -> Jigsaw:
-    pieces, pinned = [], []
-    for number, line in text.numbered():
-        match = _TETRAVEX_LINE.fullmatch(line)
-        if match is None:
+def _take_size(text: Text, rows: list[Row]) -> Board | None:
+    """Remove the leading lines of one or two numbers: `COLUMNS ROWS`, a side, or a count."""
+    board = None
+    while (
+        rows
+        and len(rows[0].cells) <= 2
+        and not _TETRAVEX_PIECE.match(text.lines[rows[0].line - 1].strip())
+    ):
+        line, words = rows[0]
+        if not all(re.fullmatch("[0-9]+", word) for word in words) or (board and words != ["0"]):
+            break
+        numbers = [text.integer(line, word) for word in rows.pop(0).cells]
+        is_count = numbers == [0] or (numbers == [len(rows)] and len(rows) > 1)  # hints; pieces
+        board = board if is_count else Board(numbers[-1], numbers[0])
+    return board
+
+
+def _order_named(row: list[str]) -> dict[int, str] | None:
+    """For a header row: the side that each of four columns holds."""
+    named = {
+        column: side
+        for column, cell in enumerate(row)
+        for side, words in HEADER_WORDS.items()
+        if set(re.split(r"[\W_]+", cell.lower())).intersection(words)
+    }
+    return named if sorted(named.values()) == sorted(COMPASS) else None
+
+
+def _is_in_letters(rows: list[Row]) -> bool:
+    """Whether a first row such as `N E S W` is a piece, whose colours other pieces have too."""
+    later = {cell for row in rows[1:] for cell in row.cells}
+    return sum(cell in later for cell in rows[0].cells) >= 3
+
+
+def _pieces(
+    text: Text, rows: list[Row], width: int, columns: list[int] | None, warnings: list[str]
+) -> list[Piece]:
+    """Of the columns that are no sides, the first of distinct numbers holds the ids."""
+    if width == len(COMPASS):
+        return [Piece(line, id, row) for id, (line, row) in enumerate(rows, 1)]
+    for line, row in rows:
+        if len(row) > width or len(row) <= max(columns or [width - 1]):
+            raise text.error(line, f"expected {width} cells as in the other lines, not {len(row)}")
+    others = [k for k in range(width) if k not in columns] if columns else [0, width - 1]
+    ids = {k: _ids(text, rows, k) for k in others}
+    id_column = next((k for k in others if ids[k]), None)
+    if columns is None:
+        names = [row[0] for _, row in rows]
+        if id_column is None and len(set(names)) < len(names):
+            raise text.error(rows[0].line, "a piece has four colours; a fifth column must be ids")
+        others = [id_column or 0]
+        columns = [k for k in range(width) if k not in others]
+    for column in (k for k in others if k != id_column):
+        warnings.append(f"column {column + 1} holds neither a side nor the ids, and is left out")
+    numbers = range(1, len(rows) + 1) if id_column is None else ids[id_column]
+    return [
+        Piece(line, id, [row[k] for k in columns])
+        for id, (line, row) in zip(numbers, rows, strict=True)
+    ]
+
+
+def _ids(text: Text, rows: list[Row], column: int) -> list[int]:
+    """Empty unless the column holds distinct whole numbers."""
+    words = [(line, "".join(row[column : column + 1]).strip("#:.")) for line, row in rows]
+    ids = [text.integer(line, word) for line, word in words if re.fullmatch("[0-9]+", word)]
+    return ids if len(set(ids)) == len(rows) else []
+
+
+def _is_tetravex(text: Text, rows: list[Row]) -> bool:
+    """Four pieces a line could also be colours of four digits, but colours would recur."""
+    if not rows or _TETRAVEX_PIECE.sub("", text.lines[rows[0].line - 1].strip()):
+        return False
+    words = [cell for row in rows for cell in row.cells]
+    is_colours = all(len(row.cells) == 4 for row in rows) and len(set(words)) <= 0.75 * len(words)
+    return not is_colours
+
+
+def _read_tetravex(text: Text, rows: list[Row], board: Board | None, sides: str | None) -> Jigsaw:
+    pieces, pinned, widths = list[Piece](), [], set()
+    for number, _ in rows:
+        line = text.lines[number - 1].strip()
+        if _TETRAVEX_PIECE.sub("", line):
             raise text.error(number, "expected four digits, then @ if the piece is pinned")
-        pieces.append(_Piece(number, [int(digit) for digit in match[1]]))
-        limits.TILES.check(len(pieces), text.name, number)
-        if match[2]:
-            pinned.append(len(pieces))
-    tiles = _tiles(text, pieces, sides or TETRAVEX_SIDES)
-    return Jigsaw(tiles, "pieces", None, TETRAVEX, tuple(pinned), text.name)
+        widths.add(len(found := _TETRAVEX_PIECE.findall(line)))
+        if len(widths) > 1:
+            raise text.error(number, "the rows of a TetraVex grid must be equally long")
+        for digits, pin in found:
+            pieces.append(Piece(number, len(pieces) + 1, digits))
+            pinned += [len(pieces)] if pin else []
+    if board and board.area != len(pieces):
+        raise text.error(
+            text.first()[0], f"the file has {plural(len(pieces), 'piece')}, not {board}"
+        )
+    if not board and len(rows) > 1 and widths != {1}:
+        board = Board(len(rows), *widths)
+    puzzle = with_colours(text, pieces, sides or TETRAVEX_SIDES)
+    return replace(puzzle, board=board, default_rules=TETRAVEX, pinned=tuple(pinned), sides=sides)
 
 
-def read_xcsp(text: Text, sides: str | None) -> Jigsaw:
+def read_json_pieces(text: Text, sides: str | None) -> Jigsaw:
     number, _ = text.first()
     match read_json(text):
-        case {"n": rows, "m": cols, "pieces": list(pieces)} if _is_numbers([rows, cols]):
-            limits.TILES.check(len(pieces), text.name, number)
-            for position, piece in enumerate(pieces, 1):
-                if not _is_numbers(piece) or len(piece) != len(COMPASS):
-                    cause = f"piece {position} is not four colours: {excerpt(str(piece))}"
+        case {"n": int(rows), "m": int(cols), "pieces": list(listed)} | {
+            "height": int(rows),
+            "width": int(cols),
+            "pieces": list(listed),
+        } if min(rows, cols) >= 0:
+            limits.TILES.check(len(listed), text.name, number)
+            for id, piece in enumerate(listed, 1):
+                is_list = isinstance(piece, list) and len(piece) == len(COMPASS)
+                if not is_list or any(type(side) not in (int, str) for side in piece):
+                    cause = f"piece {id} is not four colours: {excerpt(str(piece))}"
                     raise InputError(cause, text.name, number)
-            listed = [_Piece(number, piece) for piece in pieces]
-            return _framed(text, number, Board(rows, cols), listed, sides)
-    raise text.error(number, 'a JSON puzzle needs "n" rows, "m" columns and a list of "pieces"')
-
-
-def read_link(text: Text, sides: str | None) -> Jigsaw:
-    (number, link), *rest = text.numbered()
-    if rest:
-        raise text.error(rest[0][0], "stray text: a board link stands alone, on one line")
-    query = unquote(link).strip("<>").lower().replace("?", "#").rpartition("#")[2]
-    limits.TILES.check(query.count("&"), text.name, number)
-    fields = {key: values[0] for key, values in parse_qs(query).items()}
-    cols, rows, edges = (fields.get(f"board_{key}", "") for key in ("w", "h", "edges"))
-    if not re.fullmatch(r"[0-9]+ [0-9]+ [a-z]+", f"{cols} {rows} {edges}") or len(edges) % 4:
-        raise text.error(
-            number, "a link needs board_w, board_h, and four board_edges letters a cell"
-        )
-    limits.TILES.check(len(edges) // 4, text.name, number)
-    colours = [ascii_lowercase.index(letter) for letter in edges]
-    pieces = [_Piece(number, colours[start : start + 4]) for start in range(0, len(colours), 4)]
-    if len(pieces) > 1 and not all(any(piece.colours) for piece in pieces):
-        raise text.error(number, "the link has empty cells ('aaaa'), so some pieces are missing")
-    board = Board(text.integer(number, rows), text.integer(number, cols))
-    return _framed(text, number, board, pieces, sides)
+            pieces = [Piece(number, id, list(map(str, x))) for id, x in enumerate(listed, 1)]
+            return coloured(text, pieces, Board(rows, cols), sides)
+    cause = 'a JSON puzzle needs "pieces", and "width" and "height" (or "m" columns and "n" rows)'
+    raise text.error(number, cause)
 
 
 def write_list(puzzle: Jigsaw) -> str:
     header = [f"{puzzle.board.cols} {puzzle.board.rows}"] if puzzle.board else []
-    pieces = (" ".join(str(label_of(edge)) for edge in tile.edges) for tile in puzzle.tiles)
+    pieces = (" ".join(map(str, tile.sides)) for tile in puzzle.tiles)
     return "\n".join([*header, *pieces, ""])
-
-
-def write_link(colours: Sequence[Sequence[Sequence[int]]]) -> str | None:
-    """A link to a board of colours, unless one of them is past `z`."""
-    flat = [colour for row in colours for piece in row for colour in piece]
-    if max(flat) >= len(ascii_lowercase):
-        return None
-    edges = "".join(ascii_lowercase[colour] for colour in flat)
-    return f"{VIEWER}#board_w={len(colours[0])}&board_h={len(colours)}&board_edges={edges}"
-
-
-def link_doubt(colours: Sequence[Sequence[Sequence[int]]]) -> str | None:
-    """Why the viewer will show a board wrongly, if it will."""
-    board, pieces = board_of(colours), by_cell(colours)
-    if max(map(max, pieces.values())) > LAST_MOTIF:
-        return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"
-    if any(pieces[cell][side] == 0 for seam in board.seams() for cell, side in seam.ends):
-        return "the link's viewer will show colour 0 on a seam as a conflict"
-    return None
-
-
-def _numbers(text: Text, number: int, line: str) -> list[int]:
-    words = re.split(r"\s*+[,;]\s*+|\s++", line, maxsplit=len(COMPASS))
-    if not all(word.isascii() and word.isdigit() for word in words):
-        raise text.error(number, "expected a piece: four colours, as whole numbers from 0")
-    return [text.integer(number, word) for word in words]
-
-
-def _is_numbers(value: object) -> bool:
-    return isinstance(value, list) and all(type(item) is int and item >= 0 for item in value)
-
-
-def _framed(
-    text: Text, number: int, board: Board | None, pieces: list[_Piece], sides: str | None
-) -> Jigsaw:
-    tiles = _tiles(text, pieces, sides or COMPASS)
-    if not tiles:
-        raise text.error(number, "no pieces")
-    if board is not None and board.area != len(tiles):
-        cause = (
-            f"the header says {plural(board.cols, 'column')} and {plural(board.rows, 'row')}, "
-            f"which take {plural(board.area, 'piece')}, but the file has {len(tiles):,}"
-        )
-        raise text.error(number, cause)
-    return Jigsaw(tiles, "pieces", board, FRAMED, name=text.name, sides=sides)
-
-
-def _tiles(text: Text, pieces: list[_Piece], sides: str) -> tuple[Tile, ...]:
-    order = sides.upper()
-    if sorted(order) != sorted(COMPASS):
-        raise InputError(f"--sides takes N, E, S and W in some order, not {excerpt(sides)}")
-    tiles = []
-    for id, (line, colours) in enumerate(pieces, 1):
-        if len(colours) != len(COMPASS):
-            raise text.error(line, f"a piece has four colours, not {len(colours)}")
-        limits.COLOUR.check(max(colours), text.name, line)
-        tiles.append(Tile.piece(id, [colours[order.index(side)] for side in COMPASS], line))
-    return tuple(tiles)

@@ -6,7 +6,7 @@ from random import Random
 from csp.base import limits
 from csp.base.checks import check_range
 from csp.base.grid import SIDES, TURNS, Board, Cell, Seam, posed
-from csp.jigsaw.formats.pieces import FRAMED
+from csp.jigsaw.formats.colours import FRAMED
 from csp.jigsaw.generate.tiles import PlantedJigsaw
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 

@@ -70,7 +70,7 @@ def _plausible_boards(request: Request) -> list[Board]:
     boards = rectangles(len(request.puzzle.tiles))
     if TURNS[1] not in request.bare_problem_on(boards[0]).rule_symmetries:
         boards = list(dict.fromkeys(b for board in boards for b in (board, Board(*board[::-1]))))
-    return [board for board in boards if board.perimeter >= lone_sides(request.puzzle)]
+    return [board for board in boards if board.perimeter >= lone_sides(request.puzzle, request.fit)]
 
 
 def _search_fills(problem: Problem, watch: Watch) -> bool | None:
@@ -111,7 +111,7 @@ def _best_fit(request: Request, watch: Watch) -> Choice:
             return Choice(board)
         matched[board] = len(problem.seams) - broken
     board = max(reversed(matched), key=matched.__getitem__)
-    pairs = (4 * len(puzzle.tiles) - lone_sides(puzzle)) // 2
+    pairs = (4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)) // 2
     if matched[board] >= (pairs if is_one_off(puzzle) else CONVINCING * pairs):
         return Choice(board)
     return Choice(boards[0], in_doubt=True)

@@ -22,7 +22,8 @@ from csp.result import Check, Result, warned
 # The answer is verified already, so the checker gets ample time for an easy puzzle and no more.
 SECONDS = 3.0
 SECONDS_A_TILE = 0.002
-SECONDS_UNDER_TOLERANCE = 0.3  # there a search finishes on a small board at once, or not for long
+# Under a tolerance, or after failing in its own turn, a solver finishes at once or not for long.
+SECONDS_IF_UNLIKELY = 0.3
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result]:
@@ -33,7 +34,8 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result
     result = replace(result, check="stuck", checker=name)
     yield result
     checker = named_solver(name, Options(), job.watch)
-    seconds = SECONDS_UNDER_TOLERANCE if result.layout and problem.fit.tolerance else SECONDS
+    is_unlikely = result.layout and (problem.fit.tolerance or name == job.names[0])
+    seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     watch = job.watch.aside("check", seconds + SECONDS_A_TILE * problem.board.area)
     try:
         layout = _layout_from(checker, problem, watch)

@@ -9,12 +9,13 @@ from hashlib import blake2b
 from csp.base import limits
 from csp.base.checks import check_range
 from csp.base.errors import LimitError, StuckError
-from csp.base.grid import Layout
+from csp.base.grid import POSES, Layout
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.report import disputed, with_turn
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
+from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.puzzle.verifier import inspect
 from csp.jigsaw.solvers.interface import Turn
 from csp.result import Count
@@ -59,6 +60,8 @@ class _Tally:
         self.problem, self.blank = problem, blank
         self.seen: set[bytes] = set()
         self.distinct: set[bytes] = set()
+        self.twins = Twins(problem.puzzle, POSES)  # all of them, whatever the rules tell apart
+        self.essential: set[bytes] = set()
         self.listed: list[Layout] | None = None if blank.layouts is None else []
 
     def __len__(self) -> int:
@@ -69,11 +72,14 @@ class _Tally:
         if _digest(found) in self.seen:
             return
         problem = self.problem
+        if self.twins.kinds:
+            images = (image(problem.puzzle, found, pose) for pose in problem.board.symmetries)
+            self.essential.add(min(_digest([self.twins.pattern(each)]) for each in images))
         for layout in problem.twins.swaps(found):
-            images = {p: image(problem.puzzle, layout, p) for p in problem.board.symmetries}
-            digests = {pose: _digest(each) for pose, each in images.items()}
+            posed = {p: image(problem.puzzle, layout, p) for p in problem.board.symmetries}
+            digests = {pose: _digest(each) for pose, each in posed.items()}
             self.distinct.add(min(digests.values()))
-            yield from (images[p] for p in problem.symmetries if digests[p] not in self.seen)
+            yield from (posed[p] for p in problem.symmetries if digests[p] not in self.seen)
 
     def add(self, layout: Layout) -> None:
         try:
@@ -87,7 +93,11 @@ class _Tally:
 
     def report(self) -> Count:
         return replace(
-            self.blank, total=len(self), distinct=len(self.distinct), layouts=self.listed
+            self.blank,
+            total=len(self),
+            distinct=len(self.distinct),
+            essential=len(self.essential or self.distinct),
+            layouts=self.listed,
         )
 
 

@@ -24,6 +24,7 @@ Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
 class Job:
     def __init__(self, request: Request, watch: Watch, counting: bool = False) -> None:
         self.request, self.options, self.watch = request, request.options, watch
+        self.counting = counting
         self.names = solver_names(request, counting)
 
     @cached_property
@@ -41,7 +42,7 @@ class Job:
             warnings=[
                 *puzzle.warnings,
                 *self.request.pattern[1],
-                *idle_options(self.request, self.names[0]),
+                *idle_options(self.request, self.names[0], self.counting),
             ],
         )
 

@@ -31,13 +31,14 @@ def solver_names(request: Request, counting: bool) -> list[str]:
     if options.solver and (cause := refusal(options.solver, request, counting)):
         raise InputError(f"the {options.solver} solver cannot {cause}; leave --solver out")
     goals = [] if counting else [rule.text for rule in request.rules if rule.form.goal]
+    is_hinted = options.start is not None and not counting
     if options.best and counting:
         raise InputError("--best looks for one layout, so only solve can do it")
     if options.best and goals:
         raise InputError(f"--best has its own objective, so it cannot obey '{goals[0]}'")
     if options.best or request.own:
         return ["cpsat"]
-    if options.solver or options.tunes_cpsat or goals:
+    if options.solver or options.tunes_cpsat or goals or is_hinted:
         return [options.solver or "cpsat"]
     # The search checks a rule that spans cells only on finished layouts. That costs a count
     # nothing, but a solve could meet a great many before one that obeys.
@@ -58,11 +59,14 @@ def refusal(name: str, request: Request, counting: bool = False) -> str | None:
     return next((what for what, given in asked.items() if given and not entry.is_exact), None)
 
 
-def idle_options(request: Request, name: str) -> list[str]:
+def idle_options(request: Request, name: str, counting: bool) -> list[str]:
     """Warnings about options that do less than they seem to."""
     options = request.options
     notes = {
         "--folds has no effect on tiles": options.folds is not None,
+        "--start is a hint for CP-SAT's solve, and has no effect here": (
+            options.start is not None and (counting or name != "cpsat")
+        ),
         "--pattern has no effect on pieces": options.pattern and request.puzzle.kind == "pieces",
         f"tuning CP-SAT has no effect on the {name} solver": (
             options.tunes_cpsat and "params" not in SOLVERS[name].settings

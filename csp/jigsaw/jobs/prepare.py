@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Board, Picture, rectangles
+from csp.base.grid import Board, Cell, Picture, rectangles
+from csp.base.text import Text
+from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.puzzle import rules as built_in
 from csp.jigsaw.puzzle.fit import Fit
@@ -36,7 +38,7 @@ class Request:
     def known_board(self) -> Board | None:
         """The board that the user, the file's header or the pieces' frame gives."""
         puzzle = self.puzzle
-        if given := self.options.size or puzzle.board:
+        if given := self.options.size or self._sketched_board or puzzle.board:
             return given
         frames = [rule for rule in self._brought if rule.form is built_in.rim_colour]
         if frames and (framed := framed_board(puzzle, *frames[0].arguments)):
@@ -47,6 +49,12 @@ class Request:
     @cached_property
     def fit(self) -> Fit:
         return Problem(self.puzzle, Board(1, 1), self.rules, tuple(self._defaults)).fit
+
+    @property
+    def motifs(self) -> str | None:
+        """The `motifs_order` of a link that was given, for the link that we give back."""
+        given = (sketch.motifs for sketch in self.sketches.values())
+        return self.puzzle.motifs or next(filter(None, given), None)
 
     def names_only_cells_of(self, board: Board) -> bool:
         return not any(typed.off_board(board) for typed in self._typed)
@@ -71,7 +79,9 @@ class Request:
         """The tiles on a board, under no rule but those that say what sort of puzzle they are."""
         is_pieces = self.puzzle.kind == "pieces"
         rules = (
-            r for r in self.rules if r.form is built_in.wrap or (is_pieces and r.form.look_test)
+            r
+            for r in self.rules
+            if r.form in (built_in.wrap, built_in.halves) or (is_pieces and r.form.look_test)
         )
         pins = (typed.rule for typed in self._pins(board))
         return Problem(self.puzzle, board, tuple(rules), (*self._defaults, *pins))
@@ -83,7 +93,24 @@ class Request:
 
     @cached_property
     def _typed(self) -> list[Typed]:
-        return read_rules(self.options.rules, self.puzzle)
+        texts = list(self.options.rules)
+        if pins := self.sketches.get("pins"):
+            texts.append(Text(None, [_pin(pins, cell) for cell in pins.tiles]))
+        return read_rules(texts, self.puzzle)
+
+    @cached_property
+    def sketches(self) -> dict[str, Sketch]:
+        """The layouts given as `pins` and `start`. Under `--best`, a link starts from its own."""
+        given = {"pins": self.options.pins, "start": self.options.start}
+        found = {name: as_sketch(x, self.puzzle) for name, x in given.items() if x is not None}
+        own = as_it_lies(self.puzzle) if self.options.best else None
+        is_its_board = own and self.options.size in (None, own.board) and "pins" not in found
+        return {"start": own} | found if own and is_its_board else found
+
+    @property
+    def _sketched_board(self) -> Board | None:
+        boards = (sketch.board for sketch in self.sketches.values())
+        return next((board for board in boards if board.area == len(self.puzzle.tiles)), None)
 
     @cached_property
     def _brought(self) -> list[Rule]:
@@ -105,3 +132,11 @@ class Request:
         for rule in self._defaults:
             if rule.form is built_in.rim_colour:
                 check_frame(self.puzzle, board, *rule.arguments)
+
+
+def _pin(sketch: Sketch, cell: Cell) -> str:
+    pin = f"pin {sketch.tiles[cell]} at {cell[0]},{cell[1]}"
+    if cell not in sketch.poses:
+        return pin
+    turns, flipped = sketch.poses[cell]
+    return f"{pin} turns {turns} {'flipped' if flipped else 'unflipped'}"

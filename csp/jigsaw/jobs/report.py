@@ -6,9 +6,9 @@ from math import prod
 from typing import NamedTuple
 
 from csp.base.errors import plural
-from csp.base.grid import AS_GIVEN, Layout, posed
+from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
 from csp.base.scenes import Mosaic, Sea
-from csp.jigsaw.formats.pieces import link_doubt, write_link
+from csp.jigsaw.formats.links import link_doubt, write_link
 from csp.jigsaw.puzzle.monsters import Hunt, hunt, joined
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
@@ -39,7 +39,7 @@ def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
     return replace(report, status="disagreement", reasons=[reason, *faults[:10]])
 
 
-def with_answer(result: Result, problem: Problem, answer: Answer) -> Result:
+def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | None) -> Result:
     """The answer as it is shown, if the verifier passes it."""
     sea = None
     if problem.puzzle.kind == "jigsaw" and not faults_but_for_seams(problem, answer.layout):
@@ -64,12 +64,35 @@ def with_answer(result: Result, problem: Problem, answer: Answer) -> Result:
     )
     if sea:
         return _with_monsters(result, layout, sea)
-    colours = [[problem.puzzle.look(p.tile, p.pose).sides for p in row] for row in layout]
-    scene = Mosaic(layout, inspection.broken, colours)
-    link = write_link(colours)
-    if link and (doubt := link_doubt(colours)):
+    scene = _mosaic(problem, layout, inspection.broken)
+    link = write_link(scene.colours, motifs)
+    if link and (doubt := link_doubt(scene.colours)):
         result = warned(result, doubt)
     return replace(result, link=link, scene=scene)
+
+
+def scene_of(
+    problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
+) -> Sea | Mosaic:
+    """A layout to draw just as it lies."""
+    if not problem.puzzle.pixels:
+        return _mosaic(problem, layout, broken)._replace(empty=empty)
+    inner = problem.puzzle.pixels - 2
+    picture = joined(problem.puzzle, layout)
+    for row, col in empty:
+        for line in range(row * inner, (row + 1) * inner):
+            picture[line] = (
+                picture[line][: col * inner] + "." * inner + picture[line][(col + 1) * inner :]
+            )
+    best = max(hunt(picture, problem.monster), key=lambda each: each.merit)
+    return Sea(layout, broken, picture, best.shape, best.sightings, empty)
+
+
+def _mosaic(problem: Problem, layout: Layout, broken: list[Mismatch]) -> Mosaic:
+    puzzle = problem.puzzle
+    colours = [[puzzle.look(p.tile, p.pose).sides for p in row] for row in layout]
+    names = {label: puzzle.name_of(label) for label in puzzle.colours.values()}
+    return Mosaic(layout, broken, colours, names, len(problem.seams))
 
 
 def _upright(problem: Problem, answer: Answer) -> tuple[Answer, _Survey]:

@@ -5,10 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from csp.base.errors import plural
+from csp.base.errors import InputError, plural
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import with_answer, with_turn
+from csp.jigsaw.jobs.sketches import completed, sketch_faults
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.solvers.interface import Answer, Turn
 from csp.result import Result, warned
@@ -21,7 +22,7 @@ def solve(job: Job) -> Result:
 
 
 def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
-    result, verified, previous = blank, blank, None
+    problem, result, verified, previous = _with_start(job, problem), blank, blank, None
     with closing(job.solver.solve(problem, job.watch)) as events:
         for event in events:
             if isinstance(event, Turn):
@@ -31,7 +32,7 @@ def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
                 evidence = event.layout, event.value, event.for_image, blank
                 if evidence != previous:  # or only the claims are new
                     with job.watch.during("verify"):
-                        verified = with_answer(blank, problem, event)
+                        verified = with_answer(blank, problem, event, job.request.motifs)
                 result, previous = _with_claims(verified, event, job), evidence
             yield result
             if result.status == "disagreement":
@@ -41,6 +42,17 @@ def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
         yield result
     if job.options.check:
         yield from cross_checked(job, problem, result)
+
+
+def _with_start(job: Job, problem: Problem) -> Problem:
+    sketch = job.request.sketches.get("start")
+    if sketch is None:
+        return problem
+    if faults := sketch_faults(sketch, problem):
+        raise InputError(f"the start does not suit the puzzle: {faults[0]}")
+    looks = problem.puzzle.arranged(completed(sketch, problem, job.watch))
+    wanted = looks if job.options.best else sketch.tiles  # `--best` needs a tile in every cell
+    return replace(problem, start={cell: looks[cell] for cell in wanted})
 
 
 def _with_claims(result: Result, answer: Answer, job: Job) -> Result:

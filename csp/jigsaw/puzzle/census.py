@@ -7,6 +7,7 @@ from math import isqrt
 from typing import Any
 
 from csp.base.errors import plural
+from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rules import rim_colour
 from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
@@ -16,7 +17,9 @@ _NAMED = 8  # how many ids a remark spells out
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
     if puzzle.kind == "pieces":
-        colours = [(str(colour), n) for colour, n in sorted(colour_counts(puzzle).items())]
+        colours = [
+            (puzzle.name_of(colour), n) for colour, n in sorted(colour_counts(puzzle).items())
+        ]
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": dict(colours)}
     readings = chain.from_iterable(tile.edges + tile.backwards for tile in puzzle.tiles)
     frequencies = Counter(Counter(readings).values())
@@ -38,8 +41,8 @@ def colour_counts(puzzle: Jigsaw) -> Counter[int]:
     return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
 
 
-def lone_sides(puzzle: Jigsaw) -> int:
-    return sum(map(len, puzzle.unmatched.values()))
+def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
+    return sum(map(len, fit.unmatched(puzzle).values()))
 
 
 def is_one_off(puzzle: Jigsaw) -> bool:
@@ -53,19 +56,23 @@ def diagnosis(problem: Problem) -> list[str]:
     if problem.has_spares or problem.fit.tolerance:
         return []
     rims = [rule.arguments[0] for rule in problem.rules_of(rim_colour)]
-    return _colour_faults(problem, rims[0]) if rims else _edge_faults(problem)
+    return (
+        _colour_faults(problem, rims[0])
+        if rims and not problem.fit.halves
+        else _edge_faults(problem)
+    )
 
 
 def _edge_faults(problem: Problem) -> list[str]:
     """An unmatched side is one with no edge in the adjacency graph."""
     board, puzzle, faults = problem.board, problem.puzzle, []
-    unmatched, count = puzzle.unmatched, len(puzzle.tiles)
+    unmatched, count = problem.fit.unmatched(puzzle), len(puzzle.tiles)
     if strays := [id for id, sides in unmatched.items() if len(sides) == 4 and count > 1]:
         faults.append(f"{_ids(strays)} {'matches' if len(strays) == 1 else 'match'} nothing")
     corners = [id for id, sides in unmatched.items() if len(sides) >= 2]
     if min(board) > 1 and len(corners) > 4:
         faults.append(f"too many corners: {_ids(corners)} have two or more unmatched sides")
-    lone = lone_sides(puzzle)
+    lone = lone_sides(puzzle, problem.fit)
     if lone > board.perimeter:
         faults.append(
             f"{lone:,} sides match no other tile, but the {board} board has only "
@@ -85,12 +92,15 @@ def _edge_faults(problem: Problem) -> list[str]:
 
 def _colour_faults(problem: Problem, rim: int) -> list[str]:
     counts = colour_counts(problem.puzzle)
+    name_of = problem.puzzle.name_of
     on_rim, board, faults = counts.pop(rim, 0), problem.board, []
     if on_rim != board.perimeter:
         have = plural(on_rim, "side")
-        faults.append(f"colour {rim} is on {have}, but the {board} rim has {board.perimeter}")
+        faults.append(
+            f"colour {name_of(rim)} is on {have}, but the {board} rim has {board.perimeter}"
+        )
     if odd := sorted(colour for colour, count in counts.items() if count % 2):
-        faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
+        faults.append(f"these colours are on an odd number of sides: {_some(map(name_of, odd))}")
     if not faults and problem.puzzle.sides is None:
         return ["if the file lists sides in another order, give it with --sides"]
     return faults
@@ -100,6 +110,6 @@ def _ids(ids: list[int]) -> str:
     return f"tile {ids[0]}" if len(ids) == 1 else f"{len(ids):,} tiles ({_some(sorted(ids))})"
 
 
-def _some(numbers: Iterable[int]) -> str:
+def _some(numbers: Iterable[object]) -> str:
     words = [str(number) for number in numbers]
     return ", ".join(words if len(words) <= _NAMED else [*words[:_NAMED], "..."])

@@ -1,5 +1,6 @@
 """A piece list does not say what its rim is. We assume a frame, and refuse where there is none."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from csp.base.errors import InputError, plural
@@ -16,6 +17,14 @@ def framed_board(puzzle: Jigsaw, colour: int) -> Board | None:
     return _framed(_pieces(puzzle), colour, puzzle.board)
 
 
+def framing_colours(puzzle: Jigsaw) -> list[int]:
+    pieces = _pieces(puzzle)
+    rims = {board.perimeter for board in rectangles(len(pieces))}
+    counts = Counter(colour for piece in pieces for colour in piece)
+    likely = (colour for colour, count in counts.items() if count in rims)
+    return [colour for colour in likely if _framed(pieces, colour, None)]
+
+
 def check_frame(puzzle: Jigsaw, board: Board, colour: int) -> None:
     """Refuse to hold pieces to the assumed rim if its colour makes none."""
     pieces = _pieces(puzzle)
@@ -27,6 +36,9 @@ def check_frame(puzzle: Jigsaw, board: Board, colour: int) -> None:
         "a piece list is assumed to be framed by colour 0, with each piece used once; but that "
         f"colour is on {plural(zeros, 'side')}, which do not make the rim of the {board} board"
     )
+    if not zeros:
+        cause = "a piece list is assumed to be framed, with each piece used once; "
+        cause += "but no one colour frames it"
     orders = [order for order in _OTHER_ORDERS if _framed(_reordered(pieces, order), colour, None)]
     if orders and puzzle.sides is None:
         cause += f". The sides seem to be listed in another order; try --sides {orders[0]}"
@@ -34,6 +46,7 @@ def check_frame(puzzle: Jigsaw, board: Board, colour: int) -> None:
     ways = [
         '--rule "rim free" if any colour may lie on the rim',
         '--rule "rim N" if colour N frames it',
+        '--rule "outline N" if colour N is on all the rim and on seams too',
         '--rule "no turns" as well if the pieces keep their way up',
     ]
     if puzzle.sides is None and zeros <= board.perimeter:

@@ -1,7 +1,7 @@
 """A puzzle on a board under rules: the one thing that every solver is given."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ class Problem:
     match_seams: bool = True
     own: OwnConstraints | None = None
     monster: Picture = SEA_MONSTER
+    start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -88,7 +89,9 @@ class Problem:
     @cached_property
     def fit(self) -> Fit:
         tolerances = [rule.arguments[0] for rule in self.rules_of(built_in.tolerance)]
-        return Fit(self.puzzle.pixels, min(tolerances, default=0))
+        return Fit(
+            self.puzzle.pixels, min(tolerances, default=0), bool(self.rules_of(built_in.halves))
+        )
 
     @cached_property
     def setting(self) -> Setting:
@@ -102,7 +105,9 @@ class Problem:
     def rule_symmetries(self) -> tuple[Pose, ...]:
         """The poses of the whole board that keep every rule true, whatever they do to its shape."""
         kept = {rule.form.symmetries for rule in self.all_rules}
-        return (AS_GIVEN,) if self.own else tuple(p for p in POSES if all(p in k for k in kept))
+        if self.own or self.start:  # breaking symmetry could lose the start
+            return (AS_GIVEN,)
+        return tuple(p for p in POSES if all(p in k for k in kept))
 
     @cached_property
     def symmetries(self) -> tuple[Pose, ...]:
@@ -113,7 +118,9 @@ class Problem:
     def twins(self) -> Twins:
         """The identical tiles that the rules cannot tell apart."""
         kept = {rule.form.twin_poses for rule in self.all_rules}
-        poses = [pose for pose in POSES if not self.own and all(pose in each for each in kept)]
+        poses = [pose for pose in POSES if all(pose in each for each in kept)]
+        if self.own or self.start:  # these may tell any two tiles apart
+            poses = []
         return Twins(self.puzzle, poses, {tile for rule in self.all_rules for tile in rule.tiles})
 
     def fits_itself(self, look: Look) -> bool:

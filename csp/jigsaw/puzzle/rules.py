@@ -125,7 +125,9 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
 @look_rule("rim unmatched", topics=("rim",), **_alike_in(POSES))
 def rim_unmatched(setting: Setting, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
-    unmatched = [look.poses[0].moves(side) for side in setting.puzzle.unmatched[look.tile]]
+    unmatched = [
+        look.poses[0].moves(side) for side in setting.fit.unmatched(setting.puzzle)[look.tile]
+    ]
     return all(side in unmatched for side in compress(SIDES, rim))
 
 
@@ -140,6 +142,12 @@ def rim_colour(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and on no seam."""
     north, east, south, west = look.sides
     return (north == colour, east == colour, south == colour, west == colour) == rim
+
+
+@look_rule("outline COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
+def outline(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
+    """That colour is on every side of the rim, and seams may have it too."""
+    return all(label == colour for label in compress(look.sides, rim))
 
 
 # Monsters.
@@ -169,6 +177,18 @@ def most_monsters(board: View) -> Conditions:
 
 def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
     return "coloured pieces have no pixels" if number and puzzle.kind == "pieces" else None
+
+
+def _needs_halves(puzzle: Jigsaw) -> str | None:
+    if min(puzzle.colours.values(), default=0) < 0:
+        return None
+    return "these sides are no halves, such as 3 and -3, or ant/head and ant/tail"
+
+
+@rule("halves", is_setting=True, objection=_needs_halves, **_alike_in(POSES))
+def halves(board: View) -> Conditions:
+    """A side meets only the other half of its own name."""
+    return True
 
 
 @rule("wrap", topics=("rim",), is_setting=True, **_alike_in(POSES))

@@ -16,6 +16,8 @@ from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.puzzle.view import Value, View
 
 _TILES, _AXES = ("TILE", "OTHER"), ("ROW", "COL")
+_NUMBER = r"-?\d+"
+_NAMED_COLOURS = 30
 _PREFER = re.compile(r"prefer (.*?)(?: weight (-?[0-9]{1,100}))?", re.IGNORECASE)
 _NOTS = re.compile(r"((?:not )+)(.*)", re.IGNORECASE)
 
@@ -89,13 +91,13 @@ def tidied(text: str) -> str:
 
 
 @cache
-def pattern_of(syntax: str) -> re.Pattern[str]:
+def pattern_of(syntax: str, colour: str = _NUMBER) -> re.Pattern[str]:
     """In a form, CAPITALS are a number, [brackets] are optional, and [this|that] is yes or no."""
     names: list[str] = []
 
     def number(name: re.Match[str]) -> str:
         names.append(name[0] if name[0] not in names else f"{name[0]}_{len(names)}")
-        return rf"(?P<{names[-1]}>-?\d+)"
+        return f"(?P<{names[-1]}>{colour if name[0] == 'COLOUR' else _NUMBER})"
 
     pattern = re.sub(PLACEHOLDER, number, re.sub(r"[^\w \[\]|]", r"\\\g<0>", syntax))
     pattern = re.sub(r"\[(\w+)\|(\w+)\]", r"[(?P<\1>\1|\2)]", pattern)
@@ -123,11 +125,16 @@ def _read_negation(text: str, line: str, puzzle: Jigsaw) -> Typed:
 
 def _read_form(text: str, line: str, puzzle: Jigsaw) -> Typed:
     """`line` is the whole rule, of which this may be a part."""
-    for form in FORMS:
-        if match := pattern_of(form.syntax).fullmatch(tidied(text)):
-            values = {name: _value(name, word) for name, word in match.groupdict().items()}
+    for form in sorted(FORMS, key=lambda form: not form.is_own):  # 'rim dark' may be a user's
+        colour = _NUMBER if form.is_own or puzzle.pixels else ".+"
+        if match := pattern_of(form.syntax, colour).fullmatch(tidied(text)):
+            words = match.groupdict()
             if form.is_own:  # we know nothing of what its numbers mean
-                return Typed(Rule(text, form, tuple(values.values())), ())
+                return Typed(Rule(text, form, tuple(map(_value, words, words.values()))), ())
+            values = {
+                name: _colour(word, line, puzzle) if name == "COLOUR" else _value(name, word)
+                for name, word in words.items()
+            }
             if fault := _fault(form, line, match, values, puzzle):
                 raise InputError(f"rule {excerpt(line)}: {fault}")
             tiles = tuple(values[name] for name in _TILES if name in values)
@@ -144,11 +151,26 @@ def _value(name: str, word: str | None) -> Any:
     return int(word) if name.isupper() else word.lower() == name
 
 
+def _colour(word: str, line: str, puzzle: Jigsaw) -> int:
+    """A colour as the file writes it. Where those are numbers, one that it lacks is no error."""
+    colours = puzzle.colours
+    alike = [name for name in colours if name.lower() == word.lower()]
+    if alike:
+        return colours[word if word in alike else alike[0]]
+    is_numbered = all(str(label) == name for name, label in colours.items())
+    if word == "0" or (is_numbered and re.fullmatch("[0-9]{1,100}", word)):
+        return int(word)
+    listed = ", ".join(sorted(colours)[:_NAMED_COLOURS])
+    raise InputError(
+        f"rule {excerpt(line)}: there is no colour {excerpt(word)}; there are {listed}"
+    )
+
+
 def _fault(
     form: Form, line: str, match: re.Match[str], values: dict[str, Any], puzzle: Jigsaw
 ) -> str | None:
     for name, value in values.items():
-        if value is None or name in _AXES:
+        if value is None or name in (*_AXES, "COLOUR"):
             continue
         if name in _TILES and value not in puzzle.by_id:
             nearest = nearest_id(value, puzzle.by_id)

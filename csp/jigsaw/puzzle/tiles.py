@@ -25,6 +25,7 @@ from csp.base.grid import (
     by_cell,
     posed,
 )
+from csp.base.text import Text
 from csp.jigsaw.puzzle.cutting import backward_cutter, edge_cutters
 
 Label = int
@@ -33,13 +34,13 @@ Sides = tuple[Label, Label, Label, Label]
 LARGEST = 2**40  # of the ids and labels that CP-SAT is given
 
 _BITS = str.maketrans(".#", "01")
-_FIRST_COLOUR = 0x100  # colours are stored as characters, well clear of `#` and `.`
+_COLOUR_ZERO = 0x3000  # colours are stored as characters; even negative ones stay clear of `#`
 _POSE_ALONE = tuple((pose,) for pose in POSES)
 
 
 def label_of(edge: str) -> Label:
     """A piece's colour, or a tile's pixels as a binary number."""
-    return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _FIRST_COLOUR
+    return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _COLOUR_ZERO
 
 
 def shape_of(edge: str) -> str:
@@ -50,12 +51,15 @@ def shape_of(edge: str) -> str:
 class Tile:
     """A square of pixels. Tiles are made by the thousand, so this is a plain slotted class."""
 
-    __slots__ = ("alike", "backwards", "edges", "id", "line", "pixels", "rows")
+    __slots__ = ("alike", "backwards", "edges", "id", "line", "pixels", "rows", "written")
 
-    def __init__(self, id: int, rows: Picture, line: int | None = None) -> None:
+    def __init__(
+        self, id: int, rows: Picture, line: int | None = None, written: Sequence[str] = ()
+    ) -> None:
         self.id: Final = id
         self.rows: Final = tuple(rows)
         self.line: Final = line
+        self.written: Final = tuple(written)  # a piece's colours, unless they are plain numbers
         self.pixels: Final = "".join(rows)
         self.edges: Final = edge_cutters(len(rows))[AS_GIVEN](self.pixels)
         self.backwards: Final = backward_cutter(len(rows))(self.pixels)
@@ -64,14 +68,18 @@ class Tile:
         self.alike: Final = _POSE_ALONE if is_lopsided else _poses_by_look(rows)
 
     @classmethod
-    def piece(cls, id: int, colours: Sequence[int], line: int | None = None) -> "Tile":
-        north, east, south, west = (chr(_FIRST_COLOUR + colour) for colour in colours)
-        return cls(id, (f" {north} ", f"{west} {east}", f" {south} "), line)
+    def piece(
+        cls, id: int, colours: Sequence[int], line: int | None = None, written: Sequence[str] = ()
+    ) -> "Tile":
+        north, east, south, west = (chr(_COLOUR_ZERO + colour) for colour in colours)
+        return cls(id, (f" {north} ", f"{west} {east}", f" {south} "), line, written)
 
     @property
     def sides(self) -> tuple[int | str, ...]:
         """North, east, south and west: colours, or pixels from left to right or top to bottom."""
-        return self.edges if self.pixels[0] in "#." else tuple(map(label_of, self.edges))
+        if self.pixels[0] in "#.":
+            return self.edges
+        return self.written or tuple(map(label_of, self.edges))
 
     def placed(self, pose: Pose) -> Placement:
         """The tile in a pose, or in the plainest one that looks the same."""
@@ -132,6 +140,9 @@ class Jigsaw:
     board: Board | None = None
     default_rules: tuple[str, ...] = ()
     pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their own position in the file
+    is_laid: bool = False  # whether the file is a layout too, as a link is
+    motifs: str | None = None  # a link's `motifs_order`
+    text: Text | None = field(default=None, compare=False)  # of pieces, which have many formats
     name: str | None = field(default=None, compare=False)
     sides: str | None = field(default=None, compare=False)  # their order, if the user gave it
     warnings: tuple[str, ...] = field(default=(), compare=False)
@@ -158,6 +169,19 @@ class Jigsaw:
     def _ranks(self) -> dict[Label, int]:
         labels = sorted({label for look in self.looks for label in look.sides})
         return {label: rank for rank, label in enumerate(labels)}
+
+    @cached_property
+    def colours(self) -> dict[str, Label]:
+        """Each colour as written, with its label."""
+        tiles = self.tiles if self.kind == "pieces" else ()
+        return {str(x): label_of(e) for t in tiles for x, e in zip(t.sides, t.edges, strict=True)}
+
+    def name_of(self, label: Label) -> str:
+        return self._names.get(label, str(label))
+
+    @cached_property
+    def _names(self) -> dict[Label, str]:
+        return {label: name for name, label in reversed(self.colours.items())}
 
     @cached_property
     def by_id(self) -> dict[int, Tile]:
@@ -195,6 +219,16 @@ class Jigsaw:
         return {
             t.id: [] if lone.isdisjoint(t.edges) else [k for k in SIDES if t.edges[k] in lone]
             for t in self.tiles
+        }
+
+    @cached_property
+    def unmatched_halves(self) -> dict[int, list[int]]:
+        """For each piece, its sides whose other half no other piece has."""
+        labels = {tile.id: list(map(label_of, tile.edges)) for tile in self.tiles}
+        owners = Counter(chain.from_iterable(map(set, labels.values())))
+        return {
+            id: [side for side, x in enumerate(four) if owners[-x] == (-x in four)]
+            for id, four in labels.items()
         }
 
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from csp.base.grid import Layout, Pose, board_of, posed
+from csp.base.grid import Layout, Placement, Pose, board_of, posed
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look, Tile
 
 
@@ -64,6 +64,10 @@ class Twins:
                 wheels.append(permutations(self.kinds[depth], len(places[depth])))
             else:
                 yield board_of(layout).in_rows(look.placement for look in looks)
+
+    def pattern(self, layout: Layout) -> list[Placement]:
+        """What is the same for all the swaps of a layout."""
+        return [self.first(look).placement for look in self.puzzle.arranged(layout).values()]
 
     def _on(self, tile: int, look: Look) -> Look:
         return self._looks[tile, self._faces[look]]

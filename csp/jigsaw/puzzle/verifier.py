@@ -1,6 +1,7 @@
 """Check a layout against the tiles' own pixels. It trusts no solver, graph or side label."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from csp.base.errors import plural
@@ -8,6 +9,7 @@ from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, board_of
 from csp.jigsaw.puzzle.cutting import edge_cutters
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
 from csp.jigsaw.puzzle.view import Laid
 
 
@@ -35,15 +37,16 @@ def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
 
 
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
-    tiles, broken = problem.puzzle.by_id, []
+    tiles, halves, broken = problem.puzzle.by_id, problem.fit.halves, []
     cut = edge_cutters(problem.puzzle.tile_size)
     edges = [[cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout]
     for (r, c), side, (r2, c2) in problem.seams:
         one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
-        if one == other:
+        is_exact = label_of(one) + label_of(other) == 0 if halves else one == other
+        if is_exact:
             continue
         pixels = [k for k, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
-        if len(pixels) > problem.fit.tolerance:
+        if halves or len(pixels) > problem.fit.tolerance:
             seam = Mismatch(
                 tiles=(layout[r][c].tile, layout[r2][c2].tile),
                 cells=((r, c), (r2, c2)),
@@ -67,20 +70,34 @@ def offences(rule: Rule, laid: Laid) -> list[Cell]:
 
 
 def rule_faults(problem: Problem, layout: Layout) -> list[str]:
-    laid, faults = Laid(problem.setting, layout), []
-    for rule in broken_rules(problem, laid):
-        places = (f" (tile {laid.tile(r, c)} at {r},{c})" for r, c in offences(rule, laid))
-        faults.append(f"broken rule: {rule.text}{next(places, '')}")
-    return faults
+    laid = Laid(problem.setting, layout)
+    return [_broken_rule(rule, laid, offences(rule, laid)) for rule in broken_rules(problem, laid)]
+
+
+def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> list[str]:
+    """The local rules that are broken in some of the cells."""
+    laid = Laid(problem.setting, layout)
+    at_fault = {
+        rule: [cell for cell in offences(rule, laid) if cell in cells]
+        for rule in broken_rules(problem, laid)
+    }
+    return [_broken_rule(rule, laid, found) for rule, found in at_fault.items() if found]
+
+
+def _broken_rule(rule: Rule, laid: Laid, cells: list[Cell]) -> str:
+    places = (f" (tile {laid.tile(row, col)} at {row},{col})" for row, col in cells)
+    return f"broken rule: {rule.text}{next(places, '')}"
+
+
+def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
+    uses = Counter(tiles)
+    return [
+        *(f"there is no tile {id}" for id in sorted(uses.keys() - puzzle.by_id.keys())),
+        *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),
+    ]
 
 
 def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
     if board_of(layout) != problem.board or len(set(map(len, layout))) > 1:
         return [f"the layout is {board_of(layout)}, but the board is {problem.board}"]
-    uses = Counter([placement.tile for row in layout for placement in row])
-    if len(uses) == problem.board.area and uses.keys() <= problem.puzzle.by_id.keys():
-        return []
-    return [
-        *(f"there is no tile {id}" for id in uses if id not in problem.puzzle.by_id),
-        *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),
-    ]
+    return misused_tiles(problem.puzzle, [placement.tile for row in layout for placement in row])

@@ -11,7 +11,7 @@ from csp.base.errors import StuckError
 from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.tiles import Tile
+from csp.jigsaw.puzzle.tiles import Tile, label_of
 from csp.jigsaw.solvers.interface import Answer, Events, Turn
 
 Edges = tuple[str, ...]
@@ -48,14 +48,23 @@ class _Table:
                     self.having[edge] = self.having[backwards] = {}
                 self.having[edge][tile.id] = tile
         self.lone = {edge for edge, tiles in self.having.items() if len(tiles) == 1}
+        self.other_half: dict[str, str] | None = None
+        if problem.fit.halves:
+            edges = {label_of(edge): edge for edge in self.having}
+            self.other_half = {edges[x]: edges[-x] for x in edges if -x in edges}
+            self.lone = self.having.keys() - self.other_half
+
+    def wanted(self, edge: str) -> str:
+        """What must lie against an edge; nothing can, against a half that has no other."""
+        return edge if self.other_half is None else self.other_half.get(edge, "")
 
     def lay(self, watch: Watch) -> Iterator[Placement]:
         laid: dict[Cell, Edges] = {}
         for cell in watch.each(self.problem.board.cells()):
             row, col = cell
-            above = laid[row - 1, col][SOUTH] if row else None
+            above = self.wanted(laid[row - 1, col][SOUTH]) if row else None
             if col:
-                choices = self.looked_up(laid[row, col - 1][EAST], WEST)
+                choices = self.looked_up(self.wanted(laid[row, col - 1][EAST]), WEST)
             else:
                 choices = self.corners() if above is None else self.looked_up(above, NORTH)
             tile, pose, laid[cell] = self.first_fit(cell, above, choices)
@@ -78,7 +87,7 @@ class _Table:
         )
 
     def looked_up(self, edge: str, side: int) -> Iterator[Choice]:
-        for tile in self.having[edge].values():
+        for tile in self.having.get(edge, {}).values():
             readings = tile.edges + tile.backwards
             for k, reading in enumerate(readings):
                 if reading == edge:
@@ -100,7 +109,8 @@ class _Table:
         if not self.lone.issuperset((edges[NORTH], edges[WEST])):
             return False
         for _ in range(self.problem.board.cols - 1):
-            others = (other for other in self.looked_up(edges[EAST], WEST) if other[0] is not tile)
+            beyond = self.looked_up(self.wanted(edges[EAST]), WEST)
+            others = (other for other in beyond if other[0] is not tile)
             if (following := next(others, None)) is None:
                 return False
             tile, _, edges = following

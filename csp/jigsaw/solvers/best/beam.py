@@ -24,7 +24,7 @@ def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout
     if planner.problem.puzzle.kind == "pieces":
         # The last rows go column by column, so that their seams are closed while choice remains.
         plan = planner.plan(row_order(board, min(board.rows, int(random.integers(3, 6)))))
-        colours = plan.labels
+        colours = np.zeros_like(plan.labels) if planner.problem.fit.halves else plan.labels
     else:  # a tile's labels change with its pose, so there is no stock of them to use up
         plan = planner.plan(square_order(board))
         colours = np.zeros_like(plan.labels)

@@ -45,14 +45,18 @@ def neighbourhood(
 
 
 def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
-    """Seams first, then pixels; starting from the layout in hand."""
+    """Starting from the layout in hand."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
-    weight = len(seams) * model.puzzle.tile_size + 1
-    model.cp.minimize(LinearExpr.sum([_cost(model, seam, weight) for seam in seams]))
+    model.cp.minimize(mismatch_cost(model, seams))
     model.cp.proto.clear_solution_hint()  # a user's would clash with ours
     for cell in sorted(free):
-        for look, literal in model.literals(cell).items():
-            model.cp.add_hint(literal, look is laid[cell])
+        model.hint(cell, laid[cell])
+
+
+def mismatch_cost(model: Cells, seams: list[Seam]) -> LinearExprT:
+    """Seams first, then pixels."""
+    weight = len(seams) * model.puzzle.tile_size + 1
+    return LinearExpr.sum([_cost(model, seam, weight) for seam in seams])
 
 
 def _cost(model: Cells, seam: Seam, weight: int) -> LinearExprT:

@@ -1,11 +1,10 @@
 """How bad a layout is, and how good any layout could be."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from csp.base.grid import OPPOSITE, Cell, Layout, Seam
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.tiles import Look, shape_of
+from csp.jigsaw.puzzle.tiles import Look
 
 Arrangement = dict[Cell, Look]
 
@@ -40,8 +39,7 @@ def score(problem: Problem, laid: Arrangement) -> Score:
 
 
 def lower_bound(problem: Problem) -> int:
-    """The mismatches that no layout can avoid: a matched seam uses up two sides of one shape."""
+    """The mismatches that no layout can avoid."""
     if problem.fit.tolerance:
         return 0
-    shapes = Counter(shape_of(edge) for tile in problem.puzzle.tiles for edge in tile.edges)
-    return max(0, len(problem.seams) - sum(count // 2 for count in shapes.values()))
+    return max(0, len(problem.seams) - problem.fit.most_seams(problem.puzzle))

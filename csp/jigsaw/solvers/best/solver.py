@@ -28,6 +28,10 @@ class Best:
     def solve(self, problem: Problem, watch: Watch) -> Events:
         yield self.cpsat.turn(problem)
         best = Incumbent(problem, self.cpsat, self.seed, watch)
+        if problem.start:
+            yield from starts.from_given(best)
+            if best.laid and problem.board.area > WHOLE_BOARD:
+                yield from _neighbourhoods(best, whole=False)
         if problem.puzzle.kind == "pieces":
             yield from starts.from_beam(best, FIRST_BEAM)
         else:
@@ -68,7 +72,8 @@ def _wider_beams(best: Incumbent) -> Progress:
 
 def _neighbourhoods(best: Incumbent, whole: bool) -> Progress:
     size, failures = REGION, 0
-    solver = "beam+cpsat" if best.solver.startswith("beam") else "cpsat"
+    first = best.solver.partition("+")[0]
+    solver = f"{first}+cpsat" if first in ("beam", "start") else "cpsat"
     while not best.is_optimal and failures < PATIENCE * (best.gap + 1):
         before = best.score
         try:

@@ -21,6 +21,15 @@ JOINS_EFFORT = 0.5  # deterministic seconds for a 12x12; a few damaged seams tak
 EXACT_SHARE = 0.15  # of the time that is left
 
 
+def from_given(best: Incumbent) -> Progress:
+    start = dict(best.problem.start)
+    if best.obeys_rules(start):
+        yield from best.offer(start, "start")
+    else:
+        best.watch.warn("the start is not a full layout under the rules, so it is only a hint")
+        yield from repaired(best, start, "start+cpsat")
+
+
 def from_joins(best: Incumbent) -> Progress:
     """Where the graph is sparse, CP-SAT joins as many of its edges as can be, and proves it."""
     problem, watch = best.problem, best.watch
@@ -38,12 +47,14 @@ def from_joins(best: Incumbent) -> Progress:
     watch.enter("solve")
     runner = best.runner.preferring(**model.parameters, optimize_with_core=True)
     effort = JOINS_EFFORT * max(1, problem.board.area / 144)
+    is_possible = False
     with suppress(StuckError):
         for solution in runner.but(max_deterministic_time=effort).solutions(model.cp, watch):
             yield from best.offer(
                 problem.puzzle.arranged(model.decode(solution.values)), "cpsat", "joins"
             )
-        if best.laid:
+            is_possible = True
+        if is_possible:
             best.bound = best.score.mismatches
             yield best.answer()
     if best.is_fewest and not best.is_optimal:  # a tile that joins nothing may lie any way round

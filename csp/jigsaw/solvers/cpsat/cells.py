@@ -61,19 +61,20 @@ class OneHot(Encoding):
                 )
 
     def match(self, model: Cells) -> None:
-        seam_matches = _some_partner if model.setting.fit.tolerance else _same_label
+        seam_matches = _some_partner if model.setting.fit.tolerance else _exact_mates
         for seam in model.seams:
             seam_matches(model, seam)
 
 
-def _same_label(model: Cells, seam: Seam) -> None:
-    """For each label: one cell shows it just when the other does."""
+def _exact_mates(model: Cells, seam: Seam) -> None:
+    """For each label: one cell shows it just when the other shows its mate."""
     (cell, side), (other, facing) = seam.ends
     here, there = _by_label(model, cell, side), _by_label(model, other, facing)
     literals_here, literals_there = model.literals(cell), model.literals(other)
-    for label in [label for label in here if label in there and label in model.partners]:
+    mate = model.setting.fit.mate
+    for label in [label for label in here if mate(label) in there and label in model.partners]:
         shown_here = model.shows(cell, here.pop(label), _name(model, cell, side, label))
-        shown_there = [literals_there[look] for look in there.pop(label)]
+        shown_there = [literals_there[look] for look in there.pop(mate(label))]
         # This is `shown_here == sum(shown_there)`, in the form that CP-SAT propagates fastest.
         model.cp.add_exactly_one([~shown_here, *shown_there])
     for literals, unanswered in ((literals_here, here), (literals_there, there)):

@@ -12,10 +12,11 @@ from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar
 from ortools.sat.python.cp_model_helper import NotBooleanVariable
 
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import Layout
+from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import PREFERENCES, Rule
+from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.puzzle.view import Conditions, Value, View, flattened
 from csp.jigsaw.solvers.cpsat.own import Additions, fix
 
@@ -58,6 +59,10 @@ class Formulation(View):
     @abstractmethod
     def holding(self, layout: Layout) -> list[Value] | None:
         """Literals that are all true for just this layout; None if it was pruned away."""
+
+    @abstractmethod
+    def hint(self, cell: Cell, look: Look) -> None:
+        """Have CP-SAT try this first."""
 
     @abstractmethod
     def open_choices(self) -> int:

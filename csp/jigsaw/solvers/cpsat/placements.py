@@ -187,6 +187,12 @@ class Placements(Formulation):
         posed = [self.pose[look.tile][look.poses[0]] for _, look in looks]
         return [*posed, *(self.at(look.tile, *cell) for cell, look in looks)]
 
+    def hint(self, cell: Cell, look: Look) -> None:
+        for variable, value in zip(self._axes[look.tile], cell, strict=True):
+            self.cp.add_hint(variable, value)
+        for pose, posed in self.pose[look.tile].items():
+            self.cp.add_hint(posed, pose == look.poses[0])
+
     def open_choices(self) -> int:
         return 1 + len(self.joined) - self.seam_count
 

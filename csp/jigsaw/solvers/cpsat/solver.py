@@ -86,6 +86,9 @@ class CpSat:
 
     def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
         goals = model.goals(problem)
+        if problem.start and not model.cp.proto.has_solution_hint():
+            for cell, look in problem.start.items():
+                model.hint(cell, look)
         cp = model.under(problem) if problem.own or goals else model.cp
         reader, solution = Reader(model, goals, runner, watch), None
         watch.enter("solve")

@@ -204,6 +204,14 @@ class Cells(Formulation):
             self._holds(cell, (look,)) for cell, look in looks if len(self.candidates[cell]) > 1
         ]
 
+    def hint(self, cell: Cell, look: Look) -> None:
+        look = self.twins.first(look)
+        if cell in self._literals:
+            for each, literal in self._literals[cell].items():
+                self.cp.add_hint(literal, each is look)
+        elif look in self.candidates[cell]:
+            self.cp.add_hint(self.choice(cell), self.candidates[cell].index(look))
+
     def open_choices(self) -> int:
         return size(self.candidates) - self.board.area
 

@@ -20,19 +20,23 @@ def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
     owners = defaultdict(set)
     for look in problem.puzzle.looks:
         owners[look.sides[0]].add(look.tile)
-    lone = {label for label in near if len(set().union(*map(owners.__getitem__, near[label]))) == 1}
+    lone: set[tuple[Label, int]] = set()  # a label, and a tile that finds no other to answer it
+    for label, others in near.items():
+        answering = set().union(*map(owners.__getitem__, others))
+        if len(answering) < 2:
+            lone.update((label, tile) for tile in owners[label] if answering <= {tile})
     result = {zone: _fitting(problem, cell, lone) for zone, cell in watch.each(zones.items())}
     return result if problem.has_spares else _with_corners_settled(problem, result)
 
 
-def _fitting(problem: Problem, cell: Cell, lone: set[Label]) -> list[Look]:
+def _fitting(problem: Problem, cell: Cell, lone: set[tuple[Label, int]]) -> list[Look]:
     """A side that no other tile answers cannot face another cell."""
     looks = problem.allowed(cell)
     for side, neighbour in problem.board.neighbours(cell, problem.wrap):
         if neighbour == cell:
             looks = list(filter(problem.fits_itself, looks))
         elif lone:
-            looks = [look for look in looks if look.sides[side] not in lone]
+            looks = [look for look in looks if (look.sides[side], look.tile) not in lone]
     return looks
 
 

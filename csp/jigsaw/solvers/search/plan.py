@@ -78,15 +78,18 @@ class Planner:
         puzzle = problem.puzzle
         labels = dict.fromkeys(look.sides[0] for look in puzzle.looks)
         near = problem.fit.partners(labels, watch)
-        number = {label: k for k, label in enumerate(labels)}
+        mate = problem.fit.mate
+        number = {x: k for k, x in enumerate(dict.fromkeys([*labels, *map(mate, labels)]))}
         position = {look: k for k, look in enumerate(puzzle.looks)}
         self.domains = {
             zone: np.array([position[look] for look in looks], np.intp)
             for zone, looks in watch.each(domains(problem, near, watch).items())
         }
-        self.near = [[number[other] for other in near[label]] for label in labels]
-        sides = [[number[label] for label in look.sides] for look in watch.each(puzzle.looks)]
-        self.labels = np.array(sides, np.min_scalar_type(len(labels))).T.copy()
+        self.near = [[number[other] for other in near.get(label, ())] for label in number]
+        # East and south are numbered by their mates, so that equal numbers fit.
+        shown = (look.sides for look in watch.each(puzzle.looks))
+        sides = [[number[n], number[mate(e)], number[mate(s)], number[w]] for n, e, s, w in shown]
+        self.labels = np.array(sides, np.min_scalar_type(len(number))).T.copy()
         # Twins are laid in order. They are numbered in a row, so that most share a word.
         twins = problem.twins.kind_of if problem.match_seams else {}
         tile_numbers = {tile: k for k, tile in enumerate(dict.fromkeys([*twins, *puzzle.by_id]))}

@@ -1,0 +1,127 @@
+"""Piece lists as people keep them."""
+
+import pytest
+from support import ENCODINGS, REPORTED
+
+import csp
+
+WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
+SIGNED = (REPORTED / "heads-tails-signed.txt").read_text()
+FRAMED = "0 0 3 5\n0 2 3 3\n1 4 0 0\n4 0 5 1\n4 3 0 0\n1 0 3 3\n5 3 0 4\n2 0 0 3\n5 3 1 3\n"
+
+
+def respelt(head, tail):
+    names = {"1": "ant", "2": "bee", "3": "cat", "4": "dog"}
+    rows = (line.split() for line in SIGNED.splitlines())
+    sides = ([(tail if "-" in x else head).format(names[x[-1]]) for x in row] for row in rows)
+    return "\n".join(map(" ".join, sides))
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "total"),
+    [
+        ("heads-tails-signed.txt", [], 12),
+        ("heads-tails-words.csv", [], 12),
+        ("heads-tails-header.csv", [], 12),
+        ("zero-first-line.txt", [], 4),
+        ("id-column.txt", [], 4),
+        ("width-height.json", [], 4),
+        ("puzzle-size-link.txt", [], 4),
+        ("rim-is-highest-colour.txt", [], 4),
+        ("tetravex-grid.txt", [], 1),
+        ("rim-colour-inside.txt", ["no turns", "outline 1"], 1),
+        ("letter-colours.txt", ["no turns", "outline X"], 1),
+    ],
+)
+def test_the_reported_files(name, rules, total):
+    count = csp.count(csp.read(REPORTED / name), rules=rules)
+    assert count.total == total
+    assert count.complete
+
+
+def test_macmahons_squares(cli):
+    assert (
+        cli("solve", REPORTED / "macmahon-24.txt", "--rule", "outline 0", "--no-check").status == 0
+    )
+
+
+def test_twin_cards():
+    count = csp.count(csp.read(REPORTED / "heads-tails-twin-cards.txt"))
+    assert count.total == 120
+    assert count.distinct == 30
+    assert count.essential == 15
+
+
+def test_ids_and_colours_are_kept_as_written(cli):
+    path = REPORTED / "heads-tails-header.csv"
+    assert sorted(csp.read(path).by_id) == list(range(11, 20))
+    assert csp.read(path).by_id[11].sides == ("ELK_HEAD", "OWL_TAIL", "ELK_HEAD", "OWL_HEAD")
+    assert "ELK_HEAD" in cli("solve", path).out
+    assert (
+        "there are X, Y, Z" in cli("solve", REPORTED / "letter-colours.txt", "--rule", "rim Q").err
+    )
+
+
+def test_the_output_says_which_colour_is_the_rim(cli):
+    run = cli("solve", REPORTED / "rim-is-highest-colour.txt")
+    assert "colour 5 frames the board" in run.err
+    assert "rim 5" in run.out
+
+
+@pytest.mark.parametrize("way", WAYS, ids=str)
+def test_every_solver_follows_halves(way):
+    assert csp.count(csp.parse(SIGNED), **way).total == 12
+
+
+def test_greedy_the_graph_and_best_follow_halves():
+    pair = csp.parse("1 2 3 4\n5 6 7 -2\n")
+    assert csp.solve(pair, solver="greedy").check in ("agrees", "other-layout")
+    [(_, _, edge)] = csp.graph(pair).edges(data=True)
+    assert (edge["side"], edge["other_side"]) == ("east", "west")
+    assert csp.solve(csp.parse(SIGNED), best=True).mismatches == 0
+    assert not csp.verify(csp.parse("1 2 -1 4\n5 6 7 2\n"), "1r0 2r0")
+
+
+@pytest.mark.parametrize(
+    ("head", "tail"),
+    [("+{}", "-{}"), ("{}+", "{}-"), ("{}Head", "{}Tail"), ("{}_top", "{}_bottom"), ("{}1", "{}2")],
+)
+def test_ways_to_write_halves(head, tail):
+    assert csp.count(csp.parse(respelt(head, tail))).total == 12
+
+
+def test_marks_that_may_be_no_halves_get_a_warning_that_names_the_flag():
+    assert "--no-default-rules" in csp.parse(respelt("{}_dark", "{}_pale")).warnings[0]
+
+
+def test_plain_colours_have_no_halves():
+    with pytest.raises(csp.InputError, match="no halves"):
+        csp.solve(csp.parse(FRAMED), rules=["halves"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FRAMED.replace("0", "-1"),
+        FRAMED.translate(str.maketrans("012345", "xcabde")),
+        "c a comment\nMy own little puzzle\n" + FRAMED.translate(str.maketrans("012345", "XNESWB")),
+        "9\n" + FRAMED,
+        "".join(f"{line} {k}\n" for k, line in enumerate(FRAMED.splitlines(), 1)),
+        "".join(f"{k}: {line}\n" for k, line in enumerate(FRAMED.splitlines(), 1)),
+    ],
+    ids=["rim -1", "a colour c", "compass letters", "a count", "ids last", "ids with colons"],
+)
+def test_one_framed_puzzle_in_other_forms(text):
+    assert csp.count(csp.parse(text)).total == 4
+
+
+@pytest.mark.parametrize("text", ["9826 0215\n6747 5430\n", "2 2\n9826\n0215\n5430\n6747\n"])
+def test_small_tetravex(text):
+    assert csp.solve(csp.parse(text)).size == (2, 2)
+
+
+def test_a_link_as_the_argument(cli):
+    link = (REPORTED / "puzzle-size-link.txt").read_text().strip()
+    run = cli("solve", f"{link}#motifs_order=jblackwood", "--json")
+    assert run.json["link"].endswith("&motifs_order=jblackwood")
+    assert csp.count(csp.read(link)).total == 4
