@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from csp.api import count, graph, parse, possible, read, solve, verify
     from csp.base.errors import InputError
     from csp.comparison import compare
+    from csp.jigsaw.jobs.results import Count, Verdict
     from csp.jigsaw.puzzle.own_rules import rule
     from csp.jigsaw.solvers.cpsat.encoding import Encoding
     from csp.model import Model
-    from csp.result import Count, Result, Verdict
+    from csp.result import Result
 
 __all__ = [
     "Count",
@@ -42,12 +43,12 @@ __all__ = [
 
 # Names load on first use: OR-Tools takes most of a second, and a fold has no need of it.
 _HOMES = {
-    "Count": "result",
+    "Count": "jigsaw.jobs.results",
     "Encoding": "jigsaw.solvers.cpsat.encoding",
     "InputError": "base.errors",
     "Model": "model",
     "Result": "result",
-    "Verdict": "result",
+    "Verdict": "jigsaw.jobs.results",
     "compare": "comparison",
     "rule": "jigsaw.puzzle.own_rules",
 }

@@ -13,10 +13,11 @@ from csp.base.watch import Watch
 from csp.fold import solving as folding
 from csp.options import Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
-from csp.result import Count, Possible, Result, Verdict
+from csp.result import Result
 
 if TYPE_CHECKING:
     from csp.jigsaw.jobs.prepare import Request
+    from csp.jigsaw.jobs.results import Count, Possible, Verdict
     from csp.jigsaw.puzzle.graph import Graph
 
 

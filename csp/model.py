@@ -17,6 +17,7 @@ from csp.jigsaw.jobs.count import count
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import named_solver, solver_names
 from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.results import Count
 from csp.jigsaw.jobs.solve import solve
 from csp.jigsaw.puzzle.logic import MOST_WEIGHT
 from csp.jigsaw.puzzle.problem import OwnConstraints
@@ -24,7 +25,7 @@ from csp.jigsaw.puzzle.view import Conditions, flattened
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, is_literal
 from csp.options import Constraints, Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw
-from csp.result import Count, Result
+from csp.result import Result
 
 _SHAPING = {"size", "rules", "default_rules", "constraints", "encoding", "prune", "pins"}
 

@@ -56,7 +56,7 @@ class Keywords(TypedDict, total=False):
     log: Callable[[str], None] | bool | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
     # What to solve.
     size: Board | None = None

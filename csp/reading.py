@@ -85,15 +85,16 @@ def as_jigsaw(given: Puzzle, verb: str) -> Jigsaw:
 
 def _kind(text: Text) -> str:
     """The shape that most of the first lines have, so that one mistyped line cannot mislead."""
-    lines = [line[:1000] for _, line in islice(text.numbered(), _SAMPLE_LINES)]
-    lines += islice((x[:1000] for _, x in text.numbered() if not _is_comment(x)), _SAMPLE_LINES)
-    if any(line.startswith("{") for line in lines):
+    others = (line[:1000] for _, line in text.numbered() if not _is_comment(line))
+    sample = unquoted(Text(None, list(islice(others, _SAMPLE_LINES)))).lines
+    shapes = [shape and shape.lastgroup for shape in map(_SHAPES.match, sample)]
+    votes = Counter(filter(None, shapes))
+    if "json" in votes:
         return "json"
-    lines = list(dict.fromkeys(unquoted(Text(None, lines)).lines))
-    votes = Counter(shape.lastgroup for shape in map(_SHAPES.match, lines) if shape)
-    # Words are only a piece list where there are more of them than a title has.
-    in_words = sum(not _SHAPES.match(line) and 4 <= len(cells(line)) <= 8 for line in lines)
-    if in_words > MOST_TITLE_LINES or (in_words > 1 and not votes.keys() - {"pieces"}):
+    # Words are only a piece list where there are more lines of them than a title has.
+    unknown = (line for line, shape in zip(sample, shapes, strict=True) if not shape)
+    in_words = sum(4 <= len(cells(line)) <= 8 for line in unknown)
+    if in_words > MOST_TITLE_LINES or (in_words > 1 and "tiles" not in votes and votes["fold"] < 2):
         votes["pieces"] += in_words
     if votes["fold"] and _is_tetravex_two_wide(text):
         return "pieces"

@@ -16,10 +16,10 @@ Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
 DECIDED = ("solved", "partial", "infeasible")
 
 # A field for the package's own use, which is no key of the JSON.
-_INNER = {"inner": True}
+INNER = {"inner": True}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Report:
     """What every job says about a file."""
 
@@ -70,12 +70,12 @@ class Result(Report):
     objective_bound: float | None = None
     link: str | None = None
     mine: dict[str, Any] | None = None
-    remark: str | None = field(default=None, repr=False, metadata=_INNER)  # `mine`, in words
-    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_INNER)
+    remark: str | None = field(default=None, repr=False, metadata=INNER)  # `mine`, in words
+    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=INNER)
     # How well the layout meets the goals that rules set.
-    merit: tuple[int, ...] = field(default=(), repr=False, compare=False, metadata=_INNER)
+    merit: tuple[int, ...] = field(default=(), repr=False, compare=False, metadata=INNER)
     evaluate: Callable[[Any], Any] | None = field(
-        default=None, repr=False, compare=False, metadata=_INNER
+        default=None, repr=False, compare=False, metadata=INNER
     )
 
     def value(self, expression: Any) -> Any:
@@ -90,42 +90,6 @@ class Result(Report):
         if self.scene is None:
             return None
         return bytes(load("csp.draw.images:png")(self.scene))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Count(Report):
-    """How many layouts obey the rules. Unless `complete`, there may be more."""
-
-    total: int = 0
-    distinct: int = 0
-    essential: int = 0
-    complete: bool = False
-    layouts: list[Layout] | None = field(default=None, repr=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Possible(Report):
-    """For each row and cell, the tiles that can lie there. Unless `complete`, there may be more."""
-
-    tiles: list[list[list[int]]] | None = field(default=None, repr=False)
-    complete: bool = False
-    hint: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict(Report):
-    """What is wrong with a layout. It is true only if nothing is."""
-
-    valid: bool = False
-    layout: Layout | None = field(default=None, repr=False)
-    faults: list[str] = field(default_factory=list)
-    broken: list[Mismatch] | None = None
-    mismatches: int | None = None
-    unmet: list[str] | None = None
-    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=_INNER)
-
-    def __bool__(self) -> bool:
-        return self.valid
 
 
 AnyReport = TypeVar("AnyReport", bound=Report)

@@ -32,6 +32,7 @@ def unquoted(text: Text) -> Text:
         return ",".join(cells(line)) if is_marked and len(line) < _LONGEST else line
 
     whole = "\n".join(text.lines)
-    if '"' not in whole and not re.search(r"(?m)[,;][ \t]*+$", whole):
+    has_trailing = any(mark in whole and re.search(rf"(?m){mark}[ \t]*+$", whole) for mark in ",;")
+    if '"' not in whole and not has_trailing:
         return text  # as nearly always; a million dots are then not looked at one by one
     return Text(text.name, list(map(plain, text.lines)))

@@ -1,7 +1,6 @@
 """Writing to the user: answers on standard output, everything else on standard error."""
 
 import os
-import shutil
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ import click
 from csp.base.errors import printable
 from csp.base.watch import Watch
 
+USUAL_WIDTH = 80
 PROGRESS_DELAY, PROGRESS_PERIOD = 1.0, 0.2
 
 
@@ -32,7 +32,11 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def screen_width() -> int:
-    return shutil.get_terminal_size().columns
+    with suppress(KeyError, ValueError):
+        return int(os.environ["COLUMNS"]) or USUAL_WIDTH
+    with suppress(OSError):
+        return os.get_terminal_size().columns or USUAL_WIDTH
+    return USUAL_WIDTH
 
 
 def is_terminal(stream: object) -> bool:

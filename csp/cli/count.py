@@ -13,7 +13,7 @@ from csp.cli.jobs import Command, deliver
 from csp.cli.pictures import console_for
 from csp.cli.wording import count_lines, stats_lines
 from csp.draw.terminal import layout_grid
-from csp.result import Count
+from csp.jigsaw.jobs.results import Count
 
 
 @click.command()

@@ -1,12 +1,12 @@
 """One file's job from flags to a report, whatever goes wrong, and the report's exit status."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
 from csp.base.errors import InputError
+from csp.base.lazy import load
 from csp.base.watch import OutOfTime, Watch
 from csp.cli.console import complain, progress, say
 from csp.cli.flags import Flags, options_from
@@ -71,7 +71,7 @@ def deliver(report: Report, as_json: bool, lines: Iterable[str] = ()) -> int:
     if report.error is not None:
         complain(report.error)
     if as_json:
-        say([json.dumps(report.to_dict())])
+        say([load("json:dumps")(report.to_dict())])
     elif report.error is None:
         say(lines)
     return EXIT_STATUS[report.status]

@@ -1,7 +1,6 @@
 """`--show` and `--image`."""
 
 import os
-import shutil
 import sys
 
 import click
@@ -23,7 +22,7 @@ def console_for(stream: object, plain: bool = False) -> terminal.Console:
     except (UnicodeError, LookupError):
         blocks = False
     return terminal.Console(
-        width=shutil.get_terminal_size().columns if has_width else sys.maxsize,
+        width=screen_width() if has_width else sys.maxsize,
         colour=is_terminal(stream) and not plain and not os.environ.get("NO_COLOR"),
         blocks=blocks,
     )

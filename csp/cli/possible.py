@@ -8,7 +8,7 @@ from csp.api import run_possible
 from csp.cli import flags as shared
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import possible_lines, stats_lines
-from csp.result import Possible
+from csp.jigsaw.jobs.results import Possible
 
 
 @click.command()

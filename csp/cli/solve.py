@@ -11,13 +11,14 @@ from csp.base.lazy import load
 from csp.base.scenes import Mosaic
 from csp.base.watch import Watch
 from csp.cli import flags as shared
-from csp.cli import pictures
 from csp.cli.console import complain
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result
+
+_PICTURES = "csp.cli.pictures"  # loaded late, as it adds a tenth to the time of a fold
 
 
 @click.command()
@@ -75,7 +76,7 @@ def _solved(
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
-        pictures.check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
+        load(_PICTURES).check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
     result = run_solve(puzzle, options, watch)
     if flags["mine"] is None:
         return result
@@ -96,9 +97,10 @@ def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
             complain(f"{result.file}: {line}")
     scene = None if result.status == "disagreement" else result.scene
     if isinstance(scene, Mosaic) and not (is_bare or flags["show"]):
-        pictures.show_if_it_fits(scene)
+        load(_PICTURES).show_if_it_fits(scene)
     image = None if result.status == "interrupted" else flags["image"]
-    pictures.draw(scene, flags["show"], image, aside=bool(is_bare))
+    if flags["show"] or image:
+        load(_PICTURES).draw(scene, flags["show"], image, aside=bool(is_bare))
     return status
 
 

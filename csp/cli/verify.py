@@ -10,9 +10,9 @@ from csp.cli import flags as shared
 from csp.cli import pictures
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import verdict_lines
+from csp.jigsaw.jobs.results import Verdict
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
-from csp.result import Verdict
 
 
 @click.command()

@@ -1,13 +1,18 @@
 """Reports as lines of plain text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from csp.base.errors import plural
 from csp.base.grid import by_cell
 from csp.base.scenes import Mosaic
 from csp.cli.console import screen_width, table
-from csp.result import Count, Possible, Report, Result, Verdict
+from csp.result import Report, Result
+
+if TYPE_CHECKING:
+    from csp.jigsaw.jobs.results import Count, Possible, Verdict
 
 NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
 _RULES_SHOWN = 6

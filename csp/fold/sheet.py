@@ -19,7 +19,7 @@ class Fold(NamedTuple):
         return f"fold along {self.axis}={self.at}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sheet:
     """A fold puzzle. `str(sheet)` is its file."""
 

@@ -12,12 +12,12 @@ from csp.base.errors import LimitError
 from csp.base.grid import Cell, Layout, by_cell
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import disputed, with_turn
+from csp.jigsaw.jobs.results import Possible
 from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.syntax import read_rule
 from csp.jigsaw.puzzle.verifier import inspect
 from csp.jigsaw.solvers.interface import Turn, first_answer
-from csp.result import Possible
 from csp.stopping import last_of
 
 Tiles = dict[Cell, set[int]]

@@ -70,6 +70,8 @@ class CpSat:
         yield turn
         model = self.model(problem, watch)
         runner = runner.preferring(**model.parameters)
+        if problem.start:  # presolve may set the start aside for a layout that is as good
+            runner = runner.preferring(cp_model_presolve=False)
         if not self.has_rival:
             yield from work(model, problem, runner, watch)
             return
