@@ -21,7 +21,7 @@ def exported(puzzle: Puzzle, options: Options, name: str, watch: Watch) -> bytes
     """The file's name chooses the format."""
     if name.lower().endswith(".graphml"):
         return _graphml(run_graph(puzzle, options, watch))
-    if not name.lower().endswith(_MODEL_ENDINGS):
+    if Path(name).suffix and not name.lower().endswith(_MODEL_ENDINGS):
         watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
     model = Model(puzzle, **vars(options))
     model.member("set_objective")()

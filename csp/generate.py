@@ -75,14 +75,9 @@ def pieces(
     colours: int = 8,
     frame_colours: int | None = None,
     seed: int | None = 0,
-    **spelt_otherwise: int,
 ) -> Case:
     """A solvable set of coloured pieces, which may have other layouts than the planted one."""
     board, seed = parse_size(size), check_range("seed", seed, 0) or 0
-    colours = spelt_otherwise.pop("colors", colours)
-    frame_colours = spelt_otherwise.pop("frame_colors", frame_colours)
-    if spelt_otherwise:
-        raise TypeError(f"unknown keyword {min(spelt_otherwise)!r}")
     planted = generate_pieces(board, colours, frame_colours, seed)
     return jigsaw_case(f"pieces-{board}-seed-{seed}", planted, is_clean=False)
 

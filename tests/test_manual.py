@@ -11,7 +11,7 @@ import csp
 from csp.base import limits
 from csp.fold.letters import GLYPHS
 from csp.jigsaw.puzzle import rules
-from csp.jigsaw.puzzle.rule import FORMS
+from csp.jigsaw.puzzle.syntax import meanings
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
@@ -36,10 +36,12 @@ def test_commands(cli, command, shown):
     assert doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out
 
 
-@pytest.mark.parametrize("page", ["README.md", "experiments.md"])
+@pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in TEXT[page]])
 def test_python(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, attempted = doctest.testfile(str(PAGES[page]), module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(
+        str(PAGES[page]), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+    )
     assert failed == 0
     assert attempted > 0
 
@@ -65,10 +67,10 @@ def test_the_tables_are_complete(small):
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit):
             assert f"| {limit.name} | {limit.most:,} |" in TEXT["formats.md"]
-    for rule in FORMS:
-        assert f"`{rule.syntax}`" in TEXT["experiments.md"].replace("\\|", "|")
+    for syntax in meanings():
+        assert f"`{syntax}`" in TEXT["experiments.md"].replace("\\|", "|")
     result = csp.solve(small)
-    for report in (result, csp.count(small), csp.verify(small, result.layout)):
+    for report in (result, csp.count(small), csp.possible(small), csp.verify(small, result.layout)):
         assert [key for key in report.to_dict() if f"`{key}`" not in TEXT["commands.md"]] == []
 
 
@@ -86,6 +88,12 @@ def test_a_link_leads_somewhere(page, target, anchor):
     if anchor:
         headings = re.findall(r"(?m)^#+ (.*)", TEXT[path.name])
         assert anchor in [re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings]
+
+
+def test_the_architecture_covers_every_folder():
+    folders = [path.parent for path in (ROOT / "csp").rglob("__init__.py")]
+    names = [folder.name for folder in folders if folder.name not in ("csp", "jigsaw")]
+    assert [name for name in names if f"{name}/`" not in TEXT["architecture.md"]] == []
 
 
 def test_the_readme_links_to_every_page():

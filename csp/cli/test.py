@@ -1,7 +1,10 @@
 """`csp test`."""
 
 import json
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from tempfile import mkdtemp
 
 import click
 
@@ -39,34 +42,36 @@ def test(
       csp test jigsaw -- python day20.py {}
       csp test fold --all --part 1 -- ./day13
     """
-    from tempfile import mkdtemp
-
     from csp.testing.assertion import checkpoint_lines, marker_for
     from csp.testing.catalogue import cases
     from csp.testing.programs import try_program
 
     chosen = [case for case in cases(kind) if case.fair or every]
-    parts, folder, saved = [int(part)] if part else [1, 2], None, list[Path]()
+    parts, folder, saved = [int(part)] if part else [1, 2], cache(_new_folder), list[Path]()
     for case in chosen:
         marker = marker_for(case)
         fault, slip = try_program(command, case, marker, parts, seconds(time_limit))
         row = {"case": case.name, "fair": case.fair, "passed": not fault}
-        row |= {"expected": marker.checkpoints(), "hint": fault and (slip or f"{fault}")}
-        lines = [f"{'FAIL' if fault else 'pass'}  {case.name}{f': {fault}' if fault else ''}"]
+        row |= {"expected": marker.checkpoints(), "hint": None}
+        lines = [f"pass  {case.name}"]
         if fault:
-            folder = folder or Path(mkdtemp(prefix="csp-test-"))
-            saved.append(folder / f"{case.name}.txt")
+            saved.append(folder() / f"{case.name}.txt")
             write_whole(str(saved[-1]), case.text.encode())
-            row["input"] = str(saved[-1])
-            why = (
-                f"likely slip: {slip}"
-                if slip
-                else f"the case is built to show this: {case.purpose}"
-            )
-            lines += [f"      {line}" for line in (*checkpoint_lines(marker), why)]
+            purpose = f"the case is built to show this: {case.purpose}"
+            row |= {"hint": slip or f"{fault}; {purpose}", "input": str(saved[-1])}
+            details = [*checkpoint_lines(marker), f"likely slip: {slip}" if slip else purpose]
+            lines = [f"FAIL  {case.name}: {fault}", *(f"      {line}" for line in details)]
         say([json.dumps(row)] if as_json else lines)
     if not as_json:
-        say([f"{len(chosen) - len(saved)} of {plural(len(chosen), 'case')} passed."])
-        if saved:
-            say([f"The smallest failing input: {min(saved, key=lambda x: x.stat().st_size)}"])
+        say(_summary(len(chosen), saved))
     return 1 if saved else 0
+
+
+def _new_folder() -> Path:
+    return Path(mkdtemp(prefix="csp-test-"))
+
+
+def _summary(cases: int, failing: list[Path]) -> Iterator[str]:
+    yield f"{cases - len(failing)} of {plural(cases, 'case')} passed."
+    if failing:
+        yield f"The smallest failing input: {min(failing, key=lambda path: path.stat().st_size)}"

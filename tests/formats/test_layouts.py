@@ -37,7 +37,8 @@ def test_poses_are_sought_for_bare_ids(small, form):
 
 @needs_cases
 def test_the_grid_that_the_puzzles_text_shows(cli):
-    assert cli("verify", CASES / "public/jigsaw-example.txt", REPORTED / "id-grid.txt").status == 0
+    run = cli("verify", CASES / "public/jigsaw-example.txt", CASES / "reported/id-grid.txt")
+    assert run.status == 0
 
 
 def test_wrong_bare_ids_have_only_their_own_seams_named(small):

@@ -125,3 +125,23 @@ def test_a_link_as_the_argument(cli):
     run = cli("solve", f"{link}#motifs_order=jblackwood", "--json")
     assert run.json["link"].endswith("&motifs_order=jblackwood")
     assert csp.count(csp.read(link)).total == 4
+
+
+@pytest.mark.parametrize(("head", "tail"), [("{}/head", "{}/TAIL"), ("+{}", "-{}"), ("{}H", "{}T")])
+def test_a_first_piece_whose_sides_stand_only_once_is_no_title(head, tail):
+    rows = [[head.format(x) for x in "abcd"], [tail.format(x) for x in "efba"]]
+    assert len(csp.parse("\n".join(map(" ".join, rows))).tiles) == 2
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("12;", "n/a;", "expected an id"),
+        ("12;", "11;", "expected an id"),
+        ("2;BEE_HEAD", "2;BEE", "neither"),
+    ],
+)
+def test_a_spoilt_cell_is_named(right, wrong, cause):
+    text = (REPORTED / "heads-tails-header.csv").read_text().replace(right, wrong)
+    with pytest.raises(csp.InputError, match=f"^<text>:3: .*{cause}"):
+        csp.parse(text)

@@ -88,3 +88,16 @@ def test_an_explicit_order_of_sides_is_believed(cli, file):
 def test_unframed_pieces_are_tried_on_other_boards():
     column = csp.parse("1 2 3 4\n3 5 6 7\n6 8 9 10\n9 11 12 13\n")
     assert csp.solve(column, rules=["rim free", "no turns"]).size == (4, 1)
+
+
+def test_a_strip_of_pieces_that_only_chance_allows_gets_a_warning():
+    strip = csp.parse("7 2 8 1\n7 3 8 2\n7 4 8 3\n7 5 8 4\n")
+    count = csp.count(strip, rules=["rim free", "no turns"])
+    assert count.size == (1, 4)
+    assert "no layout was found on the 2x2 board" in count.warnings[0]
+
+
+def test_a_conflict_on_an_oblong_board_that_we_chose_names_the_other_way_up():
+    planted = jigsaw("3x5")
+    result = csp.solve(planted.puzzle, rules=[f"inner {planted.layout[0][0].tile}"])
+    assert "--size 5x3" in result.reasons[0]

@@ -50,6 +50,8 @@ def coloured(text: Text, pieces: Sequence[Piece], board: Board | None, sides: st
     rim = puzzle.name_of(frames[0]) if len(frames) == 1 else None
     written = {_spelling(side) for piece in pieces for side in piece.sides}
     halves = _halves(written - {rim and _spelling(rim)})  # a rim of -1 is no half of colour 1
+    if halves is None:
+        _check_no_stray_half(text, pieces)
     if halves is None and (rim is None or frames == [0]):
         return replace(puzzle, default_rules=FRAMED)
     if halves is None:
@@ -116,6 +118,15 @@ def _halves(sides: set[str]) -> tuple[dict[str, Label], set[str]] | None:
             ]
             return dict(zip(spellings, labels, strict=True)), marks
     return None
+
+
+def _check_no_stray_half(text: Text, pieces: Sequence[Piece]) -> None:
+    """Where nearly all sides end in head or tail, one that does not is a slip."""
+    sides = [(piece.line, side) for piece in pieces for side in piece.sides]
+    strays = [(line, side) for line, side in sides if not side.lower().endswith(("head", "tail"))]
+    if strays and len(strays) <= len(sides) // 4:
+        line, side = strays[0]
+        raise text.error(line, f"{excerpt(side)} ends in neither head nor tail, as the others do")
 
 
 def _spelling(side: str) -> str:

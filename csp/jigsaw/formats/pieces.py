@@ -37,17 +37,25 @@ class Row(NamedTuple):
 def belongs_test(text: Text) -> Callable[[str], bool]:
     """Whether a line that reads like a title or a comment is a header row, or a piece in words."""
     lines = (line for _, line in islice(text.numbered(), _SAMPLE_LINES))
-    lines_with = Counter(
-        cell for line in lines if not line.startswith("c ") for cell in {*cells(line)}
-    )
+    rows = (cells(line) for line in lines if not line.startswith("c "))
+    lines_with = Counter(stem for row in rows for stem in set().union(*map(_stems, row)))
 
     def belongs(line: str) -> bool:
-        row, own = cells(line), 0 if line.startswith("c ") else 1
-        colours = [cell for cell in row if lines_with[cell] > own and not cell.isdigit()]
-        is_piece = 4 <= len(row) <= 5 and len(colours) >= 2
-        return is_piece or (_order_named(row) is not None and (own == 1 or len(row) == 5))
+        row, is_counted = cells(line), not line.startswith("c ")
+        if is_counted and _order_named(row):
+            return True
+        # A piece meets another, so some colour of its own is on another line too.
+        shared = [x for x in row if any(lines_with[stem] > is_counted for stem in _stems(x))]
+        return 4 <= len(row) <= 5 and len(shared) >= (1 if is_counted else 3)
 
     return belongs
+
+
+def _stems(cell: str) -> set[str]:
+    """What a word has in common with a side that it may meet, as `ant` for `Ant/head`."""
+    word = re.sub(r"head$|tail$", "", cell.lower().strip("+-"))
+    stems = {re.split(r"[-/_.: ]", word)[0], word[:-1] if len(word) == 2 else word}
+    return {stem for stem in stems if stem and not stem.isdigit()}
 
 
 def read_list(text: Text, sides: str | None) -> Jigsaw:
@@ -119,7 +127,7 @@ def _pieces(
         if len(row) > width or len(row) <= max(columns or [width - 1]):
             raise text.error(line, f"expected {width} cells as in the other lines, not {len(row)}")
     others = [k for k in range(width) if k not in columns] if columns else [0, width - 1]
-    ids = {k: _ids(text, rows, k) for k in others}
+    ids = {k: _ids(text, rows, k, is_named=k == 0 and columns is not None) for k in others}
     id_column = next((k for k in others if ids[k]), None)
     if columns is None:
         names = [row[0] for _, row in rows]
@@ -136,11 +144,18 @@ def _pieces(
     ]
 
 
-def _ids(text: Text, rows: list[Row], column: int) -> list[int]:
+def _ids(text: Text, rows: list[Row], column: int, is_named: bool) -> list[int]:
     """Empty unless the column holds distinct whole numbers."""
     words = [(line, "".join(row[column : column + 1]).strip("#:.")) for line, row in rows]
-    ids = [text.integer(line, word) for line, word in words if re.fullmatch("[0-9]+", word)]
-    return ids if len(set(ids)) == len(rows) else []
+    numbered = {line: re.fullmatch(r"([0-9]+)(?:\.0+)?", word) for line, word in words}
+    ids = {line: text.integer(line, match[1]) for line, match in numbered.items() if match}
+    if len(set(ids.values())) == len(rows):
+        return list(ids.values())
+    if is_named and 2 * len(set(ids.values())) > len(rows):  # they are ids, and one is spoilt
+        first_lines = {id: line for line, id in reversed(ids.items())}
+        line = next(line for line in numbered if line not in first_lines.values())
+        raise text.error(line, "expected an id: a whole number that no other piece has")
+    return []
 
 
 def _is_tetravex(text: Text, rows: list[Row]) -> bool:

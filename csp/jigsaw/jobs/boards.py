@@ -46,12 +46,16 @@ def choose_board(request: Request, watch: Watch, refuted: Board | None = None) -
     if fit and not fit.in_doubt:
         return fit
     undecided: list[Board] = []
-    boards = [board for board in _plausible_boards(request) if board != refuted]
+    plausible = _plausible_boards(request)
+    boards = [board for board in plausible if board != refuted]
     for tried, board in enumerate(boards):
         problem = request.bare_problem_on(board)
         fills = _search_fills(problem, watch) if tried * board.area < SHORT_SEARCH_CELLS else None
         if fills is None and not fit:
             fills = _solver_fills(problem, len(boards) - tried, watch)
+        if fills and not problem.fit.pixels and min(board) < min(plausible[0]):
+            # Colours chain into a strip by chance, which is seldom the puzzle that was meant.
+            watch.warn(f"no layout was found on the {plausible[0]} board; --size gives the board")
         if fills:
             return Choice(board)
         if fills is None:

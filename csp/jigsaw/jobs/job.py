@@ -71,8 +71,12 @@ class Job:
                 "no layout was found, but some boards were not ruled out "
                 f"({', '.join(map(str, choice.undecided))}); give the right one with --size"
             )
+        rows, cols = problem.board
+        about_board = []
+        if rows != cols and not self.request.known_board:
+            about_board = [f"the tiles chose this board; --size {cols}x{rows} stands it on end"]
         for conflict in conflicts(problem, self.solver, self.watch):
-            reasons = [] if conflict.names else _about_tiles(problem, choice)
+            reasons = about_board if conflict.names else _about_tiles(problem, choice)
             found = replace(report, conflict=conflict.names, reasons=reasons)
             doubt = "the conflict is proved, but there was no time to prove that it is minimal"
             yield found if conflict.minimal or not conflict.names else warned(found, doubt)

@@ -48,9 +48,7 @@ def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell])
     """Starting from the layout in hand."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
     model.cp.minimize(mismatch_cost(model, seams))
-    model.cp.proto.clear_solution_hint()  # a user's would clash with ours
-    for cell in sorted(free):
-        model.hint(cell, laid[cell])
+    model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
 
 
 def mismatch_cost(model: Cells, seams: list[Seam]) -> LinearExprT:

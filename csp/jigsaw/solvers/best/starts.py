@@ -34,12 +34,8 @@ def from_joins(best: Incumbent) -> Progress:
     """Where the graph is sparse, CP-SAT joins as many of its edges as can be, and proves it."""
     problem, watch = best.problem, best.watch
     has_own_seams = problem.wrap and min(problem.board) == 1  # which are no edges of the graph
-    if (
-        best.cpsat.encoding(problem) != "joins"
-        or problem.own
-        or problem.has_spares
-        or has_own_seams
-    ):
+    is_plain = not (problem.own or problem.has_spares or has_own_seams)
+    if not is_plain or best.cpsat.encoding(problem) != "joins":
         return
     model = joins.formulate(placements(problem, best.cpsat.pruner, watch))
     joins.join_as_many_as_can_be(model)
@@ -50,9 +46,8 @@ def from_joins(best: Incumbent) -> Progress:
     is_possible = False
     with suppress(StuckError):
         for solution in runner.but(max_deterministic_time=effort).solutions(model.cp, watch):
-            yield from best.offer(
-                problem.puzzle.arranged(model.decode(solution.values)), "cpsat", "joins"
-            )
+            laid = problem.puzzle.arranged(model.decode(solution.values))
+            yield from best.offer(laid, "cpsat", "joins")
             is_possible = True
         if is_possible:
             best.bound = best.score.mismatches
@@ -101,7 +96,7 @@ def from_exact(best: Incumbent, solver: Solver) -> Progress:
     with suppress(OutOfTime, StuckError, LimitError):
         if found := first_answer(solver, problem, watch):
             turn, answer = found
-            yield from best.offer(problem.puzzle.arranged(answer.layout), turn.solver)
+            yield from best.offer(problem.puzzle.arranged(answer.layout), *turn)
         else:
             best.bound = 1
             yield best.answer()

@@ -1,7 +1,7 @@
 """What every CP-SAT model of a jigsaw has: logic on conditions, and rules behind switches."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, wraps
 from numbers import Integral
@@ -61,8 +61,8 @@ class Formulation(View):
         """Literals that are all true for just this layout; None if it was pruned away."""
 
     @abstractmethod
-    def hint(self, cell: Cell, look: Look) -> None:
-        """Have CP-SAT try this first."""
+    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
+        """What some variables are if a cell holds a look."""
 
     @abstractmethod
     def open_choices(self) -> int:
@@ -71,6 +71,13 @@ class Formulation(View):
     def is_rigid(self) -> bool:
         """Whether it is plain that there can be no second layout, but for images and twins."""
         return not self.open_choices()
+
+    def hint(self, cp: CpModel, laid: Mapping[Cell, Look]) -> None:
+        """Have CP-SAT try these looks first, in place of any hint that it had."""
+        cp.proto.clear_solution_hint()  # a variable that is hinted twice makes the model invalid
+        for cell, look in laid.items():
+            for variable, value in self.values_for(cell, look):
+                cp.add_hint(variable, value)
 
     def size(self) -> dict[str, int]:
         proto = self.cp.proto

@@ -1,7 +1,7 @@
 """The variables of the model in `joins.py`: where and how each tile lies, and which edges join."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -187,11 +187,9 @@ class Placements(Formulation):
         posed = [self.pose[look.tile][look.poses[0]] for _, look in looks]
         return [*posed, *(self.at(look.tile, *cell) for cell, look in looks)]
 
-    def hint(self, cell: Cell, look: Look) -> None:
-        for variable, value in zip(self._axes[look.tile], cell, strict=True):
-            self.cp.add_hint(variable, value)
-        for pose, posed in self.pose[look.tile].items():
-            self.cp.add_hint(posed, pose == look.poses[0])
+    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
+        yield from zip(self._axes[look.tile], cell, strict=True)
+        yield from ((posed, pose == look.poses[0]) for pose, posed in self.pose[look.tile].items())
 
     def open_choices(self) -> int:
         return 1 + len(self.joined) - self.seam_count

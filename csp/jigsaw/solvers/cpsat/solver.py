@@ -88,10 +88,9 @@ class CpSat:
 
     def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
         goals = model.goals(problem)
-        if problem.start and not model.cp.proto.has_solution_hint():
-            for cell, look in problem.start.items():
-                model.hint(cell, look)
         cp = model.under(problem) if problem.own or goals else model.cp
+        if problem.start:
+            model.hint(cp, problem.start)
         reader, solution = Reader(model, goals, runner, watch), None
         watch.enter("solve")
         if goals or cp.has_objective():

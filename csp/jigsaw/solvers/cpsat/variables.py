@@ -5,7 +5,7 @@ use, and they are tied together if both are. Everything that a rule can ask is d
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import starmap
 from operator import attrgetter
@@ -204,13 +204,11 @@ class Cells(Formulation):
             self._holds(cell, (look,)) for cell, look in looks if len(self.candidates[cell]) > 1
         ]
 
-    def hint(self, cell: Cell, look: Look) -> None:
-        look = self.twins.first(look)
+    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
         if cell in self._literals:
-            for each, literal in self._literals[cell].items():
-                self.cp.add_hint(literal, each is look)
+            yield from ((literal, each is look) for each, literal in self._literals[cell].items())
         elif look in self.candidates[cell]:
-            self.cp.add_hint(self.choice(cell), self.candidates[cell].index(look))
+            yield self._choices[cell], self.candidates[cell].index(look)
 
     def open_choices(self) -> int:
         return size(self.candidates) - self.board.area
