@@ -65,7 +65,7 @@ def fold(
 ) -> Case:
     """A sheet of dots that folds into a word."""
     seed = check_range("seed", seed, 0) or 0
-    planted = generate_sheet(text, folds, dots, seed)
+    planted = generate_sheet(str(text), folds, dots, seed)
     return fold_case(f"fold-{planted.part2}-seed-{seed}", planted, fair=True)
 
 

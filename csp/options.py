@@ -96,6 +96,8 @@ def checked(keywords: Mapping[str, Any]) -> Options:
     for name, value in keywords.items():
         if name not in Keywords.__annotations__:
             raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(vars(Options()))}")
+        if name in _TYPES and value is not None and not isinstance(value, _TYPES[name][0]):
+            raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}")
         if name == "prune" and isinstance(value, Iterable):
             steps = value.split(",") if isinstance(value, str) else value
             values[name] = tuple(str(step).strip() for step in steps)
@@ -118,7 +120,9 @@ def _rules(rules: TextSource | Sequence[TextSource]) -> list[Text]:
 
 
 def _pattern(pattern: TextSource | Sequence[str]) -> Text:
-    return as_text(pattern if isinstance(pattern, str | os.PathLike | Text) else "\n".join(pattern))
+    if isinstance(pattern, str | os.PathLike | Text):
+        return as_text(pattern)
+    return as_text("\n".join(map(str, pattern)))
 
 
 def _layout(layout: object) -> object:
@@ -137,6 +141,13 @@ def _encoding(encoding: object) -> object:
     return encoding
 
 
+_TYPES: dict[str, tuple[Any, str]] = {
+    "rules": (Iterable | os.PathLike | Text, "a text, a path or a list of them"),
+    "pattern": (Iterable | os.PathLike | Text, "a text, a path or a list of rows"),
+    "constraints": (Callable | str | os.PathLike, "a function or a path"),
+    "params": (Mapping, "a dict"),
+    "log": (Callable | bool, "a function or True"),
+}
 _FORMS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "rules": _rules,

@@ -64,7 +64,11 @@ def as_text(source: TextSource, name: str | None = None) -> Text:
     """A string is the text itself; a path object names a file."""
     if isinstance(source, Text):
         return source
-    return from_string(source, name) if isinstance(source, str) else from_file(source)
+    if isinstance(source, str):
+        return from_string(source, name)
+    if isinstance(source, os.PathLike):
+        return from_file(source)
+    raise InputError(f"a text or a path is needed, not {type(source).__name__}")
 
 
 def from_file(path: FilePath) -> Text:

@@ -118,6 +118,11 @@ def test_values_are_those_of_the_layout_that_is_given(small, encoding):
     assert result.value(~model.pixel(0, 0)) == (result.picture[0][0] == ".")
 
 
+def test_an_expression_of_another_model_is_refused(small):
+    with pytest.raises(csp.InputError, match="another model"):
+        csp.Model(small).solve().value(csp.Model(small).row(6100) == 0)
+
+
 def test_a_result_with_no_model_has_no_values(small):
     with pytest.raises(csp.InputError, match="have expressions"):
         csp.solve(small).value(1)

@@ -68,6 +68,13 @@ def test_a_value_of_the_wrong_kind_is_refused(small, keywords):
         csp.solve(small, **keywords)
 
 
+@pytest.mark.parametrize("name", ["rules", "pattern", "constraints", "params", "log"])
+@pytest.mark.parametrize("value", [5, [5]])
+def test_a_value_of_the_wrong_type_is_refused(small, name, value):
+    with pytest.raises(csp.InputError):
+        csp.solve(small, **{name: value})
+
+
 @pytest.mark.parametrize("path", [SMALL, str(SMALL)])
 @pytest.mark.parametrize("function", [csp.parse, csp.solve, csp.count, csp.compare, csp.Model])
 def test_a_path_is_no_puzzle(function, path):

@@ -49,6 +49,15 @@ def test_wrong_bare_ids_have_only_their_own_seams_named(small):
     assert all({6100, 2616} & set(seam.tiles) for seam in verdict.broken)
 
 
+def test_a_shuffled_grid_of_bare_ids_is_invalid_and_not_unknown(monkeypatch):
+    monkeypatch.setattr("csp.jigsaw.solvers.best.poses.EFFORT", 0.001)
+    puzzle = csp.generate.jigsaw(size=6).puzzle
+    ids = list(puzzle.by_id)
+    verdict = csp.verify(puzzle, [ids[k : k + 6] for k in range(0, 36, 6)])
+    assert verdict.status == "infeasible"
+    assert verdict.mismatches > 30
+
+
 @pytest.mark.parametrize(
     ("grid", "faults"),
     [

@@ -2,14 +2,15 @@
 
 from contextlib import suppress
 from functools import partial
+from numbers import Real
 from typing import NamedTuple
 
-from csp.base.errors import StuckError
+from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.view import Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
-from csp.jigsaw.solvers.cpsat.goals import objective_of, optimise, value_of
+from csp.jigsaw.solvers.cpsat.goals import flattened, objective_of, optimise, value_of
 from csp.jigsaw.solvers.cpsat.own import fix
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
 from csp.jigsaw.solvers.interface import Answer
@@ -60,6 +61,9 @@ class Reader(NamedTuple):
         ]
 
     def _value(self, values: list[int], expression: Value) -> Value:
+        variables = () if isinstance(expression, Real) else flattened(expression).vars
+        if any(each.model_proto is not self.model.cp.proto for each in variables):
+            raise InputError("the expression belongs to another model than this result's")
         with suppress(IndexError):
             return value_of(expression, values)
         # The expression was made after the solve, so CP-SAT works it out from the rest.

@@ -23,6 +23,8 @@ from csp.jigsaw.solvers.table import ENCODINGS
 SPARSE = 2.5
 SPARSE_WITH_NO_CORNER = 5  # where nothing can grow from a corner, the cell model is far slower
 HUGE = 1_600  # tiles, a 40x40; past it `joins` takes seconds longer than the pruned cell model
+# The share of tiles that have a twin. Our cell order wins at 0.06, and CP-SAT's own from 0.3 up.
+MANY_TWINS = 0.2
 
 
 def default_encoding(problem: Problem, steps: Sequence[str] | None) -> str:
@@ -60,7 +62,8 @@ def _on_cells(problem: Problem, encoding: Encoding, pruner: Pruner, watch: Watch
     watch.enter("build")
     twins = problem.twins if type(encoding) is cells.OneHot else None
     model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoding)
-    if not (problem.fit.pixels or model.twins.kinds or problem.own or problem.has_goals):
+    has_many_twins = len(model.twins.kind_of) > MANY_TWINS * len(problem.puzzle.tiles)
+    if not (problem.fit.pixels or has_many_twins or problem.own or problem.has_goals):
         cells.branch_from_a_corner(model)
     return model
 

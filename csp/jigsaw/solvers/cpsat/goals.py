@@ -52,13 +52,16 @@ def value_of(expression: Value, values: Sequence[int]) -> Value:
     """Raises `IndexError` if it has a variable that is newer than the solution."""
     if isinstance(expression, Real):
         return expression
+    flat = flattened(expression)
+    terms = zip(flat.vars, flat.coeffs, strict=True)
+    total = flat.offset + sum(weight * values[variable.index] for variable, weight in terms)
+    return flat.bounds.contains(total) if isinstance(flat, BoundedLinearExpression) else total
+
+
+def flattened(expression: Value) -> Value:
+    """The same, as `vars`, `coeffs` and an `offset`."""
     if isinstance(expression, BoundedLinearExpression):
-        return expression.bounds.contains(_sum(expression, values))
+        return expression
     if not isinstance(expression, LinearExpr):
         raise InputError(f"{excerpt(str(expression))} is no expression of the model")
-    return _sum((FlatIntExpr if expression.is_integer() else FlatFloatExpr)(expression), values)
-
-
-def _sum(flat: Value, values: Sequence[int]) -> Value:
-    terms = zip(flat.vars, flat.coeffs, strict=True)
-    return flat.offset + sum(weight * values[variable.index] for variable, weight in terms)
+    return (FlatIntExpr if expression.is_integer() else FlatFloatExpr)(expression)
