@@ -11,7 +11,7 @@ from csp.base.grid import Layout, Picture, board_of, filled
 from csp.base.watch import Watch
 from csp.fold import slips as fold_slips
 from csp.jigsaw.puzzle import slips as jigsaw_slips
-from csp.jigsaw.puzzle.monsters import hunt, joined
+from csp.jigsaw.puzzle.monsters import best_hunt, joined
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result, warned
@@ -52,7 +52,7 @@ class Marker:
     def answers_of(self, layout: Layout) -> dict[int, int | None]:
         part1, part2 = prod(layout[r][c].tile for r, c in board_of(layout).corners), None
         if self.puzzle.kind == "jigsaw":
-            _, part2 = max(each.merit for each in hunt(joined(self.puzzle, layout), self._monster))
+            part2 = best_hunt(joined(self.puzzle, layout), self._monster).roughness
         return {1: part1, 2: part2}
 
     def checkpoints(self) -> dict[str, object]:

@@ -10,7 +10,7 @@ from csp.base.watch import OutOfTime, Watch
 from csp.generate import text_of
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.marking import Marker, word
-from csp.result import Check, Result
+from csp.result import DECIDED, Check, Result
 from csp.stopping import OUT_OF_TIME
 
 # From the puzzle's text to `(part1, part2)`, with None for a part not attempted; or to a layout.
@@ -69,7 +69,7 @@ def _with_answers(row: Result, pair: Any, marker: Marker) -> Result:
     row = replace(row, part1=_shown(pair[0]), part2=_shown(pair[1]))
     if not answers:
         return replace(row, reasons=["neither part was attempted"])
-    if marker.result.status not in ("solved", "partial", "infeasible"):
+    if marker.result.status not in DECIDED:
         return replace(row, reasons=["we have no answer of our own to compare this with"])
     is_right = marker.is_right(answers)
     if is_right is None:

@@ -6,16 +6,16 @@ It is the squarest rectangle that the tiles fill; if they fill none, the one tha
 from contextlib import suppress
 from typing import NamedTuple
 
-from csp.base.errors import LimitError, StuckError
+from csp.base.errors import LimitError
 from csp.base.grid import TURNS, Board, rectangles
 from csp.base.lazy import load
-from csp.base.watch import OutOfTime, Watch
+from csp.base.watch import Watch
 from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.puzzle import rules
 from csp.jigsaw.puzzle.census import is_one_off, lone_sides
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.solvers.interface import first_answer
+from csp.jigsaw.solvers.interface import has_layout
 from csp.options import Options
 
 # About a second of searching on each board, and a few on all of a large puzzle's boards.
@@ -74,7 +74,8 @@ def _plausible_boards(request: Request) -> list[Board]:
     boards = rectangles(len(request.puzzle.tiles))
     if TURNS[1] not in request.bare_problem_on(boards[0]).rule_symmetries:
         boards = list(dict.fromkeys(b for board in boards for b in (board, Board(*board[::-1]))))
-    return [board for board in boards if board.perimeter >= lone_sides(request.puzzle, request.fit)]
+    lone = lone_sides(request.puzzle, request.fit)
+    return [board for board in boards if board.perimeter >= lone]
 
 
 def _search_fills(problem: Problem, watch: Watch) -> bool | None:
@@ -90,11 +91,7 @@ def _search_fills(problem: Problem, watch: Watch) -> bool | None:
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
     share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
     solver = exact_solver(["cpsat", "search"], Options(), watch)
-    try:
-        return first_answer(solver, problem, watch.aside("size", share)) is not None
-    except (OutOfTime, StuckError, LimitError):
-        watch.tick()
-        return None
+    return has_layout(solver, problem, watch, "size", share)
 
 
 def _best_fit(request: Request, watch: Watch) -> Choice:

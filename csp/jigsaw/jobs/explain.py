@@ -9,11 +9,10 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from csp.base.errors import LimitError, StuckError
-from csp.base.watch import OutOfTime, Watch
+from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import Rule
-from csp.jigsaw.solvers.interface import Solver, first_answer
+from csp.jigsaw.solvers.interface import Solver, has_layout
 
 # Without a rule the problem may be far harder, so each try has only so long.
 TRY_SECONDS = 10.0
@@ -89,10 +88,6 @@ def _feasibility(
         if problem.own:
             lifted = [name for name in problem.own.names if name in dropped]
             trial = replace(trial, own=problem.own._replace(lifted=lifted))
-        try:
-            return first_answer(solver, trial, watch.aside("explain", seconds)) is not None
-        except (OutOfTime, StuckError, LimitError):
-            watch.tick()
-            return None
+        return has_layout(solver, trial, watch, "explain", seconds)
 
     return feasible

@@ -15,7 +15,7 @@ from csp.jigsaw.jobs.report import disputed, with_turn
 from csp.jigsaw.jobs.results import Possible
 from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.syntax import read_rule
+from csp.jigsaw.puzzle.syntax import pin_text, read_rule
 from csp.jigsaw.puzzle.verifier import inspect
 from csp.jigsaw.solvers.interface import Turn, first_answer
 from csp.stopping import last_of
@@ -88,6 +88,5 @@ def _pin_hint(seen: Tiles, layout: Layout | None, problem: Problem) -> str | Non
     for cell, tiles in seen.items():
         if not tiles <= {laid[board.moved(cell, pose)].tile for pose in board.symmetries}:
             return None
-    tile, turns, flipped = layout[0][0]
-    pin = f"pin {tile} at 0,0 turns {turns} {'flipped' if flipped else 'unflipped'}"
+    pin = pin_text(layout[0][0].tile, (0, 0), layout[0][0].pose)
     return f'only turning or flipping the board leaves cells open; try --rule "{pin}"'

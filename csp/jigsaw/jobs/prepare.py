@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Board, Cell, Picture, rectangles
+from csp.base.grid import Board, Picture, rectangles
 from csp.base.text import Text
 from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
 from csp.jigsaw.formats.patterns import read_pattern
@@ -14,7 +14,7 @@ from csp.jigsaw.puzzle.framing import check_frame, framed_board
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.problem import OwnConstraints, Problem
 from csp.jigsaw.puzzle.rule import Rule
-from csp.jigsaw.puzzle.syntax import Typed, read_rule, read_rules
+from csp.jigsaw.puzzle.syntax import Typed, pin_text, read_rule, read_rules
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.options import Options
 
@@ -95,7 +95,8 @@ class Request:
     def _typed(self) -> list[Typed]:
         texts = list(self.options.rules)
         if pins := self.sketches.get("pins"):
-            texts.append(Text(None, [_pin(pins, cell) for cell in pins.tiles]))
+            lines = [pin_text(id, cell, pins.poses.get(cell)) for cell, id in pins.tiles.items()]
+            texts.append(Text(None, lines))
         return read_rules(texts, self.puzzle)
 
     @cached_property
@@ -125,18 +126,9 @@ class Request:
 
     def _pins(self, board: Board) -> list[Typed]:
         ids = self.puzzle.pinned if self.options.default_rules else ()
-        cells = ((id, *divmod(id - 1, board.cols)) for id in ids)
-        return [read_rule(f"pin {id} at {row},{col}", self.puzzle) for id, row, col in cells]
+        return [read_rule(pin_text(id, divmod(id - 1, board.cols)), self.puzzle) for id in ids]
 
     def _check_frame(self, board: Board) -> None:
         for rule in self._defaults:
             if rule.form is built_in.rim_colour:
                 check_frame(self.puzzle, board, *rule.arguments)
-
-
-def _pin(sketch: Sketch, cell: Cell) -> str:
-    pin = f"pin {sketch.tiles[cell]} at {cell[0]},{cell[1]}"
-    if cell not in sketch.poses:
-        return pin
-    turns, flipped = sketch.poses[cell]
-    return f"{pin} turns {turns} {'flipped' if flipped else 'unflipped'}"

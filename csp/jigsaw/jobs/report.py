@@ -9,7 +9,7 @@ from csp.base.errors import plural
 from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
 from csp.base.scenes import Mosaic, Sea
 from csp.jigsaw.formats.links import link_doubt, write_link
-from csp.jigsaw.puzzle.monsters import Hunt, hunt, joined
+from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.verifier import faults_but_for_seams, inspect, rule_faults
@@ -84,7 +84,7 @@ def scene_of(
             picture[line] = (
                 picture[line][: col * inner] + "." * inner + picture[line][(col + 1) * inner :]
             )
-    best = max(hunt(picture, problem.monster), key=lambda each: each.merit)
+    best = best_hunt(picture, problem.monster)
     return Sea(layout, broken, picture, best.shape, best.sightings, empty)
 
 

@@ -24,5 +24,5 @@ def completed(sketch: Sketch, problem: Problem, watch: Watch) -> Layout:
     looks = {cell: puzzle.looks_of[tile] for cell, tile in tiles.items()}
     looks |= {cell: [puzzle.look(tiles[cell], pose)] for cell, pose in sketch.poses.items()}
     best_poses = load("csp.jigsaw.solvers.best.poses:best_poses")
-    laid = best_poses(problem, looks, set(sketch.tiles), watch)
-    return sketch.board.in_rows(laid[cell].placement for cell in sketch.board.cells())
+    layout: Layout = best_poses(problem, looks, set(sketch.tiles), watch)
+    return layout

@@ -70,3 +70,8 @@ def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> l
 def _berths(rows: int, cols: int, width: int) -> int:
     """The bits at which a monster's top left leaves room for the rest of it."""
     return int(("1" * cols).zfill(width) * rows, 2) if rows > 0 and cols > 0 else 0
+
+
+def best_hunt(picture: Picture, monster: Picture) -> Hunt:
+    """Of the orientations, the one that part 2 is for."""
+    return max(hunt(picture, monster), key=lambda each: each.merit)

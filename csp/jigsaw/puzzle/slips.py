@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import prod
 
 from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, board_of, covered, filled, posed
-from csp.jigsaw.puzzle.monsters import hunt, joined
+from csp.jigsaw.puzzle.monsters import best_hunt, hunt, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 OVERLAP = "monsters overlap, so taking away the same number of # for each takes some away twice"
@@ -20,7 +20,7 @@ def slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Iterator[tuple[in
     """A part, an answer to it, and the slip that gives it. Some of them may well be right."""
     yield from ((1, product, REVERSED) for product in _without_reversing(puzzle))
     picture = joined(puzzle, layout)
-    best = max(hunt(picture, monster), key=lambda each: each.merit)
+    best = best_hunt(picture, monster)
     picture = list(posed(picture, best.pose.inverse()))
     [upright] = hunt(picture, monster, [AS_GIVEN])
     shape, places, total = upright.shape, upright.sightings, len(filled(picture))

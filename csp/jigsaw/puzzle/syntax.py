@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import Board
+from csp.base.grid import Board, Cell, Pose
 from csp.base.text import Text
 from csp.jigsaw.puzzle import logic, rules
 from csp.jigsaw.puzzle.rule import FORMS, Form, Rule
@@ -84,6 +84,14 @@ def holds(board: View, text: str) -> Value:
 def meanings() -> dict[str, str]:
     """Every form that can be typed."""
     return {form.syntax: form.meaning for form in FORMS} | logic.MEANINGS
+
+
+def pin_text(tile: int, cell: Cell, pose: Pose | None = None) -> str:
+    """A pin as it would be typed."""
+    pin = f"pin {tile} at {cell[0]},{cell[1]}"
+    if pose is None:
+        return pin
+    return f"{pin} turns {pose.turns} {'flipped' if pose.flipped else 'unflipped'}"
 
 
 def tidied(text: str) -> str:

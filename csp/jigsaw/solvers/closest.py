@@ -1,16 +1,17 @@
 """Under a tolerance, try a closer fit first: its layouts are valid too, and far easier found."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from csp.base.errors import LimitError, StuckError
+from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle import rules
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import Rule
 from csp.jigsaw.puzzle.verifier import broken_seams
-from csp.jigsaw.solvers.interface import Answer, Events, Solver, Turn
+from csp.jigsaw.solvers.interface import Answer, Events, Solver, first_answer
 
 EASY_CELLS = 12  # up to here the problem is solved as it is posed
 STRICTER = (0, 1)
@@ -22,13 +23,17 @@ class ClosestFirst:
         self.solver, self.mender = solver, mender
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
+        def is_valid(layout: Layout) -> bool:
+            return not broken_seams(problem, layout)
+
         as_posed = problem.own or problem.has_goals or problem.board.area <= EASY_CELLS
         for solver, closer in () if as_posed else self._tries(problem):
             aside = watch.aside("stricter", min(TRY_SECONDS, watch.remaining / 2))
             with suppress(OutOfTime, StuckError, LimitError):
-                if found := _first_valid(solver.solve(closer, aside), problem):
+                if found := first_answer(solver, closer, aside, is_valid):
+                    turn, answer = found
                     watch.figures.update(aside.figures)
-                    yield from found
+                    yield from (turn, Answer(answer.layout))
                     return
         yield from self.solver.solve(problem, watch)
 
@@ -39,13 +44,3 @@ class ClosestFirst:
             if self.mender and not pixels:
                 yield self.mender(), replace(stricter, match_seams=False)
             yield self.solver, stricter
-
-
-def _first_valid(events: Events, problem: Problem) -> tuple[Turn, Answer] | None:
-    with closing(events):
-        for event in events:
-            if isinstance(event, Turn):
-                turn = event
-            elif not broken_seams(problem, event.layout):
-                return turn, Answer(event.layout)
-    return None

@@ -5,8 +5,9 @@ from contextlib import closing
 from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
 
+from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
-from csp.base.watch import Watch
+from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 
@@ -50,15 +51,31 @@ class ExactSolver(Solver, Protocol):
         """Every layout, up to `problem.symmetries` and `problem.twins`. Repeats do no harm."""
 
 
-def first_answer(solver: Solver, problem: Problem, watch: Watch) -> tuple[Turn, Answer] | None:
-    """Stop the solver at its first answer. None is its claim that no layout exists."""
+def first_answer(
+    solver: Solver,
+    problem: Problem,
+    watch: Watch,
+    will_do: Callable[[Layout], bool] = lambda layout: True,
+) -> tuple[Turn, Answer] | None:
+    """Stop the solver at the first answer that will do. If any would, None claims a proof."""
     with closing(solver.solve(problem, watch)) as events:
         for event in events:
             if isinstance(event, Turn):
                 turn = event
-            else:
+            elif will_do(event.layout):
                 return turn, event
     return None
+
+
+def has_layout(
+    solver: Solver, problem: Problem, watch: Watch, phase: str, seconds: float
+) -> bool | None:
+    """None if the solver cannot tell in so many seconds. The job's own deadline still raises."""
+    try:
+        return first_answer(solver, problem, watch.aside(phase, seconds)) is not None
+    except (OutOfTime, StuckError, LimitError):
+        watch.tick()
+        return None
 
 
 def efforts(first: float) -> Iterator[float]:

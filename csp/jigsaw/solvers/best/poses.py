@@ -6,13 +6,12 @@ from dataclasses import replace
 from ortools.sat.python.cp_model import LinearExprT
 
 from csp.base.errors import StuckError
-from csp.base.grid import Cell
+from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.rule import Rule
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.solvers.best.neighbourhood import mismatch_cost
-from csp.jigsaw.solvers.best.score import Arrangement
 from csp.jigsaw.solvers.cpsat.cells import OneHot, formulate
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
 from csp.jigsaw.solvers.cpsat.variables import Cells
@@ -23,7 +22,7 @@ EFFORT = 1.0
 
 def best_poses(
     problem: Problem, looks: dict[Cell, list[Look]], placed: set[Cell], watch: Watch
-) -> Arrangement:
+) -> Layout:
     """Under the rules, if they can hold. Only the seams between `placed` cells count.
 
     If some poses break no seam, they are found. If none do, the search for the best is short.
@@ -36,7 +35,7 @@ def best_poses(
         model = formulate(Cells(each, candidates, {}, watch), OneHot())
         seams = [seam for seam in each.seams if seam.first in placed and seam.second in placed]
         if found := _cheapest(model, mismatch_cost(model, seams), watch):
-            return problem.puzzle.arranged(model.decode(found.values))
+            return model.decode(found.values)
     raise AssertionError("with no rules, any poses are a solution")
 
 

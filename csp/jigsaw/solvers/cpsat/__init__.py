@@ -1,1 +1,1 @@
-"""The CP-SAT models. Start with `cells.py`."""
+"""The CP-SAT models. Start with `joins.py`."""

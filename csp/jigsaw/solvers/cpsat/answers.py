@@ -10,7 +10,7 @@ from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.view import Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
-from csp.jigsaw.solvers.cpsat.goals import flattened, objective_of, optimise, value_of
+from csp.jigsaw.solvers.cpsat.goals import linear_form, objective_of, optimise, value_of
 from csp.jigsaw.solvers.cpsat.own import fix
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
 from csp.jigsaw.solvers.interface import Answer
@@ -61,7 +61,7 @@ class Reader(NamedTuple):
         ]
 
     def _value(self, values: list[int], expression: Value) -> Value:
-        variables = () if isinstance(expression, Real) else flattened(expression).vars
+        variables = () if isinstance(expression, Real) else linear_form(expression).vars
         if any(each.model_proto is not self.model.cp.proto for each in variables):
             raise InputError("the expression belongs to another model than this result's")
         with suppress(IndexError):

@@ -52,13 +52,13 @@ def value_of(expression: Value, values: Sequence[int]) -> Value:
     """Raises `IndexError` if it has a variable that is newer than the solution."""
     if isinstance(expression, Real):
         return expression
-    flat = flattened(expression)
+    flat = linear_form(expression)
     terms = zip(flat.vars, flat.coeffs, strict=True)
     total = flat.offset + sum(weight * values[variable.index] for variable, weight in terms)
     return flat.bounds.contains(total) if isinstance(flat, BoundedLinearExpression) else total
 
 
-def flattened(expression: Value) -> Value:
+def linear_form(expression: Value) -> Value:
     """The same, as `vars`, `coeffs` and an `offset`."""
     if isinstance(expression, BoundedLinearExpression):
         return expression
