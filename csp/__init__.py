@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from csp.base.errors import InputError
     from csp.comparison import compare
     from csp.jigsaw.jobs.results import Count, Verdict
-    from csp.jigsaw.puzzle.own_rules import rule
+    from csp.jigsaw.rules.own import rule
     from csp.jigsaw.solvers.cpsat.encoding import Encoding
     from csp.model import Model
     from csp.result import Result
@@ -50,7 +50,7 @@ _HOMES = {
     "Result": "result",
     "Verdict": "jigsaw.jobs.results",
     "compare": "comparison",
-    "rule": "jigsaw.puzzle.own_rules",
+    "rule": "jigsaw.rules.own",
 }
 
 if not TYPE_CHECKING:

@@ -7,7 +7,7 @@ assert csp.solve(case.puzzle).part1 == case.part1
 from dataclasses import dataclass, field
 from typing import Any
 
-from csp.base.checks import Size, check_range, parse_size
+from csp.base.checks import SizeLike, check_range, parse_size
 from csp.base.grid import Layout
 from csp.fold.generator import PlantedSheet, generate_sheet
 from csp.jigsaw.formats.pieces import write_list
@@ -43,7 +43,7 @@ class Case:
 
 
 def jigsaw(
-    size: Size = "12x12",
+    size: SizeLike = "12x12",
     *,
     tile_size: int | None = None,
     monsters: int | None = None,
@@ -70,7 +70,7 @@ def fold(
 
 
 def pieces(
-    size: Size = "6x6",
+    size: SizeLike = "6x6",
     *,
     colours: int = 8,
     frame_colours: int | None = None,

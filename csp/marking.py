@@ -7,7 +7,7 @@ from functools import cached_property
 from math import prod
 
 from csp.api import request_for, run_count
-from csp.base.grid import Layout, Picture, board_of, filled
+from csp.base.grid import Layout, Picture, filled, size_of
 from csp.base.watch import Watch
 from csp.fold import slips as fold_slips
 from csp.jigsaw.puzzle import slips as jigsaw_slips
@@ -50,7 +50,7 @@ class Marker:
         return "; or else ".join(dict.fromkeys(found)) or None
 
     def answers_of(self, layout: Layout) -> dict[int, int | None]:
-        part1, part2 = prod(layout[r][c].tile for r, c in board_of(layout).corners), None
+        part1, part2 = prod(layout[r][c].tile for r, c in size_of(layout).corners), None
         if self.puzzle.kind == "jigsaw":
             part2 = best_hunt(joined(self.puzzle, layout), self._monster).roughness
         return {1: part1, 2: part2}

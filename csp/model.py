@@ -19,9 +19,9 @@ from csp.jigsaw.jobs.lineup import named_solver, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.results import Count
 from csp.jigsaw.jobs.solve import solve
-from csp.jigsaw.puzzle.logic import MOST_WEIGHT
-from csp.jigsaw.puzzle.problem import OwnConstraints
-from csp.jigsaw.puzzle.view import Conditions, flattened
+from csp.jigsaw.problem import OwnConstraints
+from csp.jigsaw.rules.builtin import MOST_WEIGHT
+from csp.jigsaw.rules.view import Conditions, flattened
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, is_literal
 from csp.options import Constraints, Keywords, Options, checked
 from csp.reading import Puzzle, as_jigsaw

@@ -12,9 +12,9 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, Protocol, TypedDict
 
 from csp.base import limits
-from csp.base.checks import Size, check_range, parse_size
+from csp.base.checks import SizeLike, check_range, parse_size
 from csp.base.errors import InputError
-from csp.base.grid import Board
+from csp.base.grid import Size
 from csp.base.text import FilePath, Text, TextSource, as_text
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class OwnEncoding(Protocol):
 class Keywords(TypedDict, total=False):
     """What the library's functions take; `checked` makes `Options` of them."""
 
-    size: Size | None
+    size: SizeLike | None
     rules: TextSource | Sequence[TextSource] | None
     default_rules: bool
     constraints: Constraints | None
@@ -59,7 +59,7 @@ class Keywords(TypedDict, total=False):
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
     # What to solve.
-    size: Board | None = None
+    size: Size | None = None
     rules: Sequence[Text] = ()
     default_rules: bool = True
     constraints: Constraints | None = None

@@ -9,8 +9,8 @@ from support import ROOT
 
 import csp
 from csp.cli import main
-from csp.jigsaw.puzzle import rules  # noqa: F401  (it fills FORMS)
-from csp.jigsaw.puzzle.rule import FORMS
+from csp.jigsaw.rules import builtin  # noqa: F401  (it fills FORMS)
+from csp.jigsaw.rules.form import FORMS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

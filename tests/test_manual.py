@@ -10,8 +10,8 @@ from support import INPUTS, ROOT
 import csp
 from csp.base import limits
 from csp.fold.letters import GLYPHS
-from csp.jigsaw.puzzle import rules
-from csp.jigsaw.puzzle.syntax import meanings
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.syntax import meanings
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
@@ -48,7 +48,7 @@ def test_python(page, monkeypatch):
 
 def test_adding_a_rule_takes_one_function(small):
     [code] = blocks("python", TEXT["architecture.md"])
-    exec(code, dict(vars(rules)))
+    exec(code, dict(vars(builtin)))
     for solver in ("cpsat", "search"):
         assert csp.count(small, rules=["upright 6100"], solver=solver).total == 2
 

@@ -6,16 +6,16 @@ from numbers import Integral
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import Board
+from csp.base.grid import Size
 
-Size = str | int | tuple[int, int]
+SizeLike = str | int | tuple[int, int]
 
 
-def parse_size(size: Size) -> Board:
+def parse_size(size: SizeLike) -> Size:
     sides = size if isinstance(size, Iterable) else (size, size)  # one number is a square's side
     text = size if isinstance(size, str) else "x".join(map(str, sides))
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*", text)
-    board = Board(int(match[1]), int(match[2])) if match else Board(0, 0)
+    board = Size(int(match[1]), int(match[2])) if match else Size(0, 0)
     if not board.area:
         raise InputError(f"a size is ROWSxCOLS, both from 1, such as 12x12; not {excerpt(text)}")
     limits.TILES.check(board.area)

@@ -90,7 +90,7 @@ class Mismatch(NamedTuple):
         return f"{ends[0]} and {ends[1]} differ {pixels if self.pixels else 'in colour'}"
 
 
-class Board(NamedTuple):
+class Size(NamedTuple):
     rows: int
     cols: int
 
@@ -158,8 +158,8 @@ class Board(NamedTuple):
         return [flat[start : start + self.cols] for start in range(0, self.area, self.cols)]
 
 
-def board_of(rows: Sequence[Sequence[object]]) -> Board:
-    return Board(len(rows), len(rows[0]))
+def size_of(rows: Sequence[Sequence[object]]) -> Size:
+    return Size(len(rows), len(rows[0]))
 
 
 def by_cell(rows: Sequence[Sequence[T]]) -> dict[Cell, T]:
@@ -176,14 +176,14 @@ def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
     return {(top + row, left + col) for top, left in places for row, col in shape}
 
 
-def square_order(board: Board) -> list[Cell]:
+def square_order(board: Size) -> list[Cell]:
     """The cells, as a square that grows from the top left corner."""
     return sorted(board.cells(), key=lambda cell: (max(cell), cell[0] >= cell[1], min(cell)))
 
 
-def rectangles(area: int) -> list[Board]:
+def rectangles(area: int) -> list[Size]:
     """The boards of an area, with no more rows than columns, squarest first."""
-    shapes = (Board(rows, area // rows) for rows in range(int(area**0.5), 0, -1))
+    shapes = (Size(rows, area // rows) for rows in range(int(area**0.5), 0, -1))
     return [board for board in shapes if board.area == area]
 
 

@@ -18,4 +18,4 @@ def rules(loaded: tuple[str, ...]) -> None:
       csp rules --load inputs/experiments/same_row.py
     """
     shared.run_files(loaded)
-    say(table(list(load("csp.jigsaw.puzzle.syntax:meanings")().items())))
+    say(table(list(load("csp.jigsaw.rules.syntax:meanings")().items())))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 
 from csp.base.errors import printable
-from csp.base.grid import SIDE_NAMES, STEPS, Board, Mismatch, board_of, by_cell
+from csp.base.grid import SIDE_NAMES, STEPS, Mismatch, Size, by_cell, size_of
 from csp.base.scenes import Mosaic, Sea
 from csp.draw import palette
 
@@ -18,7 +18,7 @@ LEAST_LABELLED = 30  # the smallest cell that has room for writing
 
 
 def draw_sea(sea: Sea) -> Image.Image:
-    board, (height, width) = board_of(sea.layout), board_of(sea.picture)
+    board, (height, width) = size_of(sea.layout), size_of(sea.picture)
     pixels = Image.frombytes("P", (width, height), "".join(sea.picture).encode())
     for row, col in sea.monster_pixels():
         pixels.putpixel((col, row), ord("O"))
@@ -48,7 +48,7 @@ def draw_sea(sea: Sea) -> Image.Image:
 
 
 def draw_mosaic(mosaic: Mosaic) -> Image.Image:
-    board = board_of(mosaic.layout)
+    board = size_of(mosaic.layout)
     longest = max(map(len, mosaic.names.values()))
     cell = _cell_size(board, least=CELL if longest <= SHORT_NAME else 2 * CELL)
     image = Image.new("RGB", (cell * board.cols, cell * board.rows), palette.WHITE)
@@ -82,11 +82,11 @@ def _lettering(name: str, cell: int, longest: int, sideways: bool) -> Image.Imag
     return mask.rotate(90) if sideways and longest > SHORT_NAME else mask
 
 
-def _cell_size(board: Board, least: int = CELL) -> int:
+def _cell_size(board: Size, least: int = CELL) -> int:
     return max(1, min(max(least, -(-LEAST_WIDTH // board.cols)), LONGEST // max(board)))
 
 
-def _rule_seams(pen: ImageDraw.ImageDraw, board: Board, cell: int, colour: palette.Colour) -> None:
+def _rule_seams(pen: ImageDraw.ImageDraw, board: Size, cell: int, colour: palette.Colour) -> None:
     if cell < 4:
         return
     for row in range(1, board.rows):

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from csp.base.errors import printable
-from csp.base.grid import SIDE_NAMES, SIDES, Cell, Layout, board_of, by_cell
+from csp.base.grid import SIDE_NAMES, SIDES, Cell, Layout, by_cell, size_of
 from csp.base.scenes import Mosaic, Paper, Scene, Sea
 from csp.draw import palette
 from csp.draw.palette import Colour
@@ -49,7 +49,7 @@ def layout_grid(layout: Layout, console: Console, empty: Collection[Cell] = ()) 
     words = {cell: "." if cell in empty else str(each) for cell, each in by_cell(layout).items()}
     width = max(map(len, words.values()))
     spans = (Span(f"{word:>{width}} ") for word in words.values())
-    return _strips(board_of(layout).in_rows(spans), console)
+    return _strips(size_of(layout).in_rows(spans), console)
 
 
 def colour_grid(mosaic: Mosaic, console: Console) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from advent_of_code_ocr.characters import ALPHABET_6
 
-from csp.base.grid import Board, Picture
+from csp.base.grid import Picture, Size
 from csp.base.scenes import Dot
 
 PITCH, HEIGHT = 5, 6
@@ -19,9 +19,9 @@ LETTERS = {**_NARROW, _WIDE_Y: "Y"}
 GLYPHS = {letter: glyph for glyph, letter in LETTERS.items()}
 
 
-def extent(dots: Collection[Dot]) -> Board:
+def extent(dots: Collection[Dot]) -> Size:
     xs, ys = [x for x, _ in dots], [y for _, y in dots]
-    return Board(max(ys) - min(ys) + 1, max(xs) - min(xs) + 1)
+    return Size(max(ys) - min(ys) + 1, max(xs) - min(xs) + 1)
 
 
 def cropped(dots: Collection[Dot]) -> list[str]:

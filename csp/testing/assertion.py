@@ -1,7 +1,7 @@
 """Hold a function to a case, and say what went wrong."""
 
 from csp.api import run_solve
-from csp.base.grid import board_of
+from csp.base.grid import size_of
 from csp.base.watch import Watch
 from csp.generate import Case
 from csp.marking import Marker
@@ -36,7 +36,7 @@ def assert_solves(solver: OwnSolver, case: Case) -> None:
 
 
 def marker_for(case: Case) -> Marker:
-    options = Options(size=board_of(case.layout) if case.layout else None, check=False)
+    options = Options(size=size_of(case.layout) if case.layout else None, check=False)
     return Marker(case.puzzle, options, run_solve(case.puzzle, options, Watch()))
 
 

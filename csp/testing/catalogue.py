@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from csp.base.checks import check_choice
-from csp.base.grid import POSES, Board, board_of, posed
+from csp.base.grid import POSES, Size, posed, size_of
 from csp.fold import slips as fold_slips
 from csp.fold.direct import fold_once
 from csp.fold.generator import PlantedSheet, generate_sheet
@@ -37,7 +37,7 @@ def _jigsaws() -> Iterator[Case]:
         return replace(jigsaw_case(name, planted, is_clean), purpose=purpose)
 
     def sea(rows: int, cols: int, **choices: Any) -> PlantedJigsaw:
-        return generate_jigsaw(Board(rows, cols), **choices)
+        return generate_jigsaw(Size(rows, cols), **choices)
 
     yield case("real-size", "the board is as large as a real one", sea(12, 12, seed=20))
     small = sea(3, 3, places=[(4, 2), (12, 1)], seed=1)
@@ -73,7 +73,7 @@ def _renumbered(planted: PlantedJigsaw, first: int) -> PlantedJigsaw:
     ids = {tile.id: first + 7 * k for k, tile in enumerate(planted.puzzle.tiles)}
     tiles = tuple(Tile(ids[tile.id], tile.rows) for tile in planted.puzzle.tiles)
     layout = [[each._replace(tile=ids[each.tile]) for each in row] for row in planted.layout]
-    part1 = prod(layout[row][col].tile for row, col in board_of(layout).corners)
+    part1 = prod(layout[row][col].tile for row, col in size_of(layout).corners)
     return planted._replace(puzzle=Jigsaw(tiles), layout=layout, part1=part1)
 
 

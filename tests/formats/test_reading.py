@@ -15,7 +15,7 @@ from csp.base.text import from_bytes
 from csp.fold.sheet import Fold, Sheet
 from csp.jigsaw.formats.layouts import read_sketch
 from csp.jigsaw.formats.patterns import read_pattern
-from csp.jigsaw.puzzle.syntax import read_rules
+from csp.jigsaw.rules.syntax import read_rules
 
 CLEAN = {
     name: (INPUTS / f"{name}.txt").read_text() for name in ("jigsaw-small", "fold-small", "pieces")

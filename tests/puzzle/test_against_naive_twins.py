@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import csp
-from csp.base.grid import EAST, POSES, SIDE_NAMES, Board, posed
+from csp.base.grid import EAST, POSES, SIDE_NAMES, Size, posed
 from csp.base.watch import Watch
 from csp.fold.direct import transform
 from csp.fold.reference import strip_by_strip
@@ -41,7 +41,7 @@ def test_poses_compose_and_move_cells():
     for first, second in itertools.product(POSES, repeat=2):
         assert posed(posed(picture, first), second) == posed(picture, first.then(second))
         assert first.then(first.inverse()) == POSES[0]
-        row, col = Board(2, 3).moved((0, 1), first)
+        row, col = Size(2, 3).moved((0, 1), first)
         assert posed(picture, first)[row][col] == "b"
 
 

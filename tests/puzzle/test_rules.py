@@ -5,9 +5,9 @@ import pytest
 from support import ENCODINGS, INPUTS, ids, jigsaw, needs_posix, pieces
 
 import csp
-from csp.jigsaw.puzzle.rule import FORMS
-from csp.jigsaw.puzzle.rules import most_monsters, rim_free
-from csp.jigsaw.puzzle.syntax import read_rule
+from csp.jigsaw.rules.builtin import most_monsters, rim_free
+from csp.jigsaw.rules.form import FORMS
+from csp.jigsaw.rules.syntax import read_rule
 
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"prune": False}, {"solver": "search"}]
 SMALL = INPUTS / "jigsaw-small.txt"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt, plural
-from csp.base.grid import Board
+from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.puzzle.framing import framing_colours
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Tile
@@ -33,7 +33,7 @@ class Piece(NamedTuple):
     sides: Sequence[str]  # as written, in the file's order
 
 
-def coloured(text: Text, pieces: Sequence[Piece], board: Board | None, sides: str | None) -> Jigsaw:
+def coloured(text: Text, pieces: Sequence[Piece], board: Size | None, sides: str | None) -> Jigsaw:
     """A puzzle that is taken to be framed, unless its sides are halves."""
     number, _ = text.first()
     if not pieces:

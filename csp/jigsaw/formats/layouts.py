@@ -10,7 +10,7 @@ from csp.base import limits
 from csp.base.cells import cells, unquoted
 from csp.base.checks import is_whole
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import AS_GIVEN, Board, Cell, Layout, Placement, Pose, board_of, by_cell
+from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, by_cell, size_of
 from csp.base.text import Text, as_text
 from csp.jigsaw.formats.json_text import read_json
 from csp.jigsaw.formats.links import EMPTY, parse_link
@@ -23,7 +23,7 @@ _CELL = re.compile(r"\.|([0-9]{1,100})(?:([rf])([0-3]))?", re.IGNORECASE)
 class Sketch(NamedTuple):
     """A layout that may have empty cells, and tiles whose pose is not given."""
 
-    board: Board
+    board: Size
     tiles: dict[Cell, int]
     poses: dict[Cell, Pose]
     motifs: str | None = None
@@ -83,7 +83,7 @@ def _from_rows(rows: Any) -> Sketch:
     if not len(rows) or not len(rows[0]) or any(len(row) != len(rows[0]) for row in rows):
         raise InputError("a layout needs rows of one length, and at least one cell")
     limits.TILES.check(len(rows) * len(rows[0]))
-    sketch = Sketch(board_of(rows), {}, {})
+    sketch = Sketch(size_of(rows), {}, {})
     for cell, item in by_cell(rows).items():
         match item._asdict() if isinstance(item, Placement) else item:
             case None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from csp.base import limits
-from csp.base.grid import Board, board_of, by_cell
+from csp.base.grid import Size, by_cell, size_of
 from csp.base.text import Text
 from csp.jigsaw.formats.colours import Piece, coloured
 from csp.jigsaw.puzzle.tiles import Jigsaw
@@ -21,7 +21,7 @@ Colours = Sequence[Sequence[Sequence[int]]]  # by row, cell and side
 
 
 class Link(NamedTuple):
-    board: Board
+    board: Size
     cells: list[tuple[int, ...]]  # in reading order
     motifs: str | None
 
@@ -40,7 +40,7 @@ def parse_link(text: Text, number: int) -> Link:
     limits.TILES.check(len(edges) // 4, text.name, number)
     colours = tuple(map(ascii_lowercase.index, edges))
     cells = [colours[start : start + 4] for start in range(0, len(colours), 4)]
-    board = Board(text.integer(number, rows), text.integer(number, cols))
+    board = Size(text.integer(number, rows), text.integer(number, cols))
     if board.area != len(cells):
         raise text.error(number, f"the link has {len(cells):,} cells, but its board is {board}")
     return Link(board, cells, fields.get("motifs_order"))
@@ -70,7 +70,7 @@ def write_link(colours: Colours, motifs: str | None) -> str | None:
 
 def link_doubt(colours: Colours) -> str | None:
     """Why the viewer will show a board wrongly, if it will."""
-    board, pieces = board_of(colours), by_cell(colours)
+    board, pieces = size_of(colours), by_cell(colours)
     if max(map(max, pieces.values())) > LAST_MOTIF:
         return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"
     if any(pieces[cell][side] == 0 for seam in board.seams() for cell, side in seam.ends):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from csp.base import limits
 from csp.base.cells import cells
 from csp.base.errors import InputError, excerpt, plural
-from csp.base.grid import Board
+from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.formats.colours import COMPASS, Piece, coloured, with_colours
 from csp.jigsaw.formats.json_text import read_json
@@ -83,7 +83,7 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
 
 
-def _take_size(text: Text, rows: list[Row]) -> Board | None:
+def _take_size(text: Text, rows: list[Row]) -> Size | None:
     """Remove the leading lines of one or two numbers: `COLUMNS ROWS`, a side, or a count."""
     board = None
     while (
@@ -96,7 +96,7 @@ def _take_size(text: Text, rows: list[Row]) -> Board | None:
             break
         numbers = [text.integer(line, word) for word in rows.pop(0).cells]
         is_count = numbers == [0] or (numbers == [len(rows)] and len(rows) > 1)  # hints; pieces
-        board = board if is_count else Board(numbers[-1], numbers[0])
+        board = board if is_count else Size(numbers[-1], numbers[0])
     return board
 
 
@@ -167,7 +167,7 @@ def _is_tetravex(text: Text, rows: list[Row]) -> bool:
     return not is_colours
 
 
-def _read_tetravex(text: Text, rows: list[Row], board: Board | None, sides: str | None) -> Jigsaw:
+def _read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str | None) -> Jigsaw:
     pieces, pinned, widths = list[Piece](), [], set()
     for number, _ in rows:
         line = text.lines[number - 1].strip()
@@ -184,7 +184,7 @@ def _read_tetravex(text: Text, rows: list[Row], board: Board | None, sides: str 
             text.first()[0], f"the file has {plural(len(pieces), 'piece')}, not {board}"
         )
     if not board and len(rows) > 1 and widths != {1}:
-        board = Board(len(rows), *widths)
+        board = Size(len(rows), *widths)
     puzzle = with_colours(text, pieces, sides or TETRAVEX_SIDES)
     return replace(puzzle, board=board, default_rules=TETRAVEX, pinned=tuple(pinned), sides=sides)
 
@@ -204,7 +204,7 @@ def read_json_pieces(text: Text, sides: str | None) -> Jigsaw:
                     cause = f"piece {id} is not four colours: {excerpt(str(piece))}"
                     raise InputError(cause, text.name, number)
             pieces = [Piece(number, id, list(map(str, x))) for id, x in enumerate(listed, 1)]
-            return coloured(text, pieces, Board(rows, cols), sides)
+            return coloured(text, pieces, Size(rows, cols), sides)
     cause = 'a JSON puzzle needs "pieces", and "width" and "height" (or "m" columns and "n" rows)'
     raise text.error(number, cause)
 

@@ -5,14 +5,14 @@ from random import Random
 
 from csp.base import limits
 from csp.base.checks import check_range
-from csp.base.grid import SIDES, TURNS, Board, Cell, Seam, posed
+from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, posed
 from csp.jigsaw.formats.colours import FRAMED
 from csp.jigsaw.generate.tiles import PlantedJigsaw
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
 
 def generate_pieces(
-    board: Board, colours: int = 8, frame_colours: int | None = None, seed: int = 0
+    board: Size, colours: int = 8, frame_colours: int | None = None, seed: int = 0
 ) -> PlantedJigsaw:
     """Colours are spread evenly. The first few are kept for the seams between outer pieces."""
     check_range("colours", colours, 1, limits.COLOUR.most)

@@ -16,10 +16,10 @@ from csp.base.grid import (
     SIDES,
     SOUTH,
     WEST,
-    Board,
     Cell,
     Layout,
     Seam,
+    Size,
     covered,
     filled,
     posed,
@@ -45,7 +45,7 @@ class PlantedJigsaw(NamedTuple):
 
 
 def generate_jigsaw(
-    board: Board,
+    board: Size,
     tile_size: int | None = None,
     monsters: int | None = None,
     edges: str = "unique",
@@ -68,7 +68,7 @@ def generate_jigsaw(
     damage = check_range("damage", damage, 0, len(seams)) or 0
     repeats = check_range("repeats", repeats, 0, len(seams) // 2) or 0
 
-    extent = Board(board.rows * (size - 2), board.cols * (size - 2))
+    extent = Size(board.rows * (size - 2), board.cols * (size - 2))
     if ambiguous:
         if edges != "unique" or repeats or damage or board.area == 1:
             raise InputError("--ambiguous needs two tiles, and no repeated or damaged edges")
@@ -92,20 +92,20 @@ def generate_jigsaw(
     return PlantedJigsaw(Jigsaw(tuple(tiles)), rows, part1, part2, len(places))
 
 
-def _roomy_size(board: Board) -> int:
+def _roomy_size(board: Size) -> int:
     """The usual size, or the least at which unique edges are easy to find."""
     needed = 2 * board.area + board.rows + board.cols
     return max(USUAL_TILE_SIZE, (3 * needed).bit_length())
 
 
 def _edges(
-    board: Board, size: int, unique: bool, random: Random, mirrored: Cell | None = None
+    board: Size, size: int, unique: bool, random: Random, mirrored: Cell | None = None
 ) -> Edges:
     """Every side of every cell. The four tiles around a grid point share its pixel.
 
     The border of the `mirrored` cell is the same when flipped left to right.
     """
-    points = {point: random.choice("#.") for point in Board(board.rows + 1, board.cols + 1).cells()}
+    points = {point: random.choice("#.") for point in Size(board.rows + 1, board.cols + 1).cells()}
     used: set[str] = set()
     across = []  # the grid points from which its north and south edges start
     if mirrored:
@@ -180,11 +180,11 @@ def _cell_to_mirror(sea: list[str], places: Sequence[Cell], inner: int, random: 
 
 
 def _sea(
-    size: Board, monsters: int | None, places: Sequence[Cell] | None, random: Random
+    size: Size, monsters: int | None, places: Sequence[Cell] | None, random: Random
 ) -> tuple[list[str], Sequence[Cell]]:
     """Foam with upright monsters, and no others."""
     tall, wide = len(SEA_MONSTER), len(SEA_MONSTER[0])
-    berths = list(Board(size.rows // tall, size.cols // wide).cells())
+    berths = list(Size(size.rows // tall, size.cols // wide).cells())
     count = min(len(berths), max(1, size.area // SEA_A_MONSTER)) if monsters is None else monsters
     if count > len(berths):
         raise InputError(f"this picture has room for 0 to {plural(len(berths), 'monster')}")

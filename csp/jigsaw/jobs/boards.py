@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from csp.base.errors import LimitError
-from csp.base.grid import TURNS, Board, rectangles
+from csp.base.grid import TURNS, Size, rectangles
 from csp.base.lazy import load
 from csp.base.watch import Watch
+from csp.jigsaw.census import is_one_off, lone_sides
 from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.prepare import Request
-from csp.jigsaw.puzzle import rules
-from csp.jigsaw.puzzle.census import is_one_off, lone_sides
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
 from csp.jigsaw.solvers.interface import has_layout
 from csp.options import Options
 
@@ -26,12 +26,12 @@ CONVINCING = 0.9  # of the sides that have a partner; a right board joins nearly
 
 
 class Choice(NamedTuple):
-    board: Board
-    undecided: tuple[Board, ...] = ()  # if the tiles are not known to fill it: others they may
+    board: Size
+    undecided: tuple[Size, ...] = ()  # if the tiles are not known to fill it: others they may
     in_doubt: bool = False  # whether they fit it so poorly that it may be the wrong one
 
 
-def first_guess(request: Request) -> Board | None:
+def first_guess(request: Request) -> Size | None:
     """A board on which a solve is itself the test of it, which saves searching first."""
     if request.known_board or request.own or _allows_damage(request):
         return None
@@ -39,13 +39,13 @@ def first_guess(request: Request) -> Board | None:
     return boards[0] if boards and request.names_only_cells_of(boards[0]) else None
 
 
-def choose_board(request: Request, watch: Watch, refuted: Board | None = None) -> Choice:
+def choose_board(request: Request, watch: Watch, refuted: Size | None = None) -> Choice:
     if request.known_board:
         return Choice(request.known_board)
     fit = _best_fit(request, watch) if _allows_damage(request) else None
     if fit and not fit.in_doubt:
         return fit
-    undecided: list[Board] = []
+    undecided: list[Size] = []
     plausible = _plausible_boards(request)
     boards = [board for board in plausible if board != refuted]
     for tried, board in enumerate(boards):
@@ -66,14 +66,14 @@ def choose_board(request: Request, watch: Watch, refuted: Board | None = None) -
 
 
 def _allows_damage(request: Request) -> bool:
-    return request.options.best or any(rule.form is rules.tolerance for rule in request.rules)
+    return request.options.best or any(rule.form is builtin.tolerance for rule in request.rules)
 
 
-def _plausible_boards(request: Request) -> list[Board]:
+def _plausible_boards(request: Request) -> list[Size]:
     """The boards with enough rim for the sides that match nothing, squarest first."""
     boards = rectangles(len(request.puzzle.tiles))
     if TURNS[1] not in request.bare_problem_on(boards[0]).rule_symmetries:
-        boards = list(dict.fromkeys(b for board in boards for b in (board, Board(*board[::-1]))))
+        boards = list(dict.fromkeys(b for board in boards for b in (board, Size(*board[::-1]))))
     lone = lone_sides(request.puzzle, request.fit)
     return [board for board in boards if board.perimeter >= lone]
 
@@ -101,7 +101,7 @@ def _best_fit(request: Request, watch: Watch) -> Choice:
     if puzzle.kind == "pieces":  # colours fit any board about as well
         return Choice(boards[0], in_doubt=len(boards) > 1)
     assembled_mismatches = load("csp.jigsaw.solvers.best.assembly:assembled_mismatches")
-    matched: dict[Board, int] = {}
+    matched: dict[Size, int] = {}
     for board in boards:
         problem = Problem(puzzle, board)
         if len(problem.seams) < max(matched.values(), default=0):

@@ -10,12 +10,12 @@ from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import named_solver
 from csp.jigsaw.jobs.report import disputed
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.jigsaw.puzzle.verifier import inspect
 from csp.jigsaw.solvers.interface import Answer, Solver
 from csp.jigsaw.solvers.table import SOLVERS
+from csp.jigsaw.verifier import inspect
 from csp.options import Options
 from csp.result import Check, Result, warned
 

@@ -14,11 +14,11 @@ from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.lineup import exact_solver
 from csp.jigsaw.jobs.report import disputed, with_turn
 from csp.jigsaw.jobs.results import Count
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.twins import Twins
-from csp.jigsaw.puzzle.verifier import inspect
 from csp.jigsaw.solvers.interface import Turn
+from csp.jigsaw.verifier import inspect
 from csp.stopping import last_of
 
 

@@ -10,8 +10,8 @@ from functools import cache
 from typing import NamedTuple
 
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.interface import Solver, has_layout
 
 # Without a rule the problem may be far harder, so each try has only so long.

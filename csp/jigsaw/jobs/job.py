@@ -7,13 +7,13 @@ from functools import cached_property
 
 from csp.base.errors import StuckError
 from csp.base.watch import Watch
+from csp.jigsaw.census import census, diagnosis
 from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess
 from csp.jigsaw.jobs.explain import conflicts
 from csp.jigsaw.jobs.lineup import idle_options, solver_for, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
-from csp.jigsaw.puzzle.census import census, diagnosis
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.interface import Solver
 from csp.result import AnyReport, warned
 

@@ -13,11 +13,11 @@ from csp.base.grid import Cell, Layout, by_cell
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import disputed, with_turn
 from csp.jigsaw.jobs.results import Possible
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.steps import Pruner
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.syntax import pin_text, read_rule
-from csp.jigsaw.puzzle.verifier import inspect
+from csp.jigsaw.rules.syntax import pin_text, read_rule
 from csp.jigsaw.solvers.interface import Turn, first_answer
+from csp.jigsaw.verifier import inspect
 from csp.stopping import last_of
 
 Tiles = dict[Cell, set[int]]

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Board, Picture, rectangles
+from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
 from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
 from csp.jigsaw.formats.patterns import read_pattern
-from csp.jigsaw.puzzle import rules as built_in
+from csp.jigsaw.problem import OwnConstraints, Problem
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.framing import check_frame, framed_board
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
-from csp.jigsaw.puzzle.problem import OwnConstraints, Problem
-from csp.jigsaw.puzzle.rule import Rule
-from csp.jigsaw.puzzle.syntax import Typed, pin_text, read_rule, read_rules
 from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.rules.syntax import Typed, pin_text, read_rule, read_rules
 from csp.options import Options
 
 
@@ -35,12 +35,12 @@ class Request:
         return read_pattern(self.options.pattern) if self.options.pattern else (SEA_MONSTER, [])
 
     @cached_property
-    def known_board(self) -> Board | None:
+    def known_board(self) -> Size | None:
         """The board that the user, the file's header or the pieces' frame gives."""
         puzzle = self.puzzle
         if given := self.options.size or self._sketched_board or puzzle.board:
             return given
-        frames = [rule for rule in self._brought if rule.form is built_in.rim_colour]
+        frames = [rule for rule in self._brought if rule.form is builtin.rim_colour]
         if frames and (framed := framed_board(puzzle, *frames[0].arguments)):
             return framed
         self._check_frame(rectangles(len(puzzle.tiles))[0])
@@ -48,7 +48,7 @@ class Request:
 
     @cached_property
     def fit(self) -> Fit:
-        return Problem(self.puzzle, Board(1, 1), self.rules, tuple(self._defaults)).fit
+        return Problem(self.puzzle, Size(1, 1), self.rules, tuple(self._defaults)).fit
 
     @property
     def motifs(self) -> str | None:
@@ -56,10 +56,10 @@ class Request:
         given = (sketch.motifs for sketch in self.sketches.values())
         return self.puzzle.motifs or next(filter(None, given), None)
 
-    def names_only_cells_of(self, board: Board) -> bool:
+    def names_only_cells_of(self, board: Size) -> bool:
         return not any(typed.off_board(board) for typed in self._typed)
 
-    def problem_on(self, board: Board) -> Problem:
+    def problem_on(self, board: Size) -> Problem:
         if self._built:
             return replace(self._built, own=self.own, monster=self.pattern[0])
         if board.area > len(self.puzzle.tiles):
@@ -75,13 +75,13 @@ class Request:
             bare, rules=self.rules, match_seams=match_seams, own=self.own, monster=monster
         )
 
-    def bare_problem_on(self, board: Board) -> Problem:
+    def bare_problem_on(self, board: Size) -> Problem:
         """The tiles on a board, under no rule but those that say what sort of puzzle they are."""
         is_pieces = self.puzzle.kind == "pieces"
         rules = (
             r
             for r in self.rules
-            if r.form in (built_in.wrap, built_in.halves) or (is_pieces and r.form.look_test)
+            if r.form in (builtin.wrap, builtin.halves) or (is_pieces and r.form.look_test)
         )
         pins = (typed.rule for typed in self._pins(board))
         return Problem(self.puzzle, board, tuple(rules), (*self._defaults, *pins))
@@ -109,7 +109,7 @@ class Request:
         return {"start": own} | found if own and is_its_board else found
 
     @property
-    def _sketched_board(self) -> Board | None:
+    def _sketched_board(self) -> Size | None:
         boards = (sketch.board for sketch in self.sketches.values())
         return next((board for board in boards if board.area == len(self.puzzle.tiles)), None)
 
@@ -124,11 +124,11 @@ class Request:
         kept = [rule for rule in self._brought if replaced.isdisjoint(rule.form.topics)]
         return kept if self.options.default_rules else []
 
-    def _pins(self, board: Board) -> list[Typed]:
+    def _pins(self, board: Size) -> list[Typed]:
         ids = self.puzzle.pinned if self.options.default_rules else ()
         return [read_rule(pin_text(id, divmod(id - 1, board.cols)), self.puzzle) for id in ids]
 
-    def _check_frame(self, board: Board) -> None:
+    def _check_frame(self, board: Size) -> None:
         for rule in self._defaults:
-            if rule.form is built_in.rim_colour:
+            if rule.form is builtin.rim_colour:
                 check_frame(self.puzzle, board, *rule.arguments)

@@ -9,12 +9,12 @@ from csp.base.errors import plural
 from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
 from csp.base.scenes import Mosaic, Sea
 from csp.jigsaw.formats.links import link_doubt, write_link
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.verifier import faults_but_for_seams, inspect, rule_faults
 from csp.jigsaw.solvers.interface import Answer, Turn
 from csp.jigsaw.solvers.table import ENCODINGS
+from csp.jigsaw.verifier import faults_but_for_seams, inspect, rule_faults
 from csp.result import AnyReport, Result, warned
 
 

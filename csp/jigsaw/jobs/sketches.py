@@ -4,8 +4,8 @@ from csp.base.grid import Layout
 from csp.base.lazy import load
 from csp.base.watch import Watch
 from csp.jigsaw.formats.layouts import Sketch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.verifier import misused_tiles
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import misused_tiles
 
 
 def sketch_faults(sketch: Sketch, problem: Problem) -> list[str]:

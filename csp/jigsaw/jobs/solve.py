@@ -10,7 +10,7 @@ from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import with_answer, with_turn
 from csp.jigsaw.jobs.sketches import completed, sketch_faults
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.interface import Answer, Turn
 from csp.result import Result, warned
 from csp.stopping import last_of

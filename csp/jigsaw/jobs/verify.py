@@ -11,8 +11,8 @@ from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import scene_of, with_problem
 from csp.jigsaw.jobs.results import Verdict
 from csp.jigsaw.jobs.sketches import completed, sketch_faults
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.verifier import Inspection, broken_seams, inspect, local_faults
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
 from csp.stopping import last_of
 
 

@@ -3,13 +3,13 @@
 from functools import cached_property, partial
 from itertools import product
 
-from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Board, Cell
+from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Cell, Size
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
 from csp.jigsaw.prune.blocks import Block, block_shape, closed_blocks, overlapping, spans
 from csp.jigsaw.prune.growth import grown, with_images
 from csp.jigsaw.puzzle.graph import Neighbours, Partners, adjacency_graph, neighbours, partners
-from csp.jigsaw.puzzle.problem import Problem
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
 MOST_PIECE_ENTRIES = 500_000  # colours close so many false blocks that sifting seldom pays
@@ -67,7 +67,7 @@ class Adjacency:
             return None
         board = self.problem.board
         shape = block_shape(board)
-        grid = Board(board.rows - shape.rows + 1, board.cols - shape.cols + 1)
+        grid = Size(board.rows - shape.rows + 1, board.cols - shape.cols + 1)
         placed = spans(self.blocks, grid, self.watch)
         most = MOST_ENTRIES if self.problem.puzzle.pixels else MOST_PIECE_ENTRIES
         if sum(span.area for span in placed) > most:

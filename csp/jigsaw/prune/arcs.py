@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from csp.base.grid import OPPOSITE, Board, Cell
+from csp.base.grid import OPPOSITE, Cell, Size
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.tiles import Label, Look
@@ -20,7 +20,7 @@ Support = Callable[[list[T], int, list[T]], list[T]]
 def consistent(
     domains: Mapping[Cell, list[T]],
     supported: Support[T],
-    board: Board,
+    board: Size,
     watch: Watch,
     *,
     wrap: bool = False,

@@ -11,7 +11,7 @@ from itertools import islice, product
 from math import inf
 from typing import NamedTuple
 
-from csp.base.grid import OPPOSITE, SIDES, Board, Cell
+from csp.base.grid import OPPOSITE, SIDES, Cell, Size
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.graph import Neighbours
 from csp.jigsaw.puzzle.tiles import Look
@@ -42,12 +42,12 @@ class Span(NamedTuple):
         return product(self.rows, self.cols)
 
 
-def block_shape(board: Board) -> Board:
-    return Board(min(board.rows, 2), min(board.cols, 2))
+def block_shape(board: Size) -> Size:
+    return Size(min(board.rows, 2), min(board.cols, 2))
 
 
 def closed_blocks(
-    east: Neighbours, south: Neighbours, shape: Board, watch: Watch
+    east: Neighbours, south: Neighbours, shape: Size, watch: Watch
 ) -> list[Block] | None:
     """All blocks of a shape, or None if there are too many to be of use."""
     if shape.rows == 1:
@@ -84,7 +84,7 @@ def overlapping(here: list[Block], side: int, there: list[Block]) -> list[Block]
     return [block for block in there if block.sides[facing] in shown]
 
 
-def spans(blocks: Sequence[Block], grid: Board, watch: Watch) -> list[Span]:
+def spans(blocks: Sequence[Block], grid: Size, watch: Watch) -> list[Span]:
     """Where each block can lie on a grid of block positions; blocks that fit nowhere are gone."""
     last_row, last_col = grid.rows - 1, grid.cols - 1
     reaches = (reach(blocks, side, watch) for side in SIDES)

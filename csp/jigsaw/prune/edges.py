@@ -1,9 +1,9 @@
 """The pruning steps for the model on the graph's edges. They drop edges, and poses of one tile."""
 
-from csp.base.grid import OPPOSITE, Board
+from csp.base.grid import OPPOSITE, Size
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
 from csp.jigsaw.puzzle.graph import Edge
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
 
 STEPS = ("blocks", "rules", "anchor")
@@ -15,7 +15,7 @@ def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) 
     may_mislead = min(problem.board) == 1 or (problem.wrap and problem.defaults)
     if may_mislead or len(edges) <= len(problem.seams) or adjacency.blocks is None:
         return edges
-    inside = [(2 * a[0] + a[1], side, 2 * b[0] + b[1]) for a, side, b in Board(2, 2).seams()]
+    inside = [(2 * a[0] + a[1], side, 2 * b[0] + b[1]) for a, side, b in Size(2, 2).seams()]
     seams = {
         (block.looks[first], side, block.looks[second])
         for block in adjacency.watch.each(adjacency.blocks)

@@ -8,9 +8,9 @@ from collections import defaultdict
 
 from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Cell
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates, meeting
 from csp.jigsaw.puzzle.graph import Partners
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import Label, Look
 
 MOST_IN_A_CELL = 32  # past this, chance matches are multiplying, and blocks will do better

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, reduce
 from operator import or_
 
-from csp.base.grid import Board, Cell, Picture
+from csp.base.grid import Cell, Picture, Size
 from csp.base.watch import Watch
 from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.puzzle.monsters import hunt, inside
@@ -16,7 +16,7 @@ Sighting = list[tuple[Cell, tuple[Look, ...]]]
 
 
 def open_sightings(
-    puzzle: Jigsaw, board: Board, candidates: Candidates, monster: Picture, watch: Watch
+    puzzle: Jigsaw, board: Size, candidates: Candidates, monster: Picture, watch: Watch
 ) -> Iterator[list[Sighting]]:
     """For each orientation of the monster."""
     size = puzzle.tile_size - 2

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from csp.base import limits
 from csp.base.grid import AS_GIVEN, Cell, Pose
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
 
 

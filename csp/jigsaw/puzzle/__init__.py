@@ -1,1 +1,1 @@
-"""What a jigsaw is, what rules may ask of it, and when a layout solves it."""
+"""What a jigsaw is: its tiles, how they fit, their graph, their symmetries and the monsters."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from operator import itemgetter
 
-from csp.base.grid import POSES, Board, Cell, Pose
+from csp.base.grid import POSES, Cell, Pose, Size
 
 Cutter = Callable[[str], tuple[str, ...]]
 Line = tuple[Cell, Cell]  # its first pixel and its last
@@ -16,7 +16,7 @@ Line = tuple[Cell, Cell]  # its first pixel and its last
 @cache
 def edge_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
     """By pose: north, east, south and west, each read left to right or top to bottom."""
-    nw, ne, sw, se = Board(size, size).corners
+    nw, ne, sw, se = Size(size, size).corners
     return _cutters(size, [(nw, ne), (ne, se), (sw, se), (nw, sw)])
 
 
@@ -29,7 +29,7 @@ def inside_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
 @cache
 def backward_cutter(size: int) -> Cutter:
     """The edges as given, each read the other way."""
-    nw, ne, sw, se = Board(size, size).corners
+    nw, ne, sw, se = Size(size, size).corners
     return _cutters(size, [(ne, nw), (se, ne), (se, sw), (sw, nw)])[POSES[0]]
 
 
@@ -38,7 +38,7 @@ def _cutters(size: int, lines: list[Line]) -> dict[tuple[int, bool], Cutter]:
 
 
 def _slice(size: int, pose: Pose, line: Line) -> slice:
-    tile = Board(size, size)
+    tile = Size(size, size)
     (row, col), (last_row, last_col) = (tile.moved(end, pose.inverse()) for end in line)
     step = (1 if row == last_row else size) * (1 if (row, col) <= (last_row, last_col) else -1)
     stop = last_row * size + last_col + step

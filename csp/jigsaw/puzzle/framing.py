@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Board, rectangles
+from csp.base.grid import Size, rectangles
 from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
 
 Piece = Sequence[int]  # its colours, clockwise from north
@@ -12,7 +12,7 @@ Piece = Sequence[int]  # its colours, clockwise from north
 _OTHER_ORDERS = ("NSWE", "NEWS")  # one for each other way to pair the sides as opposites
 
 
-def framed_board(puzzle: Jigsaw, colour: int) -> Board | None:
+def framed_board(puzzle: Jigsaw, colour: int) -> Size | None:
     """The board whose rim the sides of a colour would exactly make."""
     return _framed(_pieces(puzzle), colour, puzzle.board)
 
@@ -25,7 +25,7 @@ def framing_colours(puzzle: Jigsaw) -> list[int]:
     return [colour for colour in likely if _framed(pieces, colour, None)]
 
 
-def check_frame(puzzle: Jigsaw, board: Board, colour: int) -> None:
+def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
     """Refuse to hold pieces to the assumed rim if its colour makes none."""
     pieces = _pieces(puzzle)
     zeros = sum(piece.count(colour) for piece in pieces)
@@ -62,7 +62,7 @@ def _reordered(pieces: list[Piece], order: str) -> list[Piece]:
     return [[piece[order.index(side)] for side in "NESW"] for piece in pieces]
 
 
-def _framed(pieces: list[Piece], colour: int, board: Board | None) -> Board | None:
+def _framed(pieces: list[Piece], colour: int, board: Size | None) -> Size | None:
     shapes = sorted(_shape([side == colour for side in piece]) for piece in pieces)
     for each in [board] if board else rectangles(len(pieces)):
         if shapes == sorted(_shape(each.rim(cell)) for cell in each.cells()):

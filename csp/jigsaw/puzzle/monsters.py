@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from csp.base.grid import POSES, Cell, Layout, Picture, Pose, board_of, filled, posed
+from csp.base.grid import POSES, Cell, Layout, Picture, Pose, filled, posed, size_of
 from csp.jigsaw.puzzle.cutting import inside_cutters
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
@@ -48,13 +48,13 @@ def inside(puzzle: Jigsaw, look: Look) -> Picture:
 
 def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:
     """A hunt with the monster in each pose."""
-    height, width = board_of(picture)
+    height, width = size_of(picture)
     sea = int("".join(picture).translate(_BITS)[::-1], 2)  # bit `row * width + col`
     hunts = []
     for pose in poses:
         rows = posed(monster, pose)
         shape = filled(rows)
-        tall, wide = board_of(rows)
+        tall, wide = size_of(rows)
         found = _berths(height - tall + 1, width - wide + 1, width)
         for r, c in shape:
             found &= sea >> (r * width + c)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from math import prod
 
-from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, board_of, covered, filled, posed
+from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, covered, filled, posed, size_of
 from csp.jigsaw.puzzle.monsters import best_hunt, hunt, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
@@ -38,7 +38,7 @@ def slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Iterator[tuple[in
 def _missing_some(
     places: list[Cell], picture: Picture, monster: Picture
 ) -> Iterator[tuple[list[Cell], str]]:
-    (height, width), (tall, wide) = board_of(picture), board_of(monster)
+    (height, width), (tall, wide) = size_of(picture), size_of(monster)
     yield [(r, c) for r, c in places if r < height - tall], LAST_LINE
     yield [(r, c) for r, c in places if c < width - wide], LAST_LINE
     yield [(r, c) for r, c in places if r < height - tall and c < width - wide], LAST_LINE

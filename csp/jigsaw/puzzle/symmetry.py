@@ -1,6 +1,6 @@
 """Turning and flipping a whole layout."""
 
-from csp.base.grid import AS_GIVEN, Board, Cell, Layout, Pose, board_of
+from csp.base.grid import AS_GIVEN, Cell, Layout, Pose, Size, size_of
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 
@@ -17,15 +17,15 @@ def image(puzzle: Jigsaw, layout: Layout, pose: Pose) -> Layout:
 
 
 def same_up_to_symmetry(puzzle: Jigsaw, one: Layout, other: Layout) -> bool:
-    board = board_of(one)
+    board = size_of(one)
     poses = (pose for pose in board.symmetries if _corner_agrees(board, one, other, pose))
     return any(image(puzzle, one, pose) == other for pose in poses)
 
 
-def _corner_agrees(board: Board, one: Layout, other: Layout, pose: Pose) -> bool:
+def _corner_agrees(board: Size, one: Layout, other: Layout, pose: Pose) -> bool:
     row, col = board.moved((0, 0), pose)
-    return board == board_of(other) and one[0][0].tile == other[row][col].tile
+    return board == size_of(other) and one[0][0].tile == other[row][col].tile
 
 
-def is_first_of_its_images(board: Board, cell: Cell, symmetries: tuple[Pose, ...]) -> bool:
+def is_first_of_its_images(board: Size, cell: Cell, symmetries: tuple[Pose, ...]) -> bool:
     return all(cell <= board.moved(cell, pose) for pose in symmetries)

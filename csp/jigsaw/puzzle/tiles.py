@@ -16,12 +16,12 @@ from csp.base.grid import (
     AS_GIVEN,
     POSES,
     SIDES,
-    Board,
     Cell,
     Layout,
     Picture,
     Placement,
     Pose,
+    Size,
     by_cell,
     posed,
 )
@@ -137,7 +137,7 @@ class Jigsaw:
 
     tiles: tuple[Tile, ...]
     kind: Literal["jigsaw", "pieces"] = "jigsaw"
-    board: Board | None = None
+    board: Size | None = None
     default_rules: tuple[str, ...] = ()
     pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their own position in the file
     is_laid: bool = False  # whether the file is a layout too, as a link is

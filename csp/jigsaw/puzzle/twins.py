@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from csp.base.grid import Layout, Placement, Pose, board_of, posed
+from csp.base.grid import Layout, Placement, Pose, posed, size_of
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look, Tile
 
 
@@ -63,7 +63,7 @@ class Twins:
             if depth < len(self.kinds):
                 wheels.append(permutations(self.kinds[depth], len(places[depth])))
             else:
-                yield board_of(layout).in_rows(look.placement for look in looks)
+                yield size_of(layout).in_rows(look.placement for look in looks)
 
     def pattern(self, layout: Layout) -> list[Placement]:
         """What is the same for all the swaps of a layout."""

@@ -7,11 +7,11 @@ from dataclasses import replace
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.puzzle import rules
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import Rule
-from csp.jigsaw.puzzle.verifier import broken_seams
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.interface import Answer, Events, Solver, first_answer
+from csp.jigsaw.verifier import broken_seams
 
 EASY_CELLS = 12  # up to here the problem is solved as it is posed
 STRICTER = (0, 1)
@@ -39,7 +39,7 @@ class ClosestFirst:
 
     def _tries(self, problem: Problem) -> Iterator[tuple[Solver, Problem]]:
         for pixels in STRICTER[: problem.fit.tolerance]:
-            rule = Rule(f"tolerance {pixels}", rules.tolerance, (pixels,))
+            rule = Rule(f"tolerance {pixels}", builtin.tolerance, (pixels,))
             stricter = problem.under([*problem.rules, rule])
             if self.mender and not pixels:
                 yield self.mender(), replace(stricter, match_seams=False)

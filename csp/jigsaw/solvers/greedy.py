@@ -10,7 +10,7 @@ from operator import itemgetter, not_
 from csp.base.errors import StuckError
 from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Tile, label_of
 from csp.jigsaw.solvers.interface import Answer, Events, Turn
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 
 

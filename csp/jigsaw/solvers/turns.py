@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 
 from csp.base.errors import LimitError
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.interface import Events, ExactSolver, Turn
 
 

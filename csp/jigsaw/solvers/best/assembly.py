@@ -10,11 +10,11 @@ from itertools import count, islice
 from math import prod
 
 from csp.base.errors import LimitError
-from csp.base.grid import OPPOSITE, SIDES, STEPS, TURNS, Board, Cell, Layout
+from csp.base.grid import OPPOSITE, SIDES, STEPS, TURNS, Cell, Layout, Size
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
 from csp.jigsaw.prune.blocks import Block, block_shape, reach
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.solvers.best.score import Arrangement, score
@@ -56,7 +56,7 @@ def assemble(problem: Problem, blocks: Sequence[Block], watch: Watch) -> tuple[L
     return layout if upright else image(problem.puzzle, layout, TURNS[1]), guessed
 
 
-def _links(blocks: Sequence[Block], board: Board, watch: Watch) -> Links:
+def _links(blocks: Sequence[Block], board: Size, watch: Watch) -> Links:
     """A seam is as sure as its surest block: one with long chains on as many sides as can be."""
     shape, longest = block_shape(board), max(board)
     inside = [(shape.cols * a[0] + a[1], s, shape.cols * b[0] + b[1]) for a, s, b in shape.seams()]
@@ -118,9 +118,9 @@ class _Plane:
         (top, left, bottom, right), (row, col) = self.box, cell
         return min(top, row), min(left, col), max(bottom, row), max(right, col)
 
-    def extent(self, cell: Cell = (0, 0)) -> Board:
+    def extent(self, cell: Cell = (0, 0)) -> Size:
         top, left, bottom, right = self.box_with(cell)
-        return Board(bottom - top + 1, right - left + 1)
+        return Size(bottom - top + 1, right - left + 1)
 
     def fits(self, cell: Cell) -> bool:
         extent = self.extent(cell)

@@ -8,8 +8,7 @@ from random import Random
 from csp.base.grid import Cell, Layout
 from csp.base.lazy import load
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.verifier import rule_faults
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.best.neighbourhood import minimise_mismatches, neighbourhood
 from csp.jigsaw.solvers.best.score import Arrangement, Score, as_layout, lower_bound, score
 from csp.jigsaw.solvers.cpsat.encoding import Encoding
@@ -18,6 +17,7 @@ from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.interface import Answer, Turn
 from csp.jigsaw.solvers.search.plan import Planner
 from csp.jigsaw.solvers.table import ENCODINGS
+from csp.jigsaw.verifier import rule_faults
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 

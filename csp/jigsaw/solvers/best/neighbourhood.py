@@ -8,7 +8,7 @@ from csp.base import limits
 from csp.base.errors import InputError
 from csp.base.grid import Cell, Seam
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.best.score import Arrangement
 from csp.jigsaw.solvers.cpsat.cells import formulate, label_literals
 from csp.jigsaw.solvers.cpsat.encoding import Encoding

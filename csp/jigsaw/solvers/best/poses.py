@@ -8,9 +8,9 @@ from ortools.sat.python.cp_model import LinearExprT
 from csp.base.errors import StuckError
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import Rule
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
+from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.best.neighbourhood import mismatch_cost
 from csp.jigsaw.solvers.cpsat.cells import OneHot, formulate
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution

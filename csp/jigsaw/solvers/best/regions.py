@@ -3,10 +3,10 @@
 from random import Random
 
 from csp.base.grid import Cell
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.verifier import broken_rules, offences
-from csp.jigsaw.puzzle.view import Laid
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules.view import Laid
 from csp.jigsaw.solvers.best.score import Arrangement, as_layout, mismatched_cells
+from csp.jigsaw.verifier import broken_rules, offences
 
 
 def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from csp.base.grid import OPPOSITE, Cell, Layout, Seam
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
 
 Arrangement = dict[Cell, Look]

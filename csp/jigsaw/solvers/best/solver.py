@@ -4,7 +4,7 @@ from itertools import repeat
 
 from csp.base.errors import StuckError
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.best import regions, starts
 from csp.jigsaw.solvers.best.incumbent import Incumbent, Progress
 from csp.jigsaw.solvers.cpsat.solver import CpSat

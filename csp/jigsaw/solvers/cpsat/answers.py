@@ -8,7 +8,7 @@ from typing import NamedTuple
 from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.view import Value
+from csp.jigsaw.rules.view import Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
 from csp.jigsaw.solvers.cpsat.goals import linear_form, objective_of, optimise, value_of
 from csp.jigsaw.solvers.cpsat.own import fix

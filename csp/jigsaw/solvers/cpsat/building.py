@@ -6,10 +6,10 @@ from typing import Any
 
 from csp.base.lazy import load
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune import edges as edge_steps
 from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.graph import edges_of
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import shape_of
 from csp.jigsaw.solvers.cpsat import cells, joins
 from csp.jigsaw.solvers.cpsat.encoding import Encoding

@@ -14,10 +14,10 @@ from ortools.sat.python.cp_model_helper import NotBooleanVariable
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import PREFERENCES, Rule
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.puzzle.view import Conditions, Value, View, flattened
+from csp.jigsaw.rules.form import PREFERENCES, Rule
+from csp.jigsaw.rules.view import Conditions, Value, View, flattened
 from csp.jigsaw.solvers.cpsat.own import Additions, fix
 
 Method = TypeVar("Method", bound=Callable[..., Any])

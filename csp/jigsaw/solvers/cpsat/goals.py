@@ -14,7 +14,7 @@ from ortools.sat.python.cp_model import (
 
 from csp.base.errors import InputError, excerpt
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.view import Value
+from csp.jigsaw.rules.view import Value
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
 
 

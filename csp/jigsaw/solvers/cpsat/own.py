@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from csp.jigsaw.puzzle.view import Value
+from csp.jigsaw.rules.view import Value
 
 
 class Additions:

@@ -9,11 +9,11 @@ from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, Domain, 
 
 from csp.base.grid import EAST, NORTH, SIDES, SOUTH, STEPS, WEST, Cell, Layout, Placement, Pose
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.puzzle.graph import Edge
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.puzzle.view import LookTest, Value
+from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 from csp.jigsaw.solvers.cpsat.variables import Cells
 

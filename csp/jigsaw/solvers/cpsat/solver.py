@@ -8,9 +8,9 @@ from ortools.sat.python.cp_model import CpModel
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
 from csp.jigsaw.prune.steps import Pruner
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.solvers.cpsat.answers import Reader
 from csp.jigsaw.solvers.cpsat.building import build, default_encoding

@@ -16,15 +16,15 @@ from csp.base import limits
 from csp.base.errors import InputError
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.prune.sightings import open_sightings
 from csp.jigsaw.prune.steps import size
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.monsters import inside
-from csp.jigsaw.puzzle.problem import Problem
 from csp.jigsaw.puzzle.tiles import LARGEST, Label, Look
 from csp.jigsaw.puzzle.twins import Twins
-from csp.jigsaw.puzzle.view import LookTest, Value
+from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from csp.base.grid import Cell
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import is_first_of_its_images
 from csp.jigsaw.puzzle.tiles import Label, Look
 

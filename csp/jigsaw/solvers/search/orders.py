@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from csp.base.grid import Board, Cell, square_order
+from csp.base.grid import Cell, Size, square_order
 from csp.base.watch import Watch
 from csp.jigsaw.solvers.search.boards import Boards, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan, Planner
@@ -18,13 +18,13 @@ SAMPLE = 600  # boards kept at each depth; fewer where they would list more than
 SAMPLED_MOVES = 20_000
 
 
-def row_order(board: Board, last_rows: int = 0) -> list[Cell]:
+def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
     """Row by row, but for the last few rows, which go column by column."""
     turn = board.rows - last_rows
     return sorted(board.cells(), key=lambda c: (0, *c) if c[0] < turn else (1, c[1], c[0]))
 
 
-def orders(board: Board) -> Iterator[list[Cell]]:
+def orders(board: Size) -> Iterator[list[Cell]]:
     yield square_order(board)
     yield row_order(board)
     yield sorted(board.cells(), key=lambda cell: (sum(cell), cell))

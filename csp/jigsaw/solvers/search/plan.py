@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from csp.base import limits
 from csp.base.grid import OPPOSITE, Cell, Layout
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.search.domains import domains
 
 Array = NDArray[Any]

@@ -8,15 +8,15 @@ from itertools import chain, islice
 
 from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rules import most_monsters
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
-from csp.jigsaw.puzzle.verifier import rule_faults
+from csp.jigsaw.rules.builtin import most_monsters
 from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
 from csp.jigsaw.solvers.search.orders import best_plan
 from csp.jigsaw.solvers.search.parallel import explore_shared, own_pool
 from csp.jigsaw.solvers.search.plan import Plan, Planner
 from csp.jigsaw.solvers.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
+from csp.jigsaw.verifier import rule_faults
 
 SECOND_LOOK_SLICES = 3
 FIRST_TURN = 100  # slices, which take about a second

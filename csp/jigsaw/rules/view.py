@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from csp.base.errors import InputError
-from csp.base.grid import SIDE_NAMES, Board, Cell, Layout, Picture, Pose, Rim, by_cell
+from csp.base.grid import SIDE_NAMES, Cell, Layout, Picture, Pose, Rim, Size, by_cell
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import hunt, inside, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
@@ -25,7 +25,7 @@ class Setting(NamedTuple):
     """What a rule may know of a problem, apart from the layout."""
 
     puzzle: Jigsaw
-    board: Board
+    board: Size
     fit: Fit
     wrap: bool
     monster: Picture
@@ -117,10 +117,10 @@ class View(ABC):
 
     # These turn a caller's slip into an error.
 
-    def picture_size(self) -> Board:
+    def picture_size(self) -> Size:
         if not self.puzzle.pixels:
             raise InputError("coloured pieces have no picture")
-        return Board(*(cells * (self.puzzle.pixels - 2) for cells in self.board))
+        return Size(*(cells * (self.puzzle.pixels - 2) for cells in self.board))
 
     def locate(self, row: int, col: int) -> tuple[Cell, Cell]:
         """The cell that a pixel of the picture is in, and its place within that cell."""

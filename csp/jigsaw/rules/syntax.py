@@ -1,19 +1,19 @@
-"""Read rules, one a line with `#` comments."""
+"""Read rules, one a line with `#` comments, and say what a mistyped one may have meant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from functools import cache
 from typing import Any, NamedTuple
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import Board, Cell, Pose
+from csp.base.grid import Cell, Pose, Size
 from csp.base.text import Text
-from csp.jigsaw.puzzle import logic, rules
-from csp.jigsaw.puzzle.rule import FORMS, Form, Rule
-from csp.jigsaw.puzzle.suggestions import PLACEHOLDER, advice, nearest_id
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.jigsaw.puzzle.view import Value, View
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import FORMS, Form, Rule
+from csp.jigsaw.rules.view import Value, View
 
 _TILES, _AXES = ("TILE", "OTHER"), ("ROW", "COL")
 _NUMBER = r"-?\d+"
@@ -33,7 +33,7 @@ class Typed(NamedTuple):
     def error(self, fault: str) -> InputError:
         return InputError(f"rule {excerpt(self.rule.text)}: {fault}", self.file, self.line)
 
-    def off_board(self, board: Board) -> InputError | None:
+    def off_board(self, board: Size) -> InputError | None:
         for match in self.matches:
             nearest = {
                 axis: max(0, min(int(match[axis]), size - 1))
@@ -58,9 +58,9 @@ def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
                     raise InputError(error.cause, text.name, number) from None
                 found[typed.rule] = typed._replace(file=text.name, line=number)
                 limits.RULES.check(len(found), text.name, number)
-    if any(rule.form is rules.wrap for rule in found):
+    if any(rule.form is builtin.wrap for rule in found):
         for rule, typed in found.items():
-            if "rim" in rule.form.topics and rule.form is not rules.wrap:
+            if "rim" in rule.form.topics and rule.form is not builtin.wrap:
                 raise typed.error("under 'wrap' there is no rim for it to speak of")
     return list(found.values())
 
@@ -68,22 +68,22 @@ def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
 def read_rule(text: str, puzzle: Jigsaw) -> Typed:
     if prefer := _PREFER.fullmatch(tidied(text)):
         rule, matches, *_ = _read_alternatives(prefer[1], text, puzzle)
-        return Typed(logic.preference(text, rule, int(prefer[2] or 1)), matches)
+        return Typed(builtin.preference(text, rule, int(prefer[2] or 1)), matches)
     return _read_alternatives(text, text, puzzle)
 
 
 def holds(board: View, text: str) -> Value:
     """A literal for any rule, as `View.holds` gives it."""
     typed = read_rule(text, board.puzzle)
-    logic.check_is_condition(typed.rule)
+    builtin.check_is_condition(typed.rule)
     if error := typed.off_board(board.board):
         raise error
-    return logic.truth(board, typed.rule)
+    return builtin.truth(board, typed.rule)
 
 
 def meanings() -> dict[str, str]:
     """Every form that can be typed."""
-    return {form.syntax: form.meaning for form in FORMS} | logic.MEANINGS
+    return {form.syntax: form.meaning for form in FORMS} | builtin.MEANINGS
 
 
 def pin_text(tile: int, cell: Cell, pose: Pose | None = None) -> str:
@@ -118,7 +118,7 @@ def _read_alternatives(text: str, line: str, puzzle: Jigsaw) -> Typed:
         return _read_negation(text, line, puzzle)
     parts = [_read_negation(each, line, puzzle) for each in words]
     matches = tuple(match for part in parts for match in part.matches)
-    return Typed(logic.alternatives(text, [part.rule for part in parts]), matches)
+    return Typed(builtin.alternatives(text, [part.rule for part in parts]), matches)
 
 
 def _read_negation(text: str, line: str, puzzle: Jigsaw) -> Typed:
@@ -127,7 +127,7 @@ def _read_negation(text: str, line: str, puzzle: Jigsaw) -> Typed:
         return _read_form(text, line, puzzle)
     rule, matches, *_ = _read_form(nots[2], line, puzzle)
     for _ in range(2 - len(nots[1].split()) % 2):  # twice is as good as any even number of times
-        rule = logic.negation(text, rule)
+        rule = builtin.negation(text, rule)
     return Typed(rule, matches)
 
 
@@ -196,3 +196,60 @@ def _did_you_mean(line: str, match: re.Match[str], numbers: dict[str, int]) -> s
     for name in sorted(numbers, key=match.start, reverse=True):
         part = f"{part[: match.start(name)]}{numbers[name]}{part[match.end(name) :]}"
     return f" (did you mean '{tidied(line).replace(match.string, part, 1)}'?)"
+
+
+PLACEHOLDER = r"\b[A-Z][A-Z0-9_]*\b"
+_LONGEST = 500  # of a line worth comparing with the forms
+
+
+def advice(typed: str, line: str, forms: Iterable[str]) -> str:
+    """About a part of a line, which may be all of it."""
+    forms = list(forms)
+    words = re.findall(r"[^\W\d_]+", typed[:_LONGEST].lower())
+    numbers = re.findall(r"-?[0-9]+", typed[:_LONGEST])
+    meant = [
+        _filled(wording, numbers)
+        for form in forms
+        if "RULE" not in form
+        for wording in _wordings(form)
+        if len(numbers) == len(re.findall(PLACEHOLDER, wording)) and _is_slip(words, wording)
+    ]
+    if len(meant) == 1:
+        return f"did you mean '{line.replace(typed, meant[0], 1)}'?"
+    return f"the forms are: {'; '.join(forms)}"
+
+
+def nearest_id(id: int, known: Iterable[int]) -> int:
+    """By spelling first: a mistyped id is more often a slip of one digit than off by one."""
+    return max(known, key=lambda other: (_in_common(str(id), str(other)), -abs(id - other)))
+
+
+def _wordings(form: str) -> Iterator[str]:
+    """The form with each optional part left out, or in each of its choices."""
+    optional = re.search(r" \[(.*?)\]", form)
+    if optional is None:
+        yield form
+        return
+    for choice in ["", *(f" {words}" for words in optional[1].split("|"))]:
+        yield from _wordings(form[: optional.start()] + choice + form[optional.end() :])
+
+
+def _is_slip(words: list[str], wording: str) -> bool:
+    """Whether the words are the wording's, but for a missing 'at' or a letter in each."""
+    typed = [word for word in words if word != "at"]
+    wanted = [word for word in re.findall("[a-z]+", wording) if word != "at"]
+    return len(typed) == len(wanted) and all(map(_is_misspelt, typed, wanted))
+
+
+def _is_misspelt(word: str, wanted: str) -> bool:
+    slack = 1 if len(wanted) > 3 else 0  # one letter turns 'no' into 'do', and 'ban' into 'can'
+    return _in_common(word, wanted) >= max(len(word), len(wanted)) - slack
+
+
+def _in_common(one: str, other: str) -> int:
+    return sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
+
+
+def _filled(wording: str, numbers: list[str]) -> str:
+    remaining = iter(numbers)
+    return re.sub(PLACEHOLDER, lambda _: next(remaining), wording)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
 from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.puzzle.view import Conditions, Setting, Value, View
+from csp.jigsaw.rules.view import Conditions, Setting, Value, View
 
 GOALS = PREFERENCES, MONSTERS = "preferences", "monsters"  # each is maximised, in this order
 

@@ -1,13 +1,24 @@
-"""Every built-in rule. To add one, write one function here."""
+"""Every built-in rule, and `not`, `or` and `prefer`. To add a rule, write one function here."""
 
+from collections.abc import Callable, Sequence
 from itertools import compress
 from operator import methodcaller
 from typing import Any
 
-from csp.base.grid import EAST, POSES, SIDES, SOUTH, TURNS, Board, Pose, Rim
-from csp.jigsaw.puzzle.rule import MONSTERS, Region, look_rule, place_rule, rule
+from csp.base.errors import InputError
+from csp.base.grid import EAST, POSES, SIDES, SOUTH, TURNS, Pose, Rim, Size
 from csp.jigsaw.puzzle.tiles import LARGEST, Jigsaw, Label, Look
-from csp.jigsaw.puzzle.view import Conditions, Setting, View
+from csp.jigsaw.rules.form import (
+    MONSTERS,
+    PREFERENCES,
+    Form,
+    Region,
+    Rule,
+    look_rule,
+    place_rule,
+    rule,
+)
+from csp.jigsaw.rules.view import Conditions, Setting, Value, View
 
 
 def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
@@ -19,44 +30,44 @@ def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
 
 
 @place_rule("pin TILE at ROW,COL [turns TURNS] [flipped|unflipped]")
-def pin(_: Board, tile: int, row: int, col: int, turns: int | None, flipped: bool | None) -> Region:
+def pin(_: Size, tile: int, row: int, col: int, turns: int | None, flipped: bool | None) -> Region:
     """The tile lies there, in that pose or in one that looks the same."""
     poses = tuple(p for p in POSES if turns in (None, p.turns) and flipped in (None, p.flipped))
     return Region(tile, {(row, col)}, poses=poses)
 
 
 @place_rule("ban TILE at ROW,COL")
-def ban(_: Board, tile: int, row: int, col: int) -> Region:
+def ban(_: Size, tile: int, row: int, col: int) -> Region:
     """The tile does not lie there."""
     return Region(tile, {(row, col)}, inside=False, may_be_spare=True)
 
 
 @place_rule("corner TILE", symmetries=POSES)
-def corner(board: Board, tile: int) -> Region:
+def corner(board: Size, tile: int) -> Region:
     """The tile lies in a corner."""
     return Region(tile, set(board.corners))
 
 
 @place_rule("border TILE", symmetries=POSES)
-def border(board: Board, tile: int) -> Region:
+def border(board: Size, tile: int) -> Region:
     """The tile lies in an outer cell, which may be a corner."""
     return Region(tile, set(board.border))
 
 
 @place_rule("inner TILE", symmetries=POSES)
-def inner(board: Board, tile: int) -> Region:
+def inner(board: Size, tile: int) -> Region:
     """The tile lies on the board, but in no outer cell."""
     return Region(tile, set(board.border), inside=False)
 
 
 @place_rule("TILE in row ROW")
-def in_row(board: Board, tile: int, row: int) -> Region:
+def in_row(board: Size, tile: int, row: int) -> Region:
     """The tile lies in that row."""
     return Region(tile, {(row, col) for col in range(board.cols)})
 
 
 @place_rule("TILE in column COL")
-def in_column(board: Board, tile: int, col: int) -> Region:
+def in_column(board: Size, tile: int, col: int) -> Region:
     """The tile lies in that column."""
     return Region(tile, {(row, col) for row in range(board.rows)})
 
@@ -203,3 +214,59 @@ def wrap(board: View) -> Conditions:
 def tolerance(board: View, pixels: int) -> Conditions:
     """A seam matches if at most so many pixels differ. Of several, the strictest counts."""
     return True
+
+
+MOST_WEIGHT = 10**9
+MEANINGS = {
+    "not RULE": "The rule does not hold.",
+    "RULE or RULE [or ...]": "One or more hold. `not` binds tighter, and there are no brackets.",
+    "prefer RULE [weight N]": "Of the layouts, give one that keeps the most weight of preferences.",
+}
+
+
+def truth(board: View, rule: Rule) -> Value:
+    return board.all_of(rule.conditions(board))
+
+
+def negation(text: str, rule: Rule) -> Rule:
+    return _made_of(text, [rule], lambda board: ~truth(board, rule))
+
+
+def alternatives(text: str, rules: Sequence[Rule]) -> Rule:
+    return _made_of(text, rules, lambda board: board.any_of(truth(board, each) for each in rules))
+
+
+def preference(text: str, rule: Rule, weight: int) -> Rule:
+    if not 1 <= weight <= MOST_WEIGHT:
+        raise InputError(f"a weight goes from 1 to {MOST_WEIGHT:,}")
+
+    def score(board: View) -> Value:
+        return weight * truth(board, rule)
+
+    return _made_of(text, [rule], lambda board: True, relaxes=True, goal=PREFERENCES, score=score)
+
+
+def check_is_condition(rule: Rule) -> None:
+    if rule.form.is_setting or rule.form.goal:
+        cause = "is no condition, so it cannot stand inside not, or, prefer or holds"
+        raise InputError(f"'{rule.text}' {cause}")
+
+
+def _made_of(
+    text: str, parts: Sequence[Rule], function: Callable[[View], Conditions], **traits: Any
+) -> Rule:
+    """It may assume only what all its parts let it."""
+    for part in parts:
+        check_is_condition(part)
+    forms = [part.form for part in parts]
+    form = Form(
+        text,
+        function,
+        meaning="",
+        symmetries=tuple(p for p in POSES if all(p in each.symmetries for each in forms)),
+        twin_poses=tuple(p for p in POSES if all(p in each.twin_poses for each in forms)),
+        asks_about_cells=any(each.asks_about_cells for each in forms),
+        topics=tuple(topic for each in forms for topic in each.topics),
+        **traits,
+    )
+    return Rule(text, form, tiles=tuple(tile for part in parts for tile in part.tiles))

@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from csp.base.errors import InputError, excerpt
 from csp.base.usercode import blaming
-from csp.jigsaw.puzzle.rule import FORMS, Form
-from csp.jigsaw.puzzle.suggestions import PLACEHOLDER
-from csp.jigsaw.puzzle.syntax import pattern_of, tidied
-from csp.jigsaw.puzzle.view import Conditions, View, flattened
+from csp.jigsaw.rules.form import FORMS, Form
+from csp.jigsaw.rules.syntax import PLACEHOLDER, pattern_of, tidied
+from csp.jigsaw.rules.view import Conditions, View, flattened
 
 Function = TypeVar("Function", bound=Callable[..., Conditions])
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from csp.base.errors import plural
-from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, board_of
+from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, size_of
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.cutting import edge_cutters
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rule import Rule
 from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
-from csp.jigsaw.puzzle.view import Laid
+from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.rules.view import Laid
 
 
 class Inspection(NamedTuple):
@@ -98,6 +98,6 @@ def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
 
 
 def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
-    if board_of(layout) != problem.board or len(set(map(len, layout))) > 1:
-        return [f"the layout is {board_of(layout)}, but the board is {problem.board}"]
+    if size_of(layout) != problem.board or len(set(map(len, layout))) > 1:
+        return [f"the layout is {size_of(layout)}, but the board is {problem.board}"]
     return misused_tiles(problem.puzzle, [placement.tile for row in layout for placement in row])

@@ -7,10 +7,10 @@ from math import isqrt
 from typing import Any
 
 from csp.base.errors import plural
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.problem import Problem
-from csp.jigsaw.puzzle.rules import rim_colour
 from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
+from csp.jigsaw.rules.builtin import rim_colour
 
 _NAMED = 8  # how many ids a remark spells out
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from csp.base.grid import AS_GIVEN, POSES, Board, Cell, Layout, Picture, Pose, Seam
-from csp.jigsaw.puzzle import rules as built_in
+from csp.base.grid import AS_GIVEN, POSES, Cell, Layout, Picture, Pose, Seam, Size
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
-from csp.jigsaw.puzzle.rule import GOALS, PREFERENCES, Form, Region, Rule
-from csp.jigsaw.puzzle.syntax import holds
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 from csp.jigsaw.puzzle.twins import Twins
-from csp.jigsaw.puzzle.view import Laid, Setting, Value, View
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule
+from csp.jigsaw.rules.syntax import holds
+from csp.jigsaw.rules.view import Laid, Setting, Value, View
 
 
 class OwnConstraints(NamedTuple):
@@ -30,7 +30,7 @@ class OwnConstraints(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Problem:
     puzzle: Jigsaw
-    board: Board
+    board: Size
     rules: tuple[Rule, ...] = ()  # the user's
     defaults: tuple[Rule, ...] = ()  # the format's
     match_seams: bool = True
@@ -84,13 +84,13 @@ class Problem:
 
     @cached_property
     def wrap(self) -> bool:
-        return bool(self.rules_of(built_in.wrap))
+        return bool(self.rules_of(builtin.wrap))
 
     @cached_property
     def fit(self) -> Fit:
-        tolerances = [rule.arguments[0] for rule in self.rules_of(built_in.tolerance)]
+        tolerances = [rule.arguments[0] for rule in self.rules_of(builtin.tolerance)]
         return Fit(
-            self.puzzle.pixels, min(tolerances, default=0), bool(self.rules_of(built_in.halves))
+            self.puzzle.pixels, min(tolerances, default=0), bool(self.rules_of(builtin.halves))
         )
 
     @cached_property
