@@ -6,27 +6,37 @@
 The names in `__all__` are the whole public interface; the modules below are not part of it.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from csp.base.lazy import load
+from csp.base.watch import uninterrupted
 
 if TYPE_CHECKING:
     from csp import generate, testing
     from csp.api import count, graph, parse, possible, read, solve, verify
     from csp.base.errors import InputError
     from csp.comparison import compare
-    from csp.jigsaw.jobs.results import Count, Verdict
+    from csp.fold.sheet import Sheet
+    from csp.generate import Case
+    from csp.jigsaw.puzzle.tiles import Jigsaw
+    from csp.jigsaw.rules.board import Board
     from csp.jigsaw.rules.own import rule
-    from csp.jigsaw.solvers.cpsat.encoding import Encoding
-    from csp.model import Model
-    from csp.result import Result
+    from csp.model import Encoding, Model
+    from csp.reading import Puzzle
+    from csp.result import Count, Possible, Result, Verdict
 
 __all__ = [
+    "Board",
+    "Case",
     "Count",
     "Encoding",
     "InputError",
+    "Jigsaw",
     "Model",
+    "Possible",
+    "Puzzle",
     "Result",
+    "Sheet",
     "Verdict",
     "compare",
     "count",
@@ -41,16 +51,17 @@ __all__ = [
     "verify",
 ]
 
-# Names load on first use: OR-Tools takes most of a second, and a fold has no need of it.
+# The imports above, on first use: OR-Tools takes most of a second, and a fold has no need of it.
 _HOMES = {
-    "Count": "jigsaw.jobs.results",
-    "Encoding": "jigsaw.solvers.cpsat.encoding",
-    "InputError": "base.errors",
-    "Model": "model",
-    "Result": "result",
-    "Verdict": "jigsaw.jobs.results",
-    "compare": "comparison",
-    "rule": "jigsaw.rules.own",
+    "api": ("count", "graph", "parse", "possible", "read", "solve", "verify"),
+    "base.errors": ("InputError",),
+    "comparison": ("compare",),
+    "generate": ("Case",),
+    "jigsaw.rules.board": ("Board",),
+    "jigsaw.rules.own": ("rule",),
+    "model": ("Encoding", "Model"),
+    "reading": ("Jigsaw", "Puzzle", "Sheet"),
+    "result": ("Count", "Possible", "Result", "Verdict"),
 }
 
 if not TYPE_CHECKING:
@@ -58,9 +69,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'csp' has no attribute {name!r}")
-        if name in ("generate", "testing"):
-            return load(f"csp.{name}")
-        return globals().setdefault(name, load(f"csp.{_HOMES.get(name, 'api')}:{name}"))
+        home = next((home for home, names in _HOMES.items() if name in names), None)
+        with uninterrupted():
+            module = import_module(f"csp.{home or name}")
+        return globals().setdefault(name, getattr(module, name) if home else module)
 
     def __dir__() -> list[str]:
         return __all__

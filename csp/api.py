@@ -1,68 +1,70 @@
-"""The library's functions. Each loads only the puzzle and the solver that it needs."""
+"""The library's functions. A job's code is imported when it is wanted, so a fold need not wait."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Unpack
 
 from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt, in_file
-from csp.base.lazy import load
 from csp.base.text import FilePath, from_bytes, from_string
-from csp.base.watch import Watch
+from csp.base.watch import Watch, uninterrupted
 from csp.fold import solving as folding
-from csp.options import Keywords, Options, checked
+from csp.options import Keywords, Options, checked, with_keywords_help
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
-from csp.result import Result
+from csp.result import Count, Possible, Result, Verdict
 
 if TYPE_CHECKING:
     from csp.jigsaw.jobs.prepare import Request
-    from csp.jigsaw.jobs.results import Count, Possible, Verdict
     from csp.jigsaw.puzzle.graph import Graph
 
 
 def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
-    """Read any puzzle from a file or a link; `-` is standard input. Raises `InputError`."""
+    """Give the `Jigsaw` or `Sheet` at a `path`, which may be a link, or `-` for standard input.
+
+    `sides` is the order in which a file of pieces lists them, such as "NSWE". Raises `InputError`.
+    """
     if isinstance(path, str) and "\n" in path and not os.path.exists(path):
         raise InputError(f"{excerpt(path)} is no file's name; use csp.parse for a puzzle's text")
     return read_puzzle(from_file_or_link(path), sides)
 
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
-    """Read a puzzle of any kind from its text. Raises `InputError`."""
+    """Give the `Jigsaw` or `Sheet` in a `text`. `sides` is as for `read`. Raises `InputError`."""
     if isinstance(text, os.PathLike) or (isinstance(text, str) and os.path.isfile(text[:1000])):
         raise InputError(f"{excerpt(str(text))} names a file; use csp.read for that")
     lines = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
     return read_puzzle(lines, sides)
 
 
+@with_keywords_help
 def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
-    """Solve a puzzle, verify the answer and cross-check it.
-
-    The keywords are the command line's options, such as `solver="greedy"`, `check=False`,
-    `rules=["corner 1951"]`, `size=(3, 5)`, `best=True` and `time_limit=10`. A puzzle with no
-    answer is a `status`, not an exception.
-    """
+    """Give a `Result` for a `puzzle`, verified and cross-checked. To have no answer is a status."""
     options = checked(keywords)
     return run_solve(as_puzzle(puzzle), options, Watch(options.seconds))
 
 
+@with_keywords_help
 def count(
     puzzle: Puzzle, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
 ) -> Count:
-    """Count the layouts that obey the rules, up to `limit`; with `layouts`, list them too."""
+    """Give a `Count` of up to `limit` layouts of a `puzzle`; with `layouts`, it lists them too."""
     options = checked(keywords)
     return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
 
 
+@with_keywords_help
 def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
-    """For each cell, the tiles that lie there in some layout under the rules."""
+    """Give a `Possible`: for each cell, the tiles that lie there in some layout of a `puzzle`."""
     options = checked(keywords)
     return run_possible(puzzle, options, Watch(options.seconds))
 
 
+@with_keywords_help
 def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) -> Verdict:
-    """Check a layout, and name each broken seam or rule. The verdict is true if there is none.
+    """Give a `Verdict` on a `layout` of a `puzzle`. It is true if no seam or rule is broken.
 
     The layout may be a result's, rows of ids, the text of a grid, a link or JSON, or a `Path`.
     """
@@ -71,63 +73,66 @@ def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) 
 
 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
-    """The networkx graph of which tiles can meet, by which sides and which way round."""
+    """Give a networkx `MultiGraph` of the tiles of a `puzzle`, with an edge where two sides fit.
+
+    They fit if at most `tolerance` pixels differ.
+    """
     rule = f"tolerance {check_range('tolerance', tolerance, 0) or 0}"
     return run_graph(puzzle, checked({"rules": rule}), Watch())
 
 
-# The same for the command line, which has checked options and a running watch. The jigsaw's code
-# is imported only now, so that a fold need not wait for it.
+# The same for callers that have checked options and a running watch.
 
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
-    with in_file(puzzle.name):
-        if puzzle.kind == "fold":
-            return folding.solve(puzzle, options, watch)
-        from csp.jigsaw.jobs import job, solve
+    if puzzle.kind == "fold":
+        return folding.solve(puzzle, options, watch)
+    from csp.jigsaw.jobs.solve import solve
 
-        return solve.solve(job.Job(request_for(puzzle, options, "solve"), watch))
+    with requesting(puzzle, options, "solve") as request:
+        return solve(request, watch)
 
 
 def run_count(
     puzzle: Puzzle, options: Options, watch: Watch, limit: int | None, layouts: bool
 ) -> Count:
-    from csp.jigsaw.jobs import count, job
+    from csp.jigsaw.jobs.count import count
 
-    request = request_for(puzzle, options, "count")
-    with in_file(puzzle.name):
-        return count.count(job.Job(request, watch, counting=True), limit, layouts)
+    with requesting(puzzle, options, "count") as request:
+        return count(request, watch, limit, layouts)
 
 
 def run_possible(puzzle: Puzzle, options: Options, watch: Watch) -> Possible:
-    from csp.jigsaw.jobs import job
+    from csp.jigsaw.jobs.possible import possible
 
-    request = request_for(puzzle, options, "place")
-    with in_file(puzzle.name):
-        task = job.Job(request, watch, counting=True)
-        found: Possible = load("csp.jigsaw.jobs.possible:possible")(task)
-    return found
+    with requesting(puzzle, options, "place") as request:
+        return possible(request, watch)
 
 
 def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -> Verdict:
-    from csp.jigsaw.jobs import verify
+    from csp.jigsaw.jobs.verify import verify
 
-    request = request_for(puzzle, options, "verify")
-    with in_file(puzzle.name):
-        return verify.verify(request, layout, watch)
+    with requesting(puzzle, options, "verify") as request:
+        return verify(request, layout, watch)
 
 
 def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
-    request = request_for(puzzle, options, "make a graph of")
-    with in_file(puzzle.name):
-        fit = request.fit
-    graph: Graph = load("csp.jigsaw.puzzle.graph:adjacency_graph")(puzzle, fit, watch)
-    return graph
+    from csp.jigsaw.puzzle.graph import adjacency_graph
+
+    with requesting(puzzle, options, "make a graph of") as request:
+        return adjacency_graph(request.puzzle, request.fit, watch)
 
 
-def request_for(puzzle: Puzzle, options: Options, verb: str) -> Request:
+@contextmanager
+def requesting(puzzle: Puzzle, options: Options, verb: str) -> Iterator[Request]:
+    """What is asked of a jigsaw. An error that names no file is about the puzzle's."""
     from csp.jigsaw.jobs.prepare import Request
 
-    has_own = options.constraints is not None
-    own = load("csp.model:own_constraints")(options) if has_own else None
-    return Request(as_jigsaw(puzzle, verb), options, own)
+    jigsaw = as_jigsaw(puzzle, verb)
+    with in_file(jigsaw.name):
+        if options.constraints is None and isinstance(options.encoding, str | None):
+            yield Request(jigsaw, options)
+            return
+        with uninterrupted():
+            from csp.model import own_constraints, own_encoding
+        yield Request(jigsaw, options, own_constraints(options), own_encoding(options))

@@ -2,21 +2,32 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Unpack
 
-from csp.api import request_for, run_solve
+from csp.api import requesting, run_solve
 from csp.base.checks import check_choice
-from csp.base.errors import InputError, in_file
-from csp.base.lazy import load
-from csp.base.watch import Watch
+from csp.base.errors import InputError
+from csp.base.grid import Size
+from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.jobs.boards import choose_board
 from csp.jigsaw.jobs.check import checked as with_check
 from csp.jigsaw.jobs.check import relation
-from csp.jigsaw.jobs.lineup import named_solver
-from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
+from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.jobs.strategy import able_solvers
+from csp.jigsaw.problem import Problem
 from csp.marking import Marker
-from csp.options import Keywords, Options, OwnEncoding, checked, seconds
+from csp.options import (
+    ENCODINGS,
+    SOLVERS,
+    Keywords,
+    Options,
+    OwnEncoding,
+    checked,
+    seconds,
+    with_keywords_help,
+)
 from csp.own_solvers import OwnSolver, name_of, own_run
 from csp.reading import Puzzle, as_puzzle
 from csp.result import DECIDED, Check, Result
@@ -24,6 +35,7 @@ from csp.result import DECIDED, Check, Result
 SECONDS_A_RUN = 60.0  # unless there is a time limit
 
 
+@with_keywords_help
 def compare(
     puzzle: Puzzle,
     solvers: Sequence[str | OwnSolver] | None = None,
@@ -32,35 +44,34 @@ def compare(
     each: float | None = None,
     **keywords: Unpack[Keywords],
 ) -> list[Result]:
-    """One result a run: each solver once, and CP-SAT once for each encoding.
+    """Give a `Result` on a `puzzle` for each of the `solvers`, and of CP-SAT's `encodings`.
 
     A solver may be your own function from the puzzle's text to `(part1, part2)` or to a layout.
     A result's `check` says how it stands to our runs that decided the puzzle. Each run has
     `each` seconds, and together they share any `time_limit`.
     """
-    options, comparison = checked(keywords), Comparison(solvers, encodings, each)
-    comparison.run(as_puzzle(puzzle), options, Watch(options.time_limit))
+    options, comparison = checked(keywords), Comparison(each)
+    comparison.run(as_puzzle(puzzle), options, Watch(options.time_limit), solvers, encodings)
     return comparison.results
 
 
 class Comparison:
     """The runs on one puzzle. `results` holds those that finished, even if the rest are stopped."""
 
-    def __init__(
-        self,
-        solvers: Sequence[str | OwnSolver] | None,
-        encodings: Sequence[str | OwnEncoding] | None,
-        each: float | None,
-    ) -> None:
-        self.solvers, self.encodings = _listed(solvers), _listed(encodings)
+    def __init__(self, each: float | None) -> None:
         self.each = None if each is None else seconds(each)
         self.results: list[Result] = []
 
-    def run(self, puzzle: Puzzle, options: Options, watch: Watch) -> None:
+    def run(
+        self, puzzle: Puzzle, options: Options, watch: Watch, solvers: object, encodings: object
+    ) -> None:
         options = replace(options, check=False)
-        plans = self._plans(puzzle, options)
+        able = _able_solvers(puzzle, options, watch)
+        solvers, encodings = solvers or options.solver, encodings or options.encoding
+        plans = _plans(puzzle, options, _listed(solvers or able), _listed(encodings or ENCODINGS))
         ours = [plan for plan in plans if isinstance(plan, Options)]
-        _prepare(puzzle, options, ours, watch)
+        for plan in ours if puzzle.kind != "fold" else ():
+            Dispatcher(plan).load(str(plan.solver), watch)  # or the first run would pay for it
 
         def aside(name: str) -> Watch:
             share = watch.remaining / max(1, len(plans) - len(self.results))
@@ -80,48 +91,43 @@ class Comparison:
                 if not isinstance(solver, Options):
                     self.results.insert(place, own_run(solver, marker, aside(name_of(solver))))
 
-    def _plans(self, puzzle: Puzzle, options: Options) -> list[Options | OwnSolver]:
-        encodings = self.encodings or _listed(options.encoding) or list(ENCODINGS)
-        for encoding in encodings:
-            if not hasattr(checked({"encoding": encoding}).encoding, "match"):
-                check_choice("encoding", encoding, ENCODINGS)
-        untuned = replace(options, encoding=None, prune=True, params=None, log=None)
-        plans: list[Options | OwnSolver] = []
-        for solver in self.solvers or _able_solvers(options):
-            if callable(solver):
-                plans.append(solver)
-                continue
-            check_choice("solver", solver, [*SOLVERS, "direct"])
-            if puzzle.kind == "fold":
-                wanted = [replace(untuned, solver="greedy" if solver == "greedy" else "direct")]
-            elif solver == "cpsat":
-                wanted = [replace(options, solver=solver, encoding=each) for each in encodings]
-            else:
-                wanted = [replace(untuned, solver=solver)]
-            plans += [plan for plan in wanted if plan not in plans]
-        return plans
+
+def _plans(
+    puzzle: Puzzle, options: Options, solvers: list[Any], encodings: list[Any]
+) -> list[Options | OwnSolver]:
+    encodings = [checked({"encoding": each}).encoding for each in encodings]
+    untuned = replace(options, encoding=None, prune=True, params=None, log=None)
+    plans: list[Options | OwnSolver] = []
+    for solver in solvers:
+        if callable(solver):
+            plans.append(solver)
+            continue
+        check_choice("solver", solver, [*SOLVERS, "direct"])
+        if puzzle.kind == "fold":
+            wanted = [replace(untuned, solver="greedy" if solver == "greedy" else "direct")]
+        elif solver == "cpsat":
+            wanted = [replace(options, solver=solver, encoding=each) for each in encodings]
+        else:
+            wanted = [replace(untuned, solver=solver)]
+        plans += [plan for plan in wanted if plan not in plans]
+    return plans
 
 
 def _listed(given: Any) -> list[Any]:
-    if given is None:
-        return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def _prepare(puzzle: Puzzle, options: Options, plans: list[Options], watch: Watch) -> None:
-    """Do what all runs share, or the first would pay for it."""
+def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
+    """A faulty rule shows here, as an error of the file's and not of each run's."""
     if puzzle.kind == "fold":
-        return
-    request = request_for(puzzle, options, "compare")
-    with in_file(puzzle.name):
-        if request.rules:  # a faulty rule is an error of the file's, not of each run's
-            request.problem_on(choose_board(request, watch).board)
-    for plan in plans:
-        if plan.solver in SOLVERS:
-            named_solver(plan.solver, plan, watch)
-        if plan.encoding in ENCODINGS:
-            load(ENCODINGS[str(plan.encoding)])
-    _ = puzzle.in_each_pose  # which the puzzle then keeps
+        return list(SOLVERS)
+    _ = puzzle.in_each_pose  # which the puzzle then keeps, so that the first run is not charged
+    with requesting(puzzle, options, "compare") as request, suppress(OutOfTime):
+        board = choose_board(request, watch).board if request.rules else Size(1, 1)
+        problem = request.problem_on(board) if request.rules else Problem(puzzle, board)
+        with watch.enforced():
+            return able_solvers(problem, options)
+    return list(SOLVERS[:2])
 
 
 def _label(plan: Options) -> str:
@@ -136,18 +142,6 @@ def _run(puzzle: Puzzle, plan: Options, watch: Watch) -> Result:
         row = Result(file=puzzle.name, puzzle=puzzle.kind, status="error", error=str(error))
         result = replace(row, solver=solver)
     return replace(result, encoding=result.encoding or encoding or None)
-
-
-def _able_solvers(options: Options) -> list[str]:
-    if options.solver:
-        return [options.solver]
-    needs_cpsat = options.constraints is not None or options.best
-    return [
-        name
-        for name, entry in SOLVERS.items()
-        if (entry.obeys_own_constraints or not needs_cpsat)
-        and (entry.obeys_rules or not (options.rules or options.pins is not None))
-    ]
 
 
 def _agreement(puzzle: Puzzle, results: list[Result]) -> list[Result]:

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 import networkx as nx
 
 from csp.api import run_graph
-from csp.base.errors import InputError
+from csp.base.errors import InputError, in_file
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.graph import Graph
-from csp.model import Model
+from csp.model import formulated
 from csp.options import Options
 from csp.reading import Puzzle
 
@@ -23,9 +23,10 @@ def exported(puzzle: Puzzle, options: Options, name: str, watch: Watch) -> bytes
         return _graphml(run_graph(puzzle, options, watch))
     if Path(name).suffix and not name.lower().endswith(_MODEL_ENDINGS):
         watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
-    model = Model(puzzle, **vars(options))
-    model.member("set_objective")()
-    watch.warnings += model.member("watch").warnings
+    with in_file(puzzle.name):
+        model = formulated(puzzle, options)
+    model.set_objective()
+    watch.warnings += model.watch.warnings
     with TemporaryDirectory() as folder:  # OR-Tools writes only to a path
         path = Path(folder, "model.txt" if name.lower().endswith("txt") else "model.pb")
         if not model.cp.export_to_file(str(path)):

@@ -53,7 +53,17 @@ def jigsaw(
     ambiguous: bool = False,
     seed: int | None = 0,
 ) -> Case:
-    """Pixel tiles with sea monsters; `csp generate jigsaw --help` explains the keywords."""
+    """Give a `Case` of pixel tiles with sea monsters.
+
+    size       the board: "3x5", (3, 5), or a square's side
+    tile_size  pixels along a side; by default 10, or more if the board needs it
+    monsters   how many; by default about as dense as in real inputs
+    edges      "unique"; or "repeated", which draws them at random
+    repeats    give so many seams the edge of another
+    damage     spoil a pixel on so many seams
+    ambiguous  several layouts, of which the planted one has most monsters
+    seed       the same one always gives the same puzzle
+    """
     board, seed = parse_size(size), check_range("seed", seed, 0) or 0
     planted = generate_jigsaw(board, tile_size, monsters, edges, repeats, damage, seed, ambiguous)
     is_clean = edges == "unique" and not (repeats or damage or ambiguous)
@@ -63,7 +73,7 @@ def jigsaw(
 def fold(
     text: str = "HELLO", *, folds: int = 12, dots: int | None = None, seed: int | None = 0
 ) -> Case:
-    """A sheet of dots that folds into a word."""
+    """Give a `Case` whose `dots` spell a `text` after so many `folds`, drawn from a `seed`."""
     seed = check_range("seed", seed, 0) or 0
     planted = generate_sheet(str(text), folds, dots, seed)
     return fold_case(f"fold-{planted.part2}-seed-{seed}", planted, fair=True)
@@ -76,7 +86,11 @@ def pieces(
     frame_colours: int | None = None,
     seed: int | None = 0,
 ) -> Case:
-    """A solvable set of coloured pieces, which may have other layouts than the planted one."""
+    """Give a `Case` of pieces for a board of a `size`, drawn from a `seed`.
+
+    Of its `colours`, `frame_colours` are kept for seams between outer pieces. It may have other
+    layouts than the planted one.
+    """
     board, seed = parse_size(size), check_range("seed", seed, 0) or 0
     planted = generate_pieces(board, colours, frame_colours, seed)
     return jigsaw_case(f"pieces-{board}-seed-{seed}", planted, is_clean=False)

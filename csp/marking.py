@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from math import prod
 
-from csp.api import request_for, run_count
+from csp.api import requesting, run_count
 from csp.base.grid import Layout, Picture, filled, size_of
 from csp.base.watch import Watch
 from csp.fold import slips as fold_slips
@@ -88,7 +88,8 @@ class Marker:
 
     @cached_property
     def _monster(self) -> Picture:
-        return request_for(self.puzzle, self.options, "mark").pattern[0]
+        with requesting(self.puzzle, self.options, "mark") as request:
+            return request.pattern[0]
 
     @cached_property
     def _other_answers(self) -> tuple[list[dict[int, int | None]], bool]:

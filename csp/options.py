@@ -8,11 +8,12 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from inspect import cleandoc
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, TypedDict, TypeVar
 
 from csp.base import limits
-from csp.base.checks import SizeLike, check_range, parse_size
+from csp.base.checks import SizeLike, check_choice, check_range, parse_size
 from csp.base.errors import InputError
 from csp.base.grid import Size
 from csp.base.text import FilePath, Text, TextSource, as_text
@@ -20,8 +21,12 @@ from csp.base.text import FilePath, Text, TextSource, as_text
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+SOLVERS = ("cpsat", "search", "greedy")
+ENCODINGS = ("onehot", "table", "element", "joins")
+PRUNING_STEPS = ("corner", "blocks", "rules", "anchor", "arcs")  # in the order in which they run
 BEST_SECONDS = 60.0
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Constraints = Callable[[Any], object] | FilePath
 
 
@@ -33,7 +38,28 @@ class OwnEncoding(Protocol):
 
 
 class Keywords(TypedDict, total=False):
-    """What the library's functions take; `checked` makes `Options` of them."""
+    """These keywords are the command line's options.
+
+    size           the board: "3x5", (3, 5), or a square's side
+    rules          rules as they are typed, or a `Path` to a file of them; or a list of either
+    default_rules  False drops the rules that a format of pieces brings
+    constraints    a function of a `csp.Model`, or the path of a file with `constrain(model)`
+    best           True allows mismatched seams, and seeks the fewest
+    pattern        the shape to hunt for: its text, its rows or a `Path`
+    pins           a layout, whose tiles stay where they are
+    start          a layout, as a hint for CP-SAT
+    folds          stop after so many folds
+    solver         "cpsat", "search" or "greedy"; for a fold, "direct" or "greedy"
+    check          False skips the cross-check
+    time_limit     in seconds, for the whole job
+    workers        CP-SAT's threads, or the search's processes
+    executor       a `concurrent.futures` executor, whose workers share the search
+    seed           for CP-SAT and `best`
+    encoding       "joins", "onehot", "table", "element", or an instance of a `csp.Encoding`
+    prune          False, or the names of the pruning steps to use
+    params         CP-SAT's parameters, as a dict
+    log            True, or a function of each line of CP-SAT's log
+    """
 
     size: SizeLike | None
     rules: TextSource | Sequence[TextSource] | None
@@ -54,6 +80,11 @@ class Keywords(TypedDict, total=False):
     prune: bool | str | Sequence[str]
     params: Mapping[str, object] | None
     log: Callable[[str], None] | bool | None
+
+
+def with_keywords_help(function: Function) -> Function:
+    function.__doc__ = "\n\n".join(cleandoc(each.__doc__ or "") for each in (function, Keywords))
+    return function
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -99,8 +130,7 @@ def checked(keywords: Mapping[str, Any]) -> Options:
         if name in _TYPES and value is not None and not isinstance(value, _TYPES[name][0]):
             raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}")
         if name == "prune" and isinstance(value, Iterable):
-            steps = value.split(",") if isinstance(value, str) else value
-            values[name] = tuple(str(step).strip() for step in steps)
+            values[name] = _steps(value.split(",") if isinstance(value, str) else value)
         elif name in ("default_rules", "best", "check", "prune"):
             values[name] = _switch(name, value)
         elif value is not None:
@@ -112,6 +142,10 @@ def _switch(name: str, value: object) -> bool:
     if value not in (True, False, None):
         raise InputError(f"{name} is True or False, not {value!r}")
     return bool(value)
+
+
+def _steps(names: Iterable[object]) -> tuple[str, ...]:
+    return tuple(check_choice("pruning step", str(name).strip(), PRUNING_STEPS) for name in names)
 
 
 def _rules(rules: TextSource | Sequence[TextSource]) -> list[Text]:
@@ -138,7 +172,7 @@ def seconds(limit: float) -> float:
 def _encoding(encoding: object) -> object:
     if isinstance(encoding, type):
         raise InputError(f"give an instance as the encoding: {encoding.__name__}()")
-    return encoding
+    return encoding if hasattr(encoding, "match") else check_choice("encoding", encoding, ENCODINGS)
 
 
 _TYPES: dict[str, tuple[Any, str]] = {
@@ -158,6 +192,7 @@ _FORMS: dict[str, Callable[[Any], object]] = {
     "time_limit": seconds,
     "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),
     "seed": partial(check_range, "seed", least=0, most=2**31 - 1),
+    "solver": partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
     "encoding": _encoding,
     "log": lambda log: partial(print, file=sys.stderr) if log is True else log or None,
 }

@@ -1,51 +1,36 @@
 """Tell the kind of puzzle from a text, set its title aside, and hand it to the right reader."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from csp.base.cells import cells, unquoted
 from csp.base.errors import InputError, excerpt
-from csp.base.lazy import load
 from csp.base.text import FilePath, Text, from_file, from_string
+from csp.fold.reader import read_sheet
+from csp.fold.sheet import Sheet
+from csp.jigsaw.puzzle.tiles import Jigsaw
 
-if TYPE_CHECKING:
-    from csp.fold.sheet import Sheet
-    from csp.jigsaw.puzzle.tiles import Jigsaw
-
-Puzzle: TypeAlias = "Jigsaw | Sheet"
+Puzzle: TypeAlias = Jigsaw | Sheet
 
 MOST_TITLE_LINES = 3
 _SAMPLE_LINES = 20
 
 
-class Format(NamedTuple):
-    shape: str  # a regular expression for one of its lines
-    reader: str  # a function of the text and of any `--sides`
-
-
-_TILES = "csp.jigsaw.formats"
 _NUMBER, _TETRAVEX = r"[-+]?[0-9]++", r"(?:[0-9]{4}(?![0-9])\s*+@?[\s,;]*+)"
 # A line has the first shape that it matches. Of formats with equally many lines, the first wins.
 FORMATS = {
-    "json": Format(r"\{", f"{_TILES}.pieces:read_json_pieces"),
-    "pieces": Format(
-        rf"{_NUMBER}(?:[\s,;]++{_NUMBER}){{3,4}}$|{_TETRAVEX}(?:{_TETRAVEX}{{2,}})?$",
-        f"{_TILES}.pieces:read_list",
-    ),
-    "tiles": Format(r"tile\s*[0-9]+\s*:?$|[#.]{3,}$", f"{_TILES}.tiles:read_tiles"),
-    "fold": Format(
-        r"fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$", "csp.fold.reader:read_sheet"
-    ),
-    "link": Format(r"\S*board_(?:w|h|edges)=", f"{_TILES}.links:read_link"),
+    "json": r"\{",
+    "pieces": rf"{_NUMBER}(?:[\s,;]++{_NUMBER}){{3,4}}$|{_TETRAVEX}(?:{_TETRAVEX}{{2,}})?$",
+    "tiles": r"tile\s*[0-9]+\s*:?$|[#.]{3,}$",
+    "fold": r"fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$",
+    "link": r"\S*board_(?:w|h|edges)=",
 }
-_SHAPES = re.compile("|".join(f"(?P<{k}>{f.shape})" for k, f in FORMATS.items()), re.IGNORECASE)
+_SHAPES = re.compile("|".join(f"(?P<{k}>{shape})" for k, shape in FORMATS.items()), re.IGNORECASE)
 _NEAR_MISS = (
     r"(?i)^tile\s*\S*[0-9]\S*\s*:?$"  # a header with a slip in its id
     r"|^[-+]?[0-9]++(\s*[,;]|\s+[0-9])|[0-9][,;][0-9]+$"  # a dot or piece with words in it
@@ -61,9 +46,17 @@ def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     kind = _kind(text)
     if kind != "json":
         text = unquoted(text)
-    belongs = load(f"{_TILES}.pieces:belongs_test")(text) if kind == "pieces" else None
+    belongs = None
+    if kind == "fold":
+        reader: Callable[[Text, str | None], Puzzle] = read_sheet
+    else:  # which a fold need not wait for
+        from csp.jigsaw.formats import links, pieces, tiles
+
+        readers = {"pieces": pieces.read_list, "json": pieces.read_json_pieces}
+        reader = (readers | {"tiles": tiles.read_tiles, "link": links.read_link})[kind]
+        belongs = pieces.belongs_test(text) if kind == "pieces" else None
     text, warnings = _without_title(text, belongs)
-    puzzle: Puzzle = load(FORMATS[kind].reader)(text, sides)
+    puzzle = reader(text, sides)
     if sides is not None and puzzle.kind != "pieces":
         warnings.append("--sides is for piece files, and has no effect here")
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings)) if warnings else puzzle

@@ -6,7 +6,6 @@ from typing import Any, Literal, TypeVar
 
 from csp.base.errors import InputError
 from csp.base.grid import Cell, Layout, Mismatch, Placement
-from csp.base.lazy import load
 from csp.base.scenes import Scene
 
 Status = Literal[
@@ -79,7 +78,7 @@ class Result(Report):
     )
 
     def value(self, expression: Any) -> Any:
-        """The value of one of the model's expressions, in the layout that this result gives."""
+        """The value of an `expression` of the model, in the layout that this result gives."""
         if self.layout is None:
             raise InputError(f"the status is {self.status}, so there is no layout to give a value")
         if self.evaluate is None:
@@ -89,7 +88,45 @@ class Result(Report):
     def _repr_png_(self) -> bytes | None:
         if self.scene is None:
             return None
-        return bytes(load("csp.draw.images:png")(self.scene))
+        from csp.draw.images import png
+
+        return png(self.scene)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Report):
+    """How many layouts obey the rules. Unless `complete`, there may be more."""
+
+    total: int = 0
+    distinct: int = 0
+    essential: int = 0
+    complete: bool = False
+    layouts: list[Layout] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Possible(Report):
+    """For each row and cell, the tiles that can lie there. Unless `complete`, there may be more."""
+
+    tiles: list[list[list[int]]] | None = field(default=None, repr=False)
+    complete: bool = False
+    hint: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Report):
+    """What is wrong with a layout. It is true only if nothing is."""
+
+    valid: bool = False
+    layout: Layout | None = field(default=None, repr=False)
+    faults: list[str] = field(default_factory=list)
+    broken: list[Mismatch] | None = None
+    mismatches: int | None = None
+    unmet: list[str] | None = None
+    scene: Scene | None = field(default=None, repr=False, compare=False, metadata=INNER)
+
+    def __bool__(self) -> bool:
+        return self.valid
 
 
 AnyReport = TypeVar("AnyReport", bound=Report)

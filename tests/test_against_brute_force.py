@@ -10,7 +10,7 @@ from draws import BOARDS, draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
-from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
+from csp.jigsaw.jobs.strategy import JOINS_STEPS
 from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
 from csp.jigsaw.solvers.cpsat import solver as cpsat
 from csp.jigsaw.solvers.search import parallel, tree
@@ -41,7 +41,7 @@ def test_every_way_of_counting_agrees(seed):
 def test_each_pruning_step_alone_loses_nothing(seed):
     case = draw(f"steps {seed}", boards=BOARDS[:-1])
     expected = case.twin.count()
-    for encoding, steps in (("onehot", CELL_STEPS), ("joins", EDGE_STEPS)):
+    for encoding, steps in (("onehot", CELL_STEPS), ("joins", JOINS_STEPS)):
         for step in steps:
             count = csp.count(case.puzzle, encoding=encoding, prune=[step], **case.keywords)
             assert counted(count) == expected, (encoding, step)
@@ -50,8 +50,8 @@ def test_each_pruning_step_alone_loses_nothing(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_solvers_that_take_many_short_turns_count_the_same(seed, monkeypatch):
-    monkeypatch.setattr(cpsat, "FIRST_TURNS", {"jigsaw": 1e-5, "pieces": 1e-5})
-    monkeypatch.setattr(search, "FIRST_TURN", 0.1)
+    monkeypatch.setattr(cpsat, "FIRST_RUNS", {"jigsaw": 1e-5, "pieces": 1e-5})
+    monkeypatch.setattr(search, "FIRST_RUN", 0.1)
     monkeypatch.setattr(tree, "SLICE_EFFORT", 1000)
     case = draw(f"turns {seed}")
     assert counted(csp.count(case.puzzle, **case.keywords)) == case.twin.count()

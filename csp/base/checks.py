@@ -37,6 +37,7 @@ def check_range(name: str, value: int | None, least: int, most: int | None = Non
     return int(value)
 
 
-def check_choice(name: str, value: object, choices: Collection[str]) -> None:
-    if value is not None and value not in list(choices):
+def check_choice(name: str, value: object, choices: Collection[str]) -> str:
+    if value not in list(choices):
         raise InputError(f"unknown {name} {excerpt(str(value))}; choose from {', '.join(choices)}")
+    return str(value)

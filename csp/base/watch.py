@@ -71,6 +71,12 @@ class Watch:
         self.enter(phase)
         return Watch(min(seconds, self.remaining))
 
+    def unlimited(self) -> "Watch":
+        """A watch with no deadline, whose warnings go to this one."""
+        watch = Watch()
+        watch.warnings = self.warnings
+        return watch
+
     def stats(self) -> dict[str, Any]:
         self.enter(self.phase)
         seconds = {**self._seconds, "total": self.elapsed}

@@ -10,20 +10,20 @@ from typing import Any
 import click
 
 from csp.base.errors import InputError, printable
-from csp.base.lazy import load
+from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say, table
-from csp.cli.files import check_output, write_whole
+from csp.cli.files import check_image, write_whole
 from csp.cli.jobs import EXIT_STATUS, Command, deliver
 from csp.cli.wording import NOTHING_TO_DECIDE
-from csp.jigsaw.solvers.table import ENCODINGS
+from csp.options import ENCODINGS, Options
+from csp.reading import Puzzle
 from csp.result import DECIDED, Result
 from csp.stopping import OUT_OF_TIME
 
 _ANSWERS = ("file", "solver", "encoding", "status", "part1", "part2", "check")
 _SIZES = ("candidates", "variables", "constraints")
 _PHASES = ("graph", "prune", "build", "solve", "total")
-_PLOT_ENDINGS = (".png", ".svg", ".pdf")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -48,9 +48,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 @shared.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="The table as CSV.")
 @click.option("--each", type=float, metavar="SECONDS", help="For each run. Default: 60.")
-@click.option(
-    "--image", metavar="FILE", type=shared.PATH, help="Plot instances solved against time."
-)
+@shared.file_option("--image", help="Plot instances solved against time.")
 @shared.problem
 @shared.model
 @shared.running
@@ -67,7 +65,9 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")
     if flags["image"] is not None:
-        _check_plot(flags["image"], [*files, *shared.inputs_of(flags)])
+        check_image(flags["image"], (".png", ".svg", ".pdf"), [*files, *shared.inputs_of(flags)])
+        if find_spec("matplotlib") is None:
+            raise InputError("--image needs matplotlib; install this project with [plot]")
     command, runs, status = Command(flags), list[Result](), 0
     for file in files:
         results = _results(command, file)
@@ -89,10 +89,16 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 
 def _results(command: Command, file: str) -> list[Result]:
     """The runs that finished; and after them, whatever stopped the rest."""
-    flags = command.flags
-    solvers, encodings = _names(flags["solvers"]), _names(flags["encodings"])
-    comparison = load("csp.comparison:Comparison")(solvers, encodings, flags["each"])
-    ending = command.attempt(Result, file, comparison.run)
+    from csp.comparison import Comparison
+
+    comparison = Comparison(command.flags["each"])
+
+    def work(puzzle: Puzzle, options: Options, watch: Watch) -> None:
+        names = _names(command.flags["encodings"])
+        encodings = [shared.encoding_named(command.loaded, name) for name in names]
+        comparison.run(puzzle, options, watch, _names(command.flags["solvers"]), encodings)
+
+    ending = command.attempt(Result, file, work)
     return [*comparison.results, ending] if ending else list(comparison.results)
 
 
@@ -139,22 +145,15 @@ def _note(result: Result) -> str | None:
     return NOTHING_TO_DECIDE if result.stats.get("nothing_to_decide") else None
 
 
-def _check_plot(name: str, inputs: list[str]) -> None:
-    check_output(name, inputs)
-    if not name.lower().endswith(_PLOT_ENDINGS):
-        raise InputError(f"the plot's name must end in {', '.join(_PLOT_ENDINGS)}", name)
-    if find_spec("matplotlib") is None:
-        raise InputError("--image needs matplotlib; install this project with its extra, [plot]")
-
-
 def _write_plot(name: str, runs: list[Result], instances: int) -> None:
     seconds: dict[str, list[float]] = {}
     for run in (run for run in runs if run.solver):
         line = seconds.setdefault(f"{run.solver} {run.encoding or ''}".strip(), [])
         if run.status in DECIDED:
             line.append(run.stats["seconds"]["total"])
-    plot = load("csp.draw.plot:solved_against_time")
-    write_whole(name, plot(seconds, instances, name.lower().rpartition(".")[2]))
+    from csp.draw.plot import solved_against_time
+
+    write_whole(name, solved_against_time(seconds, instances, name.lower().rpartition(".")[2]))
 
 
 def _write_csv(rows: list[list[str]]) -> None:

@@ -21,6 +21,12 @@ def say(lines: Iterable[str]) -> None:
         click.echo(text, nl=False)
 
 
+def say_json(data: object) -> None:
+    import json  # here, as most runs have no need of it
+
+    say([json.dumps(data)])
+
+
 def complain(message: str) -> None:
     click.echo(printable(message), err=True)
 

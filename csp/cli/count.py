@@ -13,20 +13,14 @@ from csp.cli.jobs import Command, deliver
 from csp.cli.pictures import console_for
 from csp.cli.wording import count_lines, stats_lines
 from csp.draw.terminal import layout_grid
-from csp.jigsaw.jobs.results import Count
+from csp.result import Count
 
 
 @click.command()
 @click.argument("file", type=shared.PATH)
 @click.option("--limit", type=int, metavar="N", help="Stop at N layouts.")
 @click.option("--list", "listed", is_flag=True, help="Give the layouts too.")
-@shared.as_json
-@shared.stats
-@shared.exact_solver
-@shared.problem
-@shared.encoding
-@shared.model
-@shared.running
+@shared.solving("cpsat", "search")
 def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
     """Count the layouts that obey the rules.
 

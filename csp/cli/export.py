@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from csp.base.lazy import load
-from csp.base.watch import Watch
+from csp.base.watch import Watch, uninterrupted
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
 from csp.cli.jobs import Command, deliver
@@ -17,9 +16,7 @@ from csp.result import Report
 
 @click.command()
 @click.argument("file", type=shared.PATH)
-@click.option(
-    "-o", "--output", metavar="MODEL", required=True, type=shared.PATH, help="The file to write."
-)
+@shared.file_option("-o", "--output", metavar="MODEL", required=True, help="The file to write.")
 @shared.problem
 @shared.encoding
 @shared.model
@@ -38,7 +35,9 @@ def export(file: str, output: str, **flags: Any) -> int:
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Report:
         check_output(output, [file, *shared.inputs_of(flags)])
         watch.enter("build")
-        write_whole(output, load("csp.export:exported")(puzzle, options, output, watch))
+        with uninterrupted():
+            from csp.export import exported
+        write_whole(output, exported(puzzle, options, output, watch))
         return Report(file=file, status="solved", warnings=[*puzzle.warnings, *watch.warnings])
 
     report = Command(flags).attempt(Report, file, work)

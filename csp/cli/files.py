@@ -23,6 +23,12 @@ def check_output(name: str, inputs: Iterable[str] = ()) -> None:
             _draft_for(name).unlink()
 
 
+def check_image(name: str, endings: tuple[str, ...], inputs: Iterable[str]) -> None:
+    check_output(name, inputs)
+    if not name.lower().endswith(endings):
+        raise InputError(f"the picture's name must end in {' or '.join(endings)}", name)
+
+
 def write_whole(name: str, data: bytes) -> None:
     with _blaming(name):
         if _is_device(name):  # such as /dev/stdout, which must not be replaced

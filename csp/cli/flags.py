@@ -1,17 +1,19 @@
 """The flags that commands share, and their way into `Options`."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
+from types import ModuleType
 from typing import Any, TypeVar
 
 import click
 
+from csp.base.checks import check_choice
 from csp.base.errors import InputError, excerpt, printable
 from csp.base.text import from_file, from_string
-from csp.base.usercode import run_file
-from csp.jigsaw.solvers.table import ENCODINGS, SOLVERS
-from csp.options import Options, checked
+from csp.base.watch import uninterrupted
+from csp.options import ENCODINGS, Options, checked
 from csp.reading import from_file_or_link
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,153 +33,92 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-load = click.option(
+def file_option(*names: str, metavar: str = "FILE", **more: Any) -> Callable[[F], F]:
+    return click.option(*names, metavar=metavar, type=PATH, **more)
+
+
+def switch_off(flag: str, name: str, help: str) -> Callable[[F], F]:
+    """Not by `flag_value=False`, which Click 8.3.0 to 8.3.2 takes for always given."""
+    return click.option(flag, name, is_flag=True, callback=lambda *call: not call[-1], help=help)
+
+
+_repeated = partial(click.option, multiple=True)
+load = file_option(
     "--load",
-    "loaded",
     metavar="FILE.py",
-    type=PATH,
     multiple=True,
-    help="Run this Python file first, so that its rules can be typed. Repeatable.",
+    help="Run this Python file first, for its rules and encodings. Repeatable.",
 )
-
-
-def problem(command: F) -> F:
-    return _together(
-        click.option(
-            "--size", metavar="ROWSxCOLS", help="The board. Fewer cells than tiles leaves spares."
-        ),
-        click.option(
-            "--rule",
-            "rule_lines",
-            metavar="TEXT",
-            multiple=True,
-            help="A rule, such as 'corner 1951'. Repeatable.",
-        ),
-        click.option(
-            "--rules",
-            "rule_files",
-            metavar="FILE",
-            type=PATH,
-            multiple=True,
-            help="A file of rules, one a line.",
-        ),
-        click.option(
-            "--pins", metavar="LAYOUT", type=PATH, help="Every tile that this layout places stays."
-        ),
-        load,
-        click.option(
-            "--pattern", metavar="FILE", type=PATH, help="Hunt this shape, not the sea monster."
-        ),
-        click.option(
-            "--no-default-rules",
-            "default_rules",
-            flag_value=False,
-            default=True,
-            help="Drop the rules that a piece format brings.",
-        ),
-        click.option(
-            "--sides", metavar="NESW", help="The order in which a piece file lists sides."
-        ),
-    )(command)
-
-
-def model(command: F) -> F:
-    return _together(
-        click.option(
-            "--constraints",
-            metavar="FILE.py",
-            type=PATH,
-            help="Run this Python file's constrain(model).",
-        ),
-        click.option(
-            "--no-prune",
-            "prune",
-            flag_value=False,
-            default=True,
-            help="Leave all the work to CP-SAT.",
-        ),
-        click.option(
-            "--prune", "steps", metavar="STEP,STEP", help="Only these steps, as --stats names them."
-        ),
-    )(command)
-
-
-def running(command: F) -> F:
-    return _together(
-        click.option(
-            "--param",
-            "settings",
-            metavar="NAME=VALUE",
-            multiple=True,
-            help="Any CP-SAT parameter. Repeatable.",
-        ),
-        click.option(
-            "--log", "show_log", is_flag=True, help="Stream CP-SAT's log to standard error."
-        ),
-        click.option(
-            "--time-limit", type=float, metavar="SECONDS", help="For the whole job, for each file."
-        ),
-        click.option(
-            "--workers",
-            type=int,
-            metavar="N",
-            help="CP-SAT's threads, or the search's processes. Default: 1.",
-        ),
-        click.option("--seed", type=int, metavar="N", default=0, help="For CP-SAT and --best."),
-    )(command)
-
-
-solver = click.option(
-    "--solver",
-    type=click.Choice([*SOLVERS, "direct"]),
-    help="Default: cpsat and search take turns; direct for folds.",
+problem = _together(
+    click.option("--size", metavar="ROWSxCOLS", help="The board. Tiles beyond it are spares."),
+    _repeated("--rule", metavar="TEXT", help="A rule, such as 'corner 1951'. Repeatable."),
+    file_option("--rules", multiple=True, help="A file of rules, one a line."),
+    file_option("--pins", metavar="LAYOUT", help="Every tile that this layout places stays."),
+    load,
+    file_option("--pattern", help="Hunt this shape, not the sea monster."),
+    switch_off("--no-default-rules", "default_rules", "Drop the rules that a piece format brings."),
+    click.option("--sides", metavar="NESW", help="The order in which a piece file lists sides."),
 )
-exact_solver = click.option(
-    "--solver",
-    type=click.Choice([name for name, entry in SOLVERS.items() if entry.is_exact]),
-    help="Default: they take turns.",
+model = _together(
+    file_option("--constraints", metavar="FILE.py", help="Run this file's constrain(model)."),
+    switch_off("--no-prune", "prune", "Leave all the work to CP-SAT."),
+    click.option("--prune", "steps", metavar="STEP,STEP", help="Only these; --stats names them."),
+)
+running = _together(
+    _repeated("--param", metavar="NAME=VALUE", help="Any CP-SAT parameter. Repeatable."),
+    click.option("--log", is_flag=True, help="Stream CP-SAT's log to standard error."),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="For each file's whole job."),
+    click.option("--workers", type=int, metavar="N", help="Threads or processes. Default: 1."),
+    click.option("--seed", type=int, metavar="N", default=0, help="For CP-SAT and --best."),
 )
 encoding = click.option(
     "--encoding",
-    type=click.Choice(ENCODINGS),
-    help="The CP-SAT formulation. Default: joins for ordinary jigsaws, else onehot.",
+    metavar="NAME",
+    shell_complete=lambda _, __, start: [name for name in ENCODINGS if name.startswith(start)],
+    help=f"The CP-SAT formulation: {', '.join(ENCODINGS)}, or one of a --load file's.",
 )
 show = click.option("--show", is_flag=True, help="Draw it in the terminal.")
-image = click.option(
-    "--image", metavar="FILE", type=PATH, help="Write a .png; for a fold, also a .gif."
-)
+image = file_option("--image", help="Write a .png; for a fold, also a .gif.")
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
-stats = click.option("--stats", is_flag=True, help="Show the edge census, model size and times.")
+stats = click.option("--stats", is_flag=True, help="Show the strategy, model size and times.")
 
 
-def run_files(names: Iterable[str]) -> None:
-    for name in names:
-        run_file(name)
+def solving(*solvers: str) -> Callable[[F], F]:
+    """The flags of every command that runs one of these solvers."""
+    solver = click.option("--solver", type=click.Choice(solvers), help="Default: see --stats.")
+    return _together(as_json, stats, solver, problem, encoding, model, running)
 
 
-def options_from(flags: Flags) -> Options:
-    run_files(flags["loaded"])
+def options_from(flags: Flags, loaded: list[ModuleType]) -> Options:
     named = {field.name: flags[field.name] for field in fields(Options) if field.name in flags}
-    typed = (from_string(line, None) for line in flags["rule_lines"])
-    named["rules"] = [*typed, *map(from_file, flags["rule_files"])]
-    named["params"] = dict(map(_setting, flags.get("settings", ())))
-    if flags.get("pattern") is not None:
-        named["pattern"] = from_file(flags["pattern"])
-    for name in ("pins", "start"):
+    typed = (from_string(line, None) for line in flags["rule"])
+    named["rules"] = [*typed, *map(from_file, flags["rules"])]
+    named["params"] = dict(map(_setting, flags.get("param", ())))
+    named["log"] = _log if flags.get("log") else None
+    readers = {"pattern": from_file, "pins": from_file_or_link, "start": from_file_or_link}
+    for name, reader in (readers | {"encoding": partial(encoding_named, loaded)}).items():
         if flags.get(name) is not None:
-            named[name] = from_file_or_link(flags[name])
+            named[name] = reader(flags[name])
     if flags.get("steps") is not None:
         if not flags["prune"]:
             raise InputError("choose one of --prune and --no-prune")
         named["prune"] = flags["steps"]
-    if flags.get("show_log"):
-        named["log"] = _log
     return checked(named)
+
+
+def encoding_named(loaded: list[ModuleType], name: str) -> Any:
+    """One of ours by its name, or an instance of one that a loaded file defines."""
+    with uninterrupted():
+        from csp.model import encodings_in
+    own = encodings_in(loaded)
+    if name in own and name in ENCODINGS:
+        raise InputError(f"both your encoding and one of ours are called {name}; rename yours")
+    return own.get(check_choice("encoding", name, [*ENCODINGS, *own]), name)
 
 
 def inputs_of(flags: Flags) -> list[str]:
     """The files that flags name for reading."""
-    names = (*flags["rule_files"], *flags["loaded"], *map(flags.get, _FILE_FLAGS))
+    names = (*flags["rules"], *flags["load"], *map(flags.get, _FILE_FLAGS))
     return [name for name in names if name is not None]
 
 

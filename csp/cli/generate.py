@@ -1,13 +1,12 @@
 """`csp generate`."""
 
-import json
 from typing import Any
 
 import click
 
 import csp
 from csp.cli import flags as shared
-from csp.cli.console import complain, say
+from csp.cli.console import complain, say_json
 from csp.cli.files import check_output, write_whole
 
 
@@ -125,7 +124,7 @@ def _write(case: "csp.generate.Case", output: str, as_json: bool, answers: list[
     if output != "-":
         write_whole(output, case.text.encode())
     if as_json:
-        say([json.dumps(case.to_dict())])
+        say_json(case.to_dict())
         return
     if output == "-":  # as bytes, so that they are the same on every system
         click.echo(case.text.encode(), nl=False)

@@ -1,19 +1,24 @@
 """One file's job from flags to a report, whatever goes wrong, and the report's exit status."""
 
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cached_property
-from typing import cast
+from types import ModuleType
+from typing import TypeVar, cast
 
 from csp.base.errors import InputError
-from csp.base.lazy import load
+from csp.base.usercode import run_file
 from csp.base.watch import OutOfTime, Watch
-from csp.cli.console import complain, progress, say
+from csp.cli.console import complain, progress, say, say_json
 from csp.cli.flags import Flags, options_from
 from csp.options import Options, checked
 from csp.reading import Puzzle, from_file_or_link, read_puzzle
 from csp.result import AnyReport, Report
 from csp.stopping import OUT_OF_TIME, Interrupted
+
+T = TypeVar("T")
 
 EXIT_STATUS = {
     "solved": 0,
@@ -33,19 +38,24 @@ class Command:
         self.flags = flags
 
     @cached_property
+    def loaded(self) -> list[ModuleType]:
+        return list(map(run_file, self.flags["load"]))
+
+    @cached_property
     def options(self) -> Options:
         """Read once for all the puzzles, since a rules file may be a pipe."""
-        return options_from(self.flags)
+        return options_from(self.flags, self.loaded)
 
     def attempt(
-        self, kind: type[AnyReport], file: str, work: Callable[[Puzzle, Options, Watch], AnyReport]
-    ) -> AnyReport:
+        self, kind: type[AnyReport], file: str, work: Callable[[Puzzle, Options, Watch], T]
+    ) -> AnyReport | T:
         flags, failed = self.flags, kind(file=file, status="error")
         try:
             watch = Watch(
                 checked({name: flags.get(name) for name in ("time_limit", "best")}).seconds
             )
-            with progress(file, watch, wanted=not flags.get("show_log")):
+            # A stray print in a user's Python must not spoil the answers.
+            with redirect_stdout(sys.stderr), progress(file, watch, wanted=not flags.get("log")):
                 with watch.during("read"), watch.enforced():
                     options = self.options
                     puzzle = read_puzzle(from_file_or_link(file), flags["sides"])
@@ -71,7 +81,7 @@ def deliver(report: Report, as_json: bool, lines: Iterable[str] = ()) -> int:
     if report.error is not None:
         complain(report.error)
     if as_json:
-        say([load("json:dumps")(report.to_dict())])
+        say_json(report.to_dict())
     elif report.error is None:
         say(lines)
     return EXIT_STATUS[report.status]

@@ -5,13 +5,10 @@ import sys
 
 import click
 
-from csp.base.errors import InputError
-from csp.base.lazy import load
-from csp.base.scenes import Mosaic, Scene
+from csp.base.scenes import Mosaic, Paper, Scene
 from csp.cli.console import is_terminal, screen_width
-from csp.cli.files import check_output, write_whole
+from csp.cli.files import write_whole
 from csp.draw import terminal
-from csp.reading import Puzzle
 
 
 def console_for(stream: object, plain: bool = False) -> terminal.Console:
@@ -37,8 +34,10 @@ def draw(scene: Scene | None, show: bool, image: str | None, aside: bool) -> Non
             lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty)]
         click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
     if scene and image:
-        kind = "gif" if image.lower().endswith(".gif") else "png"
-        write_whole(image, load(f"csp.draw.images:{kind}")(scene))
+        from csp.draw.images import gif, png
+
+        is_gif = image.lower().endswith(".gif")
+        write_whole(image, gif(scene) if is_gif and isinstance(scene, Paper) else png(scene))
 
 
 def show_if_it_fits(mosaic: Mosaic) -> None:
@@ -47,10 +46,3 @@ def show_if_it_fits(mosaic: Mosaic) -> None:
         click.echo("\n".join(["", *lines]))
     else:
         click.echo("The board is wider than the screen; --show draws it.")
-
-
-def check_image(name: str, puzzle: Puzzle, inputs: list[str]) -> None:
-    check_output(name, inputs)
-    endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
-    if not name.lower().endswith(endings):
-        raise InputError(f"the picture's name must end in {' or '.join(endings)}", name)

@@ -8,18 +8,12 @@ from csp.api import run_possible
 from csp.cli import flags as shared
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import possible_lines, stats_lines
-from csp.jigsaw.jobs.results import Possible
+from csp.result import Possible
 
 
 @click.command()
 @click.argument("file", type=shared.PATH)
-@shared.as_json
-@shared.stats
-@shared.exact_solver
-@shared.problem
-@shared.encoding
-@shared.model
-@shared.running
+@shared.solving("cpsat", "search")
 def possible(file: str, **flags: Any) -> int:
     """Tell which tiles can lie in each cell.
 

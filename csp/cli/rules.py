@@ -1,15 +1,19 @@
 """`csp rules`."""
 
+import sys
+from contextlib import redirect_stdout
+
 import click
 
-from csp.base.lazy import load
+from csp.base.usercode import run_file
 from csp.cli import flags as shared
 from csp.cli.console import say, table
+from csp.jigsaw.rules.syntax import meanings
 
 
 @click.command()
 @shared.load
-def rules(loaded: tuple[str, ...]) -> None:
+def rules(load: tuple[str, ...]) -> None:
     """List the forms that a rule can take.
 
     \b
@@ -17,5 +21,7 @@ def rules(loaded: tuple[str, ...]) -> None:
       csp rules
       csp rules --load inputs/experiments/same_row.py
     """
-    shared.run_files(loaded)
-    say(table(list(load("csp.jigsaw.rules.syntax:meanings")().items())))
+    with redirect_stdout(sys.stderr):
+        for name in load:
+            run_file(name)
+    say(table(list(meanings().items())))

@@ -7,43 +7,33 @@ import click
 
 from csp.api import run_solve
 from csp.base.errors import InputError
-from csp.base.lazy import load
 from csp.base.scenes import Mosaic
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import complain
+from csp.cli.files import check_image
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
-from csp.options import Options
+from csp.options import SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import Result
-
-_PICTURES = "csp.cli.pictures"  # loaded late, as it adds a tenth to the time of a fold
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=shared.PATH)
 @click.option("--part", type=click.Choice(["1", "2"]), help="Print that answer alone.")
-@shared.as_json
 @shared.show
 @shared.image
-@shared.stats
-@shared.solver
-@click.option("--no-check", "check", flag_value=False, default=True, help="Skip the cross-check.")
+@shared.switch_off("--no-check", "check", "Skip the cross-check.")
 @click.option(
     "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
 )
 @click.option(
     "--mine", metavar="ANSWER", help="Say whether yours is right, or which slip gives it."
 )
-@click.option(
-    "--start", metavar="LAYOUT", type=shared.PATH, help="A hint. --best never gives worse than it."
-)
+@shared.file_option("--start", metavar="LAYOUT", help="A hint. --best never gives worse than it.")
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
-@shared.problem
-@shared.encoding
-@shared.model
-@shared.running
+@shared.solving(*SOLVERS, "direct")
 def solve(files: tuple[str, ...], **flags: Any) -> int:
     """Solve puzzles, and cross-check the answers.
 
@@ -76,13 +66,15 @@ def _solved(
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
-        load(_PICTURES).check_image(flags["image"], puzzle, [file, *shared.inputs_of(flags)])
+        endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
+        check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
     result = run_solve(puzzle, options, watch)
     if flags["mine"] is None:
         return result
     parts = (int(flags["part"]),) if flags["part"] else (1, 2)
-    marked: Result = load("csp.marking:with_mine")(puzzle, options, result, flags["mine"], parts)
-    return marked
+    from csp.marking import with_mine
+
+    return with_mine(puzzle, options, result, flags["mine"], parts)
 
 
 def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
@@ -96,11 +88,13 @@ def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
         ]:
             complain(f"{result.file}: {line}")
     scene = None if result.status == "disagreement" else result.scene
-    if isinstance(scene, Mosaic) and not (is_bare or flags["show"]):
-        load(_PICTURES).show_if_it_fits(scene)
     image = None if result.status == "interrupted" else flags["image"]
-    if flags["show"] or image:
-        load(_PICTURES).draw(scene, flags["show"], image, aside=bool(is_bare))
+    if isinstance(scene, Mosaic) or flags["show"] or image:
+        from csp.cli import pictures  # only now, as it adds a tenth to the time of a fold
+
+        if isinstance(scene, Mosaic) and not (is_bare or flags["show"]):
+            pictures.show_if_it_fits(scene)
+        pictures.draw(scene, flags["show"], image, aside=bool(is_bare))
     return status
 
 

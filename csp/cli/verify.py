@@ -8,11 +8,12 @@ from csp.api import run_verify
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
+from csp.cli.files import check_image
 from csp.cli.jobs import Command, deliver
 from csp.cli.wording import verdict_lines
-from csp.jigsaw.jobs.results import Verdict
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
+from csp.result import Verdict
 
 
 @click.command()
@@ -36,9 +37,7 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
         if flags["image"] is not None:
-            pictures.check_image(
-                flags["image"], puzzle, [file, layout or file, *shared.inputs_of(flags)]
-            )
+            check_image(flags["image"], (".png",), [file, layout or file, *shared.inputs_of(flags)])
         return run_verify(puzzle, options, watch, layout and from_file_or_link(layout))
 
     verdict = Command(flags).attempt(Verdict, file, work)

@@ -1,18 +1,13 @@
 """Reports as lines of plain text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from csp.base.errors import plural
 from csp.base.grid import by_cell
 from csp.base.scenes import Mosaic
 from csp.cli.console import screen_width, table
-from csp.result import Report, Result
-
-if TYPE_CHECKING:
-    from csp.jigsaw.jobs.results import Count, Possible, Verdict
+from csp.result import Count, Possible, Report, Result, Verdict
 
 NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
 _RULES_SHOWN = 6
@@ -118,6 +113,8 @@ def second_answer(result: Result) -> list[str]:
 
 def stats_lines(report: Report) -> Iterator[str]:
     stats = report.stats
+    if "strategy" in stats:
+        yield f"Strategy: {stats['strategy']}"
     if "once" in (census := stats.get("census", {})):
         yield (
             "Census: {once} edge values once, {twice} twice, {more} more often; "

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from csp.base import limits
-from csp.base.checks import check_choice
 from csp.base.errors import InputError, plural
 from csp.base.scenes import Dot, Paper, Stage
 from csp.base.text import from_string
@@ -18,11 +17,9 @@ from csp.stopping import last_of
 
 SOLVERS = {"direct": direct.transform, "greedy": reference.strip_by_strip}
 CHECKERS = {"direct": "greedy", "greedy": "direct"}
-_FOR_TILES = ("cpsat", "search")  # one command may be given puzzles of both kinds
 
 
 def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
-    check_choice("solver", options.solver, [*SOLVERS, *_FOR_TILES])
     solver = "greedy" if options.solver == "greedy" else "direct"
     warnings = [*sheet.warnings, *_unused(options)]
     blank = Result(
@@ -36,6 +33,7 @@ def _steps(
 ) -> Generator[Result]:
     folds = _chosen_folds(sheet, options)
     watch.figures["sheet"] = {"dots": len(sheet.dots), "folds": len(folds)}
+    watch.figures["strategy"] = f"{solver}, because a fold leaves nothing to search for."
     watch.enter("solve")
     folded = _fold(solver, sheet, folds, watch)
     if folded is None:

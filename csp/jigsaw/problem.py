@@ -14,7 +14,7 @@ from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule
 from csp.jigsaw.rules.syntax import holds
-from csp.jigsaw.rules.view import Laid, Setting, Value, View
+from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, Value, View
 
 
 class OwnConstraints(NamedTuple):
@@ -27,6 +27,14 @@ class OwnConstraints(NamedTuple):
     lifted: Collection[str] = ()  # those of the names that an explanation has switched off
 
 
+class Encoder(NamedTuple):
+    """How the cell model says "each tile once" and "seams match". Both functions take the model."""
+
+    name: str
+    assign: Callable[[Any], None]
+    match: Callable[[Any], None]
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     puzzle: Jigsaw
@@ -35,6 +43,7 @@ class Problem:
     defaults: tuple[Rule, ...] = ()  # the format's
     match_seams: bool = True
     own: OwnConstraints | None = None
+    own_encoding: Encoder | None = None
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
@@ -50,9 +59,39 @@ class Problem:
         """The same problem, with these in place of the user's rules."""
         return replace(self, rules=tuple(rules))
 
-    def unruled(self) -> "Problem":
+    def relaxed(self) -> "Problem":
         """The problem with only those of the user's rules that say what a seam is."""
         return self.under(rule for rule in self.rules if rule.form.is_setting)
+
+    @property
+    def is_stated_by_rules(self) -> bool:
+        """Whether the verifier can tell all that is asked. If not, only the CP-SAT model can."""
+        return not (self.own or self.own_encoding)
+
+    @property
+    def may_break_symmetry(self) -> bool:
+        """Of the board, or between twins. It could lose a start."""
+        return self.is_stated_by_rules and not self.start
+
+    @property
+    def may_prune_by_rules(self) -> bool:
+        """Own constraints keep one model, in which an explanation must be able to lift a rule."""
+        return not self.own
+
+    @cached_property
+    def judged(self) -> NotModelledError | None:
+        """The first line of a user's rule that needs a value. Any layout will do to find it."""
+        if not (rules := [rule for rule in self.rules if rule.form.is_own]):
+            return None
+        layout = self.board.in_rows(tile.placed(AS_GIVEN) for tile in self.puzzle.tiles)
+        view = LayoutView(self.context, layout, has_values=False)
+        try:
+            for rule in rules:
+                rule.conditions(view)
+                rule.form.score(view)
+        except NotModelledError as error:
+            return error
+        return None
 
     def without_goals(self) -> "Problem":
         return self.under(rule for rule in self.rules if not rule.form.goal)
@@ -70,12 +109,12 @@ class Problem:
 
     def merit(self, layout: Layout) -> tuple[int, ...]:
         """A greater one is better."""
-        return tuple(self.scores(Laid(self.setting, layout)).values())
+        return tuple(self.scores(LayoutView(self.context, layout)).values())
 
     def unmet(self, layout: Layout) -> list[str] | None:
         """The preferences that a layout does not keep; None if there are none to keep."""
         wishes = [rule for rule in self.rules if rule.form.goal == PREFERENCES]
-        laid = Laid(self.setting, layout)
+        laid = LayoutView(self.context, layout)
         return [rule.text for rule in wishes if not rule.form.score(laid)] if wishes else None
 
     @property
@@ -94,8 +133,8 @@ class Problem:
         )
 
     @cached_property
-    def setting(self) -> Setting:
-        return Setting(self.puzzle, self.board, self.fit, self.wrap, self.monster, holds)
+    def context(self) -> Context:
+        return Context(self.puzzle, self.board, self.fit, self.wrap, self.monster, holds)
 
     @cached_property
     def seams(self) -> list[Seam]:
@@ -105,7 +144,7 @@ class Problem:
     def rule_symmetries(self) -> tuple[Pose, ...]:
         """The poses of the whole board that keep every rule true, whatever they do to its shape."""
         kept = {rule.form.symmetries for rule in self.all_rules}
-        if self.own or self.start:  # breaking symmetry could lose the start
+        if not self.may_break_symmetry:
             return (AS_GIVEN,)
         return tuple(p for p in POSES if all(p in k for k in kept))
 
@@ -119,7 +158,7 @@ class Problem:
         """The identical tiles that the rules cannot tell apart."""
         kept = {rule.form.twin_poses for rule in self.all_rules}
         poses = [pose for pose in POSES if all(pose in each for each in kept)]
-        if self.own or self.start:  # these may tell any two tiles apart
+        if not self.may_break_symmetry:
             poses = []
         return Twins(self.puzzle, poses, {tile for rule in self.all_rules for tile in rule.tiles})
 
@@ -169,7 +208,7 @@ class Problem:
             looks = [look for look in looks if look.tile == self.pinned[cell]]
         for rule in self.look_rules:
             rim = self.board.rim(cell)
-            looks = [look for look in looks if rule.allows(self.setting, look, rim)]
+            looks = [look for look in looks if rule.allows(self.context, look, rim)]
         if not (regions := self.regions):
             return looks
         return [

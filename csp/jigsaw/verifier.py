@@ -10,7 +10,7 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.cutting import edge_cutters
 from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
 from csp.jigsaw.rules.form import Rule
-from csp.jigsaw.rules.view import Laid
+from csp.jigsaw.rules.view import LayoutView
 
 
 class Inspection(NamedTuple):
@@ -57,26 +57,26 @@ def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
     return broken
 
 
-def broken_rules(problem: Problem, laid: Laid) -> list[Rule]:
+def broken_rules(problem: Problem, laid: LayoutView) -> list[Rule]:
     return [rule for rule in problem.all_rules if not laid.all_of(rule.conditions(laid))]
 
 
-def offences(rule: Rule, laid: Laid) -> list[Cell]:
+def offences(rule: Rule, laid: LayoutView) -> list[Cell]:
     """The cells at fault under a broken local rule."""
     if rule.form.region:
         return [laid.cell_of[tile] for tile in rule.tiles if tile in laid.cell_of]
     rim, looks = laid.board.rim, laid.looks.items()
-    return [cell for cell, look in looks if not rule.allows(laid.setting, look, rim(cell))]
+    return [cell for cell, look in looks if not rule.allows(laid.context, look, rim(cell))]
 
 
 def rule_faults(problem: Problem, layout: Layout) -> list[str]:
-    laid = Laid(problem.setting, layout)
+    laid = LayoutView(problem.context, layout)
     return [_broken_rule(rule, laid, offences(rule, laid)) for rule in broken_rules(problem, laid)]
 
 
 def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> list[str]:
     """The local rules that are broken in some of the cells."""
-    laid = Laid(problem.setting, layout)
+    laid = LayoutView(problem.context, layout)
     at_fault = {
         rule: [cell for cell in offences(rule, laid) if cell in cells]
         for rule in broken_rules(problem, laid)
@@ -84,7 +84,7 @@ def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> l
     return [_broken_rule(rule, laid, found) for rule, found in at_fault.items() if found]
 
 
-def _broken_rule(rule: Rule, laid: Laid, cells: list[Cell]) -> str:
+def _broken_rule(rule: Rule, laid: LayoutView, cells: list[Cell]) -> str:
     places = (f" (tile {laid.tile(row, col)} at {row},{col})" for row, col in cells)
     return f"broken rule: {rule.text}{next(places, '')}"
 

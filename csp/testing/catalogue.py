@@ -22,7 +22,7 @@ MIRROR = POSES[4]
 
 
 def cases(kind: str) -> list[Case]:
-    """For "jigsaw" or "fold". The first is of real size, and the fair ones come before the rest."""
+    """Give the cases of a `kind`, "jigsaw" or "fold". The fair ones come first."""
     check_choice("kind of case", kind, _KINDS)
     return list(_made(kind))
 

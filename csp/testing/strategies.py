@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from csp import generate
 from csp.base.checks import check_range
-from csp.base.lazy import load
 from csp.fold.letters import GLYPHS
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ MOST_SIDE = 12  # past it, tiles must be wider than real ones
 
 
 def jigsaws(max_side: int = 5) -> SearchStrategy[generate.Case]:
+    """Give a strategy of square jigsaws, up to `max_side` tiles wide."""
     st = _strategies()
     sides = st.integers(LEAST_SIDE, check_range("max_side", max_side, LEAST_SIDE, MOST_SIDE))
     cases: SearchStrategy[generate.Case] = st.builds(
@@ -27,6 +27,7 @@ def jigsaws(max_side: int = 5) -> SearchStrategy[generate.Case]:
 
 
 def sheets(max_letters: int = 8, max_folds: int = 12) -> SearchStrategy[generate.Case]:
+    """Give a strategy of sheets, with up to `max_letters` letters and `max_folds` folds."""
     st = _strategies()
     words = st.text(sorted(GLYPHS), min_size=1, max_size=max_letters)
     cases: SearchStrategy[generate.Case] = st.builds(
@@ -37,6 +38,7 @@ def sheets(max_letters: int = 8, max_folds: int = 12) -> SearchStrategy[generate
 
 def _strategies() -> ModuleType:
     try:
-        return load("hypothesis.strategies")  # type: ignore[no-any-return]
+        from hypothesis import strategies
     except ModuleNotFoundError:
         raise ImportError("these strategies need Hypothesis: pip install hypothesis") from None
+    return strategies

@@ -24,23 +24,6 @@ def test_a_loaded_rule_is_verified_exported_and_listed(cli, file, tmp_path):
     assert "The two tiles lie in one row." in cli("rules", *LOAD).out
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "board.row(6100) == board.row(2556) and board.col(6100) == 0",
-        "board.row(6100) != board.row(2556) or board.col(6100) == 0",
-        "board.col(6100) == 0 if board.flipped(6100) else True",
-        "0 <= board.row(6100) <= 1",
-    ],
-)
-def test_pythons_logic_on_an_expression_is_an_error_at_its_line(cli, file, body):
-    path = file(f"import csp\n@csp.rule('mine')\ndef mine(board):\n    return {body}\n", "my.py")
-    run = cli("solve", SMALL, "--load", path, "--rule", "mine")
-    assert run.status == 2
-    assert run.err.startswith(f"{path}:4: ")
-    assert "board.any_of(a, b) for or" in run.err
-
-
 def test_a_rule_that_returns_nothing_is_an_error(small):
     csp.rule("forgetful")(lambda board: None)
     with pytest.raises(csp.InputError, match="must return conditions"):

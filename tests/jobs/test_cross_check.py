@@ -7,7 +7,7 @@ import csp
 from csp.fold import solving as folding
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer, Turn
+from csp.jigsaw.solvers.interface import Answer, Run
 from csp.jigsaw.solvers.search.solver import Search
 
 SMALL = INPUTS / "jigsaw-small.txt"
@@ -15,7 +15,7 @@ SMALL = INPUTS / "jigsaw-small.txt"
 
 def claiming(layout, **claims):
     def solve(self, problem, watch):
-        yield Turn(type(self).__name__.lower())
+        yield Run(type(self).__name__.lower())
         if layout:
             yield Answer(layout, **claims)
 
@@ -80,7 +80,7 @@ def test_compare_shows_a_contradiction(cli, monkeypatch):
 def test_a_wrong_layout_is_not_counted(monkeypatch, small):
     wrong = swapped(csp.solve(small).layout)
     monkeypatch.setattr(
-        CpSat, "layouts", lambda *_: (event for event in [Turn("cpsat"), Answer(wrong)])
+        CpSat, "layouts", lambda *_: (event for event in [Run("cpsat"), Answer(wrong)])
     )
     assert csp.count(small).status == "disagreement"
 

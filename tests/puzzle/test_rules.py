@@ -112,9 +112,7 @@ def test_a_torus_has_no_rim(small):
         csp.solve(small, rules=["wrap", "rim unmatched"])
 
 
-def test_greedy_refuses_a_rule_by_name(small):
-    with pytest.raises(csp.InputError, match="cannot obey the rule 'corner 6100'"):
-        csp.solve(small, solver="greedy", rules=["corner 6100"])
+def test_under_rules_the_search_checks_cpsat(small):
     assert csp.solve(small, rules=["corner 6100"]).checker == "search"
 
 
@@ -140,7 +138,7 @@ def test_rules_are_not_blamed_for_broken_tiles():
 @pytest.mark.parametrize(("damage", "tolerance"), [(0, 3), (2, 2)])
 def test_a_wide_tolerance_finds_the_closest_fit(damage, tolerance):
     planted = jigsaw("5x5", damage=damage)
-    result = csp.solve(planted.puzzle, rules=[f"tolerance {tolerance}"])
+    result = csp.solve(planted.puzzle, rules=[f"tolerance {tolerance}"], check=False)
     assert result.part1 == planted.part1
     assert result.part2 == planted.part2
     assert result.unique is None

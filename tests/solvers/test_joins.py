@@ -82,4 +82,5 @@ def test_an_own_encoding_with_nothing_to_decide_gets_a_warning(small):
         def match(self, model):
             pass
 
-    assert "prune=False" in csp.solve(small, encoding=Idle()).warnings[0]
+    pin = "pin 6100 at 0,0 turns 0 unflipped"
+    assert "prune=False" in csp.solve(small, encoding=Idle(), rules=[pin]).warnings[0]

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from csp.base.errors import LimitError
 from csp.base.grid import TURNS, Size, rectangles
-from csp.base.lazy import load
 from csp.base.watch import Watch
 from csp.jigsaw.census import is_one_off, lone_sides
-from csp.jigsaw.jobs.lineup import exact_solver
+from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
@@ -79,19 +78,15 @@ def _plausible_boards(request: Request) -> list[Size]:
 
 
 def _search_fills(problem: Problem, watch: Watch) -> bool | None:
-    search = load("csp.jigsaw.solvers.search.solver:Search")()
+    search = Dispatcher(Options()).search(watch)
     with suppress(LimitError):
-        fills: bool | None = search.decide_briefly(
-            problem, watch.aside("size"), SHORT_SEARCH_SLICES
-        )
-        return fills
+        return search.decide_briefly(problem, watch.aside("size"), SHORT_SEARCH_SLICES)
     return None
 
 
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
     share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
-    solver = exact_solver(["cpsat", "search"], Options(), watch)
-    return has_layout(solver, problem, watch, "size", share)
+    return has_layout(Dispatcher(Options()), problem, watch, "size", share)
 
 
 def _best_fit(request: Request, watch: Watch) -> Choice:
@@ -100,7 +95,8 @@ def _best_fit(request: Request, watch: Watch) -> Choice:
     boards = rectangles(len(puzzle.tiles))
     if puzzle.kind == "pieces":  # colours fit any board about as well
         return Choice(boards[0], in_doubt=len(boards) > 1)
-    assembled_mismatches = load("csp.jigsaw.solvers.best.assembly:assembled_mismatches")
+    from csp.jigsaw.solvers.best.assembly import assembled_mismatches
+
     matched: dict[Size, int] = {}
     for board in boards:
         problem = Problem(puzzle, board)

@@ -7,14 +7,13 @@ from dataclasses import replace
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.lineup import named_solver
-from csp.jigsaw.jobs.report import disputed
+from csp.jigsaw.jobs.report import blame, disputed
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.solvers.interface import Answer, Solver
-from csp.jigsaw.solvers.table import SOLVERS
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
 from csp.result import Check, Result, warned
@@ -22,19 +21,19 @@ from csp.result import Check, Result, warned
 # The answer is verified already, so the checker gets ample time for an easy puzzle and no more.
 SECONDS = 3.0
 SECONDS_A_TILE = 0.002
-# Under a tolerance, or after failing in its own turn, a solver finishes at once or not for long.
+# Under a tolerance, or after failing in its own run, a solver finishes at once or not for long.
 SECONDS_IF_UNLIKELY = 0.3
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result]:
-    if problem.own or job.options.best:
+    strategy = job.solver.strategy(problem, job.watch)
+    if (name := strategy.checkers.get(str(result.solver))) is None:
         return
-    entry = SOLVERS[str(result.solver)]
-    name = entry.checker_under_rules if problem.rules else entry.checker
     result = replace(result, check="stuck", checker=name)
     yield result
-    checker = named_solver(name, Options(), job.watch)
-    is_unlikely = result.layout and (problem.fit.tolerance or name == job.names[0])
+    problem, checker = replace(problem, own_encoding=None), Dispatcher(Options(solver=name))
+    checker.load(name, job.watch)
+    is_unlikely = result.layout and (problem.fit.tolerance or name == strategy.solvers[0])
     seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     watch = job.watch.aside("check", seconds + SECONDS_A_TILE * problem.board.area)
     try:
@@ -79,7 +78,7 @@ def checked(result: Result, check: Check, other: str) -> Result:
         claim = "its layout is the only one" if result.unique else "a layout exists"
         claim = "its layout is the best" if result.optimal else claim
         claim = claim if result.layout or result.part1 else "no layout exists"
-        reason = f"{result.solver} says that {claim}, and {other} differs; this is a bug in csp"
+        reason = f"{result.solver} says that {claim}, and {other} differs; {blame(result)}"
         return replace(result, status="disagreement", check=check, conflict=None, reasons=[reason])
     if check == "other-layout" and result.unique is not False:
         result = not_unique(result)

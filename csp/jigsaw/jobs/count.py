@@ -10,33 +10,31 @@ from csp.base import limits
 from csp.base.checks import check_range
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
+from csp.base.watch import Watch
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.lineup import exact_solver
-from csp.jigsaw.jobs.report import disputed, with_turn
-from csp.jigsaw.jobs.results import Count
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.report import disputed, with_run
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.twins import Twins
-from csp.jigsaw.solvers.interface import Turn
+from csp.jigsaw.solvers.interface import Run
 from csp.jigsaw.verifier import inspect
-from csp.stopping import last_of
+from csp.result import Count
 
 
-def count(job: Job, limit: int | None, listed: bool) -> Count:
-    blank = replace(job.blank(Count), layouts=[] if listed else None)
+def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
+    job = Job(request, watch, counting=True)
     attempt = partial(_attempt, job, check_range("limit", limit, 1))
-    return last_of(job.reports(attempt, blank), blank, job.watch)
+    return job.run(attempt, Count, layouts=[] if listed else None)
 
 
 def _attempt(job: Job, limit: int | None, problem: Problem, blank: Count) -> Generator[Count]:
-    """Where solvers take turns, each counts for itself, and the report is of the one ahead."""
-    problem = problem.without_goals()
-    tallies: dict[Turn, _Tally] = {}
-    solver = exact_solver(job.names, job.options, job.watch)
-    with closing(solver.layouts(problem, job.watch)) as events:
+    """In a portfolio each solver counts for itself, and the report is of the one ahead."""
+    tallies: dict[Run, _Tally] = {}
+    with closing(job.solver.layouts(problem, job.watch)) as events:
         for event in events:
-            if isinstance(event, Turn):
-                tally = tallies.setdefault(event, _Tally(problem, with_turn(blank, event)))
+            if isinstance(event, Run):
+                tally = tallies.setdefault(event, _Tally(problem, with_run(blank, event)))
                 yield max([tally, *tallies.values()], key=len).report()
                 continue
             for layout in job.watch.each(tally.new_layouts(event.layout)):

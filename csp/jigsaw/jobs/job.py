@@ -3,19 +3,19 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from typing import Any
 
 from csp.base.errors import StuckError
 from csp.base.watch import Watch
 from csp.jigsaw.census import census, diagnosis
 from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess
+from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.explain import conflicts
-from csp.jigsaw.jobs.lineup import idle_options, solver_for, solver_names
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.solvers.interface import Solver
 from csp.result import AnyReport, warned
+from csp.stopping import last_of
 
 # Reports of the work on one problem. If it has no layout, the last one's status is `infeasible`.
 Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
@@ -24,43 +24,59 @@ Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
 class Job:
     def __init__(self, request: Request, watch: Watch, counting: bool = False) -> None:
         self.request, self.options, self.watch = request, request.options, watch
-        self.counting = counting
-        self.names = solver_names(request, counting)
+        self.solver = Dispatcher(request.options, counting)
 
-    @cached_property
-    def solver(self) -> Solver:
-        return solver_for(self.request, self.names, self.watch)
-
-    def blank(self, kind: type[AnyReport]) -> AnyReport:
+    def run(self, attempt: Attempt[AnyReport], kind: type[AnyReport], **fields: Any) -> AnyReport:
         puzzle = self.request.puzzle
         self.watch.figures["census"] = census(puzzle)
-        return kind(
+        blank = kind(
             file=puzzle.name,
             puzzle=puzzle.kind,
             status="unknown",
-            solver=self.names[0],
-            warnings=[
-                *puzzle.warnings,
-                *self.request.pattern[1],
-                *idle_options(self.request, self.names[0], self.counting),
-            ],
+            solver=self.options.solver,
+            warnings=[*puzzle.warnings, *self.request.pattern[1]],
+            **fields,
         )
+        return last_of(self._reports(attempt, blank), blank, self.watch)
 
-    def reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:
+    def _reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""
         request, failures = self.request, dict[Problem, AnyReport]()
         if guess := first_guess(request):
             problem = request.problem_on(guess)
-            yield from _unless_infeasible(attempt, problem, blank, failures)
+            yield from self._unless_infeasible(attempt, problem, blank, failures)
             if not failures:
                 return
         # A rule may be all that is wrong with the guess, so only the bare tiles can refute it.
-        choice = choose_board(request, self.watch, refuted=None if request.rules else guess)
+        is_bare = not (request.rules or request.own_encoding)
+        choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
         if choice.board != guess:
             problem = request.problem_on(choice.board)
-            yield from _unless_infeasible(attempt, problem, blank, failures)
+            yield from self._unless_infeasible(attempt, problem, blank, failures)
         if problem in failures:
             yield from self._explained(failures[problem], problem, choice)
+
+    def _unless_infeasible(
+        self,
+        attempt: Attempt[AnyReport],
+        problem: Problem,
+        blank: AnyReport,
+        failures: dict[Problem, AnyReport],
+    ) -> Generator[AnyReport]:
+        """Hold back the word `infeasible`, which is true only once the board is settled."""
+        posed = problem.without_goals() if self.solver.counting else problem
+        strategy = self.solver.strategy(posed, self.watch)
+        self.watch.figures["strategy"] = strategy.reason
+        started = warned(with_problem(blank, problem), *strategy.warnings)
+        started = replace(started, solver=strategy.solvers[0])
+        yield started
+        with closing(attempt(posed, started)) as reports:
+            for report in reports:
+                if report.status == "infeasible":
+                    failures[problem] = report
+                else:
+                    failures.clear()  # the checker may have found a layout after all
+                    yield report
 
     def _explained(
         self, report: AnyReport, problem: Problem, choice: Choice
@@ -82,25 +98,9 @@ class Job:
             yield found if conflict.minimal or not conflict.names else warned(found, doubt)
 
 
-def _unless_infeasible(
-    attempt: Attempt[AnyReport],
-    problem: Problem,
-    blank: AnyReport,
-    failures: dict[Problem, AnyReport],
-) -> Generator[AnyReport]:
-    """Hold back the word `infeasible`, which is true only once the board is known to be right."""
-    started = with_problem(blank, problem)
-    yield started
-    with closing(attempt(problem, started)) as reports:
-        for report in reports:
-            if report.status == "infeasible":
-                failures[problem] = report
-            else:
-                failures.clear()  # the checker may have found a layout after all
-                yield report
-
-
 def _about_tiles(problem: Problem, choice: Choice) -> list[str]:
+    if problem.own_encoding:
+        return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
     reasons = diagnosis(problem)
     if choice.in_doubt:
         reasons.append("the tiles fit no board well; if you know the board, give --size")

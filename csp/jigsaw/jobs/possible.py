@@ -10,26 +10,28 @@ from functools import partial
 
 from csp.base.errors import LimitError
 from csp.base.grid import Cell, Layout, by_cell
+from csp.base.watch import Watch
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.report import disputed, with_turn
-from csp.jigsaw.jobs.results import Possible
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.report import disputed, with_run
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.steps import Pruner
-from csp.jigsaw.rules.syntax import pin_text, read_rule
-from csp.jigsaw.solvers.interface import Turn, first_answer
+from csp.jigsaw.rules.builtin import pin_rule
+from csp.jigsaw.rules.syntax import read_rule
+from csp.jigsaw.solvers.interface import Run, first_answer
 from csp.jigsaw.verifier import inspect
-from csp.stopping import last_of
+from csp.result import Possible
 
 Tiles = dict[Cell, set[int]]
 
 
-def possible(job: Job) -> Possible:
-    blank = job.blank(Possible)
-    return last_of(job.reports(partial(_attempt, job), blank), blank, job.watch)
+def possible(request: Request, watch: Watch) -> Possible:
+    job = Job(request, watch, counting=True)
+    return job.run(partial(_attempt, job), Possible)
 
 
 def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
-    problem, board = problem.without_goals(), problem.board
+    board = problem.board
     seen: Tiles = {cell: set() for cell in board.cells()}
     unsettled, solvers, layout = _candidates(job, problem), dict[str, str | None](), None
     while unsettled:
@@ -42,11 +44,11 @@ def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible
             else None
         )
         if found:
-            turn, layout = found[0], found[1].layout
-            solvers[turn.solver] = turn.encoding
-            report = with_turn(report, Turn("+".join(solvers), solvers.get("cpsat")))
+            run, layout = found[0], found[1].layout
+            solvers[run.solver] = run.encoding
+            report = with_run(report, Run("+".join(solvers), solvers.get("cpsat")))
             if faults := inspect(problem, layout).against(problem):
-                yield disputed(report, turn.solver, faults)
+                yield disputed(report, run.solver, faults)
                 return
             _note(seen, layout, problem)
             report = replace(report, tiles=board.in_rows(map(sorted, seen.values())))
@@ -64,7 +66,9 @@ def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible
 def _candidates(job: Job, problem: Problem) -> Tiles:
     """What pruning leaves; the rest needs no solve."""
     try:
-        looks = Pruner(job.options.prune).unanchored(problem, job.watch)
+        looks = Pruner(
+            job.solver.strategy(problem, job.watch).pruning, job.solver.cache.graphs
+        ).unanchored(problem, job.watch)
     except LimitError:
         return {cell: set(problem.puzzle.by_id) for cell in problem.board.cells()}
     return {cell: {look.tile for look in each} for cell, each in looks.items()}
@@ -88,5 +92,5 @@ def _pin_hint(seen: Tiles, layout: Layout | None, problem: Problem) -> str | Non
     for cell, tiles in seen.items():
         if not tiles <= {laid[board.moved(cell, pose)].tile for pose in board.symmetries}:
             return None
-    pin = pin_text(layout[0][0].tile, (0, 0), layout[0][0].pose)
+    pin = pin_rule(layout[0][0].tile, (0, 0), layout[0][0].pose).text
     return f'only turning or flipping the board leaves cells open; try --rule "{pin}"'

@@ -8,14 +8,14 @@ from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
 from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
 from csp.jigsaw.formats.patterns import read_pattern
-from csp.jigsaw.problem import OwnConstraints, Problem
+from csp.jigsaw.problem import Encoder, OwnConstraints, Problem
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.framing import check_frame, framed_board
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
-from csp.jigsaw.rules.syntax import Typed, pin_text, read_rule, read_rules
+from csp.jigsaw.rules.syntax import Typed, read_rule, read_rules
 from csp.options import Options
 
 
@@ -24,6 +24,7 @@ class Request:
     puzzle: Jigsaw
     options: Options
     own: OwnConstraints | None = None
+    own_encoding: Encoder | None = None
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -69,10 +70,13 @@ class Request:
             if error := typed.off_board(board):
                 raise error
         self._check_frame(board)
-        bare = self.bare_problem_on(board)
-        match_seams, monster = not self.options.best, self.pattern[0]
         return replace(
-            bare, rules=self.rules, match_seams=match_seams, own=self.own, monster=monster
+            self.bare_problem_on(board),
+            rules=self.rules,
+            match_seams=not self.options.best,
+            own=self.own,
+            own_encoding=self.own_encoding,
+            monster=self.pattern[0],
         )
 
     def bare_problem_on(self, board: Size) -> Problem:
@@ -95,8 +99,8 @@ class Request:
     def _typed(self) -> list[Typed]:
         texts = list(self.options.rules)
         if pins := self.sketches.get("pins"):
-            lines = [pin_text(id, cell, pins.poses.get(cell)) for cell, id in pins.tiles.items()]
-            texts.append(Text(None, lines))
+            rules = (builtin.pin_rule(id, x, pins.poses.get(x)) for x, id in pins.tiles.items())
+            texts.append(Text(None, [rule.text for rule in rules]))
         return read_rules(texts, self.puzzle)
 
     @cached_property
@@ -126,7 +130,8 @@ class Request:
 
     def _pins(self, board: Size) -> list[Typed]:
         ids = self.puzzle.pinned if self.options.default_rules else ()
-        return [read_rule(pin_text(id, divmod(id - 1, board.cols)), self.puzzle) for id in ids]
+        pins = (builtin.pin_rule(id, divmod(id - 1, board.cols)) for id in ids)
+        return [read_rule(rule.text, self.puzzle) for rule in pins]
 
     def _check_frame(self, board: Size) -> None:
         for rule in self._defaults:

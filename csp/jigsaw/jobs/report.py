@@ -12,10 +12,10 @@ from csp.jigsaw.formats.links import link_doubt, write_link
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.solvers.interface import Answer, Turn
-from csp.jigsaw.solvers.table import ENCODINGS
+from csp.jigsaw.solvers.interface import Answer, Run
 from csp.jigsaw.verifier import faults_but_for_seams, inspect, rule_faults
-from csp.result import AnyReport, Result, warned
+from csp.options import ENCODINGS
+from csp.result import AnyReport, Report, Result, warned
 
 
 class _Survey(NamedTuple):
@@ -29,13 +29,17 @@ def with_problem(report: AnyReport, problem: Problem) -> AnyReport:
     return replace(report, size=problem.board, rules=rules, default_rules=defaults)
 
 
-def with_turn(report: AnyReport, turn: Turn) -> AnyReport:
-    return replace(report, solver=turn.solver, encoding=turn.encoding)
+def with_run(report: AnyReport, run: Run) -> AnyReport:
+    return replace(report, solver=run.solver, encoding=run.encoding)
+
+
+def blame(report: Report) -> str:
+    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
+    return f"this is a bug in {culprit}"
 
 
 def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
-    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
-    reason = f"the layout from {solver} fails the verifier; this is a bug in {culprit}"
+    reason = f"the layout from {solver} fails the verifier; {blame(report)}"
     return replace(report, status="disagreement", reasons=[reason, *faults[:10]])
 
 
@@ -96,7 +100,7 @@ def _mosaic(problem: Problem, layout: Layout, broken: list[Mismatch]) -> Mosaic:
 
 
 def _upright(problem: Problem, answer: Answer) -> tuple[Answer, _Survey]:
-    """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
+    """Run the board so that the monsters stand upright, if its shape and the rules let it."""
     picture, monster = joined(problem.puzzle, answer.layout), problem.monster
     hunts = sorted(hunt(picture, monster), key=lambda each: each.merit, reverse=True)
     best = hunts[0]
@@ -119,7 +123,7 @@ def _as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | None:
     """The answer for an image of its layout, if that obeys the rules and is just as good."""
     if rule_faults(problem, turned) or problem.merit(turned) != problem.merit(answer.layout):
         return None
-    if problem.own:
+    if not problem.is_stated_by_rules:
         return answer.for_image(turned) if answer.for_image else None
     return answer._replace(layout=turned)
 

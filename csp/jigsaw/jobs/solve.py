@@ -6,27 +6,28 @@ from dataclasses import replace
 from functools import partial
 
 from csp.base.errors import InputError, plural
+from csp.base.watch import Watch
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.job import Job
-from csp.jigsaw.jobs.report import with_answer, with_turn
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.report import with_answer, with_run
 from csp.jigsaw.jobs.sketches import completed, sketch_faults
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.solvers.interface import Answer, Turn
+from csp.jigsaw.solvers.interface import Answer, Run
 from csp.result import Result, warned
-from csp.stopping import last_of
 
 
-def solve(job: Job) -> Result:
-    blank = job.blank(Result)
-    return last_of(job.reports(partial(_attempt, job), blank), blank, job.watch)
+def solve(request: Request, watch: Watch) -> Result:
+    job = Job(request, watch)
+    return job.run(partial(_attempt, job), Result)
 
 
 def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
     problem, result, verified, previous = _with_start(job, problem), blank, blank, None
     with closing(job.solver.solve(problem, job.watch)) as events:
         for event in events:
-            if isinstance(event, Turn):
-                blank = with_turn(blank, event)
+            if isinstance(event, Run):
+                blank = with_run(blank, event)
                 result = result if previous else blank
             else:
                 evidence = event.layout, event.value, event.for_image, blank
@@ -40,8 +41,7 @@ def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
     if previous is None:
         result = replace(result, status="infeasible")
         yield result
-    if job.options.check:
-        yield from cross_checked(job, problem, result)
+    yield from cross_checked(job, problem, result)
 
 
 def _with_start(job: Job, problem: Problem) -> Problem:

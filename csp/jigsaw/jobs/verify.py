@@ -9,10 +9,10 @@ from csp.base.watch import Watch
 from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import scene_of, with_problem
-from csp.jigsaw.jobs.results import Verdict
 from csp.jigsaw.jobs.sketches import completed, sketch_faults
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
+from csp.result import Verdict
 from csp.stopping import last_of
 
 

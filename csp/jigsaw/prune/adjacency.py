@@ -21,7 +21,7 @@ class Adjacency:
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
         watch.enter("graph")
-        self.problem, self.watch = problem.unruled(), watch
+        self.problem, self.watch = problem.relaxed(), watch
         self.graph = adjacency_graph(problem.puzzle, problem.fit, watch)
         self.edge_count = self.graph.number_of_edges()
         watch.figures["graph"] = {"tiles": len(self.graph), "edges": self.edge_count}

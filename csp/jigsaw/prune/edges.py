@@ -6,8 +6,6 @@ from csp.jigsaw.prune.adjacency import Adjacency
 from csp.jigsaw.puzzle.graph import Edge
 from csp.jigsaw.puzzle.tiles import Look
 
-STEPS = ("blocks", "rules", "anchor")
-
 
 def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
     """Every seam of a layout lies on a closed 2x2 block, and a chance match seldom does."""

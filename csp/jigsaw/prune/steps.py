@@ -1,7 +1,7 @@
 """From every look in every cell to each cell's candidates, by the steps listed at the end."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,9 +17,8 @@ from csp.jigsaw.puzzle.tiles import Look
 class Pruner:
     """The steps that are switched on, and the graphs that they have made so far."""
 
-    def __init__(self, steps: bool | Collection[str]) -> None:
-        self.steps = [name for name in STEPS if steps is True or name in (steps or ())]
-        self._adjacencies: dict[object, Adjacency] = {}
+    def __init__(self, steps: Sequence[str], adjacencies: dict[object, Adjacency]) -> None:
+        self.steps, self._adjacencies = steps, adjacencies
 
     def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:
         key = problem.board, problem.fit, problem.wrap
@@ -39,8 +38,8 @@ class Pruner:
     def _pruned(
         self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
     ) -> Candidates:
-        if problem.own:  # an explanation can switch off a posted rule, but cannot undo its pruning
-            problem = problem.unruled()
+        if not problem.may_prune_by_rules:
+            problem = problem.relaxed()
         state = _State(dict.fromkeys(problem.board.cells(), problem.puzzle.looks), symmetries)
         if not self.steps:
             limits.CANDIDATES._replace(advice="leave pruning on").check(size(state.candidates))

@@ -45,6 +45,7 @@ class Edge(NamedTuple):
     other: int
     other_side: int
     way: str
+    key: int  # among the edges between the same two tiles
 
     def __str__(self) -> str:
         return "_".join(f"{tile}_{SIDE_NAMES[side]}" for tile, side in self.ends)
@@ -68,8 +69,8 @@ def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
 def edges_of(graph: Graph) -> list[Edge]:
     side = {name: number for number, name in enumerate(SIDE_NAMES)}
     return [
-        Edge(edge["tile"], side[edge["side"]], edge["other"], side[edge["other_side"]], edge["way"])
-        for _, _, edge in graph.edges(data=True)
+        Edge(x["tile"], side[x["side"]], x["other"], side[x["other_side"]], x["way"], key)
+        for _, _, key, x in graph.edges(keys=True, data=True)
     ]
 
 

@@ -166,6 +166,15 @@ class Jigsaw:
         return label if 2**self.tile_size <= LARGEST else self._ranks[label]
 
     @cached_property
+    def code_range(self) -> tuple[int, int]:
+        codes = [self.code(look.sides[0]) for look in self.looks]
+        return min(codes), max(codes)
+
+    @cached_property
+    def id_range(self) -> tuple[int, int]:
+        return min(self.by_id), max(self.by_id)
+
+    @cached_property
     def _ranks(self) -> dict[Label, int]:
         labels = sorted({label for look in self.looks for label in look.sides})
         return {label: rank for rank, label in enumerate(labels)}

@@ -6,7 +6,7 @@ from operator import methodcaller
 from typing import Any
 
 from csp.base.errors import InputError
-from csp.base.grid import EAST, POSES, SIDES, SOUTH, TURNS, Pose, Rim, Size
+from csp.base.grid import EAST, POSES, SIDES, SOUTH, TURNS, Cell, Pose, Rim, Size
 from csp.jigsaw.puzzle.tiles import LARGEST, Jigsaw, Label, Look
 from csp.jigsaw.rules.form import (
     MONSTERS,
@@ -18,7 +18,7 @@ from csp.jigsaw.rules.form import (
     place_rule,
     rule,
 )
-from csp.jigsaw.rules.view import Conditions, Setting, Value, View
+from csp.jigsaw.rules.view import Conditions, Context, Value, View
 
 
 def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
@@ -34,6 +34,13 @@ def pin(_: Size, tile: int, row: int, col: int, turns: int | None, flipped: bool
     """The tile lies there, in that pose or in one that looks the same."""
     poses = tuple(p for p in POSES if turns in (None, p.turns) and flipped in (None, p.flipped))
     return Region(tile, {(row, col)}, poses=poses)
+
+
+def pin_rule(tile: int, cell: Cell, pose: Pose | None = None) -> Rule:
+    text = f"pin {tile} at {cell[0]},{cell[1]}"
+    if pose:
+        text += f" turns {pose.turns} {'flipped' if pose.flipped else 'unflipped'}"
+    return Rule(text, pin, (tile, *cell, *(pose or (None, None))), (tile,))
 
 
 @place_rule("ban TILE at ROW,COL")
@@ -107,13 +114,13 @@ def above(board: View, tile: int, other: int) -> Conditions:
 
 
 @look_rule("no flips", topics=("flips",), **_alike_in(TURNS))
-def no_flips(setting: Setting, look: Look, rim: Rim) -> bool:
+def no_flips(context: Context, look: Look, rim: Rim) -> bool:
     """No tile is flipped."""
     return not look.flipped
 
 
 @look_rule("no turns", **_alike_in(POSES[:1]))
-def no_turns(setting: Setting, look: Look, rim: Rim) -> bool:
+def no_turns(context: Context, look: Look, rim: Rim) -> bool:
     """No tile is turned."""
     return look.turns == 0
 
@@ -134,10 +141,10 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
 
 
 @look_rule("rim unmatched", topics=("rim",), **_alike_in(POSES))
-def rim_unmatched(setting: Setting, look: Look, rim: Rim) -> bool:
+def rim_unmatched(context: Context, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
     unmatched = [
-        look.poses[0].moves(side) for side in setting.fit.unmatched(setting.puzzle)[look.tile]
+        look.poses[0].moves(side) for side in context.fit.unmatched(context.puzzle)[look.tile]
     ]
     return all(side in unmatched for side in compress(SIDES, rim))
 
@@ -149,14 +156,14 @@ def rim_free(board: View) -> Conditions:
 
 
 @look_rule("rim COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
-def rim_colour(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
+def rim_colour(context: Context, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and on no seam."""
     north, east, south, west = look.sides
     return (north == colour, east == colour, south == colour, west == colour) == rim
 
 
 @look_rule("outline COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
-def outline(setting: Setting, look: Look, rim: Rim, colour: Label) -> bool:
+def outline(context: Context, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and seams may have it too."""
     return all(label == colour for label in compress(look.sides, rim))
 
@@ -266,6 +273,7 @@ def _made_of(
         symmetries=tuple(p for p in POSES if all(p in each.symmetries for each in forms)),
         twin_poses=tuple(p for p in POSES if all(p in each.twin_poses for each in forms)),
         asks_about_cells=any(each.asks_about_cells for each in forms),
+        is_own=any(each.is_own for each in forms),
         topics=tuple(topic for each in forms for topic in each.topics),
         **traits,
     )

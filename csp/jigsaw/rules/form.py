@@ -1,4 +1,4 @@
-"""What a rule is: a form to type, and one function of a board. The rules are in `rules.py`.
+"""What a rule is: a form to type, and one function of a board. The rules are in `builtin.py`.
 
 By default nothing is assumed of that function, so it cannot lose a layout. A form may opt in to
 symmetry, and `look_rule` and `place_rule` make forms that pruning and the search apply early.
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
 from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.rules.view import Conditions, Setting, Value, View
+from csp.jigsaw.rules.view import Conditions, Context, Value, View
 
 GOALS = PREFERENCES, MONSTERS = "preferences", "monsters"  # each is maximised, in this order
 
@@ -49,7 +49,7 @@ class Form:
     relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
     goal: str | None = None  # one of `GOALS`, to which it adds its score
     score: Callable[[View], Value] = lambda board: 0
-    is_own: bool = False  # a user's
+    is_own: bool = False  # a user's, or made of one
     # Why the arguments make no sense for a puzzle, if they do not.
     objection: Callable[..., str | None] = lambda puzzle, *arguments: None
     look_test: Callable[..., bool] | None = None
@@ -66,10 +66,10 @@ class Rule:
     def conditions(self, board: View) -> Conditions:
         return self.form.function(board, *self.arguments)
 
-    def allows(self, setting: Setting, look: Look, rim: Rim) -> bool:
+    def allows(self, context: Context, look: Look, rim: Rim) -> bool:
         """For a look rule: whether the look may lie in a cell with these sides on the rim."""
         return self.form.look_test is None or self.form.look_test(
-            setting, look, rim, *self.arguments
+            context, look, rim, *self.arguments
         )
 
     @property
@@ -98,8 +98,8 @@ def look_rule(syntax: str, **traits: Any) -> Define:
 
     def define(test: Callable[..., bool]) -> Form:
         def all_pass(board: View, *arguments: Any) -> Conditions:
-            setting = board.setting
-            return board.how_many(lambda look, rim: not test(setting, look, rim, *arguments)) == 0
+            context = board.context
+            return board.how_many(lambda look, rim: not test(context, look, rim, *arguments)) == 0
 
         all_pass.__doc__ = test.__doc__
         return rule(syntax, look_test=test, **traits)(all_pass)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt
-from csp.base.grid import Cell, Pose, Size
+from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules import builtin
@@ -84,14 +84,6 @@ def holds(board: View, text: str) -> Value:
 def meanings() -> dict[str, str]:
     """Every form that can be typed."""
     return {form.syntax: form.meaning for form in FORMS} | builtin.MEANINGS
-
-
-def pin_text(tile: int, cell: Cell, pose: Pose | None = None) -> str:
-    """A pin as it would be typed."""
-    pin = f"pin {tile} at {cell[0]},{cell[1]}"
-    if pose is None:
-        return pin
-    return f"{pin} turns {pose.turns} {'flipped' if pose.flipped else 'unflipped'}"
 
 
 def tidied(text: str) -> str:

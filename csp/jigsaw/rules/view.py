@@ -1,17 +1,17 @@
-"""The `board` that a rule is written against, so that one function both constrains and judges.
+"""A board as the built-in rules see it, so that one function both constrains and judges.
 
-While a CP-SAT model is built, its members give expressions. On a finished layout, here, they give
-integers.
+In a CP-SAT model its members give expressions, and on a finished layout they give integers.
+`board.py` says what those mean that users have too.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from csp.base.errors import InputError
 from csp.base.grid import SIDE_NAMES, Cell, Layout, Picture, Pose, Rim, Size, by_cell
+from csp.base.usercode import error_at
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import hunt, inside, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
@@ -21,7 +21,22 @@ Conditions = Any  # a comparison or a literal; or an iterable of them, which mus
 LookTest = Callable[[Look, Rim], bool]
 
 
-class Setting(NamedTuple):
+class NotModelledError(InputError):
+    """A line of a user's rule needs a value. The cause says what to write there instead."""
+
+    def warning(self) -> str:
+        remark = "this needs a value, so its rule is judged on finished layouts"
+        return str(self._at_its_line(remark))
+
+    def refused(self, who: str) -> InputError:
+        cause = f"this needs a value, which CP-SAT cannot give; for {who}, {self.cause}"
+        return self._at_its_line(cause)
+
+    def _at_its_line(self, cause: str) -> InputError:
+        return error_at(cause, str(self.file), self.line or 1)
+
+
+class Context(NamedTuple):
     """What a rule may know of a problem, apart from the layout."""
 
     puzzle: Jigsaw
@@ -33,29 +48,26 @@ class Setting(NamedTuple):
 
 
 class View(ABC):
-    def __init__(self, setting: Setting) -> None:
-        self.setting, self.puzzle, self.board = setting, setting.puzzle, setting.board
-        self.rows, self.cols = setting.board
+    has_values = False  # whether a user's rule may ask for them
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.puzzle, self.board = context, context.puzzle, context.board
+        self.rows, self.cols = context.board
 
     @abstractmethod
-    def tile(self, row: int, col: int) -> Value:
-        """The id of the tile in a cell."""
+    def tile(self, row: int, col: int) -> Value: ...
 
     @abstractmethod
-    def side(self, row: int, col: int, side: str) -> Value:
-        """The label that a cell shows to the north, east, south or west."""
+    def side(self, row: int, col: int, side: str) -> Value: ...
 
     @abstractmethod
-    def at(self, tile: int, row: int, col: int) -> Value:
-        """A literal: the tile lies in the cell."""
+    def at(self, tile: int, row: int, col: int) -> Value: ...
 
     @abstractmethod
-    def row(self, tile: int) -> Value:
-        """The tile's row; -1 for a spare."""
+    def row(self, tile: int) -> Value: ...
 
     @abstractmethod
-    def col(self, tile: int) -> Value:
-        """The tile's column; -1 for a spare."""
+    def col(self, tile: int) -> Value: ...
 
     @abstractmethod
     def looks_like(self, tile: int, looks: Collection[Look]) -> Value:
@@ -70,35 +82,27 @@ class View(ABC):
         """How many cells pass a test of their look and of which of their sides are on the rim."""
 
     @abstractmethod
-    def pixel(self, row: int, col: int) -> Value:
-        """A literal: the joined picture has `#` there."""
+    def pixel(self, row: int, col: int) -> Value: ...
 
     @abstractmethod
-    def monsters(self) -> Value:
-        """How many monsters the picture shows, in the orientation that shows most."""
+    def monsters(self) -> Value: ...
 
     @abstractmethod
-    def all_of(self, *conditions: Conditions) -> Value:
-        """A literal: every condition holds."""
+    def all_of(self, *conditions: Conditions) -> Value: ...
 
     def any_of(self, *conditions: Conditions) -> Value:
-        """A literal: one condition or more holds."""
         return ~self.all_of(~self.all_of(each) for each in flattened(conditions))
 
     def holds(self, rule: str) -> Value:
-        """A literal: a rule holds, given as it would be typed."""
-        return self.setting.holds(self, rule)
+        return self.context.holds(self, rule)
 
     def used(self, tile: int) -> Value:
-        """A literal: the tile is on the board, and no spare."""
         return self.looks_like(tile, self.looks_of(tile))
 
     def flipped(self, tile: int) -> Value:
-        """A literal: the tile is flipped. It is false for a spare."""
         return self.looks_like(tile, [look for look in self.looks_of(tile) if look.flipped])
 
     def turns(self, tile: int) -> Value:
-        """The tile's clockwise quarter turns; 0 for a spare."""
         return sum(look.turns * self.looks_like(tile, [look]) for look in self.looks_of(tile))
 
     def posed(self, tile: int, poses: Collection[Pose]) -> Value:
@@ -107,13 +111,21 @@ class View(ABC):
         return self.looks_like(tile, looks)
 
     def beside(self, tile: int, row: int, col: int) -> Value:
-        """1 if the tile lies in another cell that shares a seam with this one, else 0."""
         cell = self.cell(row, col)
-        around = {other for _, other in self.board.neighbours(cell, self.setting.wrap)} - {cell}
+        around = {other for _, other in self.board.neighbours(cell, self.context.wrap)} - {cell}
         return self.any_of(self.at(tile, *other) for other in sorted(around))
 
-    def running_a_rule(self) -> AbstractContextManager[None]:
-        return nullcontext()
+    # Arithmetic that is not linear. Each is told the bounds of its result.
+
+    def maximum(self, values: list[Value], least: int, most: int) -> Value:
+        return max(values)
+
+    def product(self, one: Value, other: Value, least: int, most: int) -> Value:
+        return one * other
+
+    def quotient(self, dividend: Value, divisor: Value, least: int, most: int) -> Value:
+        """Rounded down. The divisor is positive."""
+        return dividend // divisor
 
     # These turn a caller's slip into an error.
 
@@ -153,19 +165,19 @@ def flattened(conditions: Conditions) -> Iterator[Value]:
         yield conditions
 
 
-class Truth(int):
+class Bit(int):
     """0 or 1. As with a CP-SAT literal, and unlike with a `bool`, `~` negates it."""
 
-    def __invert__(self) -> "Truth":
-        return Truth(not self)
+    def __invert__(self) -> "Bit":
+        return Bit(not self)
 
 
-class Laid(View):
+class LayoutView(View):
     """A finished layout."""
 
-    def __init__(self, setting: Setting, layout: Layout) -> None:
-        super().__init__(setting)
-        self.layout = layout
+    def __init__(self, context: Context, layout: Layout, has_values: bool = True) -> None:
+        super().__init__(context)
+        self.layout, self.has_values = layout, has_values
 
     @cached_property
     def looks(self) -> dict[Cell, Look]:
@@ -182,8 +194,8 @@ class Laid(View):
     def side(self, row: int, col: int, side: str) -> int:
         return self.puzzle.code(self.looks[self.cell(row, col)].sides[self.direction(side)])
 
-    def at(self, tile: int, row: int, col: int) -> Truth:
-        return Truth(self._place(tile) == self.cell(row, col))
+    def at(self, tile: int, row: int, col: int) -> Bit:
+        return Bit(self._place(tile) == self.cell(row, col))
 
     def row(self, tile: int) -> int:
         return self._place(tile)[0]
@@ -191,27 +203,27 @@ class Laid(View):
     def col(self, tile: int) -> int:
         return self._place(tile)[1]
 
-    def looks_like(self, tile: int, looks: Collection[Look]) -> Truth:
-        return Truth(self.looks.get(self._place(tile)) in looks)
+    def looks_like(self, tile: int, looks: Collection[Look]) -> Bit:
+        return Bit(self.looks.get(self._place(tile)) in looks)
 
-    def next_to(self, tile: int, side: int, other: int) -> Truth:
-        around = self.board.neighbours(self._place(tile), self.setting.wrap)
-        return Truth(tile in self.cell_of and (side, self._place(other)) in around)
+    def next_to(self, tile: int, side: int, other: int) -> Bit:
+        around = self.board.neighbours(self._place(tile), self.context.wrap)
+        return Bit(tile in self.cell_of and (side, self._place(other)) in around)
 
     def how_many(self, test: LookTest) -> int:
         return sum(test(look, self.board.rim(cell)) for cell, look in self.looks.items())
 
-    def pixel(self, row: int, col: int) -> Truth:
+    def pixel(self, row: int, col: int) -> Bit:
         cell, (y, x) = self.locate(row, col)
-        return Truth(inside(self.puzzle, self.looks[cell])[y][x] == "#")
+        return Bit(inside(self.puzzle, self.looks[cell])[y][x] == "#")
 
     def monsters(self) -> int:
         self.picture_size()
-        hunts = hunt(joined(self.puzzle, self.layout), self.setting.monster)
+        hunts = hunt(joined(self.puzzle, self.layout), self.context.monster)
         return max(len(each.sightings) for each in hunts)
 
-    def all_of(self, *conditions: Conditions) -> Truth:
-        return Truth(all(flattened(conditions)))
+    def all_of(self, *conditions: Conditions) -> Bit:
+        return Bit(all(flattened(conditions)))
 
     def _place(self, tile: int) -> Cell:
         self.looks_of(tile)

@@ -1,1 +1,1 @@
-"""The solvers. Each takes a `Problem` and gives layouts; `table.py` lists them."""
+"""The solvers. Each takes a `Problem` and gives layouts, as its `Strategy` says."""

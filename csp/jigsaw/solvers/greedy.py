@@ -1,6 +1,7 @@
 """The reference: count edges, start from a corner, lay row by row, never take a tile back.
 
 It works on the tiles' own strings, and knows nothing of the graph, the candidates or the model.
+Under rules, it gives the first image of its layout that obeys them.
 """
 
 from collections.abc import Iterator
@@ -11,8 +12,10 @@ from csp.base.errors import StuckError
 from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Tile, label_of
-from csp.jigsaw.solvers.interface import Answer, Events, Turn
+from csp.jigsaw.solvers.interface import Answer, Events, Run
+from csp.jigsaw.verifier import rule_faults
 
 Edges = tuple[str, ...]
 Choice = tuple[Tile, Pose, Edges]
@@ -31,9 +34,18 @@ _POSE_SHOWING = [{_readings(pose)[side]: pose for pose in POSES} for side in SID
 
 class Greedy:
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield Turn("greedy")
+        yield Run("greedy")
         watch.enter("solve")
-        yield Answer(problem.board.in_rows(_Table(problem).lay(watch)))
+        layout = problem.board.in_rows(_Table(problem.relaxed()).lay(watch))
+        images = (image(problem.puzzle, layout, pose) for pose in problem.board.symmetries)
+        with watch.enforced():
+            obeying = next((x for x in images if not rule_faults(problem, x)), None)
+        if obeying is None:
+            raise StuckError(
+                "greedy got stuck: however its layout is turned or flipped, it breaks a rule; "
+                "this proves nothing, so leave --solver out"
+            )
+        yield Answer(obeying)
 
 
 class _Table:

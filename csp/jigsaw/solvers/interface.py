@@ -1,9 +1,10 @@
-"""What a solver is, and what it gives back."""
+"""What a solver is, what it is told, and what it gives back."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
@@ -12,8 +13,33 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 
 
-class Turn(NamedTuple):
-    """A solver names itself as it starts, and again wherever another may have a turn."""
+@dataclass(frozen=True, kw_only=True)
+class Strategy:
+    """How a problem is to be solved. `jobs/strategy.py` decides it all, and solvers obey."""
+
+    solvers: tuple[str, ...]  # several are a portfolio, and start in this order
+    encoding: str
+    pruning: tuple[str, ...]
+    branching: Literal["first cell", "growing square"] | None  # None leaves it to CP-SAT
+    presolve: bool
+    closer_fits: tuple[int, ...]  # the stricter tolerances to try first
+    lists_first: bool  # whether to seek the best layout among a few listed ones, before optimising
+    best: Literal["whole board", "neighbourhoods", "start only"] | None  # how far `--best` goes
+    checkers: Mapping[str, str]  # for the solver that answers
+    reason: str
+    warnings: tuple[str, ...]
+
+
+@dataclass
+class Cache:
+    """What the solves of one job share."""
+
+    graphs: dict[object, Any] = field(default_factory=dict)
+    constrained: Any = None  # own constraints run only once, so their model is kept
+
+
+class Run(NamedTuple):
+    """A solver names itself as it starts, and again wherever a portfolio may go on to another."""
 
     solver: str
     encoding: str | None = None
@@ -26,44 +52,35 @@ class Answer(NamedTuple):
     unique: bool | None = None
     bound: int | None = None
     optimal: bool | None = None  # under goals or an objective: whether it is proved the best
-    # Under own constraints:
+    # Where the rules do not state the whole problem:
     objective: float | None = None
     objective_bound: float | None = None
     unmet: list[str] | None = None
     value: Callable[[Any], Any] | None = None  # of an expression
-    # Own constraints are hidden from the verifier, so only the solver can say whether an image of
-    # the layout would do as well. It gives the answer for that image, or None.
+    # The answer for an image of the layout, if that would do as well. Only the solver can tell.
     for_image: Callable[[Layout], "Answer | None"] | None = None
 
 
-Events = Generator[Turn | Answer]
+Events = Generator[Run | Answer]
 
 
 class Solver(Protocol):
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        """Ever better answers. To end without one is to claim a proof that no layout exists."""
+        """Ever better answers. To end without one is to claim a proof that no layout exists.
+
+        An exact solver has `layouts` too, which gives every layout up to `problem.symmetries` and
+        `problem.twins`. Repeats do no harm.
+        """
 
 
-class ExactSolver(Solver, Protocol):
-    has_rival: bool  # whether another solver takes turns with it
-
-    def layouts(self, problem: Problem, watch: Watch) -> Events:
-        """Every layout, up to `problem.symmetries` and `problem.twins`. Repeats do no harm."""
-
-
-def first_answer(
-    solver: Solver,
-    problem: Problem,
-    watch: Watch,
-    will_do: Callable[[Layout], bool] = lambda layout: True,
-) -> tuple[Turn, Answer] | None:
-    """Stop the solver at the first answer that will do. If any would, None claims a proof."""
+def first_answer(solver: Solver, problem: Problem, watch: Watch) -> tuple[Run, Answer] | None:
+    """Stop the solver at its first answer. None claims a proof that there is none."""
     with closing(solver.solve(problem, watch)) as events:
         for event in events:
-            if isinstance(event, Turn):
-                turn = event
-            elif will_do(event.layout):
-                return turn, event
+            if isinstance(event, Run):
+                run = event
+            else:
+                return run, event
     return None
 
 
@@ -79,8 +96,8 @@ def has_layout(
 
 
 def efforts(first: float) -> Iterator[float]:
-    """For each turn. Run times are heavy-tailed, so turns grow slowly and restarts are many."""
-    return (first * 1.4**turn for turn in count())
+    """For each run. Run times are heavy-tailed, so runs grow slowly and restarts are many."""
+    return (first * 1.4**number for number in count())
 
 
 def has_another_by_swapping(problem: Problem, layout: Layout) -> bool:

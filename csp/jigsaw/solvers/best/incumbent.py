@@ -6,31 +6,31 @@ from functools import cached_property
 from random import Random
 
 from csp.base.grid import Cell, Layout
-from csp.base.lazy import load
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.best.neighbourhood import minimise_mismatches, neighbourhood
 from csp.jigsaw.solvers.best.score import Arrangement, Score, as_layout, lower_bound, score
-from csp.jigsaw.solvers.cpsat.encoding import Encoding
+from csp.jigsaw.solvers.cpsat.cells import ENCODERS, ONE_HOT
 from csp.jigsaw.solvers.cpsat.runner import UNFROZEN
 from csp.jigsaw.solvers.cpsat.solver import CpSat
-from csp.jigsaw.solvers.interface import Answer, Turn
+from csp.jigsaw.solvers.interface import Answer, Run
 from csp.jigsaw.solvers.search.plan import Planner
-from csp.jigsaw.solvers.table import ENCODINGS
 from csp.jigsaw.verifier import rule_faults
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 
-Progress = Iterator[Turn | Answer]
+Progress = Iterator[Run | Answer]
 
 
 class Incumbent:
-    def __init__(self, problem: Problem, cpsat: CpSat, seed: int, watch: Watch) -> None:
-        self.problem, self.cpsat, self.watch, self.random = problem, cpsat, watch, Random(seed)
-        self.runner = cpsat.runner.insisting(UNFROZEN, "under --best", watch)
-        encoding = cpsat.encoding(problem)  # neighbourhoods are cells, so `joins` has none
-        named = "onehot" if encoding == "joins" else encoding
-        self.encoding: Encoding = load(ENCODINGS[named])() if isinstance(named, str) else named
+    def __init__(self, problem: Problem, cpsat: CpSat, watch: Watch) -> None:
+        self.problem, self.cpsat, self.watch = problem, cpsat, watch
+        self.random = Random(cpsat.seed)
+        self.runner = cpsat.runner.overruling(UNFROZEN, "under --best", watch).with_defaults(
+            cp_model_presolve=bool(cpsat.strategy.pruning)
+        )
+        # Neighbourhoods are cells, so `joins` has none.
+        self.encoding = problem.own_encoding or ENCODERS.get(cpsat.strategy.encoding, ONE_HOT)
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)
         self.solver, self.bound, self.proved = "cpsat", lower_bound(problem), False
@@ -59,7 +59,7 @@ class Incumbent:
             self.laid, self.score, self.solver = laid, offered, solver
             seams = len(self.problem.seams)
             self.watch.news = f"best {seams - offered.mismatches:,} of {seams:,} seams"
-            yield Turn(solver, encoding or self.encoding.name)
+            yield Run(solver, encoding or self.encoding.name)
             yield self.answer()
 
     def answer(self) -> Answer:
@@ -72,7 +72,7 @@ class Incumbent:
     def obeys_rules(self, laid: Arrangement) -> bool:
         if rule_faults(self.problem, as_layout(self.problem, laid)):
             return False
-        return not self.problem.own or self.repair(laid, set()) is not None
+        return self.problem.is_stated_by_rules or self.repair(laid, set()) is not None
 
     def repair(self, start: Arrangement, free: set[Cell]) -> Arrangement | None:
         """Any way to lay the free cells so that all rules hold."""
@@ -85,7 +85,9 @@ class Incumbent:
         model = neighbourhood(self.problem, self.laid, free, self.encoding, self.watch)
         minimise_mismatches(model, self.laid, free)
         self.watch.enter("solve")
-        runner = self.runner.but(max_deterministic_time=effort) if effort else self.runner
+        runner = (
+            self.runner.with_overrides(max_deterministic_time=effort) if effort else self.runner
+        )
         with closing(runner.solutions(model.cp, self.watch)) as solutions:
             for solution in solutions:
                 laid = self.problem.puzzle.arranged(model.decode(solution.values))

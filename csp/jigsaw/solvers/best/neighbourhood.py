@@ -8,17 +8,16 @@ from csp.base import limits
 from csp.base.errors import InputError
 from csp.base.grid import Cell, Seam
 from csp.base.watch import Watch
-from csp.jigsaw.problem import Problem
+from csp.jigsaw.problem import Encoder, Problem
 from csp.jigsaw.solvers.best.score import Arrangement
 from csp.jigsaw.solvers.cpsat.cells import formulate, label_literals
-from csp.jigsaw.solvers.cpsat.encoding import Encoding
 from csp.jigsaw.solvers.cpsat.variables import Cells
 
 MOST_SPARES = 40  # offered to a neighbourhood that is not the whole board
 
 
 def neighbourhood(
-    problem: Problem, laid: Arrangement, free: Collection[Cell], encoding: Encoding, watch: Watch
+    problem: Problem, laid: Arrangement, free: Collection[Cell], encoder: Encoder, watch: Watch
 ) -> Cells:
     """A model in which the free cells share their tiles and the spares, and all rules hold."""
     puzzle, on_board = problem.puzzle, {look.tile for look in laid.values()}
@@ -34,10 +33,10 @@ def neighbourhood(
         for cell in watch.each(problem.board.cells())
     }
     watch.enter("build")
-    model = formulate(Cells(problem, candidates, {}, watch), encoding)
+    model = formulate(Cells(problem, candidates, {}, watch), encoder)
     if problem.own and problem.own.constrain:
         problem.own.constrain(model)
-        if model.cp.has_objective() or model.additions.preferences:
+        if model.cp.has_objective() or model.users.preferences:
             raise InputError("--best has its own objective, so own constraints cannot set one")
         model.cp = model.under(problem)
     watch.figures["model"] = model.size()
@@ -47,19 +46,20 @@ def neighbourhood(
 def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
     """Starting from the layout in hand."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
-    model.cp.minimize(mismatch_cost(model, seams))
+    model.cp.minimize(mismatch_cost(model, seams, seams))
     model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
 
 
-def mismatch_cost(model: Cells, seams: list[Seam]) -> LinearExprT:
-    """Seams first, then pixels."""
+def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
+    """Seams first, then the pixels of some of them."""
+    weighed = set(by_pixel if model.context.fit.pixels else ())
     weight = len(seams) * model.puzzle.tile_size + 1
-    return LinearExpr.sum([_cost(model, seam, weight) for seam in seams])
+    return LinearExpr.sum([_cost(model, seam, weight, seam in weighed) for seam in seams])
 
 
-def _cost(model: Cells, seam: Seam, weight: int) -> LinearExprT:
+def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
     """`weight` if the seam is mismatched, and one more for each pixel that then differs."""
-    cp, fit = model.cp, model.setting.fit
+    cp, fit = model.cp, model.context.fit
     for cell, _ in seam.ends:
         model.literals(cell)
     one, other = sorted((label_literals(model, *end) for end in seam.ends), key=len)
@@ -76,7 +76,7 @@ def _cost(model: Cells, seam: Seam, weight: int) -> LinearExprT:
             cp.add_bool_or([~meet, *answers])
     broken = cp.new_bool_var("")
     cp.add_exactly_one([broken, *meets])
-    if not fit.pixels:
+    if not by_pixel:
         return (weight + 1) * broken
 
     differs = [cp.new_bool_var("") for _ in range(model.puzzle.tile_size)]

@@ -4,7 +4,7 @@ from random import Random
 
 from csp.base.grid import Cell
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.rules.view import Laid
+from csp.jigsaw.rules.view import LayoutView
 from csp.jigsaw.solvers.best.score import Arrangement, as_layout, mismatched_cells
 from csp.jigsaw.verifier import broken_rules, offences
 
@@ -12,7 +12,7 @@ from csp.jigsaw.verifier import broken_rules, offences
 def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:
     """The cells that must change, or are likely to, for every rule to hold."""
     board = problem.board
-    view, cells = Laid(problem.setting, as_layout(problem, laid)), set[Cell]()
+    view, cells = LayoutView(problem.context, as_layout(problem, laid)), set[Cell]()
     for rule in broken_rules(problem, view):
         homes = [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
         cells.update(offences(rule, view), homes)

@@ -8,9 +8,8 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.best import regions, starts
 from csp.jigsaw.solvers.best.incumbent import Incumbent, Progress
 from csp.jigsaw.solvers.cpsat.solver import CpSat
-from csp.jigsaw.solvers.interface import Events, Solver
+from csp.jigsaw.solvers.interface import Events, Run, Solver, Strategy
 
-WHOLE_BOARD = 12  # cells, up to which CP-SAT is given the whole board and can prove the best
 REGION = 8  # cells freed at first; it grows while CP-SAT finishes, and shrinks when it does not
 FIRST_BEAM, WIDE_BEAM = 200, 8000  # the first answers at once; the other fills about 250 MiB
 TILE_BEAMS = (8000,) * 4 + (32_000,) * 8
@@ -22,15 +21,16 @@ PATIENCE = 2
 
 
 class Best:
-    def __init__(self, cpsat: CpSat, exact: Solver, seed: int) -> None:
-        self.cpsat, self.exact, self.seed = cpsat, exact, seed
+    def __init__(self, strategy: Strategy, cpsat: CpSat, exact: Solver) -> None:
+        self.strategy, self.cpsat, self.exact = strategy, cpsat, exact
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield self.cpsat.turn(problem)
-        best = Incumbent(problem, self.cpsat, self.seed, watch)
+        yield Run("cpsat", self.strategy.encoding)
+        best = Incumbent(problem, self.cpsat, watch)
+        is_whole = self.strategy.best == "whole board"
         if problem.start:
             yield from starts.from_given(best)
-            if best.laid and problem.board.area > WHOLE_BOARD:
+            if best.laid and not is_whole:
                 yield from _neighbourhoods(best, whole=False)
         if problem.puzzle.kind == "pieces":
             yield from starts.from_beam(best, FIRST_BEAM)
@@ -42,22 +42,11 @@ class Best:
             return
         if not best.bound and not best.is_optimal:
             yield from starts.from_exact(best, self.exact)
-        is_small = problem.board.area <= WHOLE_BOARD
-        if not is_small:
+        if not is_whole:
             yield from _wider_beams(best)
-        yield from _neighbourhoods(best, whole=is_small or not self.cpsat.pruner.steps)
+        yield from _neighbourhoods(best, whole=is_whole)
         # Only the last answer is worth a solve to see whether it may be turned upright.
-        yield best.answer()._replace(for_image=best.for_image if problem.own else None)
-
-
-class Mender:
-    """The quick part of `--best`, for a few damaged seams."""
-
-    def __init__(self, cpsat: CpSat, seed: int) -> None:
-        self.cpsat, self.seed = cpsat, seed
-
-    def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield from starts.from_joins(Incumbent(problem, self.cpsat, self.seed, watch))
+        yield best.answer()._replace(for_image=best.for_image)
 
 
 def _wider_beams(best: Incumbent) -> Progress:

@@ -34,18 +34,22 @@ def from_joins(best: Incumbent) -> Progress:
     """Where the graph is sparse, CP-SAT joins as many of its edges as can be, and proves it."""
     problem, watch = best.problem, best.watch
     has_own_seams = problem.wrap and min(problem.board) == 1  # which are no edges of the graph
-    is_plain = not (problem.own or problem.has_spares or has_own_seams)
-    if not is_plain or best.cpsat.encoding(problem) != "joins":
+    is_plain = problem.is_stated_by_rules and not (problem.has_spares or has_own_seams)
+    if not is_plain or best.cpsat.strategy.encoding != "joins":
         return
     model = joins.formulate(placements(problem, best.cpsat.pruner, watch))
     joins.join_as_many_as_can_be(model)
     watch.figures["model"] = model.size()
     watch.enter("solve")
-    runner = best.runner.preferring(**model.parameters, optimize_with_core=True)
+    runner = best.runner.with_defaults(
+        **model.parameters, cp_model_presolve=False, optimize_with_core=True
+    )
     effort = JOINS_EFFORT * max(1, problem.board.area / 144)
     is_possible = False
     with suppress(StuckError):
-        for solution in runner.but(max_deterministic_time=effort).solutions(model.cp, watch):
+        for solution in runner.with_overrides(max_deterministic_time=effort).solutions(
+            model.cp, watch
+        ):
             laid = problem.puzzle.arranged(model.decode(solution.values))
             yield from best.offer(laid, "cpsat", "joins")
             is_possible = True
@@ -95,8 +99,8 @@ def from_exact(best: Incumbent, solver: Solver) -> Progress:
     watch = best.watch.aside("exact", EXACT_SHARE * best.watch.remaining)
     with suppress(OutOfTime, StuckError, LimitError):
         if found := first_answer(solver, problem, watch):
-            turn, answer = found
-            yield from best.offer(problem.puzzle.arranged(answer.layout), *turn)
+            run, answer = found
+            yield from best.offer(problem.puzzle.arranged(answer.layout), *run)
         else:
             best.bound = 1
             yield best.answer()

@@ -26,9 +26,9 @@ class Reader(NamedTuple):
         model, values = self.model, solution.values
         optimises = bool(self.goals) or model.cp.has_objective()
         answer = Answer(model.decode(values), optimal=is_final if optimises else None)
-        if not model.problem.own:
+        if model.problem.is_stated_by_rules:
             return answer
-        objective, wishes = objective_of(model.cp, values), model.additions.preferences
+        objective, wishes = objective_of(model.cp, values), model.users.preferences
         return answer._replace(
             objective=objective,
             objective_bound=objective if is_final else solution.bound,
@@ -37,11 +37,13 @@ class Reader(NamedTuple):
             else None,
             value=partial(self._value, values),
             # Only the last answer is worth a solve to see whether it may be turned upright.
-            for_image=partial(self._for_image, values) if is_final else None,
+            for_image=partial(self._for_image, values)
+            if is_final and not model.is_steered
+            else None,
         )
 
     def _for_image(self, values: list[int], layout: Layout) -> Answer | None:
-        with self.model.additions.taken_back():
+        with self.model.users.defining():
             literals = self.model.holding(layout)
         if literals is None:
             return None
@@ -67,9 +69,9 @@ class Reader(NamedTuple):
         with suppress(IndexError):
             return value_of(expression, values)
         # The expression was made after the solve, so CP-SAT works it out from the rest.
-        additions = self.model.additions
-        names, cp = additions.names(), self.model.cp.clone()
-        additions.lift(cp, names)
+        users = self.model.users
+        names, cp = users.names(), self.model.cp.clone()
+        users.lift(cp, names)
         for index, value in enumerate(values):
             fix(cp, index, value)
         solution = Runner.tuned(None, None, num_workers=1).first(cp, Watch())

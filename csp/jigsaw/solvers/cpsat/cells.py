@@ -11,26 +11,19 @@ from ortools.sat.python.cp_model import (
 )
 
 from csp.base.grid import SIDE_NAMES, Cell, Seam, square_order
+from csp.jigsaw.problem import Encoder
 from csp.jigsaw.puzzle.tiles import Label, Look
-from csp.jigsaw.solvers.cpsat.encoding import Encoding
+from csp.jigsaw.solvers.cpsat.integers import all_different, match_by_elements, match_by_tables
 from csp.jigsaw.solvers.cpsat.variables import Cells, name_of
 
 
-def formulate(model: Cells, encoding: Encoding) -> Cells:
-    each_tile_once(model, encoding)
-    seams_match(model, encoding)
+def formulate(model: Cells, encoder: Encoder) -> Cells:
+    encoder.assign(model)  # each tile once
+    if model.problem.match_seams:
+        encoder.match(model)
     one_look_a_cell(model)
     model.obey_rules()
     return model
-
-
-def each_tile_once(model: Cells, encoding: Encoding) -> None:
-    encoding.assign(model)
-
-
-def seams_match(model: Cells, encoding: Encoding) -> None:
-    if model.problem.match_seams:
-        encoding.match(model)
 
 
 def one_look_a_cell(model: Cells) -> None:
@@ -42,28 +35,33 @@ def one_look_a_cell(model: Cells) -> None:
             model.choice(cell)
 
 
-class OneHot(Encoding):
-    """A Boolean for each candidate. A seam goes through one for each label, not through pairs."""
+def one_cell_a_tile(model: Cells) -> None:
+    places: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
+    for cell in model.board.cells():
+        for look, literal in model.literals(cell).items():
+            places[look.tile].append(literal)
+    has_spares, cp = model.problem.has_spares, model.cp
+    for tile, literals in places.items():
+        copies = model.twins.copies(tile)
+        if copies == 1:
+            (cp.add_at_most_one if has_spares else cp.add_exactly_one)(literals)
+        elif copies:  # a kind is laid as often as it has tiles
+            cp.add_linear_constraint(LinearExpr.sum(literals), 0 if has_spares else copies, copies)
 
-    def assign(self, model: Cells) -> None:
-        places: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
-        for cell in model.board.cells():
-            for look, literal in model.literals(cell).items():
-                places[look.tile].append(literal)
-        has_spares, cp = model.problem.has_spares, model.cp
-        for tile, literals in places.items():
-            copies = model.twins.copies(tile)
-            if copies == 1:
-                (cp.add_at_most_one if has_spares else cp.add_exactly_one)(literals)
-            elif copies:  # a kind is laid as often as it has tiles
-                cp.add_linear_constraint(
-                    LinearExpr.sum(literals), 0 if has_spares else copies, copies
-                )
 
-    def match(self, model: Cells) -> None:
-        seam_matches = _some_partner if model.setting.fit.tolerance else _exact_mates
-        for seam in model.seams:
-            seam_matches(model, seam)
+def match_by_labels(model: Cells) -> None:
+    """A seam goes through a Boolean for each label, and not through pairs of candidates."""
+    seam_matches = _some_partner if model.context.fit.tolerance else _exact_mates
+    for seam in model.seams:
+        seam_matches(model, seam)
+
+
+ONE_HOT = Encoder("onehot", one_cell_a_tile, match_by_labels)
+ENCODERS = {
+    "onehot": ONE_HOT,
+    "table": Encoder("table", all_different, match_by_tables),
+    "element": Encoder("element", all_different, match_by_elements),
+}
 
 
 def _exact_mates(model: Cells, seam: Seam) -> None:
@@ -71,7 +69,7 @@ def _exact_mates(model: Cells, seam: Seam) -> None:
     (cell, side), (other, facing) = seam.ends
     here, there = _by_label(model, cell, side), _by_label(model, other, facing)
     literals_here, literals_there = model.literals(cell), model.literals(other)
-    mate = model.setting.fit.mate
+    mate = model.context.fit.mate
     for label in [label for label in here if mate(label) in there and label in model.partners]:
         shown_here = model.shows(cell, here.pop(label), _name(model, cell, side, label))
         shown_there = [literals_there[look] for look in there.pop(mate(label))]

@@ -2,13 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cached_property, wraps
 from numbers import Integral
 from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
-from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar, LinearExpr
+from ortools.sat.python.cp_model import (
+    BoundedLinearExpression,
+    CpModel,
+    FlatIntExpr,
+    IntVar,
+    LinearExpr,
+)
 from ortools.sat.python.cp_model_helper import NotBooleanVariable
 
 from csp.base.errors import InputError, excerpt
@@ -18,7 +23,7 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.form import PREFERENCES, Rule
 from csp.jigsaw.rules.view import Conditions, Value, View, flattened
-from csp.jigsaw.solvers.cpsat.own import Additions, fix
+from csp.jigsaw.solvers.cpsat.own import UserConstraints, fix
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -40,16 +45,27 @@ def is_literal(value: object) -> bool:
     return isinstance(value, NotBooleanVariable) or (isinstance(value, IntVar) and value.is_boolean)
 
 
+def bounds_of(expression: Value) -> tuple[int, int]:
+    if isinstance(expression, Integral):
+        return int(expression), int(expression)
+    flat = FlatIntExpr(expression)
+    ends = [
+        (weight * variable.domain.min(), weight * variable.domain.max())
+        for variable, weight in zip(flat.vars, flat.coeffs, strict=True)
+    ]
+    return flat.offset + sum(map(min, ends)), flat.offset + sum(map(max, ends))
+
+
 class Formulation(View):
     """Every helper is defined from the layout, so that none is left free to multiply a count."""
 
     parameters: ClassVar[dict[str, object]] = {}  # of CP-SAT's, that suit this model
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
-        super().__init__(problem.setting)
+        super().__init__(problem.context)
         self.cp, self.problem, self.watch = CpModel(), problem, watch
         self.made: dict[Hashable, Any] = {}
-        self.additions = Additions(self.cp, problem.own.title if problem.own else "")
+        self.users = UserConstraints(self.cp, problem.own.title if problem.own else "")
         self._switches: dict[Rule, IntVar] = {}
 
     @abstractmethod
@@ -71,6 +87,13 @@ class Formulation(View):
     def is_rigid(self) -> bool:
         """Whether it is plain that there can be no second layout, but for images and twins."""
         return not self.open_choices()
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether a user has said, by a decision strategy or a hint, which layout to reach."""
+        proto = self.cp.proto
+        has_advice = len(proto.search_strategy) > 0 or proto.has_solution_hint()
+        return has_advice and not self.problem.is_stated_by_rules
 
     def hint(self, cp: CpModel, laid: Mapping[Cell, Look]) -> None:
         """Have CP-SAT try these looks first, in place of any hint that it had."""
@@ -98,20 +121,20 @@ class Formulation(View):
 
     def under(self, problem: Problem) -> CpModel:
         """A copy of the model with only the problem's rules, less any own constraints it lifts."""
-        with self.additions.taken_back():
+        with self.users.defining():
             for rule in problem.all_rules:
                 self._add_rule(rule, is_on=False)
         cp, wanted = self.cp.clone(), set(problem.all_rules)
         for rule, switch in self._switches.items():
             fix(cp, switch.index, int(rule in wanted))
-        self.additions.lift(cp, problem.own.lifted if problem.own else ())
+        self.users.lift(cp, problem.own.lifted if problem.own else ())
         return cp
 
     def goals(self, problem: Problem) -> list[Value]:
         """What to maximise, in order. Own preferences weigh in with those that were typed."""
-        with self.additions.taken_back():
+        with self.users.defining():
             scores = problem.scores(self)
-        if own := self.additions.preferences:
+        if own := self.users.preferences:
             kept = scores.pop(PREFERENCES, 0) + sum(weight * literal for _, weight, literal in own)
             return [kept, *scores.values()]
         return list(scores.values())
@@ -123,20 +146,6 @@ class Formulation(View):
                 raise InputError("an export cannot hold both preferences and an own objective")
             more_than_any_count = self.board.area * self.puzzle.tile_size**2
             self.cp.maximize(goals[0] * more_than_any_count + goals[1] if goals[1:] else goals[0])
-
-    @contextmanager
-    def running_a_rule(self) -> Iterator[None]:
-        """OR-Tools lets `x == y` pass for False in an `and` or an `if`. Here that is an error."""
-
-        def refuse(_: object) -> bool:
-            raise NotImplementedError
-
-        usual = BoundedLinearExpression.__bool__
-        BoundedLinearExpression.__bool__ = refuse  # type: ignore[assignment, method-assign]
-        try:
-            yield
-        finally:
-            BoundedLinearExpression.__bool__ = usual  # type: ignore[method-assign]
 
     def _add_rule(self, rule: Rule, is_on: bool) -> None:
         if rule not in self._switches:
@@ -152,6 +161,27 @@ class Formulation(View):
         self.cp.add_bool_and(literals).only_enforce_if(every)
         self.cp.add_bool_or([every, *(~literal for literal in literals)])
         return every
+
+    def maximum(self, values: list[Value], least: int, most: int) -> IntVar:
+        greatest = self.cp.new_int_var(least, most, "max")
+        self.cp.add_max_equality(greatest, values)
+        return greatest
+
+    def product(self, one: Value, other: Value, least: int, most: int) -> Value:
+        if isinstance(one, int) or isinstance(other, int):
+            return one * other
+        factors = [self.variable(each, *bounds_of(each), "factor") for each in (one, other)]
+        product = self.cp.new_int_var(least, most, "product")
+        self.cp.add_multiplication_equality(product, factors)
+        return product
+
+    def quotient(self, dividend: Value, divisor: Value, least: int, most: int) -> IntVar:
+        """CP-SAT's own division rounds towards zero, so this is defined by its remainder."""
+        quotient = self.cp.new_int_var(least, most, "quotient")
+        largest = max(-least, most) * bounds_of(divisor)[1]
+        remainder = dividend - self.product(quotient, divisor, -largest, largest)
+        self.post([remainder >= 0, remainder < divisor])
+        return quotient
 
     @once
     def turns(self, tile: int) -> IntVar:

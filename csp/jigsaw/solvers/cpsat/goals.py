@@ -32,7 +32,7 @@ def optimise(
             return
         cp.add(goal == value_of(goal, best.values))
     if cp.has_objective() or not goals:
-        yield from runner.but(enumerate_all_solutions=False).solutions(cp, watch)
+        yield from runner.with_overrides(enumerate_all_solutions=False).solutions(cp, watch)
 
 
 def objective_of(cp: CpModel, values: Sequence[int]) -> float | None:

@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 from csp.jigsaw.rules.view import Value
 
 
-class Additions:
+class UserConstraints:
     def __init__(self, cp: CpModel, title: str) -> None:
         self.cp, self.title = cp, title
         self.switches: dict[str, IntVar] = {}  # of the constraints that have names
@@ -21,7 +21,7 @@ class Additions:
         self._seen = len(self.cp.proto.constraints)
 
     @contextmanager
-    def taken_back(self) -> Iterator[None]:
+    def defining(self) -> Iterator[None]:
         """What is added in this block is ours: it only defines expressions."""
         seen, self._seen = self._seen, None
         if seen is not None:
@@ -38,7 +38,7 @@ class Additions:
         return self.switches[name]
 
     def names(self) -> list[str]:
-        with self.taken_back():
+        with self.defining():
             return [*self.switches, self.title] if self._unnamed else list(self.switches)
 
     def lift(self, copy: CpModel, names: Collection[str]) -> None:

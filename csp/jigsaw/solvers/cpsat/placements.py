@@ -19,8 +19,8 @@ from csp.jigsaw.solvers.cpsat.variables import Cells
 
 
 class Placements(Formulation):
-    # Presolve doubles the time, and spelling out all-different would rebuild the cell model.
-    parameters: ClassVar = {"cp_model_presolve": False, "max_alldiff_domain_size": 1}
+    # Spelling out all-different would rebuild the cell model.
+    parameters: ClassVar = {"max_alldiff_domain_size": 1}
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class Placements(Formulation):
 
     def on_rim(self, tile: int) -> list[Value]:
         """For each direction, a literal: no other tile lies that way."""
-        if self.setting.wrap:
+        if self.context.wrap:
             return [self.all_of(size == 1) for size in (self.rows, self.cols) * 2]
         return self._at_ends(tile)
 
@@ -196,7 +196,7 @@ class Placements(Formulation):
 
     def is_rigid(self) -> bool:
         # With no edge to spare, all are joined, and each fixes one tile from the other.
-        if self.problem.has_spares or self.setting.wrap or not self.problem.match_seams:
+        if self.problem.has_spares or self.context.wrap or not self.problem.match_seams:
             return False
         return len(self.joined) == self.seam_count and all(e.way != "either" for e in self.joined)
 

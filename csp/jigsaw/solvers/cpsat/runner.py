@@ -7,6 +7,7 @@ KeyboardInterrupt in the caller's thread, during a solve and after it.
 import threading
 from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
+from math import isclose
 from queue import Empty, Full, Queue
 from time import monotonic
 from typing import Any, NamedTuple
@@ -14,10 +15,8 @@ from typing import Any, NamedTuple
 from ortools.sat.python import cp_model
 
 from csp.base.errors import InputError, StuckError
-from csp.base.lazy import load
 from csp.base.watch import Watch
 
-_NO_GAP = 1e-3  # above float noise and CP-SAT's default gap, and below any integer
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
 
@@ -34,6 +33,9 @@ TUNED: dict[str, object] = {
     "symmetry_level": 0,
     "use_sat_inprocessing": False,
     "max_presolve_iterations": 1,
+    # By default, either of these would swallow a small objective.
+    "absolute_gap_limit": 0,
+    "mip_wanted_precision": 0,
 }
 # With other values CP-SAT loses solutions, and still reports that it has them all.
 UNFROZEN = {"fix_variables_to_their_hinted_value": False}
@@ -47,35 +49,38 @@ ENUMERATING = UNFROZEN | {
 
 
 class Runner(NamedTuple):
-    """How CP-SAT is to run. The user's parameters override `defaults`, but not `demands`."""
+    """How CP-SAT is to run. The user's parameters override `defaults`, but not `overrides`."""
 
     defaults: Mapping[str, object]
     users: Any = None  # a protobuf `SatParameters`
-    demands: Mapping[str, object] = {}
+    overrides: Mapping[str, object] = {}
     log: Callable[[str], None] | None = None
 
     @classmethod
     def tuned(
         cls, params: Mapping[str, object] | None, log: Callable[[str], None] | None, **more: object
     ) -> "Runner":
-        users = load("csp.jigsaw.solvers.cpsat.parameters:parsed")(params) if params else None
-        return cls(TUNED | more, users, log=log)
+        if not params:
+            return cls(TUNED | more, log=log)
+        from csp.jigsaw.solvers.cpsat.parameters import parsed  # protobuf is slow to import
+
+        return cls(TUNED | more, parsed(params), log=log)
 
     def quiet(self) -> "Runner":
         return self._replace(log=None)
 
-    def preferring(self, **defaults: object) -> "Runner":
+    def with_defaults(self, **defaults: object) -> "Runner":
         return self._replace(defaults={**self.defaults, **defaults})
 
-    def but(self, **demands: object) -> "Runner":
-        return self._replace(demands={**self.demands, **demands})
+    def with_overrides(self, **overrides: object) -> "Runner":
+        return self._replace(overrides={**self.overrides, **overrides})
 
-    def insisting(self, demands: Mapping[str, object], when: str, watch: Watch) -> "Runner":
-        """Like `but`, and a user who asked for other values is told."""
+    def overruling(self, overrides: Mapping[str, object], when: str, watch: Watch) -> "Runner":
+        """Like `with_overrides`, and a user who asked for other values is told."""
         for field, value in self.users.ListFields() if self.users else ():
-            if value != demands.get(field.name, value):
+            if value != overrides.get(field.name, value):
                 watch.warn(f"CP-SAT's {field.name} is refused {when}, where it would mislead")
-        return self.but(**demands)
+        return self.with_overrides(**overrides)
 
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
         """A solution comes again with each better bound. To end is to have finished the search."""
@@ -102,7 +107,7 @@ class Runner(NamedTuple):
 
     def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
         """A solution of a model, or None if it is proved to have none."""
-        found = list(self.but(enumerate_all_solutions=False).solutions(cp, watch))
+        found = list(self.with_overrides(enumerate_all_solutions=False).solutions(cp, watch))
         return found[0] if found else None
 
     def _solver(self, cp: cp_model.CpModel, watch: Watch) -> cp_model.CpSolver:
@@ -114,10 +119,10 @@ class Runner(NamedTuple):
             setattr(solver.parameters, name, value)
         solver.parameters.merge_text_format(str(self.users or ""))
         ours = {"catch_sigint_signal": False, "log_to_stdout": False}
-        demands = dict(self.insisting(ours, "here", watch).demands)
+        overrides = dict(self.overruling(ours, "here", watch).overrides)
         if self.log:
-            demands["log_search_progress"] = True
-        for name, value in demands.items():
+            overrides["log_search_progress"] = True
+        for name, value in overrides.items():
             setattr(solver.parameters, name, value)
         if solver.parameters.num_search_workers:  # the old name; CP-SAT refuses both at once
             solver.parameters.num_workers = 0
@@ -179,7 +184,12 @@ def _doubt(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> s
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         return "CP-SAT stopped at a limit in its parameters"
     is_optimum = status == cp_model.OPTIMAL and cp.has_objective()
-    if is_optimum and abs(solver.objective_value - solver.best_objective_bound) > _NO_GAP:
+    allows_gap = solver.parameters.absolute_gap_limit or solver.parameters.relative_gap_limit
+    if (
+        is_optimum
+        and allows_gap
+        and not isclose(solver.objective_value, solver.best_objective_bound)
+    ):
         return "CP-SAT stopped at its gap limit"
     is_frozen = solver.parameters.fix_variables_to_their_hinted_value
     if is_frozen and cp.proto.has_solution_hint() and (is_optimum or status == cp_model.INFEASIBLE):

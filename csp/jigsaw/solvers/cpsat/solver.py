@@ -1,6 +1,6 @@
 """Solve and enumerate with CP-SAT: prune, build, run, and read the layout from the solution."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 
 from ortools.sat.python.cp_model import CpModel
@@ -9,24 +9,29 @@ from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.prune.edges import STEPS as EDGE_STEPS
 from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.solvers.cpsat.answers import Reader
-from csp.jigsaw.solvers.cpsat.building import build, default_encoding
-from csp.jigsaw.solvers.cpsat.encoding import Encoding
+from csp.jigsaw.solvers.cpsat.building import build
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
 from csp.jigsaw.solvers.cpsat.goals import optimise
-from csp.jigsaw.solvers.cpsat.placements import Placements
 from csp.jigsaw.solvers.cpsat.runner import ENUMERATING, Runner
-from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
+from csp.jigsaw.solvers.interface import (
+    Answer,
+    Cache,
+    Events,
+    Run,
+    Strategy,
+    efforts,
+    has_another_by_swapping,
+)
 
 # A second layout is looked for only where that adds a fraction of a second.
 SECOND_LOOK_CHOICES = 3_000
 SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
 REPEATS = 50  # of layouts already seen, before enumeration starts afresh without them
 # Deterministic seconds, each about two real ones. On pieces CP-SAT succeeds soon or not at all.
-FIRST_TURNS = {"jigsaw": 3.0, "pieces": 0.3}
+FIRST_RUNS = {"jigsaw": 3.0, "pieces": 0.3}
 
 Work = Callable[[Formulation, Problem, Runner, Watch], Events]
 
@@ -34,57 +39,57 @@ Work = Callable[[Formulation, Problem, Runner, Watch], Events]
 class CpSat:
     def __init__(
         self,
-        encoding: str | Encoding | None = None,
-        prune: bool | Sequence[str] = True,
-        params: Mapping[str, object] | None = None,
-        log: Callable[[str], None] | None = None,
-        workers: int | None = None,
-        seed: int = 0,
+        strategy: Strategy,
+        cache: Cache,
+        params: Mapping[str, object] | None,
+        log: Callable[[str], None] | None,
+        workers: int | None,
+        seed: int,
     ) -> None:
-        self._encoding, self._seed = encoding, seed
-        self._named_steps = None if isinstance(prune, bool) else prune
-        self.pruner = Pruner(prune)
+        self.strategy, self.cache, self.seed = strategy, cache, seed
+        self.pruner = Pruner(strategy.pruning, cache.graphs)
         self.runner = Runner.tuned(params, log, num_workers=workers or 1, random_seed=seed)
-        if not prune:  # simplifying so many candidates takes longer than solving with them
-            self.runner = self.runner.preferring(cp_model_presolve=False)
-        self._constrained: Formulation | None = None
-        self.has_rival = False
-
-    def encoding(self, problem: Problem) -> str | Encoding:
-        return self._encoding or default_encoding(problem, self._named_steps)
-
-    def turn(self, problem: Problem) -> Turn:
-        encoding = self.encoding(problem)
-        return Turn("cpsat", encoding if isinstance(encoding, str) else encoding.name)
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        return self._in_turns(self._solve, self.runner, problem, watch)
+        return self._restarting(self._solve, self.runner, problem, watch)
 
     def layouts(self, problem: Problem, watch: Watch) -> Events:
-        runner = self.runner.insisting(ENUMERATING, "in a count", watch)
-        return self._in_turns(self._enumerate, runner, problem, watch)
+        runner = self.runner.overruling(ENUMERATING, "in a count", watch)
+        return self._restarting(self._enumerate, runner, problem, watch)
 
-    def _in_turns(self, work: Work, runner: Runner, problem: Problem, watch: Watch) -> Events:
-        """Beside a rival, start afresh in each turn, with another seed and more effort."""
-        turn = self.turn(problem)
-        yield turn
+    def model(self, problem: Problem, watch: Watch) -> Formulation:
+        """Own constraints run once, so their model is kept, whatever rules a later problem has."""
+        own = problem.own
+        model: Formulation | None = (own.model or self.cache.constrained) if own else None
+        if model is None:
+            model = build(problem, self.strategy, self.pruner, watch)
+            if own and own.constrain:
+                own.constrain(model)
+                self.cache.constrained = model
+        watch.figures["model"] = model.size()
+        return model
+
+    def _restarting(self, work: Work, runner: Runner, problem: Problem, watch: Watch) -> Events:
+        """In a portfolio, each run starts afresh, with another seed and more effort."""
+        run = Run("cpsat", self.strategy.encoding)
+        yield run
         model = self.model(problem, watch)
-        runner = runner.preferring(**model.parameters)
-        if problem.start:  # presolve may set the start aside for a layout that is as good
-            runner = runner.preferring(cp_model_presolve=False)
-        if not self.has_rival:
+        # Presolve could set aside the solution to which a user steers.
+        presolve = self.strategy.presolve and not model.is_steered
+        runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
+        if len(self.strategy.solvers) == 1:
             yield from work(model, problem, runner, watch)
             return
-        for number, effort in enumerate(efforts(FIRST_TURNS[problem.puzzle.kind])):
-            restart = runner.but(
+        for number, effort in enumerate(efforts(FIRST_RUNS[problem.puzzle.kind])):
+            restart = runner.with_overrides(
                 max_deterministic_time=effort,
-                random_seed=(self._seed + number) % 2**31,
+                random_seed=(self.seed + number) % 2**31,
                 permute_variable_randomly=number % 2 == 1,
             )
             with suppress(StuckError):
                 yield from work(model, problem, restart, watch)
                 return
-            yield turn
+            yield run
 
     def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
         goals = model.goals(problem)
@@ -116,27 +121,10 @@ class CpSat:
                 for count, solution in enumerate(solutions, len(seen)):
                     layout = model.decode(solution.values)
                     yield Answer(layout)
-                    if problem.own:
+                    if not problem.is_stated_by_rules:
                         seen[repr(layout)] = layout
                         if is_repeating := count > 2 * len(seen) + REPEATS:
                             break
-
-    def model(self, problem: Problem, watch: Watch) -> Formulation:
-        """Own constraints run once, so their model is kept, whatever rules a later problem has."""
-        kept = (problem.own.model or self._constrained) if problem.own else None
-        model: Formulation = kept or self.build(problem, watch)
-        if problem.own:
-            self._constrained = model
-        watch.figures["model"] = model.size()
-        return model
-
-    def build(self, problem: Problem, watch: Watch) -> Formulation:
-        model = build(problem, self.encoding(problem), self.pruner, watch)
-        if isinstance(model, Placements) and (idle := set(self._named_steps or ()) - {*EDGE_STEPS}):
-            watch.warn(f"joins has no pruning step {', '.join(sorted(idle))}")
-        if problem.own and problem.own.constrain:
-            problem.own.constrain(model)
-        return model
 
 
 def _is_unique(
@@ -149,7 +137,7 @@ def _is_unique(
     if model.open_choices() > SECOND_LOOK_CHOICES:
         return None
     images = [image(problem.puzzle, layout, pose) for pose in problem.board.symmetries]
-    runner = runner.quiet().but(max_deterministic_time=SECOND_LOOK_EFFORT)
+    runner = runner.quiet().with_overrides(max_deterministic_time=SECOND_LOOK_EFFORT)
     try:
         return runner.first(_without(images, model, problem), watch) is None
     except StuckError:
@@ -158,7 +146,7 @@ def _is_unique(
 
 def _without(layouts: Iterable[Layout], model: Formulation, problem: Problem) -> CpModel:
     """A copy of the model that excludes some layouts, and has no objective."""
-    with model.additions.taken_back():
+    with model.users.defining():
         holdings = [model.holding(layout) for layout in layouts]
     cp = model.under(problem)
     cp.proto.clear_objective()

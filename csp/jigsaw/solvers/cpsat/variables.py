@@ -152,7 +152,7 @@ class Cells(Formulation):
         return self.any_of(
             self.all_of(self.at(tile, *cell), self.at(other, *beyond))
             for cell in self.homes(tile)
-            for direction, beyond in self.board.neighbours(cell, self.setting.wrap)
+            for direction, beyond in self.board.neighbours(cell, self.context.wrap)
             if direction == side and beyond in self.homes(other)
         )
 
@@ -173,7 +173,7 @@ class Cells(Formulation):
     @once
     def monsters(self) -> IntVar:
         most, counts, terms = self.picture_size().area, [], 0
-        monster = self.setting.monster
+        monster = self.context.monster
         for sightings in open_sightings(
             self.puzzle, self.board, self.candidates, monster, self.watch
         ):

@@ -10,8 +10,7 @@ from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
-from csp.jigsaw.rules.builtin import most_monsters
-from csp.jigsaw.solvers.interface import Answer, Events, Turn, efforts, has_another_by_swapping
+from csp.jigsaw.solvers.interface import Answer, Events, Run, efforts, has_another_by_swapping
 from csp.jigsaw.solvers.search.orders import best_plan
 from csp.jigsaw.solvers.search.parallel import explore_shared, own_pool
 from csp.jigsaw.solvers.search.plan import Plan, Planner
@@ -19,55 +18,36 @@ from csp.jigsaw.solvers.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress,
 from csp.jigsaw.verifier import rule_faults
 
 SECOND_LOOK_SLICES = 3
-FIRST_TURN = 100  # slices, which take about a second
-FIRST_SHARED_TURN = 20  # workers' tasks are far longer than slices
+FIRST_RUN = 100  # slices, which take about a second
+FIRST_SHARED_RUN = 20  # workers' tasks are far longer than slices
 _COUNTED_AT_ONCE = 1000
 
 
 class Search:
     def __init__(self, workers: int | None = None, executor: Executor | None = None) -> None:
         self.workers = workers or (1 if executor is None else os.cpu_count() or 1)
-        self.executor, self.has_rival = executor, False
+        self.executor = executor
 
     def solve(self, problem: Problem, watch: Watch) -> Events:
-        if problem.has_goals:
-            yield from self._optimise(problem, watch)
-            return
-        with closing(self._turns(problem, watch, enough=1)) as turns:
-            for found in turns:
-                if isinstance(found, Turn):
+        with closing(self._runs(problem, watch, enough=1)) as runs:
+            for found in runs:
+                if isinstance(found, Run):
                     yield found
                 elif found:
                     yield Answer(found[0])
-                    yield Answer(found[0], unique=self._is_unique(problem, found, turns))
+                    yield Answer(found[0], unique=self._is_unique(problem, found, runs))
                     return
 
     def layouts(self, problem: Problem, watch: Watch) -> Events:
-        with closing(self._turns(problem, watch, _COUNTED_AT_ONCE)) as turns:
-            for found in turns:
-                yield from [found] if isinstance(found, Turn) else map(Answer, watch.each(found))
-
-    def _optimise(self, problem: Problem, watch: Watch) -> Events:
-        """Look at every layout, unless one keeps all the preferences and no more is asked."""
-        best, most = None, None
-        wants_monsters = bool(problem.rules_of(most_monsters))
-        with closing(self.layouts(problem, watch)) as events:
-            for event in events:
-                if isinstance(event, Turn):
-                    yield event
-                elif (merit := problem.merit(event.layout)) > (most or ()):
-                    best, most = event, merit
-                    yield best._replace(optimal=False)
-                    if not wants_monsters and not problem.unmet(best.layout):
-                        break
-        if best:
-            yield best._replace(optimal=True)
+        with closing(self._runs(problem, watch, _COUNTED_AT_ONCE)) as runs:
+            for found in runs:
+                yield from [found] if isinstance(found, Run) else map(Answer, watch.each(found))
 
     def _is_unique(
-        self, problem: Problem, found: list[Layout], rest: Iterator[Turn | list[Layout]]
+        self, problem: Problem, found: list[Layout], rest: Iterator[Run | list[Layout]]
     ) -> bool | None:
         """Search on for a little, unless workers would make the outcome a matter of luck."""
-        slices = (each for each in rest if not isinstance(each, Turn))
+        slices = (each for each in rest if not isinstance(each, Run))
         most = _trial_slices(problem) + SECOND_LOOK_SLICES if self.workers == 1 else 0
         if has_another_by_swapping(problem, found[0]):
             return False
@@ -78,14 +58,14 @@ class Search:
                 return None
         return True
 
-    def _turns(self, problem: Problem, watch: Watch, enough: int) -> Generator[Turn | list[Layout]]:
-        """The layouts of each slice, and a `Turn` at the start of each run of slices."""
-        first = FIRST_TURN if self.workers == 1 else FIRST_SHARED_TURN
+    def _runs(self, problem: Problem, watch: Watch, enough: int) -> Generator[Run | list[Layout]]:
+        """The layouts of each slice, and a `Run` at the start of each run of slices."""
+        first = FIRST_RUN if self.workers == 1 else FIRST_SHARED_RUN
         if enough > 1:  # in a count the search is nearly always the quicker by far
             first *= 4
         with closing(self._slices(problem, watch, enough)) as slices:
             for length in map(round, efforts(first)):
-                yield Turn("search")
+                yield Run("search")
                 for _ in range(length):
                     if (layouts := next(slices, None)) is None:
                         return
@@ -113,7 +93,9 @@ class Search:
                 counters["nodes"] = counters.get("nodes", 0) + progress.nodes
                 layouts = (planner.layout(plan, path) for path in watch.each(progress.paths))
                 # Rules that span cells are only held against finished layouts.
-                yield [x for x in layouts if not (problem.rules and rule_faults(problem, x))]
+                with watch.enforced():
+                    kept = [x for x in layouts if not (problem.rules and rule_faults(problem, x))]
+                yield kept
 
     def _progress(
         self, planner: Planner, watch: Watch, enough: int

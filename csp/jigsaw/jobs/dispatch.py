@@ -1,0 +1,95 @@
+"""Run the solvers that a problem's strategy names. Each is imported only when it is to run."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from csp.base.errors import LimitError, StuckError
+from csp.base.watch import OutOfTime, Watch, uninterrupted
+from csp.jigsaw.jobs.strategy import strategy_for
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.solvers.greedy import Greedy
+from csp.jigsaw.solvers.interface import Answer, Cache, Events, Strategy, first_answer
+from csp.jigsaw.solvers.portfolio import best_listed, interleaved
+from csp.options import Options
+
+if TYPE_CHECKING:
+    from csp.jigsaw.solvers.cpsat.solver import CpSat
+    from csp.jigsaw.solvers.search.solver import Search
+
+CLOSER_FIT_SECONDS = 30.0
+
+
+class Dispatcher:
+    """A job poses many problems: on other boards, under fewer rules. Each gets its own strategy."""
+
+    def __init__(
+        self, options: Options, counting: bool = False, cache: Cache | None = None
+    ) -> None:
+        self.options, self.counting, self.cache = options, counting, cache or Cache()
+
+    def strategy(self, problem: Problem, watch: Watch) -> Strategy:
+        with watch.enforced():  # it runs the user's rules
+            return strategy_for(problem, self.options, self.counting)
+
+    def solve(self, problem: Problem, watch: Watch) -> Events:
+        strategy = self.strategy(problem, watch)
+        for pixels in strategy.closer_fits:
+            rule = Rule(f"tolerance {pixels}", builtin.tolerance, (pixels,))
+            aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
+            with suppress(OutOfTime, StuckError, LimitError):
+                if found := first_answer(self, problem.under([*problem.rules, rule]), aside):
+                    watch.figures.update(aside.figures)
+                    yield from (found[0], Answer(found[1].layout))
+                    return
+        if strategy.best:
+            cpsat = self.cpsat(strategy, watch)
+            from csp.jigsaw.solvers.best.solver import Best
+
+            exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
+            yield from Best(strategy, cpsat, exact).solve(problem, watch)
+        elif strategy.solvers == ("greedy",):
+            yield from Greedy().solve(problem, watch)
+        elif strategy.solvers == ("search",) and problem.has_goals:
+            yield from best_listed(problem, self.layouts(problem, watch))
+        else:
+            yield from self._portfolio(strategy, problem, watch, lists=False)
+
+    def layouts(self, problem: Problem, watch: Watch) -> Events:
+        return self._portfolio(self.strategy(problem, watch), problem, watch, lists=True)
+
+    def load(self, name: str, watch: Watch) -> None:
+        """Import a solver, which takes longer than most solves and is timed apart from them."""
+        with watch.during("import"), uninterrupted():
+            if name == "cpsat":
+                import csp.jigsaw.solvers.cpsat.solver
+            elif name == "search":
+                import csp.jigsaw.solvers.search.solver  # noqa: F401
+
+    def cpsat(self, strategy: Strategy, watch: Watch) -> CpSat:
+        self.load("cpsat", watch)
+        from csp.jigsaw.solvers.cpsat.solver import CpSat
+
+        options = self.options
+        tuning = options.params, options.log, options.workers, options.seed
+        return CpSat(strategy, self.cache, *tuning)
+
+    def search(self, watch: Watch) -> Search:
+        self.load("search", watch)
+        from csp.jigsaw.solvers.search.solver import Search
+
+        return Search(self.options.workers, self.options.executor)
+
+    def _portfolio(self, strategy: Strategy, problem: Problem, watch: Watch, lists: bool) -> Events:
+        def start(name: str) -> Events:
+            solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
+            return (solver.layouts if lists else solver.solve)(problem, watch)
+
+        if len(strategy.solvers) == 1:
+            return start(*strategy.solvers)
+        return interleaved([partial(start, name) for name in strategy.solvers], not lists)
