@@ -16,7 +16,10 @@ from csp.base.errors import InputError, excerpt
 FilePath = str | os.PathLike[str]
 STDIN = "-"
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# With their rank. Latin-1 reads any bytes, so a comment in some other code page does no harm.
+_ENCODINGS = {"ascii": 0, "utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
+    ("utf_16", "utf_16_le", "utf_16_be", "utf_32"), 3
+)
 _LOOKALIKES = (
     ("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]", " "),
     ("[\ufeff\u200b-\u200f\u2060]", ""),
@@ -100,10 +103,14 @@ def read_bytes(path: FilePath) -> bytes:
 def from_bytes(data: bytes, name: str | None) -> Text:
     limits.FILE_BYTES.check(len(data), name)
     # The threshold is off, since rows of `#` and `.` look like noise to a test made for prose.
-    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    if best is None:
-        raise InputError("is a binary file, not text", name, 1)
-    return from_string(str(best), name)
+    readings = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100)
+    return from_string(str(min(readings, key=_unlikeliness, default="\0")), name)
+
+
+def _unlikeliness(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int, int]:
+    """The library's own ranking is for prose, and takes many a small pattern for UTF-16."""
+    text, rank = str(reading), min(map(_ENCODINGS.__getitem__, reading.could_be_from_charset))
+    return "\0" in text, rank, -len(text.encode("ascii", "ignore"))
 
 
 def from_string(text: str, name: str | None) -> Text:

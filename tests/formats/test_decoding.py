@@ -1,0 +1,44 @@
+"""Bytes become the text that was saved, however short it is and however unlike prose."""
+
+from itertools import product
+
+import pytest
+from support import INPUTS, REPORTED, jigsaw, pieces
+
+import csp
+from csp.base.text import from_bytes
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+PATTERNS = [
+    "{}{}{}\n{}{}{}\n{}{}{}\n".format(*marks) for marks in product("#.", repeat=9) if "#" in marks
+]
+SMALL_FILES = [
+    *(jigsaw(1, tile_size=3, edges="repeated", seed=seed).text for seed in range(20)),
+    *(pieces("1x2", seed=seed).text for seed in range(5)),
+    *(f"{n},{n * n}\nfold along y={n + 1}\n" for n in range(20)),
+    *("wrap\n", "no flips\n", "pin 1 at 0,0\n", "corner 12 # caf\u00e9\n", "rim gr\u00fcn\n"),
+    *("1 2\n3 4\n", "1r0 .\n. 2f3\n", "1\t2\n", "12,3\n", "##\n", "#\n", " #\n###\n"),
+    "\u00c9t\u00e9 \u2013 \u201c13\u201d\n1,2\n",
+]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_small_files_are_read_as_they_were_saved(encoding):
+    texts = [*PATTERNS, *SMALL_FILES]
+    texts += [each for text in texts[::3] for each in (text.rstrip(), text.replace(".", " "))]
+    for k, text in enumerate(texts):
+        saved = text.replace("\n", "\r\n") if k % 5 == 0 else text
+        assert from_bytes(saved.encode(encoding), "f").lines == text.split("\n")
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "cp437"])
+def test_a_comment_in_another_code_page_does_no_harm(small, file, encoding):
+    remark = {"cp1251": "\u0403\u0433\u043e\u043b", "shift_jis": "\u89d2\u3001", "cp437": "\u00fc"}
+    for padding in ("", " "):
+        rules = file(f"pin 6100 at 0,0 #{padding}{remark[encoding]}\n".encode(encoding))
+        assert csp.count(small, rules=rules).total == 2
+
+
+def test_a_pattern_that_looks_like_utf_16(cli):
+    flags = ["--pattern", REPORTED / "pattern-cross.txt", "--part", 2]
+    assert cli("solve", INPUTS / "jigsaw-small.txt", *flags).out == "165\n"
