@@ -24,7 +24,7 @@ _SAMPLE_LINES = 20
 _NUMBER, _TETRAVEX = r"[-+]?[0-9]++", r"(?:[0-9]{4}(?![0-9])\s*+@?[\s,;]*+)"
 # A line has the first shape that it matches. Of formats with equally many lines, the first wins.
 FORMATS = {
-    "json": r"\{",
+    "json": r'"?\{',
     "pieces": rf"{_NUMBER}(?:[\s,;]++{_NUMBER}){{3,4}}$|{_TETRAVEX}(?:{_TETRAVEX}{{2,}})?$",
     "tiles": r"tile\s*[0-9]+\s*:?$|[#.]{3,}$",
     "fold": r"fold\s+along\b|[-+]?[0-9]++[\s,;]++[-+]?[0-9]+$",

@@ -103,14 +103,15 @@ def read_bytes(path: FilePath) -> bytes:
 def from_bytes(data: bytes, name: str | None) -> Text:
     limits.FILE_BYTES.check(len(data), name)
     # The threshold is off, since rows of `#` and `.` look like noise to a test made for prose.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100)
+    found = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100)
+    readings = [each for reading in found for each in (reading, *reading.submatch)]
     return from_string(str(min(readings, key=_unlikeliness, default="\0")), name)
 
 
 def _unlikeliness(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int, int]:
     """The library's own ranking is for prose, and takes many a small pattern for UTF-16."""
-    text, rank = str(reading), min(map(_ENCODINGS.__getitem__, reading.could_be_from_charset))
-    return "\0" in text, rank, -len(text.encode("ascii", "ignore"))
+    text = str(reading)
+    return "\0" in text, _ENCODINGS[reading.encoding], -len(text.encode("ascii", "ignore"))
 
 
 def from_string(text: str, name: str | None) -> Text:

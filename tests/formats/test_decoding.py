@@ -18,6 +18,7 @@ SMALL_FILES = [
     *(f"{n},{n * n}\nfold along y={n + 1}\n" for n in range(20)),
     *("wrap\n", "no flips\n", "pin 1 at 0,0\n", "corner 12 # caf\u00e9\n", "rim gr\u00fcn\n"),
     *("1 2\n3 4\n", "1r0 .\n. 2f3\n", "1\t2\n", "12,3\n", "##\n", "#\n", " #\n###\n"),
+    "\u00a0123",
     "\u00c9t\u00e9 \u2013 \u201c13\u201d\n1,2\n",
 ]
 
@@ -28,7 +29,9 @@ def test_small_files_are_read_as_they_were_saved(encoding):
     texts += [each for text in texts[::3] for each in (text.rstrip(), text.replace(".", " "))]
     for k, text in enumerate(texts):
         saved = text.replace("\n", "\r\n") if k % 5 == 0 else text
-        assert from_bytes(saved.encode(encoding), "f").lines == text.split("\n")
+        assert from_bytes(saved.encode(encoding), "f").lines == text.replace("\u00a0", " ").split(
+            "\n"
+        )
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "cp437"])

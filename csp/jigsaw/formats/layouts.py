@@ -3,11 +3,11 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from itertools import product
 from typing import Any, NamedTuple
 
 from csp.base import limits
-from csp.base.cells import cells, unquoted
+from csp.base.cells import columns
 from csp.base.checks import is_whole
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, by_cell, size_of
@@ -17,7 +17,7 @@ from csp.jigsaw.formats.links import EMPTY, parse_link
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
-_CELL = re.compile(r"\.|([0-9]{1,100})(?:([rf])([0-3]))?", re.IGNORECASE)
+_CELL = re.compile(r"([0-9]{1,100})(?:([rf])([0-3]))?|\.?", re.IGNORECASE)
 
 
 class Sketch(NamedTuple):
@@ -63,9 +63,9 @@ def read_sketch(text: Text, puzzle: Jigsaw) -> Sketch:
     try:
         if first.startswith(("{", "[[")):
             return _from_json(read_json(text))
-        if links and not any(map(_has_poses, text.lines)):
+        if links and not any(map(_has_poses, map(_words, text.lines))):
             return _from_link(text, links[0], puzzle)
-        return _from_rows(_grid(unquoted(text)))
+        return _from_rows(_grid(text, len(puzzle.tiles)))
     except InputError as error:
         raise error if error.line else InputError(error.cause, text.name, number) from None
 
@@ -106,42 +106,53 @@ def _is_list(value: object) -> bool:
     return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
 
-def _has_poses(line: str) -> bool:
-    matches = [_CELL.fullmatch(word) for word in re.split(r"[\s,;]+", line.strip())]
-    return all(matches) and any(match and match[2] for match in matches)
-
-
-def _grid(text: Text) -> list[list[Placement | int | None]]:
-    lines = list(text.numbered())
-    has_poses = any(_has_poses(line) for _, line in lines)
-    if has_poses and not all(_is_row(line) for _, line in lines):  # it stands among other output
-        if sum(line.startswith("Layout ") for _, line in lines) > 1:
-            raise InputError("this holds several layouts; keep one")
-        lines = [(number, line) for number, line in lines if _has_poses(line)]
-    for number, line in lines:
-        if not _is_row(line):
-            raise text.error(number, "expected a row of a layout, such as '1951r2 2311f0 .'")
-    return [list(_placements(line, has_poses)) for _, line in lines]
-
-
 def _words(line: str) -> list[str]:
-    return [word for cell in cells(line) for word in cell.split() or ["."]]
+    return [word for cell in columns(line) for word in re.split(r"[\s,;]+", cell)]
 
 
-def _is_row(line: str) -> bool:
-    return all(map(_CELL.fullmatch, _words(line)))
+def _is_row(words: list[str]) -> bool:
+    return all(map(_CELL.fullmatch, words))
 
 
-def _placements(line: str, has_poses: bool) -> Iterable[Placement | int | None]:
-    for tile, flip, turns in (_CELL.findall(word)[0] for word in _words(line)):
-        if not tile:
-            yield None
-        else:
-            yield (
-                Placement(int(tile), int(turns or 0), flip in ("f", "F"))
-                if has_poses
-                else int(tile)
-            )
+def _has_poses(words: list[str]) -> bool:
+    return _is_row(words) and any(word[-2:-1].isalpha() for word in words)
+
+
+def _grid(text: Text, tiles: int) -> list[list[Placement | int | None]]:
+    rows = {number: words for number, words in enumerate(map(_words, text.lines), 1) if words}
+    has_poses = any(map(_has_poses, rows.values()))
+    if has_poses and not all(map(_is_row, rows.values())):  # it stands among other output
+        if sum(line.startswith("Layout ") for _, line in text.numbered()) > 1:
+            raise InputError("this holds several layouts; keep one")
+        rows = {number: words for number, words in rows.items() if _has_poses(words)}
+    for number, words in rows.items():
+        if not _is_row(words):
+            raise text.error(number, "expected a row of a layout, such as '1951r2 2311f0 .'")
+    grid = list(rows.values())
+    if any(re.search("[,;\t]", text.lines[number - 1]) for number in rows):
+        grid = _without_margins(grid, tiles)
+    return [[_placement(word, has_poses) for word in row] for row in grid]
+
+
+def _without_margins(grid: list[list[str]], tiles: int) -> list[list[str]]:
+    """A spreadsheet's empty rows and columns are the board's if it then has a cell a tile."""
+    words = {cell: word for cell, word in by_cell(grid).items() if word} or {(0, 0): ""}
+    rows, cols = ({cell[axis] for cell in words} for axis in (0, 1))
+    as_saved = range(len(grid)), range(max(map(len, grid)))
+    as_used = range(max(rows) + 1), range(max(cols) + 1)
+    packed = sorted(rows), range(min(cols), max(cols) + 1)
+    shapes = product(*zip(as_saved, as_used, packed, strict=True))
+    whole = (shape for shape in shapes if len(shape[0]) * len(shape[1]) == tiles)
+    kept_rows, kept_cols = next(whole, as_used)
+    limits.TILES.check(len(kept_rows) * len(kept_cols))
+    return [[words.get((row, col), "") for col in kept_cols] for row in kept_rows]
+
+
+def _placement(word: str, has_poses: bool) -> Placement | int | None:
+    tile, flip, turns = _CELL.findall(word)[0]
+    if not tile:
+        return None
+    return Placement(int(tile), int(turns or 0), flip in ("f", "F")) if has_poses else int(tile)
 
 
 def _from_link(text: Text, number: int, puzzle: Jigsaw) -> Sketch:

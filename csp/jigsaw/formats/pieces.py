@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
+from operator import not_
 from typing import NamedTuple
 
 from csp.base import limits
@@ -14,6 +15,7 @@ from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.formats.colours import COMPASS, Piece, coloured, with_colours
 from csp.jigsaw.formats.json_text import read_json
+from csp.jigsaw.puzzle.framing import framing_colours
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 TETRAVEX_SIDES = "NWES"
@@ -60,10 +62,11 @@ def _stems(cell: str) -> set[str]:
 
 def read_list(text: Text, sides: str | None) -> Jigsaw:
     """Optional headers, of the size and of the columns; then a piece a line."""
-    rows = [
-        Row(number, cells(line)) for number, line in islice(text.numbered(), limits.TILES.most + 4)
-    ]
+    numbers = (number for number, _ in islice(text.numbered(), limits.TILES.most + 4))
+    rows = _without_margin([Row(number, cells(text.lines[number - 1])) for number in numbers])
     board = _take_size(text, rows)
+    if rows and rows[0].cells == ["", "0", "1", "2", "3"]:  # as pandas heads columns with no names
+        del rows[0]
     if _is_tetravex(text, rows):
         return _read_tetravex(text, rows, board, sides)
     order, columns, warnings = None, None, []
@@ -80,7 +83,21 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
         width = 5 if widths[5] > widths[4] else 4
     pieces = _pieces(text, rows, width, columns, warnings)
     puzzle = coloured(text, pieces, board, sides or order)
+    if not (board or order or framing_colours(puzzle)) and _may_be_a_header(rows):
+        doubt = "this line is read as a piece, but may be a header that ends in the board's size"
+        warnings.append(text.warning(rows[0].line, f"{doubt}; if it is, delete it"))
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
+
+
+def _may_be_a_header(rows: list[Row]) -> bool:
+    numbers = [int(cell) for cell in rows[0].cells if re.fullmatch("[0-9]{1,9}", cell)]
+    return len(numbers) == len(rows[0].cells) and numbers[-2] * numbers[-1] == len(rows) - 1 > 0
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    """Less the empty cells that start every row, as tabs for indentation do."""
+    margin = min((len(list(takewhile(not_, row.cells))) for row in rows), default=0)
+    return [Row(line, row[margin:]) for line, row in rows]
 
 
 def _take_size(text: Text, rows: list[Row]) -> Size | None:
