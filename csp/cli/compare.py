@@ -1,10 +1,10 @@
 """`csp compare`."""
 
 import csv
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from io import StringIO
 from typing import Any
 
 import click
@@ -158,7 +158,8 @@ def _write_plot(name: str, runs: list[Result], instances: int) -> None:
 
 def _write_csv(rows: list[list[str]]) -> None:
     """A leading quote keeps a spreadsheet from running a file's name as a formula."""
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(text := StringIO(), lineterminator="\n")
     for row in rows:
         cells = map(printable, row)
         writer.writerow(f"'{c}" if c.lstrip().startswith(_FORMULA_STARTS) else c for c in cells)
+    say(text.getvalue().splitlines())

@@ -28,7 +28,8 @@ def say_json(data: object) -> None:
 
 
 def complain(message: str) -> None:
-    click.echo(printable(message), err=True)
+    with suppress(OSError):  # the exit status must still tell what happened
+        click.echo(printable(message), err=True)
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:

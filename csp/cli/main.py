@@ -1,16 +1,13 @@
 """The `csp` group, and how a run ends."""
 
-import io
-import os
-import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import click
 
 from csp.base.errors import InputError, printable
+from csp.cli.console import complain
 
 COMMANDS = (
     "solve",
@@ -76,32 +73,19 @@ def cli() -> None:
     """
 
 
-def run(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    status = _status_of(arguments)
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        try:
-            stream.flush()
-        except OSError:  # nothing more can be written, and Python would try again on its way out
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    if any(thread.name == "cp-sat" for thread in threading.enumerate()):
-        os._exit(status)  # it was told to stop, and is slow to notice
-    return status
-
-
-def _status_of(arguments: list[str]) -> int:
+def run(arguments: list[str] | None = None) -> int:
+    """The exit status. Left to read `sys.argv` itself, Click expands `*` on Windows."""
     try:
         return int(cli.main(arguments, "csp", standalone_mode=False) or 0)
     except click.ClickException as error:
         if not isinstance(error, click.exceptions.NoArgsIsHelpError):
             error.message = printable(error.message)  # type: ignore[misc]
-        error.show()
+        with suppress(OSError):
+            error.show()
     except click.Abort:
         return INTERRUPTED
     except InputError as error:
-        click.echo(error, err=True)
+        complain(str(error))
     except OSError as error:
-        click.echo(f"csp: {printable(str(error))}", err=True)
+        complain(f"csp: {error}")
     return BAD_INPUT

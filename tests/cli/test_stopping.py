@@ -2,11 +2,12 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 
 import pytest
-from support import CSP, INPUTS, identical_tiles, needs_posix, pieces, python
+from support import CSP, INPUTS, ROOT, identical_tiles, needs_posix, pieces, python
 
 pytestmark = needs_posix
 
@@ -120,3 +121,49 @@ def test_a_closed_pipe_under_the_log():
     command = [*CSP, "solve", INPUTS / "jigsaw-small.txt", "--log"]
     assert subprocess.run(command, stdout=write, stderr=write).returncode == 141
     os.close(write)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("solve missing.txt 2>/dev/full", 2),
+        ("solve --no-such-flag 2>/dev/full", 2),
+        ("generate fold --text 1 2>/dev/full", 2),
+        ("solve inputs/fold.txt --best 2>/dev/full", 0),
+        ("solve missing.txt 2>&-", 2),
+        ("solve inputs/fold.txt >&-", 141),
+        ("compare inputs/fold.txt --csv >&-", 141),
+        ("generate fold >&-", 141),
+        ("generate fold -o /dev/null >&-", 0),
+        ("compare inputs/fold.txt --csv >/dev/full", 2),
+    ],
+)
+def test_a_stream_that_cannot_be_written(line, status):
+    run = subprocess.run(f"{shlex.join(CSP)} {line}", shell=True, cwd=ROOT, capture_output=True)
+    assert run.returncode == status
+    assert b"Traceback" not in run.stderr
+
+
+def test_main_leaves_its_callers_process_running():
+    code = """
+import sys, threading, time
+from csp.__main__ import main
+threading.Thread(target=time.sleep, args=[99], name="cp-sat", daemon=True).start()
+sys.argv[1:] = ["solve", "missing.txt"]
+try:
+    main()
+except SystemExit as stop:
+    print("caught", stop.code)
+"""
+    assert python(code) == "caught 2\n"
+
+
+def test_click_reads_the_arguments_itself_so_that_it_can_expand_them_on_windows():
+    code = """
+import click
+from csp.__main__ import entry
+click.Group.main = lambda self, arguments, *_, **__: print(arguments)
+entry()
+"""
+    assert python(code) == "None\n"
