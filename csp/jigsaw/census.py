@@ -9,7 +9,7 @@ from typing import Any
 from csp.base.errors import plural
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
+from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.builtin import rim_colour
 
 _NAMED = 8  # how many ids a remark spells out
@@ -38,7 +38,7 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
 
 
 def colour_counts(puzzle: Jigsaw) -> Counter[int]:
-    return Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+    return Counter(edge for tile in puzzle.tiles for edge in tile.edges)
 
 
 def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
@@ -101,8 +101,6 @@ def _colour_faults(problem: Problem, rim: int) -> list[str]:
         )
     if odd := sorted(colour for colour, count in counts.items() if count % 2):
         faults.append(f"these colours are on an odd number of sides: {_some(map(name_of, odd))}")
-    if not faults and problem.puzzle.sides is None:
-        return ["if the file lists sides in another order, give it with --sides"]
     return faults
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from csp.base.errors import plural
 from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, size_of
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.cutting import edge_cutters
-from csp.jigsaw.puzzle.tiles import Jigsaw, label_of
+from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.view import LayoutView
 
@@ -37,21 +36,19 @@ def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
 
 
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
-    tiles, halves, broken = problem.puzzle.by_id, problem.fit.halves, []
-    cut = edge_cutters(problem.puzzle.tile_size)
-    edges = [[cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout]
+    tiles, fit, broken = problem.puzzle.by_id, problem.fit, []
+    edges = [[tiles[each.tile].edges_in(each.pose) for each in row] for row in layout]
     for (r, c), side, (r2, c2) in problem.seams:
         one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
-        is_exact = label_of(one) + label_of(other) == 0 if halves else one == other
-        if is_exact:
+        if one == (-other if fit.halves else other):
             continue
-        pixels = [k for k, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
-        if halves or len(pixels) > problem.fit.tolerance:
+        pixels = [k for k in range(fit.pixels) if one[k] != other[k]]
+        if not fit.pixels or len(pixels) > fit.tolerance:
             seam = Mismatch(
                 tiles=(layout[r][c].tile, layout[r2][c2].tile),
                 cells=((r, c), (r2, c2)),
                 sides=(SIDE_NAMES[side], SIDE_NAMES[OPPOSITE[side]]),
-                pixels=pixels if problem.puzzle.kind == "jigsaw" else [],
+                pixels=pixels,
             )
             broken.append(seam)
     return broken

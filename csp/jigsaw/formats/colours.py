@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt, plural
 from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.puzzle.framing import framing_colours
-from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Tile
+from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Piece
+
+T = TypeVar("T")
 
 COMPASS = "NESW"
 FRAMED = ("no flips", "rim 0")
@@ -27,13 +29,13 @@ _HALVES = (
 _PLAIN_MARKS = ({"+", "-"}, {"head", "tail"})
 
 
-class Piece(NamedTuple):
+class Entry(NamedTuple):
     line: int
     id: int
     sides: Sequence[str]  # as written, in the file's order
 
 
-def coloured(text: Text, pieces: Sequence[Piece], board: Size | None, sides: str | None) -> Jigsaw:
+def coloured(text: Text, pieces: Sequence[Entry], board: Size | None, sides: str | None) -> Jigsaw:
     """A puzzle that is taken to be framed, unless its sides are halves."""
     number, _ = text.first()
     if not pieces:
@@ -45,7 +47,7 @@ def coloured(text: Text, pieces: Sequence[Piece], board: Size | None, sides: str
             f"which take {plural(board.area, 'piece')}, but the file has {len(pieces):,}"
         )
         raise text.error(number, cause)
-    puzzle = replace(puzzle, board=board, sides=sides)
+    puzzle = replace(puzzle, board=board, assumed=None if sides else COMPASS)
     frames = framing_colours(puzzle)
     rim = puzzle.name_of(frames[0]) if len(frames) == 1 else None
     written = {_spelling(side) for piece in pieces for side in piece.sides}
@@ -59,7 +61,7 @@ def coloured(text: Text, pieces: Sequence[Piece], board: Size | None, sides: str
         return replace(puzzle, default_rules=("no flips", f"rim {rim}"), warnings=(said,))
     labels, marks = _halves(written) or halves
     labels |= dict.fromkeys(written - labels.keys(), max(map(abs, labels.values())) + 1)
-    puzzle = replace(_labelled(text, pieces, sides or COMPASS, labels), board=board, sides=sides)
+    puzzle = replace(puzzle, tiles=_labelled(text, pieces, sides or COMPASS, labels).tiles)
     said = (
         f"sides are read as halves, marked {' and '.join(map(excerpt, sorted(marks)))}; "
         "with --no-default-rules, equal sides meet instead"
@@ -67,7 +69,7 @@ def coloured(text: Text, pieces: Sequence[Piece], board: Size | None, sides: str
     return replace(puzzle, default_rules=HALVES, warnings=() if marks in _PLAIN_MARKS else (said,))
 
 
-def with_colours(text: Text, pieces: Sequence[Piece], order: str) -> Jigsaw:
+def with_colours(text: Text, pieces: Sequence[Entry], order: str) -> Jigsaw:
     """Numbers are their own labels. Other colours are numbered from 1, in alphabetical order."""
     limits.TILES.check(len(pieces), text.name)
     counts = Counter(_spelling(side) for piece in pieces for side in piece.sides)
@@ -82,7 +84,7 @@ def with_colours(text: Text, pieces: Sequence[Piece], order: str) -> Jigsaw:
     if all(re.fullmatch("[0-9]+", side) for side in counts):
         for line, _, sides in pieces:
             limits.COLOUR.check(max(text.integer(line, side) for side in sides), text.name, line)
-        tiles = (Tile.piece(id, [int(x) for x in _clockwise(s, order)], at) for at, id, s in pieces)
+        tiles = (Piece(id, [int(x) for x in _clockwise(s, order)]) for _, id, s in pieces)
         return Jigsaw(tuple(tiles), "pieces", name=text.name, text=text)
     puzzle = _labelled(text, pieces, order, {x: k for k, x in enumerate(sorted(counts), 1)})
     if any(side.swapcase() in counts for side in counts if len(side) == 1 and side.isalpha()):
@@ -91,12 +93,12 @@ def with_colours(text: Text, pieces: Sequence[Piece], order: str) -> Jigsaw:
     return puzzle
 
 
-def _labelled(text: Text, pieces: Sequence[Piece], order: str, labels: dict[str, Label]) -> Jigsaw:
+def _labelled(text: Text, pieces: Sequence[Entry], order: str, labels: dict[str, Label]) -> Jigsaw:
     limits.COLOUR.check(max(map(abs, labels.values())), text.name)
     tiles = []
-    for line, id, sides in pieces:
+    for _, id, sides in pieces:
         written = _clockwise(sides, order)
-        tiles.append(Tile.piece(id, [labels[_spelling(side)] for side in written], line, written))
+        tiles.append(Piece(id, [labels[_spelling(side)] for side in written], written))
     return Jigsaw(tuple(tiles), "pieces", name=text.name, text=text)
 
 
@@ -120,7 +122,7 @@ def _halves(sides: set[str]) -> tuple[dict[str, Label], set[str]] | None:
     return None
 
 
-def _check_no_stray_half(text: Text, pieces: Sequence[Piece]) -> None:
+def _check_no_stray_half(text: Text, pieces: Sequence[Entry]) -> None:
     """Where nearly all sides end in head or tail, one that does not is a slip."""
     sides = [(piece.line, side) for piece in pieces for side in piece.sides]
     strays = [(line, side) for line, side in sides if not side.lower().endswith(("head", "tail"))]
@@ -134,7 +136,7 @@ def _spelling(side: str) -> str:
     return side.lower() if sum(map(str.isalpha, side)) > 1 else side
 
 
-def _clockwise(sides: Sequence[str], order: str) -> list[str]:
+def _clockwise(sides: Sequence[T], order: str) -> list[T]:
     if sorted(order.upper()) != sorted(COMPASS):
         raise InputError(f"--sides takes N, E, S and W in some order, not {excerpt(order)}")
     return [sides[order.upper().index(side)] for side in COMPASS]

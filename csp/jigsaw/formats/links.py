@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from csp.base import limits
 from csp.base.grid import Size, by_cell, size_of
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import Piece, coloured
+from csp.jigsaw.formats.colours import COMPASS, Entry, coloured
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 VIEWER = "https://e2.bucas.name/"
@@ -54,8 +54,8 @@ def read_link(text: Text, sides: str | None) -> Jigsaw:
     if len(cells) > 1 and EMPTY in cells:
         cause = "the link has empty cells ('aaaa'), so it lacks pieces; it can serve as --pins"
         raise text.error(number, cause)
-    pieces = [Piece(number, id, list(map(str, cell))) for id, cell in enumerate(cells, 1)]
-    return replace(coloured(text, pieces, board, sides), is_laid=True, motifs=motifs)
+    pieces = [Entry(number, id, list(map(str, cell))) for id, cell in enumerate(cells, 1)]
+    return replace(coloured(text, pieces, board, sides or COMPASS), is_laid=True, motifs=motifs)
 
 
 def write_link(colours: Colours, motifs: str | None) -> str | None:

@@ -13,7 +13,7 @@ from csp.base.cells import cells
 from csp.base.errors import InputError, excerpt, plural
 from csp.base.grid import Size
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS, Piece, coloured, with_colours
+from csp.jigsaw.formats.colours import COMPASS, Entry, coloured, with_colours
 from csp.jigsaw.formats.json_text import read_json
 from csp.jigsaw.puzzle.framing import framing_colours
 from csp.jigsaw.puzzle.tiles import Jigsaw
@@ -84,8 +84,9 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
     pieces = _pieces(text, rows, width, columns, warnings)
     puzzle = coloured(text, pieces, board, sides or order)
     if not (board or order or framing_colours(puzzle)) and _may_be_a_header(rows):
-        doubt = "this line is read as a piece, but may be a header that ends in the board's size"
-        warnings.append(text.warning(rows[0].line, f"{doubt}; if it is, delete it"))
+        doubt = f"line {rows[0].line} is read as a piece, but may be a header that ends in the size"
+        puzzle = replace(puzzle, doubt=text.error(rows[0].line, f"{doubt}; if so, delete it"))
+        warnings.append(str(puzzle.doubt))
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
 
 
@@ -136,10 +137,10 @@ def _is_in_letters(rows: list[Row]) -> bool:
 
 def _pieces(
     text: Text, rows: list[Row], width: int, columns: list[int] | None, warnings: list[str]
-) -> list[Piece]:
+) -> list[Entry]:
     """Of the columns that are no sides, the first of distinct numbers holds the ids."""
     if width == len(COMPASS):
-        return [Piece(line, id, row) for id, (line, row) in enumerate(rows, 1)]
+        return [Entry(line, id, row) for id, (line, row) in enumerate(rows, 1)]
     for line, row in rows:
         if len(row) > width or len(row) <= max(columns or [width - 1]):
             raise text.error(line, f"expected {width} cells as in the other lines, not {len(row)}")
@@ -156,7 +157,7 @@ def _pieces(
         warnings.append(f"column {column + 1} holds neither a side nor the ids, and is left out")
     numbers = range(1, len(rows) + 1) if id_column is None else ids[id_column]
     return [
-        Piece(line, id, [row[k] for k in columns])
+        Entry(line, id, [row[k] for k in columns])
         for id, (line, row) in zip(numbers, rows, strict=True)
     ]
 
@@ -185,7 +186,7 @@ def _is_tetravex(text: Text, rows: list[Row]) -> bool:
 
 
 def _read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str | None) -> Jigsaw:
-    pieces, pinned, widths = list[Piece](), [], set()
+    pieces, pinned, widths = list[Entry](), [], set()
     for number, _ in rows:
         line = text.lines[number - 1].strip()
         if _TETRAVEX_PIECE.sub("", line):
@@ -194,7 +195,7 @@ def _read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str |
         if len(widths) > 1:
             raise text.error(number, "the rows of a TetraVex grid must be equally long")
         for digits, pin in found:
-            pieces.append(Piece(number, len(pieces) + 1, digits))
+            pieces.append(Entry(number, len(pieces) + 1, digits))
             pinned += [len(pieces)] if pin else []
     if board and board.area != len(pieces):
         raise text.error(
@@ -203,7 +204,8 @@ def _read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str |
     if not board and len(rows) > 1 and widths != {1}:
         board = Size(len(rows), *widths)
     puzzle = with_colours(text, pieces, sides or TETRAVEX_SIDES)
-    return replace(puzzle, board=board, default_rules=TETRAVEX, pinned=tuple(pinned), sides=sides)
+    puzzle = replace(puzzle, assumed=None if sides else TETRAVEX_SIDES)
+    return replace(puzzle, board=board, default_rules=TETRAVEX, pinned=tuple(pinned))
 
 
 def read_json_pieces(text: Text, sides: str | None) -> Jigsaw:
@@ -220,7 +222,7 @@ def read_json_pieces(text: Text, sides: str | None) -> Jigsaw:
                 if not is_list or any(type(side) not in (int, str) for side in piece):
                     cause = f"piece {id} is not four colours: {excerpt(str(piece))}"
                     raise InputError(cause, text.name, number)
-            pieces = [Piece(number, id, list(map(str, x))) for id, x in enumerate(listed, 1)]
+            pieces = [Entry(number, id, list(map(str, x))) for id, x in enumerate(listed, 1)]
             return coloured(text, pieces, Size(rows, cols), sides)
     cause = 'a JSON puzzle needs "pieces", and "width" and "height" (or "m" columns and "n" rows)'
     raise text.error(number, cause)

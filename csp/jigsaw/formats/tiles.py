@@ -32,7 +32,7 @@ def read_tiles(text: Text, sides: str | None = None) -> Jigsaw:
             raise _misshapen(text, block, size, is_last=block is blocks[-1])
     if size < SMALLEST_TILE:
         raise text.error(blocks[0].line, f"a tile must be at least {SMALLEST_TILE} pixels wide")
-    return Jigsaw(tuple(Tile(id, rows, line) for id, line, rows in blocks), name=text.name)
+    return Jigsaw(tuple(Tile(id, rows) for id, _, rows in blocks), name=text.name)
 
 
 def write_tiles(puzzle: Jigsaw) -> str:

@@ -5,10 +5,10 @@ from random import Random
 
 from csp.base import limits
 from csp.base.checks import check_range
-from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, posed
+from csp.base.grid import SIDES, TURNS, Cell, Seam, Size
 from csp.jigsaw.formats.colours import FRAMED
 from csp.jigsaw.generate.tiles import PlantedJigsaw
-from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
+from csp.jigsaw.puzzle.tiles import Jigsaw, Piece
 
 
 def generate_pieces(
@@ -30,8 +30,8 @@ def generate_pieces(
     tiles, placements = [], {}
     for id, cell in enumerate(random.sample(list(board.cells()), board.area), 1):
         pose = random.choice(TURNS)
-        piece = Tile.piece(id, [shown.get((cell, side), 0) for side in SIDES])
-        tiles.append(Tile(id, posed(piece.rows, pose)))
+        piece = Piece(id, [shown.get((cell, side), 0) for side in SIDES])
+        tiles.append(Piece(id, piece.face(pose)))
         placements[cell] = tiles[-1].placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
     part1 = prod(placements[cell].tile for cell in board.corners)

@@ -19,7 +19,7 @@ def open_sightings(
     puzzle: Jigsaw, board: Size, candidates: Candidates, monster: Picture, watch: Watch
 ) -> Iterator[list[Sighting]]:
     """For each orientation of the monster."""
-    size = puzzle.tile_size - 2
+    size = puzzle.pixels - 2
 
     @cache
     def pixels(look: Look) -> int:

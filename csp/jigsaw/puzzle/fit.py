@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from csp.base import limits
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.tiles import Jigsaw, Label, label_of, shape_of
+from csp.jigsaw.puzzle.tiles import Jigsaw, Label, shape_of
 
 
 class Fit(NamedTuple):
@@ -27,7 +27,7 @@ class Fit(NamedTuple):
         if not self.halves:
             shapes = Counter(shape_of(edge) for tile in puzzle.tiles for edge in tile.edges)
             return sum(count // 2 for count in shapes.values())
-        labels = Counter(label_of(edge) for tile in puzzle.tiles for edge in tile.edges)
+        labels = Counter(edge for tile in puzzle.tiles for edge in tile.edges)
         return sum(min(count, labels[-label]) for label, count in labels.items() if label > 0)
 
     def misfit(self, one: Label, other: Label) -> int:

@@ -36,7 +36,7 @@ class Hunt(NamedTuple):
 
 def joined(puzzle: Jigsaw, layout: Layout) -> list[str]:
     """The tiles side by side, without their borders."""
-    tiles, cut = puzzle.by_id, inside_cutters(puzzle.tile_size)
+    tiles, cut = puzzle.by_id, inside_cutters(puzzle.pixels)
     bands = ([cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout)
     return ["".join(line) for band in bands for line in zip(*band, strict=True)]
 

@@ -1,17 +1,17 @@
 """Tiles, and the looks they can show.
 
-A coloured piece is a 3x3 tile whose only marks are the middles of its edges. So turning,
-flipping and matching are the same for both, and a solver sees nothing but four side labels.
+A tile has pixels and a piece has colours, but a solver sees nothing of either but four side labels.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Final, Literal
+from operator import itemgetter
+from typing import Any, Literal
 
-from csp.base.errors import plural
+from csp.base.errors import InputError, plural
 from csp.base.grid import (
     AS_GIVEN,
     POSES,
@@ -29,57 +29,50 @@ from csp.base.text import Text
 from csp.jigsaw.puzzle.cutting import backward_cutter, edge_cutters
 
 Label = int
+Edge = Any  # a row of pixels as a string, or a colour's number
+Edges = tuple[Edge, ...]
 Sides = tuple[Label, Label, Label, Label]
 
 LARGEST = 2**40  # of the ids and labels that CP-SAT is given
 
 _BITS = str.maketrans(".#", "01")
-_COLOUR_ZERO = 0x3000  # colours are stored as characters; even negative ones stay clear of `#`
 _POSE_ALONE = tuple((pose,) for pose in POSES)
+_COLOURS_IN: dict[Pose, Callable[[Edges], Edges]] = {
+    pose: itemgetter(*map(pose.inverse().moves, SIDES)) for pose in POSES
+}
 
 
-def label_of(edge: str) -> Label:
+def label_of(edge: Edge) -> Label:
     """A piece's colour, or a tile's pixels as a binary number."""
-    return int(edge.translate(_BITS), 2) if edge[0] in "#." else ord(edge[1]) - _COLOUR_ZERO
+    return int(edge.translate(_BITS), 2) if isinstance(edge, str) else edge
 
 
-def shape_of(edge: str) -> str:
+def shape_of(edge: Edge) -> Edge:
     """The same for an edge and its reverse, which can always be made to meet."""
-    return min(edge, edge[::-1])
+    return min(edge, edge[::-1]) if isinstance(edge, str) else edge
 
 
 class Tile:
     """A square of pixels. Tiles are made by the thousand, so this is a plain slotted class."""
 
-    __slots__ = ("alike", "backwards", "edges", "id", "line", "pixels", "rows", "written")
+    __slots__ = ("alike", "backwards", "edges", "id", "pixels", "rows", "sides")
 
-    def __init__(
-        self, id: int, rows: Picture, line: int | None = None, written: Sequence[str] = ()
-    ) -> None:
-        self.id: Final = id
-        self.rows: Final = tuple(rows)
-        self.line: Final = line
-        self.written: Final = tuple(written)  # a piece's colours, unless they are plain numbers
-        self.pixels: Final = "".join(rows)
-        self.edges: Final = edge_cutters(len(rows))[AS_GIVEN](self.pixels)
-        self.backwards: Final = backward_cutter(len(rows))(self.pixels)
+    def __init__(self, id: int, rows: Picture) -> None:
+        self.id, self.rows, self.pixels = id, tuple(rows), "".join(rows)
+        self.edges: Edges = edge_cutters(len(rows))[AS_GIVEN](self.pixels)
+        self.backwards: Edges = backward_cutter(len(rows))(self.pixels)
+        # North, east, south and west: pixels from left to right or top to bottom, or colours.
+        self.sides: tuple[int | str, ...] = self.edges
         # Any symmetry would bring another reading of an edge to the top.
         is_lopsided = (self.edges + self.backwards).count(rows[0]) == 1
-        self.alike: Final = _POSE_ALONE if is_lopsided else _poses_by_look(rows)
+        self.alike = _POSE_ALONE if is_lopsided else self._poses_by_look()
 
-    @classmethod
-    def piece(
-        cls, id: int, colours: Sequence[int], line: int | None = None, written: Sequence[str] = ()
-    ) -> "Tile":
-        north, east, south, west = (chr(_COLOUR_ZERO + colour) for colour in colours)
-        return cls(id, (f" {north} ", f"{west} {east}", f" {south} "), line, written)
+    def face(self, pose: Pose) -> Edges:
+        """All that can be seen of it in a pose."""
+        return tuple(posed(self.rows, pose))
 
-    @property
-    def sides(self) -> tuple[int | str, ...]:
-        """North, east, south and west: colours, or pixels from left to right or top to bottom."""
-        if self.pixels[0] in "#.":
-            return self.edges
-        return self.written or tuple(map(label_of, self.edges))
+    def edges_in(self, pose: Pose) -> Edges:
+        return edge_cutters(len(self.rows))[pose](self.pixels)
 
     def placed(self, pose: Pose) -> Placement:
         """The tile in a pose, or in the plainest one that looks the same."""
@@ -87,22 +80,39 @@ class Tile:
             pose = next(group[0] for group in self.alike if pose in group)
         return Placement(self.id, pose.turns, pose.flipped)
 
+    def _poses_by_look(self) -> tuple[tuple[Pose, ...], ...]:
+        groups: dict[Edges, list[Pose]] = {}
+        for pose in POSES:
+            groups.setdefault(self.face(pose), []).append(pose)
+        return tuple(map(tuple, groups.values()))
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tile) and (self.id, self.rows) == (other.id, other.rows)
+        return isinstance(other, Tile) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash((self.id, self.rows))
+        return hash(self._key())
 
     def __repr__(self) -> str:
         return f"Tile({self.id}, sides={self.sides})"
 
+    def _key(self) -> tuple[int, Edges]:
+        return self.id, self.face(AS_GIVEN)
 
-def _poses_by_look(rows: Picture) -> tuple[tuple[Pose, ...], ...]:
-    """The eight poses, grouped by how a tile looks in them."""
-    groups: dict[tuple[str, ...], list[Pose]] = {}
-    for pose in POSES:
-        groups.setdefault(tuple(posed(rows, pose)), []).append(pose)
-    return tuple(map(tuple, groups.values()))
+
+class Piece(Tile):
+    """A tile whose edges are colours. Its `sides` are those colours as they were `written`."""
+
+    __slots__ = ()
+
+    def __init__(self, id: int, colours: Sequence[int], written: Sequence[int | str] = ()) -> None:
+        self.id, self.rows, self.pixels = id, (), ""
+        self.edges = self.backwards = tuple(colours)
+        self.sides, self.alike = tuple(written or colours), self._poses_by_look()
+
+    def face(self, pose: Pose) -> Edges:
+        return _COLOURS_IN[pose](self.edges)
+
+    edges_in = face
 
 
 class Look:
@@ -133,7 +143,10 @@ class Look:
 
 @dataclass(frozen=True)
 class Jigsaw:
-    """Pixel tiles or coloured pieces, with what their file says about laying them."""
+    """Pixel tiles or coloured pieces, with what their file says about laying them.
+
+    `tiles` is in the file's order, and `by_id` finds one by its id.
+    """
 
     tiles: tuple[Tile, ...]
     kind: Literal["jigsaw", "pieces"] = "jigsaw"
@@ -144,7 +157,8 @@ class Jigsaw:
     motifs: str | None = None  # a link's `motifs_order`
     text: Text | None = field(default=None, compare=False)  # of pieces, which have many formats
     name: str | None = field(default=None, compare=False)
-    sides: str | None = field(default=None, compare=False)  # their order, if the user gave it
+    assumed: str | None = field(default=None, compare=False)  # the sides' order, if none was given
+    doubt: InputError | None = field(default=None, compare=False)  # of how a line was read
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
@@ -153,17 +167,13 @@ class Jigsaw:
         return f"<Jigsaw of {plural(len(self.tiles), 'tile')}, {self.pixels} pixels wide>"
 
     @property
-    def tile_size(self) -> int:
-        return len(self.tiles[0].rows)
-
-    @property
     def pixels(self) -> int:
-        """How many lie along a side."""
-        return 0 if self.kind == "pieces" else self.tile_size
+        """How many lie along a side. A piece has none."""
+        return len(self.tiles[0].rows)
 
     def code(self, label: Label) -> int:
         """A label as rules see it: itself, or its rank where it could overflow CP-SAT's sums."""
-        return label if 2**self.tile_size <= LARGEST else self._ranks[label]
+        return label if 2**self.pixels <= LARGEST else self._ranks[label]
 
     @cached_property
     def code_range(self) -> tuple[int, int]:
@@ -183,7 +193,7 @@ class Jigsaw:
     def colours(self) -> dict[str, Label]:
         """Each colour as written, with its label."""
         tiles = self.tiles if self.kind == "pieces" else ()
-        return {str(x): label_of(e) for t in tiles for x, e in zip(t.sides, t.edges, strict=True)}
+        return {str(x): label for t in tiles for x, label in zip(t.sides, t.edges, strict=True)}
 
     def name_of(self, label: Label) -> str:
         return self._names.get(label, str(label))
@@ -233,11 +243,10 @@ class Jigsaw:
     @cached_property
     def unmatched_halves(self) -> dict[int, list[int]]:
         """For each piece, its sides whose other half no other piece has."""
-        labels = {tile.id: list(map(label_of, tile.edges)) for tile in self.tiles}
-        owners = Counter(chain.from_iterable(map(set, labels.values())))
+        owners = Counter(chain.from_iterable(set(tile.edges) for tile in self.tiles))
         return {
-            id: [side for side, x in enumerate(four) if owners[-x] == (-x in four)]
-            for id, four in labels.items()
+            tile.id: [side for side, x in enumerate(tile.edges) if owners[-x] == (-x in tile.edges)]
+            for tile in self.tiles
         }
 
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from csp.base.grid import Layout, Placement, Pose, posed, size_of
+from csp.base.grid import Layout, Placement, Pose, size_of
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look, Tile
 
 
@@ -19,11 +19,11 @@ class Twins:
         by_picture = defaultdict(list)
         for tile in _with_shared_edges(puzzle) if poses else ():
             if tile.id not in apart:
-                by_picture[min(tuple(posed(tile.rows, pose)) for pose in poses)].append(tile.id)
+                by_picture[min(tile.face(pose) for pose in poses)].append(tile.id)
         self.kinds = [tiles for tiles in by_picture.values() if len(tiles) > 1]
         self.kind_of = {tile: kind for kind in self.kinds for tile in kind}
         self._faces = {
-            look: tuple(posed(puzzle.by_id[tile].rows, look.poses[0]))
+            look: puzzle.by_id[tile].face(look.poses[0])
             for tile in self.kind_of
             for look in puzzle.looks_of[tile]
         }

@@ -1,6 +1,6 @@
 """The reference: count edges, start from a corner, lay row by row, never take a tile back.
 
-It works on the tiles' own strings, and knows nothing of the graph, the candidates or the model.
+It works on the tiles' own edges, and knows nothing of the graph, the candidates or the model.
 Under rules, it gives the first image of its layout that obeys them.
 """
 
@@ -13,11 +13,10 @@ from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placemen
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.tiles import Tile, label_of
+from csp.jigsaw.puzzle.tiles import Edge, Edges, Tile
 from csp.jigsaw.solvers.interface import Answer, Events, Run
 from csp.jigsaw.verifier import rule_faults
 
-Edges = tuple[str, ...]
 Choice = tuple[Tile, Pose, Edges]
 
 
@@ -53,22 +52,19 @@ class _Table:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.having: dict[str, dict[int, Tile]] = {}  # an edge and its reverse share an entry
+        self.having: dict[Edge, dict[int, Tile]] = {}  # an edge and its reverse share an entry
         for tile in problem.puzzle.tiles:
             for edge, backwards in zip(tile.edges, tile.backwards, strict=True):
                 if edge not in self.having:
                     self.having[edge] = self.having[backwards] = {}
                 self.having[edge][tile.id] = tile
         self.lone = {edge for edge, tiles in self.having.items() if len(tiles) == 1}
-        self.other_half: dict[str, str] | None = None
         if problem.fit.halves:
-            edges = {label_of(edge): edge for edge in self.having}
-            self.other_half = {edges[x]: edges[-x] for x in edges if -x in edges}
-            self.lone = self.having.keys() - self.other_half
+            self.lone = {edge for edge in self.having if -edge not in self.having}
 
-    def wanted(self, edge: str) -> str:
-        """What must lie against an edge; nothing can, against a half that has no other."""
-        return edge if self.other_half is None else self.other_half.get(edge, "")
+    def wanted(self, edge: Edge) -> Edge:
+        """What must lie against an edge."""
+        return -edge if self.problem.fit.halves else edge
 
     def lay(self, watch: Watch) -> Iterator[Placement]:
         laid: dict[Cell, Edges] = {}
@@ -84,7 +80,7 @@ class _Table:
                 self.having[edge].pop(tile.id, None)
             yield tile.placed(pose)
 
-    def first_fit(self, cell: Cell, above: str | None, choices: Iterator[Choice]) -> Choice:
+    def first_fit(self, cell: Cell, above: Edge | None, choices: Iterator[Choice]) -> Choice:
         """The first that fits with all its lone edges on the rim."""
         board = self.problem.board
         for choice in choices:
@@ -98,7 +94,7 @@ class _Table:
             "takes one back; this proves nothing, so try --solver cpsat"
         )
 
-    def looked_up(self, edge: str, side: int) -> Iterator[Choice]:
+    def looked_up(self, edge: Edge, side: int) -> Iterator[Choice]:
         for tile in self.having.get(edge, {}).values():
             readings = tile.edges + tile.backwards
             for k, reading in enumerate(readings):

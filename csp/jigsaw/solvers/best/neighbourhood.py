@@ -53,7 +53,7 @@ def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell])
 def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
     """Seams first, then the pixels of some of them."""
     weighed = set(by_pixel if model.context.fit.pixels else ())
-    weight = len(seams) * model.puzzle.tile_size + 1
+    weight = len(seams) * model.puzzle.pixels + 1
     return LinearExpr.sum([_cost(model, seam, weight, seam in weighed) for seam in seams])
 
 
@@ -79,7 +79,7 @@ def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
     if not by_pixel:
         return (weight + 1) * broken
 
-    differs = [cp.new_bool_var("") for _ in range(model.puzzle.tile_size)]
+    differs = [cp.new_bool_var("") for _ in range(model.puzzle.pixels)]
     for bit, differ in enumerate(differs):
         a, b = (sum(x for label, x in side.items() if label >> bit & 1) for side in (one, other))
         cp.add(differ >= a - b).only_enforce_if(broken)

@@ -144,7 +144,7 @@ class Formulation(View):
         if goals := self.goals(self.problem):
             if self.cp.has_objective():
                 raise InputError("an export cannot hold both preferences and an own objective")
-            more_than_any_count = self.board.area * self.puzzle.tile_size**2
+            more_than_any_count = self.board.area * self.puzzle.pixels**2
             self.cp.maximize(goals[0] * more_than_any_count + goals[1] if goals[1:] else goals[0])
 
     def _add_rule(self, rule: Rule, is_on: bool) -> None:
