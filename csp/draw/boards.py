@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from csp.base.errors import printable
 from csp.base.grid import SIDE_NAMES, STEPS, Mismatch, Size, by_cell, size_of
 from csp.base.scenes import Mosaic, Sea
 from csp.draw import palette
@@ -31,6 +30,7 @@ def draw_sea(sea: Sea) -> Image.Image:
     image = pixels.resize(size, Image.Resampling.NEAREST).convert("RGB")
     pen = ImageDraw.Draw(image)
     _rule_seams(pen, board, cell, palette.GREY)
+    _mark(pen, sea.broken, cell, palette.BROKEN)  # under the ids
     font = ImageFont.load_default(min(max(cell // 6, 10), 18))
     labelled = {x: each for x, each in by_cell(sea.layout).items() if x not in sea.empty}
     for (row, col), placement in labelled.items() if cell >= LEAST_LABELLED else ():
@@ -43,13 +43,13 @@ def draw_sea(sea: Sea) -> Image.Image:
             stroke_width=2,
             stroke_fill=palette.WATER,
         )
-    _mark(pen, sea.broken, cell, palette.BROKEN)
     return _widened(image)
 
 
 def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     board = size_of(mosaic.layout)
-    longest = max(map(len, mosaic.names.values()))
+    names = {label: _drawable(name) or str(label) for label, name in mosaic.names.items()}
+    longest = max(map(len, names.values()))
     cell = _cell_size(board, least=CELL if longest <= SHORT_NAME else 2 * CELL)
     image = Image.new("RGB", (cell * board.cols, cell * board.rows), palette.WHITE)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(max(cell // 6, 8))
@@ -62,7 +62,7 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
             ends = (x + dx - dy, y + dy - dx), (x + dx + dy, y + dy + dx)
             pen.polygon([centre, *ends], paint, outline=palette.BLACK)
             if cell >= LEAST_LABELLED:
-                name = _lettering(mosaic.names[number], cell, longest, sideways=bool(right))
+                name = _lettering(names[number], cell, longest, sideways=bool(right))
                 corner = round(x + 0.7 * dx - name.width / 2), round(y + 0.7 * dy - name.height / 2)
                 image.paste(palette.ink_on(paint), corner, name)
         if cell >= LEAST_LABELLED:
@@ -73,12 +73,20 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     return _widened(image)
 
 
+def _drawable(name: str) -> str | None:
+    """The name, unless the font draws one of its characters as the box for those it lacks."""
+    font = ImageFont.load_default(20)
+    box = bytes(font.getmask("\uffff"))
+    is_whole = all(char == " " or bytes(font.getmask(char)) != box for char in name)
+    return name if is_whole and name.isprintable() else None
+
+
 @lru_cache(maxsize=256)
 def _lettering(name: str, cell: int, longest: int, sideways: bool) -> Image.Image:
     """A colour's name as a mask. Long names are smaller, and run along their side."""
     mask = Image.new("L", (cell, cell))
     font = ImageFont.load_default(max(min(cell // 6, int(0.8 * cell / longest)), 8))
-    ImageDraw.Draw(mask).text((cell / 2, cell / 2), printable(name), 255, font, "mm")
+    ImageDraw.Draw(mask).text((cell / 2, cell / 2), name, 255, font, "mm")
     return mask.rotate(90) if sideways and longest > SHORT_NAME else mask
 
 

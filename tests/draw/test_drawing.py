@@ -1,12 +1,15 @@
 import io
+import re
+from itertools import pairwise
 
+import matplotlib
 import pytest
 from PIL import Image
 from support import INPUTS, jigsaw
 
 import csp
 from csp.cli import pictures
-from csp.draw import palette, terminal
+from csp.draw import boards, palette, plot, terminal
 
 KINDS = ["jigsaw.txt", "fold.txt", "pieces.txt"]
 
@@ -84,3 +87,27 @@ def test_show_leaves_json_alone(cli):
     run = cli("solve", INPUTS / "fold.txt", "--show", "--json")
     assert run.json["part2"] == "FJAHJGAH"
     assert "\u2588" in run.err
+
+
+def test_a_colour_whose_name_the_font_lacks_is_drawn_as_its_number():
+    def picture(name):
+        text = f"a {name} a a\na a a {name}\n"
+        return csp.solve(csp.parse(text), rules=["rim free", "no turns"])._repr_png_()
+
+    assert picture("\u8d64") == picture("\u9752") != picture("z")
+    assert boards._drawable("gr\u00fcn \u8d64") is None  # noqa: SLF001
+    assert boards._drawable("sea green") == "sea green"  # noqa: SLF001
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("times", [[], [0.0], [0.031, 0.032], [1.0], [0.001, 59]], ids=str)
+def test_a_plots_time_labels_are_powers_of_ten(times):
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        svg = plot.solved_against_time({"a $\u8d64$": times, "b": []}, 2, "svg").decode()
+    axis = svg[svg.index("xtick_1") : svg.index("seconds a run")]
+    labels = [
+        float(label.replace("\N{MINUS SIGN}", "-"))
+        for label in re.findall(r">([^<]+)</text>", axis)
+    ]
+    assert len(labels) >= 2
+    assert all(later == pytest.approx(10 * label) for label, later in pairwise(labels))
