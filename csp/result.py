@@ -35,6 +35,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
     error: str | None = None
+    cause: str | None = field(default=None, repr=False, metadata=INNER)  # the reason to lead with
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -3,7 +3,7 @@
 import math
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any, TypeVar
@@ -25,6 +25,7 @@ class Watch:
         self.news = ""
         self.figures: dict[str, Any] = {}
         self.warnings: list[str] = []
+        self.on_warning: Callable[[str], None] = lambda warning: None
         self._seconds: dict[str, float] = {}
 
     @property
@@ -42,6 +43,7 @@ class Watch:
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
+            self.on_warning(warning)
 
     def tick(self) -> None:
         if monotonic() > self.deadline:

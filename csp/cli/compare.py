@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.util import find_spec
 from io import StringIO
 from typing import Any
@@ -14,7 +13,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say, table
 from csp.cli.files import check_image, write_whole
-from csp.cli.jobs import EXIT_STATUS, Command, deliver
+from csp.cli.jobs import EXIT_STATUS, Command
 from csp.cli.wording import NOTHING_TO_DECIDE
 from csp.options import ENCODINGS, Options
 from csp.reading import Puzzle
@@ -71,7 +70,8 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     command, runs, status = Command(flags), list[Result](), 0
     for file in files:
         results = _results(command, file)
-        _tell(results, flags["as_json"])
+        for result in results:
+            command.deliver(result)
         runs += results
         status = max(status, _exit_status(results))
         if status == EXIT_STATUS["interrupted"]:
@@ -100,14 +100,6 @@ def _results(command: Command, file: str) -> list[Result]:
 
     ending = command.attempt(Result, file, work)
     return [*comparison.results, ending] if ending else list(comparison.results)
-
-
-def _tell(results: list[Result], as_json: bool) -> None:
-    said: set[str] = set()  # the runs of a file mostly warn of the same things
-    for result in results:
-        news = [warning for warning in result.warnings if as_json or warning not in said]
-        deliver(replace(result, warnings=news), as_json)
-        said.update(news)
 
 
 def _names(given: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ import click
 
 from csp.api import run_count
 from csp.cli import flags as shared
-from csp.cli.jobs import Command, deliver
+from csp.cli.jobs import Command
 from csp.cli.pictures import console_for
 from csp.cli.wording import count_lines, stats_lines
 from csp.draw.terminal import layout_grid
@@ -32,9 +32,10 @@ def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
       csp count inputs/jigsaw.txt
       csp count inputs/pieces.txt --limit 2 --list
     """
-    report = Command(flags).attempt(Count, file, partial(run_count, limit=limit, layouts=listed))
+    command = Command(flags)
+    report = command.attempt(Count, file, partial(run_count, limit=limit, layouts=listed))
     extra = stats_lines(report) if flags["stats"] else ()
-    return deliver(report, flags["as_json"], [*count_lines(report), *extra, *_grids(report)])
+    return command.deliver(report, [*count_lines(report), *extra, *_grids(report)])
 
 
 def _grids(report: Count) -> Iterator[str]:

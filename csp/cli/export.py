@@ -7,7 +7,7 @@ import click
 from csp.base.watch import Watch, uninterrupted
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
-from csp.cli.jobs import Command, deliver
+from csp.cli.jobs import Command
 from csp.cli.wording import outcome_lines
 from csp.options import Options
 from csp.reading import Puzzle
@@ -40,5 +40,6 @@ def export(file: str, output: str, **flags: Any) -> int:
         write_whole(output, exported(puzzle, options, output, watch))
         return Report(file=file, status="solved", warnings=[*puzzle.warnings, *watch.warnings])
 
-    report = Command(flags).attempt(Report, file, work)
-    return deliver(report, False, outcome_lines(report))
+    command = Command(flags)
+    report = command.attempt(Report, file, work)
+    return command.deliver(report, outcome_lines(report))

@@ -1,10 +1,11 @@
 """One file's job from flags to a report, whatever goes wrong, and the report's exit status."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from types import ModuleType
 from typing import TypeVar, cast
 
@@ -35,7 +36,7 @@ class Command:
     """One run of a command, over one file or several."""
 
     def __init__(self, flags: Flags) -> None:
-        self.flags = flags
+        self.flags, self._warned = flags, set[str]()
 
     @cached_property
     def loaded(self) -> list[ModuleType]:
@@ -50,16 +51,17 @@ class Command:
         self, kind: type[AnyReport], file: str, work: Callable[[Puzzle, Options, Watch], T]
     ) -> AnyReport | T:
         flags, failed = self.flags, kind(file=file, status="error")
+        self._warned.clear()
         try:
-            watch = Watch(
-                checked({name: flags.get(name) for name in ("time_limit", "best")}).seconds
-            )
+            timing = checked({name: flags.get(name) for name in ("time_limit", "best")})
+            watch = Watch(timing.seconds)
+            watch.on_warning = partial(self._warn, file)
             # A stray print in a user's Python must not spoil the answers.
             with redirect_stdout(sys.stderr), progress(file, watch, wanted=not flags.get("log")):
                 with watch.during("read"), watch.enforced():
                     options = self.options
                     puzzle = read_puzzle(from_file_or_link(file), flags["sides"])
-                failed = replace(failed, puzzle=puzzle.kind)
+                failed = replace(failed, puzzle=puzzle.kind, warnings=list(puzzle.warnings))
                 return work(puzzle, options, watch)
         except InputError as error:
             return replace(failed, error=str(error))
@@ -72,16 +74,21 @@ class Command:
         except KeyboardInterrupt:
             return replace(failed, status="interrupted")
 
+    def deliver(self, report: Report, lines: Iterable[str] = ()) -> int:
+        """Print a report, its warnings and any error, and return its exit status."""
+        for warning in report.warnings:
+            if warning not in (report.error or ""):
+                self._warn(report.file, warning)
+        if report.error is not None:
+            complain(report.error)
+        if self.flags.get("as_json"):
+            say_json(report.to_dict())
+        elif report.error is None:
+            say(lines)
+        return EXIT_STATUS[report.status]
 
-def deliver(report: Report, as_json: bool, lines: Iterable[str] = ()) -> int:
-    """Print a report, its warnings and any error, and return its exit status."""
-    for warning in report.warnings:
-        place = "" if warning.startswith(f"{report.file}:") else f"{report.file}: "
-        complain(f"warning: {place}{warning}")
-    if report.error is not None:
-        complain(report.error)
-    if as_json:
-        say_json(report.to_dict())
-    elif report.error is None:
-        say(lines)
-    return EXIT_STATUS[report.status]
+    def _warn(self, file: str | None, warning: str) -> None:
+        if warning not in self._warned:
+            self._warned.add(warning)
+            place = "" if re.match(r".*?:\d+: ", warning) else f"{file}: "
+            complain(f"warning: {place}{warning}")

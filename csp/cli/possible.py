@@ -6,7 +6,7 @@ import click
 
 from csp.api import run_possible
 from csp.cli import flags as shared
-from csp.cli.jobs import Command, deliver
+from csp.cli.jobs import Command
 from csp.cli.wording import possible_lines, stats_lines
 from csp.result import Possible
 
@@ -22,6 +22,7 @@ def possible(file: str, **flags: Any) -> int:
       csp possible inputs/jigsaw-small.txt
       csp possible inputs/pieces.txt --rule "pin 1 at 2,2"
     """
-    report = Command(flags).attempt(Possible, file, run_possible)
+    command = Command(flags)
+    report = command.attempt(Possible, file, run_possible)
     extra = stats_lines(report) if flags["stats"] else ()
-    return deliver(report, flags["as_json"], [*possible_lines(report), *extra])
+    return command.deliver(report, [*possible_lines(report), *extra])

@@ -12,7 +12,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import complain
 from csp.cli.files import check_image
-from csp.cli.jobs import Command, deliver
+from csp.cli.jobs import Command
 from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
 from csp.options import SOLVERS, Options
 from csp.reading import Puzzle
@@ -54,7 +54,7 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
     for number, file in enumerate(files):
         result = command.attempt(Result, file, partial(_solved, file, flags))
         heading = [] if len(files) == 1 else ["", file] if number else [file]
-        status = max(status, _deliver(result, heading, flags))
+        status = max(status, _deliver(command, result, heading))
         if result.status == "interrupted":
             break
     return status
@@ -77,9 +77,10 @@ def _solved(
     return with_mine(puzzle, options, result, flags["mine"], parts)
 
 
-def _deliver(result: Result, heading: list[str], flags: shared.Flags) -> int:
+def _deliver(command: Command, result: Result, heading: list[str]) -> int:
+    flags = command.flags
     is_bare = flags["part"] or flags["as_json"]
-    status = deliver(result, flags["as_json"], _lines(result, heading, flags))
+    status = command.deliver(result, _lines(result, heading, flags))
     if flags["part"] and result.error is None:
         for line in [
             *outcome_lines(result),

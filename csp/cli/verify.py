@@ -9,7 +9,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
 from csp.cli.files import check_image
-from csp.cli.jobs import Command, deliver
+from csp.cli.jobs import Command
 from csp.cli.wording import verdict_lines
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
@@ -40,7 +40,8 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
             check_image(flags["image"], (".png",), [file, layout or file, *shared.inputs_of(flags)])
         return run_verify(puzzle, options, watch, layout and from_file_or_link(layout))
 
-    verdict = Command(flags).attempt(Verdict, file, work)
-    status = deliver(verdict, flags["as_json"], verdict_lines(verdict))
+    command = Command(flags)
+    verdict = command.attempt(Verdict, file, work)
+    status = command.deliver(verdict, verdict_lines(verdict))
     pictures.draw(verdict.scene, flags["show"], flags["image"], aside=flags["as_json"])
     return status

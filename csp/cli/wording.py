@@ -39,7 +39,7 @@ def mine_lines(result: Result) -> Iterator[str]:
 
 
 def count_lines(count: Count) -> Iterator[str]:
-    if count.solver and count.status != "disagreement":
+    if count.solver and count.status != "disagreement" and not count.cause:
         more = "" if count.complete else "at least "
         yield f"Total: {more}{count.total}"
         yield f"Distinct: {more}{count.distinct}"
@@ -88,6 +88,8 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
 def outcome_lines(report: Report) -> Iterator[str]:
     """Why there is no answer, or why it is incomplete."""
     if report.status == "infeasible":
+        if report.cause:
+            yield f"{report.cause[0].upper()}{report.cause[1:]}."
         yield f"No layout exists on the {_size(report)} board."
         if report.conflict:
             these = (
@@ -103,7 +105,7 @@ def outcome_lines(report: Report) -> Iterator[str]:
         yield "Undecided:" if report.status == "unknown" else "The solvers disagree:"
     else:
         return
-    yield from (f"  - {reason}" for reason in report.reasons)
+    yield from (f"  - {reason}" for reason in report.reasons if reason != report.cause)
 
 
 def second_answer(result: Result) -> list[str]:

@@ -7,9 +7,11 @@ from math import isqrt
 from typing import Any
 
 from csp.base.errors import plural
+from csp.base.grid import POSES
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.rules.builtin import rim_colour
 
 _NAMED = 8  # how many ids a remark spells out
@@ -51,6 +53,22 @@ def is_one_off(puzzle: Jigsaw) -> bool:
     return count > 3 and any(isqrt(near) ** 2 == near for near in (count - 1, count + 1))
 
 
+def likely_cause(puzzle: Jigsaw, fits_no_board: bool) -> str | None:
+    """A slip in copying a file of pixel tiles that have no layout, if the file shows one."""
+    count = len(puzzle.tiles)
+    side, facts = round(count**0.5), []
+    surplus = count - side**2
+    if kinds := Twins(puzzle, POSES if puzzle.pixels else ()).kinds:
+        *others, last = kinds[0]
+        more = f", and so are {plural(len(kinds) - 1, 'more set')}" if kinds[1:] else ""
+        facts.append(f"tiles {_some(others)} and {last} are the same{more}")
+    if puzzle.pixels and fits_no_board and side > 1 and 0 < abs(surplus) <= max(1, side // 3):
+        tiles = "one tile" if abs(surplus) == 1 else f"{abs(surplus)} tiles"
+        off = f"{tiles} short of" if surplus < 0 else f"{tiles} more than"
+        facts.append(f"the file is {off} a {side}x{side}")
+    return "; ".join(facts) or None
+
+
 def diagnosis(problem: Problem) -> list[str]:
     """What is plainly wrong with tiles that are known to have no layout."""
     if problem.has_spares or problem.fit.tolerance:
@@ -78,11 +96,6 @@ def _edge_faults(problem: Problem) -> list[str]:
             f"{lone:,} sides match no other tile, but the {board} board has only "
             f"{board.perimeter:,} on its rim"
         )
-    side = isqrt(count)
-    if count == (side + 1) ** 2 - 1:
-        faults.append(f"{count:,} tiles are one tile short of a {side + 1}x{side + 1} square")
-    elif count == side**2 + 1 and side > 1:
-        faults.append(f"{count:,} tiles are one more than a square; try --size {side}x{side}")
     if not faults and puzzle.kind == "jigsaw" and min(board) > 1 and lone < board.perimeter:
         have = "{corner} corner, {border} border and {inner} inner tiles".format_map(census(puzzle))
         inner = (board.rows - 2) * (board.cols - 2)

@@ -44,6 +44,7 @@ class Problem:
     match_seams: bool = True
     own: OwnConstraints | None = None
     own_encoding: Encoder | None = None
+    is_misread: bool = False  # whether the board is a guess that a slip in the file has forced
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)

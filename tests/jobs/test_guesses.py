@@ -1,9 +1,10 @@
 """A board that we guessed proves nothing, and nor does a rim that we assumed."""
 
 import pytest
-from support import REPORTED, jigsaw, pieces, tile_file
+from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
+from csp.jigsaw.solvers.best import starts
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -101,3 +102,64 @@ def test_a_conflict_on_an_oblong_board_that_we_chose_names_the_other_way_up():
     planted = jigsaw("3x5")
     result = csp.solve(planted.puzzle, rules=[f"inner {planted.layout[0][0].tile}"])
     assert "--size 5x3" in result.reasons[0]
+
+
+def miscopied(file, size, lost=0, copied=0):
+    planted = jigsaw(size, seed=3)
+    tiles = {tile.id: tile.rows for tile in planted.puzzle.tiles[lost:]}
+    return file(tile_file(tiles | {7: tiles[max(tiles)][::-1]} if copied else tiles)), max(tiles)
+
+
+@pytest.mark.parametrize(
+    ("size", "lost", "copied", "says"),
+    [
+        (12, 1, 0, "The file is one tile short of a 12x12."),
+        (12, 2, 0, "The file is 2 tiles short of a 12x12."),
+        (3, 1, 0, "The file is one tile short of a 3x3."),
+        (12, 0, 1, "Tiles {} and 7 are the same; the file is one tile more than a 12x12."),
+        (12, 1, 1, "Tiles {} and 7 are the same."),
+    ],
+)
+def test_a_slip_in_copying_comes_first(cli, file, size, lost, copied, says):
+    path, original = miscopied(file, size, lost, copied)
+    for command in ("solve", "count"):
+        run = cli(command, path)
+        assert (run.status, run.out.splitlines()[0]) == (1, says.format(original))
+
+
+def test_no_slip_is_named_where_the_rules_or_damage_are_to_blame(cli, file):
+    assert cli("solve", file(jigsaw("3x5", damage=1).text)).out.startswith("No layout")
+    twins = file(identical_tiles(4))
+    assert cli("solve", twins, "--rule", "inner 1").out.startswith("No layout")
+
+
+def test_best_says_the_slip_before_it_starts_and_stops_at_its_start(cli, file, monkeypatch, capsys):
+    said, assemble = [], starts.assemble
+    monkeypatch.setattr(
+        starts, "assemble", lambda *given: said.append(capsys.readouterr().err) or assemble(*given)
+    )
+    run = cli("solve", miscopied(file, 12, lost=1)[0], "--best", "--json")
+    assert "one tile short of a 12x12" in said[0]
+    assert "one tile short" not in run.err
+    assert run.json["status"] == "partial"
+    assert "beam" not in run.json["stats"]["seconds"]
+
+
+@pytest.mark.parametrize("flags", ["", "--rule=rim free", "--size=3x3"])
+def test_every_message_says_that_the_first_line_may_be_a_header(cli, flags):
+    run = cli("solve", REPORTED / "header-of-four.txt", *filter(None, [flags]))
+    assert run.err.count("line 1 is read as a piece, but may be a header") == 1
+
+
+def test_a_first_piece_of_a_whole_frame_is_no_header():
+    assert csp.parse("0 0 1 3\n0 0 2 1\n0 0 4 2\n0 0 3 4\n").warnings == ()
+
+
+def test_another_order_of_sides_is_named_if_it_gives_a_layout(cli):
+    flags = [REPORTED / "tetravex-no-header.txt", *TETRAVEX[2:]]
+    run = cli("solve", *flags)
+    assert run.status == 1
+    assert "--sides NWES" in run.out.splitlines()[0]
+    assert "--size" not in run.out
+    assert cli("count", *flags, "--sides", "NWES", "--json").json["total"] == 1
+    assert "--sides" not in cli("solve", *flags, "--sides", "NESW").out

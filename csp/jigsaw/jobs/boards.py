@@ -4,15 +4,17 @@ It is the squarest rectangle that the tiles fill; if they fill none, the one tha
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from csp.base.errors import LimitError
 from csp.base.grid import TURNS, Size, rectangles
 from csp.base.watch import Watch
-from csp.jigsaw.census import is_one_off, lone_sides
+from csp.jigsaw.census import is_one_off, likely_cause, lone_sides
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.framing import other_orders
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.solvers.interface import has_layout
 from csp.options import Options
@@ -49,19 +51,30 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
     boards = [board for board in plausible if board != refuted]
     for tried, board in enumerate(boards):
         problem = request.bare_problem_on(board)
-        fills = _search_fills(problem, watch) if tried * board.area < SHORT_SEARCH_CELLS else None
+        fills = search_fills(problem, watch) if tried * board.area < SHORT_SEARCH_CELLS else None
         if fills is None and not fit:
             fills = _solver_fills(problem, len(boards) - tried, watch)
         if fills and not problem.fit.pixels and min(board) < min(plausible[0]):
             # Colours chain into a strip by chance, which is seldom the puzzle that was meant.
-            watch.warn(f"no layout was found on the {plausible[0]} board; --size gives the board")
+            advice = other_order(request.bare_problem_on(plausible[0]), watch)
+            advice = advice or "--size gives the board"
+            watch.warn(f"no layout was found on the {plausible[0]} board; {advice}")
         if fills:
             return Choice(board)
         if fills is None:
             undecided.append(board)
     if fit:
-        watch.warn(f"the {fit.board} board is a guess; if it is the wrong one, give --size")
+        guess = f"the {fit.board} board is a guess; if it is the wrong one, give --size"
+        watch.warn("; ".join(filter(None, [likely_cause(request.puzzle, True), guess])))
     return fit or _best_fit(request, watch)._replace(undecided=tuple(undecided))
+
+
+def other_order(problem: Problem, watch: Watch) -> str | None:
+    """Advice on `--sides`, if a short search shows that it is sound."""
+    for order, puzzle in other_orders(problem.puzzle) if problem.is_stated_by_rules else ():
+        if search_fills(replace(problem, puzzle=puzzle, start={}).without_goals(), watch):
+            return f"the sides may be in another order: with --sides {order} there is a layout"
+    return None
 
 
 def _allows_damage(request: Request) -> bool:
@@ -77,7 +90,7 @@ def _plausible_boards(request: Request) -> list[Size]:
     return [board for board in boards if board.perimeter >= lone]
 
 
-def _search_fills(problem: Problem, watch: Watch) -> bool | None:
+def search_fills(problem: Problem, watch: Watch) -> bool | None:
     search = Dispatcher(Options()).search(watch)
     with suppress(LimitError):
         return search.decide_briefly(problem, watch.aside("size"), SHORT_SEARCH_SLICES)

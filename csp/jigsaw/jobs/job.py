@@ -1,14 +1,14 @@
 """What every job on a jigsaw does: find the right board, and account for a failure."""
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
 from csp.base.errors import StuckError
-from csp.base.watch import Watch
-from csp.jigsaw.census import census, diagnosis
-from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.census import census, diagnosis, likely_cause
+from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess, other_order, search_fills
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.explain import conflicts
 from csp.jigsaw.jobs.prepare import Request
@@ -51,7 +51,8 @@ class Job:
         is_bare = not (request.rules or request.own_encoding)
         choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
         if choice.board != guess:
-            problem = request.problem_on(choice.board)
+            is_misread = choice.in_doubt and bool(likely_cause(request.puzzle, True))
+            problem = replace(request.problem_on(choice.board), is_misread=is_misread)
             yield from self._unless_infeasible(attempt, problem, blank, failures)
         if problem in failures:
             yield from self._explained(failures[problem], problem, choice)
@@ -91,19 +92,36 @@ class Job:
         about_board = []
         if rows != cols and not self.request.known_board:
             about_board = [f"the tiles chose this board; --size {cols}x{rows} stands it on end"]
+        report = replace(report, cause=self._misreading(problem, choice))
         for conflict in conflicts(problem, self.solver, self.watch):
-            reasons = about_board if conflict.names else _about_tiles(problem, choice)
+            if conflict.names:
+                reasons = about_board
+            else:
+                reasons = _about_tiles(problem, choice, has_cause=bool(report.cause))
+            reasons = [report.cause, *reasons] if report.cause else reasons
             found = replace(report, conflict=conflict.names, reasons=reasons)
             doubt = "the conflict is proved, but there was no time to prove that it is minimal"
             yield found if conflict.minimal or not conflict.names else warned(found, doubt)
 
+    def _misreading(self, problem: Problem, choice: Choice) -> str | None:
+        """What may be wrong with the file, if its tiles have no layout whatever the rules."""
+        cause = likely_cause(problem.puzzle, choice.in_doubt)
+        if not (cause or problem.puzzle.assumed):
+            return None
+        with suppress(OutOfTime):  # the proof stands without it
+            if search_fills(self.request.bare_problem_on(problem.board), self.watch) is not True:
+                return cause or other_order(problem, self.watch)
+        return None
 
-def _about_tiles(problem: Problem, choice: Choice) -> list[str]:
+
+def _about_tiles(problem: Problem, choice: Choice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
         return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
-    reasons = diagnosis(problem)
+    if has_cause and problem.puzzle.assumed:
+        return []
     if choice.in_doubt:
-        reasons.append("the tiles fit no board well; if you know the board, give --size")
-    elif problem.match_seams:
-        reasons.append("--best finds the layout with the fewest mismatched seams")
-    return reasons
+        # What is wrong on a board that the user never meant is of no help.
+        facts = [] if has_cause else diagnosis(problem)
+        return [*facts, "the tiles fit no board well; if you know the board, give --size"]
+    advice = ["--best finds the layout with the fewest mismatched seams"]
+    return diagnosis(problem) + (advice if problem.match_seams and not has_cause else [])

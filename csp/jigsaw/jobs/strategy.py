@@ -105,6 +105,8 @@ def _best(
 ) -> Literal["whole board", "neighbourhoods", "start only"] | None:
     if not options.best:
         return None
+    if problem.is_misread and options.time_limit is None and problem.board.area > SMALL_BOARD:
+        return "start only"
     is_whole = problem.board.area <= SMALL_BOARD or not options.prune
     return "whole board" if is_whole else "neighbourhoods"
 

@@ -35,10 +35,11 @@ class Best:
         if problem.puzzle.kind == "pieces":
             yield from starts.from_beam(best, FIRST_BEAM)
         else:
-            yield from starts.from_joins(best)
+            if self.strategy.best != "start only":
+                yield from starts.from_joins(best)
             if not best.is_fewest:
                 yield from starts.from_graph(best)
-        if not best.laid:
+        if not best.laid or self.strategy.best == "start only":
             return
         if not best.bound and not best.is_optimal:
             yield from starts.from_exact(best, self.exact)
