@@ -17,7 +17,8 @@ from csp.jigsaw.jobs.check import relation
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.strategy import able_solvers
 from csp.jigsaw.problem import Problem
-from csp.marking import Marker
+from csp.marking.marker import Marker
+from csp.marking.solvers import OwnSolver, name_of, own_run
 from csp.options import (
     ENCODINGS,
     SOLVERS,
@@ -28,7 +29,6 @@ from csp.options import (
     seconds,
     with_keywords_help,
 )
-from csp.own_solvers import OwnSolver, name_of, own_run
 from csp.reading import Puzzle, as_puzzle
 from csp.result import DECIDED, Check, Result
 
@@ -86,7 +86,7 @@ class Comparison:
         if len(ours) < len(plans):
             decided = [result for result in self.results if result.status in DECIDED]
             reference = decided[0] if decided else _run(puzzle, options, aside("reference"))
-            marker = Marker(puzzle, options, reference)
+            marker = Marker(puzzle, options, reference, watch)
             for place, solver in enumerate(plans):
                 if not isinstance(solver, Options):
                     self.results.insert(place, own_run(solver, marker, aside(name_of(solver))))

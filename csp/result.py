@@ -1,6 +1,6 @@
 """What a job returns. The attributes are the keys of the command line's JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
@@ -70,7 +70,7 @@ class Result(Report):
     objective_bound: float | None = None
     link: str | None = None
     mine: dict[str, Any] | None = None
-    remark: str | None = field(default=None, repr=False, metadata=INNER)  # `mine`, in words
+    remarks: Sequence[str] = field(default=(), repr=False, metadata=INNER)  # `mine`, in words
     scene: Scene | None = field(default=None, repr=False, compare=False, metadata=INNER)
     # How well the layout meets the goals that rules set.
     merit: tuple[int, ...] = field(default=(), repr=False, compare=False, metadata=INNER)

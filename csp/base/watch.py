@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
 
 class OutOfTime(BaseException):
     """The deadline passed. Like Ctrl-C, it gets through a user's `except Exception`."""
@@ -98,32 +100,34 @@ class Watch:
         def ring(*_: object) -> None:
             raise OutOfTime
 
-        signal.signal(signal.SIGALRM, ring)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, max(self.remaining, 1e-3))
-            yield
-        finally:
+        with handling([signal.SIGALRM], ring):
             try:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+                signal.setitimer(signal.ITIMER_REAL, max(self.remaining, 1e-3))
+                yield
             finally:
-                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Keep Ctrl-C until the block ends: a native module stopped in mid-import stays broken."""
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or not _in_main_thread():
+    """Keep Ctrl-C and the like until the block ends: an import that is cut short stays broken."""
+    received: list[int] = []
+    handled = [number for number in STOPPING if callable(signal.getsignal(number))]
+    with handling(handled, lambda number, _: received.append(number)):
         yield
-        return
-    pressed: list[object] = []
-    signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    if received:
+        signal.raise_signal(received[0])
+
+
+@contextmanager
+def handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> Iterator[None]:
+    """Only the main thread can handle signals, so elsewhere this does nothing."""
+    before = {number: signal.signal(number, handler) for number in numbers if _in_main_thread()}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-    if pressed:
-        handler(signal.SIGINT, None)
+        for number, usual in before.items():
+            signal.signal(number, usual)
 
 
 def _in_main_thread() -> bool:

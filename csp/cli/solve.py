@@ -1,5 +1,6 @@
 """`csp solve`."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -29,7 +30,10 @@ from csp.result import Result
     "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
 )
 @click.option(
-    "--mine", metavar="ANSWER", help="Say whether yours is right, or which slip gives it."
+    "--mine",
+    metavar="ANSWER",
+    multiple=True,
+    help="Is it right, or which slip gives it? Repeatable.",
 )
 @shared.file_option("--start", metavar="LAYOUT", help="A hint. --best never gives worse than it.")
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
@@ -69,12 +73,15 @@ def _solved(
         endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
         check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
     result = run_solve(puzzle, options, watch)
-    if flags["mine"] is None:
+    if not flags["mine"]:
         return result
-    parts = (int(flags["part"]),) if flags["part"] else (1, 2)
-    from csp.marking import with_mine
+    from csp.marking.marker import Marker, with_mine
 
-    return with_mine(puzzle, options, result, flags["mine"], parts)
+    parts = (int(flags["part"]),) if flags["part"] else (1, 2)
+    try:
+        return with_mine(Marker(puzzle, options, result, watch), flags["mine"], parts)
+    except KeyboardInterrupt:
+        return replace(result, status="interrupted")
 
 
 def _deliver(command: Command, result: Result, heading: list[str]) -> int:

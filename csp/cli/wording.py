@@ -34,8 +34,7 @@ def result_lines(result: Result, all_folds: bool = True) -> Iterator[str]:
 
 
 def mine_lines(result: Result) -> Iterator[str]:
-    if result.remark:
-        yield f"Your answer: {result.remark}."
+    return (f"Your answer: {remark}." for remark in result.remarks)
 
 
 def count_lines(count: Count) -> Iterator[str]:

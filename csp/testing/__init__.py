@@ -5,8 +5,8 @@ def test_mine(case):
     testing.assert_solves(mine, case)
 """
 
+from csp.generate.catalogue import cases
 from csp.testing.assertion import assert_solves
-from csp.testing.catalogue import cases
 from csp.testing.strategies import jigsaws, sheets
 
 __all__ = ["assert_solves", "cases", "jigsaws", "sheets"]

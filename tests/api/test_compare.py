@@ -1,6 +1,7 @@
 """Generators from Python, a user's function as a solver, and sweeps."""
 
 import csv
+import itertools
 import json
 
 import pytest
@@ -77,7 +78,7 @@ def test_on_an_ambiguous_puzzle_any_layouts_answers_are_right():
 
 
 def test_without_a_proof_an_answer_is_not_called_wrong(monkeypatch):
-    monkeypatch.setattr("csp.marking.MOST_LAYOUTS", 5)
+    monkeypatch.setattr("csp.marking.marker.MOST_LAYOUTS", 5)
     assert run_of(lambda text: (7, None), pieces("4x4", colours=3).puzzle).status == "unknown"
 
 
@@ -99,3 +100,13 @@ def test_a_sweeps_rows_and_plot(cli, file, tmp_path):
     assert rows[0]["branches"] == rows[0]["conflicts"] == "0"
     with Image.open(tmp_path / "plot.png") as plot:
         assert plot.format == "PNG"
+
+
+@pytest.mark.parametrize("ticks", [1, 3, 10, 30, 100, 300, 1000, 3000])
+def test_time_may_run_out_at_any_moment(ticks, monkeypatch):
+    """The clock goes one second forward each time that it is read."""
+    puzzle = csp.read(INPUTS / "jigsaw-ambiguous.txt")
+    solvers = ["search", lambda text: (1, 2), lambda text: [[1, 2, 3]] * 3]
+    monkeypatch.setattr("csp.base.watch.monotonic", itertools.count().__next__)
+    assert len(csp.compare(puzzle, solvers, rules=["no turns or no flips"], time_limit=ticks)) == 3
+    assert len(csp.compare(puzzle, solvers, time_limit=ticks)) == 3

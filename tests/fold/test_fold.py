@@ -2,7 +2,6 @@ import pytest
 from support import INPUTS
 
 import csp
-from csp.fold.generator import generate_sheet
 from csp.fold.letters import GLYPHS
 
 SOLVERS = ["direct", "greedy"]
@@ -20,7 +19,7 @@ def test_sample_inputs(name, answers, solver):
 
 @pytest.mark.parametrize("word", [*GLYPHS, "IYI", "".join(GLYPHS)])
 def test_every_letter_is_read(word):
-    planted = generate_sheet(word, folds=5, seed=len(word))
+    planted = csp.generate.fold(word, folds=5, seed=len(word))
     result = csp.solve(csp.parse(str(planted.puzzle)))
     assert result.part1 == planted.part1
     assert result.part2 == word
@@ -54,7 +53,7 @@ def test_a_dot_on_a_later_fold_line(cli, file, solver):
 
 @pytest.mark.parametrize("stray", ["1,1", "4,0", "11,3", "0,6"])
 def test_one_stray_dot_makes_the_picture_the_answer(cli, file, stray):
-    dots = "".join(f"{x},{y}\n" for x, y in csp.solve(generate_sheet("HE").puzzle).scene.dots)
+    dots = "".join(f"{x},{y}\n" for x, y in csp.solve(csp.generate.fold("HE").puzzle).scene.dots)
     path = file(f"{dots}{stray}\nfold along y=20\n")
     result = cli("solve", path, "--json").json
     assert result["part2"] is None

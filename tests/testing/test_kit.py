@@ -3,18 +3,22 @@
 import os
 import sys
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 import pytest
+from hypothesis import find, given, settings
 from support import INPUTS, REPORTED, needs_posix
 from testing import slipped
 
 import csp
 from csp import testing
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER, best_hunt, joined
+from csp.jigsaw.solvers.cpsat.solver import CpSat
 
 SLIPS = [
     ("jigsaw", "overlap", "monsters-overlap", "monsters overlap"),
-    ("jigsaw", "unflipped", "way-round", "flipped"),
+    ("jigsaw", "unflipped", "", "8 orientations"),
     ("jigsaw", "last line", "monsters-on-the-rim", "last row or column"),
     ("jigsaw", "one a row", "two-in-a-row", "share a row"),
     ("jigsaw", "borders", "monster-across-seams", "borders"),
@@ -42,10 +46,10 @@ def test_the_solvers_are_right_but_for_their_slips(kind):
 @pytest.mark.parametrize(("kind", "slip", "name", "words"), SLIPS)
 def test_a_slip_is_caught_by_its_case_and_named(cli, file, kind, slip, name, words):
     solver = partial(getattr(slipped, kind), slip=slip)
-    [(case, wrong)] = [
+    [(case, wrong), *_] = [
         (case, answer)
         for case in testing.cases(kind)
-        if name in case.name
+        if name in case.name and (name or case.fair)
         for answer in solver(case.text)
         if answer not in (case.part1, case.part2, None)
     ]
@@ -62,10 +66,56 @@ def test_a_case_has_one_layout_which_is_the_planted_one(case):
     assert csp.verify(case.puzzle, case.layout)
 
 
-def test_the_first_case_is_of_real_size_and_fair_ones_are_as_promised():
-    assert len(JIGSAWS[0].puzzle.tiles) == 144
-    assert len(testing.cases("fold")[0].puzzle.folds) == 12
-    assert [case.fair for case in JIGSAWS] == [True] * 8 + [False] * 7
+@pytest.mark.parametrize(
+    "case", [case for case in JIGSAWS if case.fair], ids=lambda case: case.name
+)
+def test_a_fair_jigsaw_could_be_a_real_input(case):
+    result = csp.solve(case.puzzle, solver="greedy", check=False)
+    assert (result.size, result.warnings) == ((12, 12), [])
+    assert 15 <= result.monsters <= 43
+    assert all(1000 <= id <= 9999 for id in case.puzzle.by_id)
+    assert_keep_apart(result)
+    assert len({row for row, _ in result.sightings}) < result.monsters
+
+
+def assert_keep_apart(result):
+    side = len(result.picture)
+    assert all(0 < row < side - 3 and 0 < col < side - 20 for row, col in result.sightings)
+    for (row, col), (other_row, other_col) in combinations(result.sightings, 2):
+        assert abs(row - other_row) >= 3 or abs(col - other_col) >= 20
+
+
+def test_eight_cases_differ_only_in_how_their_sea_stands():
+    posed = JIGSAWS[1:9]
+    assert all(case.layout == posed[0].layout for case in posed)
+    assert len({tuple((x.id, x.sides) for x in case.puzzle.tiles) for case in posed}) == 1
+    assert len({best_hunt(joined(x.puzzle, x.layout), SEA_MONSTER).pose for x in posed}) == 8
+
+
+def test_a_fair_sheet_could_be_a_real_input():
+    sheets = [case.puzzle for case in testing.cases("fold") if case.fair]
+    assert {sheet.folds for sheet in sheets} == {csp.read(INPUTS / "fold.txt").folds}
+    assert all(715 <= len(set(sheet.dots)) == len(sheet.dots) <= 974 for sheet in sheets)
+    reach = {tuple(map(max, zip(*sheet.dots, strict=True))) for sheet in sheets}
+    assert reach == {(1310, 894), (1309, 894), (1310, 893), (1309, 891)}
+
+
+@settings(max_examples=20)
+@given(testing.jigsaws(max_side=7))
+def test_drawn_monsters_keep_apart_and_off_the_rim(case):
+    result = csp.solve(case.puzzle, solver="greedy", check=False)
+    assert (result.part1, result.part2) == (case.part1, case.part2)
+    assert_keep_apart(result)
+
+
+def test_sheets_shrink_to_a_handful_of_dots():
+    least = find(testing.sheets(), lambda case: case.part1 < len(case.puzzle.dots))
+    assert len(least.puzzle.dots) <= 11
+
+
+def test_a_function_may_expect_any_ending():
+    case = testing.cases("fold")[0]
+    testing.assert_solves(lambda text: (case.part1 * text[-1].isdigit(), None), case)
 
 
 class TestMine:
@@ -80,6 +130,50 @@ class TestMine:
     )
     def test_what_it_says(self, cli, name, answer, says):
         assert says in cli("solve", INPUTS / name, "--mine", answer).out
+
+    def test_both_answers_are_marked(self, cli):
+        flags = ["solve", INPUTS / "jigsaw.txt", "--mine", 243291355454808, "--mine"]
+        assert cli(*flags, 1896, "--json").json["mine"] == {"right": True, "hint": None}
+        assert cli(*flags, 1896).out.count("is right for part") == 2
+        assert cli(*flags, 27, "--json").json["mine"]["hint"].startswith("the count of monsters")
+
+    @pytest.mark.parametrize(
+        ("answer", "says"),
+        [
+            (243291355454808 % 2**32, "32 bits"),
+            (7752 + 2269 + 4313 + 3207, "added"),
+            (1896 + 26 * 15, "15 too high for each of 26 missed monsters"),
+        ],
+    )
+    def test_more_slips(self, cli, answer, says):
+        assert says in cli("solve", INPUTS / "jigsaw.txt", "--mine", answer).out
+
+    def test_a_layout_that_is_just_as_good_gives_a_right_answer(self, cli):
+        flags = ["solve", INPUTS / "jigsaw-ambiguous.txt", "--json", "--mine"]
+        for answer in (117, 132):
+            assert cli(*flags, answer, "--rule", "prefer not no turns").json["mine"]["right"]
+        assert not cli(*flags, 132, "--rule", "most monsters").json["mine"]["right"]
+
+    def test_it_keeps_to_the_time_limit(self, cli, file, monkeypatch):
+        def count(puzzle, options, watch, *_, **__):
+            limits.append(watch.remaining)
+            return csp.Count(status="unknown")
+
+        limits = []
+        monkeypatch.setattr("csp.marking.marker.SECONDS", 1e6)
+        monkeypatch.setattr("csp.marking.marker.run_count", count)
+        run = cli("solve", INPUTS / "jigsaw-ambiguous.txt", "--mine", 1, "--time-limit", 600)
+        assert limits[0] < 600
+        assert "could not rule out" in run.err
+
+    def test_ctrl_c_while_it_marks(self, cli, monkeypatch):
+        def pressed(*_):
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr(CpSat, "layouts", pressed)
+        run = cli("solve", INPUTS / "jigsaw-ambiguous.txt", "--mine", 1)
+        assert run.status == 130
+        assert "Part 2: " in run.out
 
     def test_it_never_guesses(self, cli):
         run = cli("solve", INPUTS / "jigsaw-small.txt", "--mine", 134, "--json")
@@ -125,7 +219,7 @@ class TestPrograms:
         [
             ("raise SystemExit('no luck')", "status 1, saying 'no luck'"),
             ("while True: print('x' * 999)", "more than 1,048,576 bytes"),
-            ("import time; time.sleep(99)", "did not end within 0.3 s"),
+            ("import time; time.sleep(99)", "did not end within 0.3 s; --time-limit"),
         ],
     )
     def test_a_program_that_misbehaves_fails(self, cli, code, fault):

@@ -1,4 +1,4 @@
-"""Read and write lists of coloured pieces: a piece a line, TetraVex, and JSON."""
+"""Read lists of coloured pieces: a piece a line, TetraVex, and JSON."""
 
 import re
 from collections import Counter
@@ -226,9 +226,3 @@ def read_json_pieces(text: Text, sides: str | None) -> Jigsaw:
             return coloured(text, pieces, Size(rows, cols), sides)
     cause = 'a JSON puzzle needs "pieces", and "width" and "height" (or "m" columns and "n" rows)'
     raise text.error(number, cause)
-
-
-def write_list(puzzle: Jigsaw) -> str:
-    header = [f"{puzzle.board.cols} {puzzle.board.rows}"] if puzzle.board else []
-    pieces = (" ".join(map(str, tile.sides)) for tile in puzzle.tiles)
-    return "\n".join([*header, *pieces, ""])

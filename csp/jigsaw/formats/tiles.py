@@ -1,4 +1,4 @@
-"""Read and write blocks of `Tile 1951:` and a square of `#` and `.`."""
+"""Read blocks of `Tile 1951:` and a square of `#` and `.`."""
 
 import re
 from collections import Counter
@@ -33,10 +33,6 @@ def read_tiles(text: Text, sides: str | None = None) -> Jigsaw:
     if size < SMALLEST_TILE:
         raise text.error(blocks[0].line, f"a tile must be at least {SMALLEST_TILE} pixels wide")
     return Jigsaw(tuple(Tile(id, rows) for id, _, rows in blocks), name=text.name)
-
-
-def write_tiles(puzzle: Jigsaw) -> str:
-    return "\n".join("\n".join([f"Tile {t.id}:", *t.rows, ""]) for t in puzzle.tiles)
 
 
 def _blocks(text: Text) -> list[_Block]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from csp.base.shrinking import shrinking
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import Rule
@@ -42,7 +43,7 @@ def conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Confl
             suspects = (*(rule for rule in rules if not rule.form.is_setting), *own.names)
     yield Conflict(_names(suspects, problem))
     feasible = _feasibility(problem, suspects, solver, watch, seconds)
-    for smaller in _shrinking(suspects, feasible):
+    for smaller in shrinking(suspects, feasible):
         suspects = smaller
         yield Conflict(_names(suspects, problem))
     without_each = (suspects[:k] + suspects[k + 1 :] for k in range(len(suspects)))
@@ -56,24 +57,6 @@ def _names(suspects: Suspects, problem: Problem) -> list[str]:
     if problem.own and not any(isinstance(each, str) for each in suspects):
         names.append(problem.own.title)
     return names
-
-
-def _shrinking(suspects: Suspects, feasible: Feasible) -> Generator[Suspects]:
-    """Drop runs of suspects, halving their length, until no single one can go."""
-    length = len(suspects)
-    while suspects:
-        start, before = 0, suspects
-        while start < len(suspects):
-            rest = suspects[:start] + suspects[start + length :]
-            if feasible(rest) is False:
-                suspects = rest
-                yield suspects
-            else:
-                start += length
-        # One pass is not enough, since dropping `wrap` changes what other rules mean.
-        if length == 1 and suspects == before:
-            return
-        length = (length + 1) // 2
 
 
 def _feasibility(

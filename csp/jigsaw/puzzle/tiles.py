@@ -166,6 +166,15 @@ class Jigsaw:
             return f"<Jigsaw of {plural(len(self.tiles), 'coloured piece')}>"
         return f"<Jigsaw of {plural(len(self.tiles), 'tile')}, {self.pixels} pixels wide>"
 
+    def __str__(self) -> str:
+        """The puzzle as a clean file."""
+        if self.text:
+            return "\n".join(self.text.lines)
+        if self.pixels:
+            return "\n".join("\n".join([f"Tile {tile.id}:", *tile.rows, ""]) for tile in self.tiles)
+        header = [f"{self.board.cols} {self.board.rows}"] if self.board else []
+        return "\n".join([*header, *(" ".join(map(str, tile.sides)) for tile in self.tiles), ""])
+
     @property
     def pixels(self) -> int:
         """How many lie along a side. A piece has none."""

@@ -7,9 +7,9 @@ from typing import Any
 from csp.api import run_verify
 from csp.base.errors import InputError, excerpt
 from csp.base.watch import OutOfTime, Watch
-from csp.generate import text_of
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
-from csp.marking import Marker, word
+from csp.marking.marker import Marker
+from csp.marking.output import word
 from csp.result import DECIDED, Check, Result
 from csp.stopping import OUT_OF_TIME
 
@@ -22,7 +22,7 @@ def name_of(solver: OwnSolver) -> str:
 
 
 def own_run(solver: OwnSolver, marker: Marker, watch: Watch) -> Result:
-    puzzle, text = marker.puzzle, text_of(marker.puzzle)
+    puzzle, text = marker.puzzle, str(marker.puzzle)
     row = Result(file=puzzle.name, puzzle=puzzle.kind, status="unknown", solver=name_of(solver))
     try:
         watch.enter("solve")
@@ -40,12 +40,13 @@ def marked(row: Result, returned: object, marker: Marker) -> Result:
     if _is_answers(returned, marker):
         return _with_answers(row, returned, marker)
     try:
-        verdict = run_verify(
-            marker.puzzle, marker.options, Watch(), [] if returned is None else returned
-        )
+        layout = [] if returned is None else returned
+        verdict = run_verify(marker.puzzle, marker.options, marker.watch.aside("mark"), layout)
     except InputError as error:
         cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
         return replace(row, status="error", error=f"{cause}: {error.cause}")
+    if verdict.status == "unknown":
+        return replace(row, check="stuck", reasons=verdict.reasons)
     if not verdict:
         return replace(row, status="disagreement", check="disagrees", reasons=verdict.faults)
     assert marker.puzzle.kind != "fold"  # or the verifier would have refused
@@ -73,24 +74,13 @@ def _with_answers(row: Result, pair: Any, marker: Marker) -> Result:
         return replace(row, reasons=["we have no answer of our own to compare this with"])
     is_right = marker.is_right(answers)
     if is_right is None:
-        return replace(row, reasons=["there are too many layouts to see whether one gives this"])
+        return replace(row, reasons=["we could not rule out that another layout gives this"])
     if is_right:
         is_ours = all(marker.is_ours(part, answer) for part, answer in answers.items())
         return replace(row, status="solved", check="agrees" if is_ours else "other-layout")
-    return replace(row, status="disagreement", check="disagrees", reasons=_faults(answers, marker))
-
-
-def _faults(answers: dict[int, object], marker: Marker) -> list[str]:
-    if marker.result.status == "infeasible":
-        return ["no layout exists"]
-    expected = marker.checkpoints()
-    faults = [
-        f"part {part} is {expected.get(f'part{part}')}, not {excerpt(str(answer))}"
-        for part, answer in answers.items()
-        if not marker.is_ours(part, answer)
-    ]
-    slip = marker.slip({part: {word(answer)} for part, answer in answers.items()})
-    return [*faults, f"likely slip: {slip}"] if slip else faults
+    wrong = {part: answer for part, answer in answers.items() if not marker.is_ours(part, answer)}
+    faults = marker.faults(wrong) if marker.result.part1 is not None else ["no layout exists"]
+    return replace(row, status="disagreement", check="disagrees", reasons=faults)
 
 
 def _shown(answer: object) -> Any:

@@ -1,7 +1,6 @@
 """Make a fold puzzle by writing a word and unfolding it."""
 
 from random import Random
-from typing import NamedTuple
 
 from csp.base import limits
 from csp.base.checks import check_range
@@ -10,22 +9,19 @@ from csp.base.grid import filled
 from csp.base.scenes import Dot
 from csp.fold.letters import GLYPHS, HEIGHT, PITCH
 from csp.fold.sheet import Fold, Sheet
+from csp.generate.case import Case
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
 DOTS_A_LETTER = 112  # real inputs have about 900 for eight
 
 
-class PlantedSheet(NamedTuple):
-    puzzle: Sheet
-    part1: int
-    part2: str
-
-
-def generate_sheet(
-    text: str, folds: int = 12, dots: int | None = None, seed: int = 0
-) -> PlantedSheet:
-    word, random = text.upper(), Random(seed)
+def fold(
+    text: str = "HELLO", *, folds: int = 12, dots: int | None = None, seed: int | None = 0
+) -> Case:
+    """Give a `Case` whose `dots` spell a `text` after so many `folds`, drawn from a `seed`."""
+    seed = check_range("seed", seed, 0) or 0
+    word, random = str(text).upper(), Random(seed)
     sheet = _written(word)
     folds = check_range("folds", folds, 1, MOST_FOLDS) or 1
     most = min(len(sheet) << folds, limits.DOTS.most)
@@ -42,7 +38,8 @@ def generate_sheet(
         sheet = _unfolded(sheet, made[-1], count, random)
         size[axis] = 2 * size[axis] + 1
     random.shuffle(sheet)
-    return PlantedSheet(Sheet(tuple(sheet), tuple(made[::-1])), part1, word)
+    puzzle = Sheet(tuple(sheet), tuple(made[::-1]))
+    return Case(f"fold-{word}-seed-{seed}", puzzle, part1, word, fair=True)
 
 
 def _written(word: str) -> list[Dot]:

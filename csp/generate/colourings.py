@@ -1,20 +1,32 @@
-"""Make a solvable set of pieces by colouring a board's seams and cutting it up."""
+"""Make a solvable set of pieces by colouring a board's seams and cutting it up.
+
+Colours are spread evenly, and the first few are kept for the frame.
+"""
 
 from math import prod
 from random import Random
 
 from csp.base import limits
-from csp.base.checks import check_range
-from csp.base.grid import SIDES, TURNS, Cell, Seam, Size
+from csp.base.checks import SizeLike, check_range, parse_size
+from csp.base.grid import SIDES, TURNS, Cell, Seam
+from csp.generate.case import Case
 from csp.jigsaw.formats.colours import FRAMED
-from csp.jigsaw.generate.tiles import PlantedJigsaw
 from csp.jigsaw.puzzle.tiles import Jigsaw, Piece
 
 
-def generate_pieces(
-    board: Size, colours: int = 8, frame_colours: int | None = None, seed: int = 0
-) -> PlantedJigsaw:
-    """Colours are spread evenly. The first few are kept for the seams between outer pieces."""
+def pieces(
+    size: SizeLike = "6x6",
+    *,
+    colours: int = 8,
+    frame_colours: int | None = None,
+    seed: int | None = 0,
+) -> Case:
+    """Give a `Case` of pieces for a board of a `size`, drawn from a `seed`.
+
+    Of its `colours`, `frame_colours` are kept for seams between outer pieces. It may have other
+    layouts than the planted one.
+    """
+    board, seed = parse_size(size), check_range("seed", seed, 0) or 0
     check_range("colours", colours, 1, limits.COLOUR.most)
     check_range("frame colours", frame_colours, 0, colours - 1)
     frame = min(4, colours // 3) if frame_colours is None else frame_colours
@@ -35,4 +47,5 @@ def generate_pieces(
         placements[cell] = tiles[-1].placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
     part1 = prod(placements[cell].tile for cell in board.corners)
-    return PlantedJigsaw(Jigsaw(tuple(tiles), "pieces", board, FRAMED), layout, part1)
+    puzzle = Jigsaw(tuple(tiles), "pieces", board, FRAMED)
+    return Case(f"pieces-{board}-seed-{seed}", puzzle, part1, None, layout)

@@ -1,0 +1,12 @@
+"""Puzzles with planted answers. The same seed always gives the same puzzle.
+
+case = csp.generate.jigsaw(size="3x3", seed=1)
+assert csp.solve(case.puzzle).part1 == case.part1
+"""
+
+from csp.generate.case import Case
+from csp.generate.colourings import pieces
+from csp.generate.sheets import fold
+from csp.generate.tiles import jigsaw
+
+__all__ = ["Case", "fold", "jigsaw", "pieces"]

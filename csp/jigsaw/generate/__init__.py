@@ -1,1 +1,0 @@
-"""Puzzles with planted answers."""
