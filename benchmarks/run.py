@@ -26,6 +26,8 @@ UNTUNED = [
     "--param=max_presolve_iterations=3",
 ]
 
+Works = dict[str, list[str | Path]]  # by name, the arguments of `csp`
+
 _scratch = TemporaryDirectory()
 
 
@@ -54,7 +56,7 @@ def every_pin(path: Path, share: int = 1) -> str:
 
 
 def torus(side: int, width: int = 20) -> Path:
-    random, step, path = Random(0), width - 1, Path(_scratch.name, "torus")
+    random, step, path = Random(0), width - 1, Path(_scratch.name, f"torus {side} {width}")
     sheet = ["".join(random.choices("#.", k=side * step)) * 2 for _ in range(side * step)] * 2
     corners = [(r * step, c * step) for r in range(side) for c in range(side)]
     tiles = [[row[x : x + width] for row in sheet[y : y + width]] for y, x in corners]
@@ -99,7 +101,7 @@ def large() -> None:
     ratio("1,000,000 dots, 24 folds", million, "100,000 dots", base, 13)
 
 
-def against_ordinary(works: dict[str, list[str | Path]], most: float | None) -> None:
+def against_ordinary(works: Works, most: float | None) -> None:
     for work, arguments in works.items():
         ours, base = in_turns(csp(*arguments), ORDINARY, statuses=(0, 1))
         ratio(work, ours, "an ordinary solve", base, most)
@@ -109,13 +111,13 @@ def unfriendly() -> None:
     ratio_heading()
     five = pins(JIGSAW, 5)
     clashing = [*five[:4], five[4].replace("at 5,", "at 6,")]
-    pinned: dict[str, list[str | Path]] = {
+    pinned: Works = {
         "five pins: solve": ["solve", JIGSAW, *five],
         "five pins: count": ["count", JIGSAW, *five],
         "five pins: explain": ["solve", JIGSAW, *clashing],
     }
     against_ordinary(pinned, 3)
-    works: dict[str, list[str | Path]] = {}
+    works: Works = {}
     for width in (10, 9, 8, 7):
         path = generated(f"jigsaw --edges repeated --tile-size {width}")
         works[f"repeated edges, {width} wide"] = ["solve", path]
@@ -132,16 +134,70 @@ def unfriendly() -> None:
     ratio("`most monsters`, 7 wide", most, "its plain solve", base, 3)
 
 
+def saved(name: str, text: str) -> Path:
+    (path := Path(_scratch.name, name)).write_text(text)
+    return path
+
+
+def own_rule(body: str) -> list[str]:
+    code = f"import csp\ncsp.rule('mine')(lambda board: {body})\n"
+    return [f"--load={saved(f'rule {abs(hash(body))}.py', code)}", "--rule=mine"]
+
+
+def questions() -> None:
+    ratio_heading()
+    rules = {
+        "an arithmetic rule": "(board.row(7752) * board.col(2269) + board.tile(0, 0)) % 3 != 1",
+        "a judged rule": "board.row(7752) in {0, 2} and str(board.tile(0, 0)) > '3'",
+    }
+    against_ordinary({f"count under {x}": ["count", JIGSAW, *own_rule(rules[x])] for x in rules}, 2)
+    ordered = [JIGSAW, *own_rule("board.tile(0, 0) < board.tile(0, 11)")]
+    wide, narrow = ([torus(12, width), "--rule=wrap"] for width in (20, 10))
+    for work, command, puzzle in (
+        ("`possible` on a torus", ["possible"], wide),
+        ("the same, 10 wide", ["possible"], narrow),
+        ("`possible` under an own rule", ["possible"], ordered),
+        ("`most monsters` on a torus, proved", ["solve", "--rule=most monsters"], wide),
+        ("the same, 10 wide", ["solve", "--rule=most monsters"], narrow),
+    ):
+        ours, base = in_turns(csp(*command, *puzzle, "--json"), csp("count", *puzzle))
+        assert ours.json.get("complete") or ours.json["optimal"]
+        ratio(work, ours, "its count", base, 2)
+
+    layout = once(csp("solve", JIGSAW, "--json")).json["layout"]
+    swapped = [each["tile"] for row in layout for each in row]
+    swapped[13], swapped[100] = swapped[100], swapped[13]
+    for order, ids in (("two swapped", swapped), ("shuffled", Random(0).sample(swapped, 144))):
+        grid = saved(
+            order, "\n".join(" ".join(map(str, ids[k : k + 12])) for k in range(0, 144, 12))
+        )
+        works: Works = {
+            f"`verify` bare ids, {order}": ["verify", JIGSAW, grid],
+            f"`--start` from bare ids, {order}": ["solve", JIGSAW, f"--start={grid}"],
+        }
+        against_ordinary(works, 2)
+    loose = [JIGSAW, "--rule=tolerance 1"]
+    works = {
+        "`tolerance 1`: count": ["count", *loose],
+        "`tolerance 1`: `most monsters`": ["solve", *loose, "--rule=most monsters"],
+        "`tolerance 1`: a preference": ["solve", *loose, "--rule=prefer inner 7752"],
+        "`tolerance 1`: a rule that cannot hold": ["solve", *loose, "--rule=inner 7752"],
+    }
+    against_ordinary(works, 3)
+    # This program takes no time, and is given every case and every ending.
+    against_ordinary({f"`csp test {x}`": ["test", x, "--", "true"] for x in ("jigsaw", "fold")}, 3)
+
+
 def boards() -> None:
     ratio_heading()
     big = generated("jigsaw --size 32x32")
-    unusual: dict[str, list[str | Path]] = {
+    unusual: Works = {
         "a 32x32 torus under `wrap`": ["solve", torus(32), "--rule=wrap"],
         "16x16 out of a 32x32's tiles": ["solve", big, "--size=16x16"],
         "count 6x6 out of a 12x12's tiles": ["count", JIGSAW, "--size=6x6"],
     }
     against_ordinary(unusual, 10)
-    pinned: dict[str, list[str | Path]] = {
+    pinned: Works = {
         f"32x32, {1024 // share:,} pins, by {solver}": ["solve", big, flag, f"--solver={solver}"]
         for share, flag in ((8, every_pin(big, 8)), (1, every_pin(big)))
         for solver in ("cpsat", "search")
@@ -166,9 +222,9 @@ def few_colours() -> None:
         row(f"{size}x{size} ({colours}, {frame})", f"{sum(x <= 10 for x in ratios)} of 8", each)
 
 
-def piece_works() -> dict[str, list[str | Path]]:
+def piece_works() -> Works:
     many = generated("pieces --size 16x16 --colours 48 --frame-colours 4")
-    works: dict[str, list[str | Path]] = {
+    works: Works = {
         "count a 10x10 with 24 colours": ["count", generated("pieces --size 10x10 --colours 24")],
         "solve a 16x16 with 48 colours": ["solve", many],
     }
@@ -207,7 +263,7 @@ def solvers() -> None:
         **{name: [f"--encoding={name}"] for name in ("joins", "onehot", "table", "element")},
         "onehot, untuned": ["--encoding=onehot", *UNTUNED],
     }
-    works: dict[str, list[str | Path]] = {
+    works: Works = {
         "solve a 12x12": ["solve", JIGSAW],
         "the same, `--no-prune`": ["solve", JIGSAW, "--no-prune"],
         "repeated edges, 7 wide": ["solve", generated("jigsaw --edges repeated --tile-size 7")],
@@ -236,7 +292,7 @@ def hard() -> None:
 
 PARTS: dict[str, Callable[[], None]] = {
     part.__name__: part
-    for part in (everyday, large, unfriendly, boards, pieces, few_colours, solvers, hard)
+    for part in (everyday, large, unfriendly, questions, boards, pieces, few_colours, solvers, hard)
 }
 
 if __name__ == "__main__":

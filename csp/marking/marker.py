@@ -31,7 +31,8 @@ class Marker:
     options: Options
     result: Result  # our own, which has decided the puzzle
     watch: Watch
-    passed: Sequence["Marker"] = ()  # of other puzzles, on which the same solver was right
+    # Other puzzles that the same solver has had, each with what it got wrong there.
+    earlier: Sequence[tuple["Marker", Answers]] = ()
 
     def is_right(self, answers: Answers) -> bool | None:
         """Whether a layout as good as ours gives these answers. None if that is undecided."""
@@ -70,13 +71,14 @@ class Marker:
                 return [
                     f"it is {size} too high for {'each of ' * (count > 1)}{plural(count, MISSED)}"
                 ]
-        likely = (x for x in found if all(each.allows(part, x) for each in self.passed))
+        likely = (x for x in found if all(m.allows(part, x, wrong) for m, wrong in self.earlier))
         return list(dict.fromkeys(likely if len(set(found)) > 1 else ()) or dict.fromkeys(found))
 
-    def allows(self, part: int, slip: str) -> bool:
-        """Whether a solver could be right here in spite of a slip."""
+    def allows(self, part: int, slip: str, wrong: Answers) -> bool:
+        """Whether a solver with a slip could have done here as it did."""
+        given = word(wrong.get(part, (self.result.part1, self.result.part2)[part - 1]))
         answers = [answer for answer, each in self.known_slips(part) if each == slip]
-        return not answers or any(self.is_ours(part, answer) for answer in answers)
+        return not answers or given in map(str, answers)
 
     def known_slips(self, part: int) -> slips.Slips:
         puzzle, result = self.puzzle, self.result

@@ -13,7 +13,7 @@ from csp.fold.sheet import Sheet
 from csp.generate import Case, fold
 from csp.generate.catalogue import lifelike, with_dots
 from csp.marking import slips
-from csp.marking.marker import MISSED, Marker
+from csp.marking.marker import MISSED, Answers, Marker
 from csp.marking.output import numbers_in, said_for, spells, without_noise
 from csp.testing.assertion import ENDINGS, marker_for
 from csp.testing.programs import Program, Run
@@ -46,11 +46,11 @@ class Trial:
         self.program, self.parts = program, parts
         self.ending: str | None = None
         self.note: str | None = None
-        self.passed: list[Marker] = []
+        self.earlier: list[tuple[Marker, Answers]] = []
 
     def outcome(self, case: Case) -> Outcome:
         """The first case chooses the ending: the site's, unless another does better."""
-        marker = replace(marker_for(case), passed=tuple(self.passed))
+        marker = replace(marker_for(case), earlier=tuple(self.earlier))
         if self.ending is not None:
             return self._outcome(case, marker, self.ending)
         served, tried = "\n" if case.puzzle.kind == "fold" else "\n\n", {}
@@ -78,7 +78,7 @@ class Trial:
         text = case.text.rstrip("\n") + ending
         run = self.program.run(text)
         wrong = {} if run.faults else _wrong_answers(run.output, marker, self.parts)
-        self.passed += [] if run.faults or wrong else [marker]
+        self.earlier += [] if run.faults else [(marker, wrong)]
         return Outcome(case, text, marker, run, wrong)
 
 
