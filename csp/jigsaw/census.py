@@ -10,8 +10,8 @@ from csp.base.errors import plural
 from csp.base.grid import POSES
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.fit import Fit
+from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.rules.builtin import rim_colour
 
 _NAMED = 8  # how many ids a remark spells out

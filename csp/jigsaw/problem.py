@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from csp.base.grid import AS_GIVEN, POSES, Cell, Layout, Picture, Pose, Seam, Size
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
+from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
-from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule
 from csp.jigsaw.rules.syntax import holds

@@ -1,9 +1,9 @@
 """Each clever algorithm beside a naive twin."""
 
 import itertools
-from math import inf
 
 import naive
+import numpy as np
 import pytest
 from draws import draw
 from hypothesis import given
@@ -15,7 +15,7 @@ from csp.base.watch import Watch
 from csp.fold.direct import transform
 from csp.fold.reference import strip_by_strip
 from csp.fold.sheet import CreaseError, Fold
-from csp.jigsaw.prune.blocks import Block, reach
+from csp.jigsaw.prune.blocks import Blocks, reach
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import hunt
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
@@ -92,11 +92,13 @@ def test_the_reach_of_blocks(links):
         while heads := {b for a, b in links if a in heads}:
             length += 1
             if length > len(links):
-                return inf
+                return 99
         return length
 
-    blocks = [Block((), (None, head, None, tail)) for tail, head in links]
-    assert reach(blocks, EAST, Watch()) == [chain(head) for _, head in links]
+    sides = np.array([(0, head, 0, tail) for tail, head in links], int).reshape(-1, 4).T
+    assert list(reach(Blocks(Size(1, 2), sides[::-2], sides), EAST, 99, Watch())) == [
+        chain(head) for _, head in links
+    ]
 
 
 @pytest.mark.parametrize("seed", range(20))

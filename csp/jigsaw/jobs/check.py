@@ -33,9 +33,9 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result
     yield result
     problem, checker = replace(problem, own_encoding=None), Dispatcher(Options(solver=name))
     checker.load(name, job.watch)
-    is_unlikely = result.layout and (problem.fit.tolerance or name == strategy.solvers[0])
+    is_unlikely = problem.fit.tolerance or (result.layout and name == strategy.solvers[0])
     seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
-    watch = job.watch.aside("check", seconds + SECONDS_A_TILE * problem.board.area)
+    watch = job.watch.aside("check", max(seconds, SECONDS_A_TILE * problem.board.area))
     try:
         layout = _layout_from(checker, problem, watch)
     except (OutOfTime, StuckError, LimitError):

@@ -15,8 +15,7 @@ from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import disputed, with_run
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.twins import Twins
+from csp.jigsaw.puzzle.symmetry import Twins, image
 from csp.jigsaw.solvers.interface import Run
 from csp.jigsaw.verifier import inspect
 from csp.result import Count

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,8 +14,9 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer, Cache, Events, Strategy, first_answer
+from csp.jigsaw.solvers.interface import Answer, Cache, Events, Run, Strategy, first_answer
 from csp.jigsaw.solvers.portfolio import best_listed, interleaved
+from csp.jigsaw.verifier import broken_seams
 from csp.options import Options
 
 if TYPE_CHECKING:
@@ -40,13 +41,18 @@ class Dispatcher:
     def solve(self, problem: Problem, watch: Watch) -> Events:
         strategy = self.strategy(problem, watch)
         for pixels in strategy.closer_fits:
-            rule = Rule(f"tolerance {pixels}", builtin.tolerance, (pixels,))
             aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
             with suppress(OutOfTime, StuckError, LimitError):
-                if found := first_answer(self, problem.under([*problem.rules, rule]), aside):
+                if found := self._closer(problem, pixels, aside):
                     watch.figures.update(aside.figures)
                     yield from (found[0], Answer(found[1].layout))
                     return
+        if strategy.most_listed and problem.has_goals:
+            is_settled = yield from best_listed(
+                problem, self.layouts(problem, watch), strategy.most_listed
+            )
+            if is_settled:
+                return
         if strategy.best:
             cpsat = self.cpsat(strategy, watch)
             from csp.jigsaw.solvers.best.solver import Best
@@ -62,6 +68,24 @@ class Dispatcher:
 
     def layouts(self, problem: Problem, watch: Watch) -> Events:
         return self._portfolio(self.strategy(problem, watch), problem, watch, lists=True)
+
+    def _closer(self, problem: Problem, pixels: int, watch: Watch) -> tuple[Run, Answer] | None:
+        """A layout under a stricter tolerance, which is valid too and far easier to find."""
+        stricter = problem.under([*problem.rules, Rule("", builtin.tolerance, (pixels,))])
+        if pixels or stricter.fit.most_seams(problem.puzzle) >= len(problem.seams):
+            return first_answer(self, stricter, watch)
+        # Some seams are damaged, so join as many as can be exactly, and see whether that will do.
+        loose = replace(stricter, match_seams=False)
+        if "cpsat" in (strategy := self.strategy(loose, watch)).solvers:
+            cpsat = self.cpsat(strategy, watch)
+            from csp.jigsaw.solvers.best.incumbent import Incumbent
+            from csp.jigsaw.solvers.best.starts import from_joins
+
+            with closing(from_joins(Incumbent(loose, cpsat, watch))) as events:
+                for event in events:
+                    if isinstance(event, Answer) and not broken_seams(problem, event.layout):
+                        return Run("cpsat", "joins"), event
+        return None
 
     def load(self, name: str, watch: Watch) -> None:
         """Import a solver, which takes longer than most solves and is timed apart from them."""

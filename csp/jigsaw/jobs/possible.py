@@ -1,12 +1,14 @@
 """Which tiles can lie in each cell.
 
-Each solve asks of one cell whether it can hold a tile not yet seen there. A layout that it finds
-answers for every cell at once, and so do that layout's images and twins.
+Where layouts are few, they are listed. Otherwise each solve asks of one cell whether it can hold a
+tile not yet seen there. A layout answers for every cell at once, and so do its images and twins.
 """
 
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from csp.base.errors import LimitError
 from csp.base.grid import Cell, Layout, by_cell
@@ -20,7 +22,7 @@ from csp.jigsaw.rules.builtin import pin_rule
 from csp.jigsaw.rules.syntax import read_rule
 from csp.jigsaw.solvers.interface import Run, first_answer
 from csp.jigsaw.verifier import inspect
-from csp.result import Possible
+from csp.result import Possible, Status
 
 Tiles = dict[Cell, set[int]]
 
@@ -31,20 +33,12 @@ def possible(request: Request, watch: Watch) -> Possible:
 
 
 def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
-    board = problem.board
+    board, solvers, layout = problem.board, dict[str, str | None](), None
     seen: Tiles = {cell: set() for cell in board.cells()}
-    unsettled, solvers, layout = _candidates(job, problem), dict[str, str | None](), None
-    while unsettled:
-        cell = next(iter(unsettled))
-        job.watch.news = f"{len(unsettled):,} cells to go"
-        is_open = layout is None or unsettled[cell] - seen[cell]
-        found = (
-            first_answer(job.solver, _other_than(seen, cell, problem), job.watch)
-            if is_open
-            else None
-        )
-        if found:
-            run, layout = found[0], found[1].layout
+    with closing(_telling_layouts(job, problem, seen)) as found:
+        for run, layout in found:
+            if all(each.tile in seen[cell] for cell, each in by_cell(layout).items()):
+                continue
             solvers[run.solver] = run.encoding
             report = with_run(report, Run("+".join(solvers), solvers.get("cpsat")))
             if faults := inspect(problem, layout).against(problem):
@@ -53,25 +47,38 @@ def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible
             _note(seen, layout, problem)
             report = replace(report, tiles=board.in_rows(map(sorted, seen.values())))
             yield report
-        elif layout is None:
-            nothing = board.in_rows(map(sorted, seen.values()))
-            yield replace(report, status="infeasible", tiles=nothing, complete=True)
+    report = replace(report, tiles=board.in_rows(map(sorted, seen.values())), complete=True)
+    status: Status = "solved" if layout else "infeasible"
+    yield replace(report, status=status, hint=_pin_hint(seen, layout, problem))
+
+
+def _telling_layouts(job: Job, problem: Problem, seen: Tiles) -> Generator[tuple[Run, Layout]]:
+    """Layouts, until no other could add to what the caller has `seen` of them."""
+    watch, strategy = job.watch, job.solver.strategy(problem, job.watch)
+    if strategy.most_listed:
+        with closing(job.solver.layouts(problem, watch)) as events:
+            for event in islice(events, strategy.most_listed):
+                if isinstance(event, Run):
+                    run = event
+                else:
+                    yield run, event.layout
+            if next(events, None) is None:
+                return
+    try:  # what pruning drops needs no solve
+        looks = Pruner(strategy.pruning, job.solver.cache.graphs).with_all_images(problem, watch)
+    except LimitError:
+        looks = dict.fromkeys(seen, problem.puzzle.looks)
+    while looks:
+        cell = next(iter(looks))
+        watch.news = f"{len(looks):,} cells to go"
+        is_open = any(look.tile not in seen[cell] for look in looks[cell])
+        if is_open and (found := first_answer(job.solver, _other_than(seen, cell, problem), watch)):
+            yield found[0], found[1].layout
+        elif not seen[cell]:
             return
         else:
             for pose in problem.symmetries:
-                unsettled.pop(board.moved(cell, pose), None)
-    yield replace(report, status="solved", complete=True, hint=_pin_hint(seen, layout, problem))
-
-
-def _candidates(job: Job, problem: Problem) -> Tiles:
-    """What pruning leaves; the rest needs no solve."""
-    try:
-        looks = Pruner(
-            job.solver.strategy(problem, job.watch).pruning, job.solver.cache.graphs
-        ).unanchored(problem, job.watch)
-    except LimitError:
-        return {cell: set(problem.puzzle.by_id) for cell in problem.board.cells()}
-    return {cell: {look.tile for look in each} for cell, each in looks.items()}
+                looks.pop(problem.board.moved(cell, pose), None)
 
 
 def _other_than(seen: Tiles, cell: Cell, problem: Problem) -> Problem:

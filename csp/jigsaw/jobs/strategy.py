@@ -11,6 +11,7 @@ from csp.jigsaw.solvers.interface import Strategy
 from csp.options import PRUNING_STEPS, SOLVERS, Options
 
 SMALL_BOARD = 12  # cells, up to which any problem is quickly solved whole and as it is posed
+LISTED_A_CELL = 10  # a torus has 8 layouts a cell, and listing 10 costs about one solve
 JOINS_STEPS = ("blocks", "rules", "anchor")
 # Edges a tile. A clean board has under 2, and a torus 2. Tiles with random 10-pixel edges have 4,
 # and there the cell model is ten times as fast.
@@ -30,8 +31,11 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
     if "cpsat" in solvers:
         reason += f"; the {encoding} encoding, because {why_this}"
     steps = PRUNING_STEPS if options.prune is True else options.prune or ()
-    may_take_short_cuts = bool(steps) and problem.board.area > SMALL_BOARD and not problem.own
-    tries_closer = may_take_short_cuts and problem.match_seams and not problem.has_goals
+    is_as_posed = not steps or problem.board.area <= SMALL_BOARD
+    tries_closer = problem.match_seams and not (is_as_posed or problem.own or problem.has_goals)
+    # Modelling the monsters in every place that a tile could have costs more than a short list.
+    hunts = problem.rules_of(builtin.most_monsters) and not _for_cpsat_alone(problem, options)
+    lists = not is_as_posed and (counting or (hunts and "cpsat" in solvers))
     return Strategy(
         solvers=solvers,
         encoding=encoding,
@@ -40,7 +44,7 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
         # It doubles the time of `joins`, is slow on unpruned candidates, and may set a start aside.
         presolve=encoding != "joins" and bool(steps) and not problem.start,
         closer_fits=(0, 1)[: problem.fit.tolerance] if tries_closer else (),
-        lists_first=False,
+        most_listed=LISTED_A_CELL * problem.board.area // len(problem.symmetries) if lists else 0,
         best=_best(problem, options),
         checkers={name: each for name in solvers if (each := _checker(name, problem, options))},
         reason=f"{reason}.",

@@ -1,15 +1,19 @@
 """What the adjacency graph shows of a board, before any of the user's rules."""
 
+from collections.abc import Collection
 from functools import cached_property, partial
 from itertools import product
 
-from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST, Cell, Size
+import numpy as np
+
+from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
-from csp.jigsaw.prune.blocks import Block, block_shape, closed_blocks, overlapping, spans
+from csp.jigsaw.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
 from csp.jigsaw.prune.growth import grown, with_images
-from csp.jigsaw.puzzle.graph import Neighbours, Partners, adjacency_graph, neighbours, partners
+from csp.jigsaw.puzzle.graph import Partners, adjacency_graph, neighbours, partners
+from csp.jigsaw.puzzle.tiles import Look
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
 MOST_PIECE_ENTRIES = 500_000  # colours close so many false blocks that sifting seldom pays
@@ -50,48 +54,37 @@ class Adjacency:
         return self.from_a_corner and with_images(self.problem, self.from_a_corner, self.watch)
 
     @cached_property
-    def blocks(self) -> list[Block] | None:
+    def blocks(self) -> Blocks | None:
         """None where they are too many to be of use."""
-        shape = block_shape(self.problem.board)
-        if shape.area == 1 or self.edge_count > DENSE * 4 * len(self.graph):
+        puzzle, board = self.problem.puzzle, self.problem.board
+        if board.area == 1 or self.edge_count > DENSE * 4 * len(self.graph):
             return None
-        east, south = neighbours(self.graph, self.problem.puzzle, self.watch)
-        if self.problem.defaults:
-            east, south = self._usable(east, EAST), self._usable(south, SOUTH)
-        return closed_blocks(east, south, shape, self.watch)
+        pairs, tiles = (
+            neighbours(self.graph, puzzle, self.watch),
+            {x: k for k, x in enumerate(puzzle.by_id)},
+        )
+        east, south = (self._usable(pairs[side], side) for side in (EAST, SOUTH))
+        return closed_blocks(east, south, np.array([tiles[x.tile] for x in puzzle.looks]), board)
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
         """Each cell's looks by the blocks, or None where they are too many to help."""
-        if self.blocks is None:
+        puzzle = self.problem.puzzle
+        most = MOST_ENTRIES if puzzle.pixels else MOST_PIECE_ENTRIES
+        found = self.blocks and looks_by_cell(self.blocks, self.problem.board, most, self.watch)
+        if found is None:
             return None
-        board = self.problem.board
-        shape = block_shape(board)
-        grid = Size(board.rows - shape.rows + 1, board.cols - shape.cols + 1)
-        placed = spans(self.blocks, grid, self.watch)
-        most = MOST_ENTRIES if self.problem.puzzle.pixels else MOST_PIECE_ENTRIES
-        if sum(span.area for span in placed) > most:
-            return None
-        blocks: dict[Cell, list[Block]] = {cell: [] for cell in grid.cells()}
-        for span in self.watch.each(placed):
-            for cell in span.cells():
-                blocks[cell].append(span.block)
-        if any(span.area > 1 for span in placed) or not all(blocks.values()):
-            blocks = consistent(blocks, overlapping, grid, self.watch)
-        candidates = {}
-        for row, col in self.watch.each(board.cells()):
-            # Any one position that covers the cell will do.
-            top, left = min(row, grid.rows - 1), min(col, grid.cols - 1)
-            index = (row - top) * shape.cols + col - left
-            candidates[row, col] = list(dict.fromkeys(b.looks[index] for b in blocks[top, left]))
-        return candidates
+        return {cell: [puzzle.looks[k] for k in each.tolist()] for cell, each in found.items()}
 
-    def _usable(self, beyond: Neighbours, side: int) -> Neighbours:
-        """The neighbours on a side, as far as the format's rules let such a seam exist."""
+    def _usable(self, pairs: Collection[tuple[Look, Look]], side: int) -> Array:
+        """Those that the format's rules allow across a seam, as two rows of look positions."""
         problem, board = self.problem, self.problem.board
-        cells = problem.zones.values()
+        cells, position = problem.zones.values(), {x: k for k, x in enumerate(problem.puzzle.looks)}
         first, second = (
             {look for cell in cells if not board.rim(cell)[s] for look in problem.allowed(cell)}
             for s in (side, OPPOSITE[side])
         )
-        return {a: [b for b in beyond[a] if b in second] if a in first else [] for a in beyond}
+        usable = (x for x in pairs if not problem.defaults or (x[0] in first and x[1] in second))
+        return (
+            np.fromiter((position[look] for pair in usable for look in pair), int).reshape(-1, 2).T
+        )

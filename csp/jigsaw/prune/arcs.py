@@ -2,30 +2,32 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
 
 from csp.base.grid import OPPOSITE, Cell, Size
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.tiles import Label, Look
 
-T = TypeVar("T")
+T = TypeVar("T", list[Look], NDArray[Any])
 
 Candidates = dict[Cell, list[Look]]
 
 # Given what one cell can hold and a side of it: which of its neighbour's items have an answer.
-Support = Callable[[list[T], int, list[T]], list[T]]
+Support = Callable[[T, int, T], T]
 
 
 def consistent(
-    domains: Mapping[Cell, list[T]],
+    domains: Mapping[Cell, T],
     supported: Support[T],
     board: Size,
     watch: Watch,
     *,
     wrap: bool = False,
     changed: Iterable[Cell] | None = None,
-) -> dict[Cell, list[T]]:
+) -> dict[Cell, T]:
     """The domains, narrowed until all agree. If one runs out, so do all.
 
     If the domains agreed before some cells were narrowed, name those as `changed`.
@@ -37,8 +39,8 @@ def consistent(
         watch.tick()
         cell = queue.popleft()
         waiting.remove(cell)
-        if not narrowed[cell]:
-            return {cell: [] for cell in domains}
+        if not len(narrowed[cell]):
+            return {each: items[:0] for each, items in domains.items()}
         for side, neighbour in board.neighbours(cell, wrap):
             if neighbour == cell:  # a torus one cell thick; the model sees to that seam
                 continue

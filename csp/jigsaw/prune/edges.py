@@ -1,9 +1,10 @@
 """The pruning steps for the model on the graph's edges. They drop edges, and poses of one tile."""
 
-from csp.base.grid import OPPOSITE, Size
+from csp.base.grid import OPPOSITE
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
 from csp.jigsaw.puzzle.graph import Edge
+from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 from csp.jigsaw.puzzle.tiles import Look
 
 
@@ -13,11 +14,11 @@ def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) 
     may_mislead = min(problem.board) == 1 or (problem.wrap and problem.defaults)
     if may_mislead or len(edges) <= len(problem.seams) or adjacency.blocks is None:
         return edges
-    inside = [(2 * a[0] + a[1], side, 2 * b[0] + b[1]) for a, side, b in Size(2, 2).seams()]
+    looks = problem.puzzle.looks
     seams = {
-        (block.looks[first], side, block.looks[second])
-        for block in adjacency.watch.each(adjacency.blocks)
-        for first, side, second in inside
+        (looks[a], side, looks[b])
+        for first, side, second in adjacency.blocks.seams()
+        for a, b in zip(first.tolist(), second.tolist(), strict=True)
     }
     closed = {frozenset([_end(a, side), _end(b, OPPOSITE[side])]) for a, side, b in seams}
     return [edge for edge in edges if frozenset(edge.ends) in closed]
@@ -28,13 +29,9 @@ def _end(look: Look, direction: int) -> tuple[int, int]:
     return look.tile, look.poses[0].inverse().moves(direction)
 
 
-def anchored(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
-    """Each tile's looks. One keeps only the first of each set that the symmetries exchange."""
-    puzzle, degree = problem.puzzle, adjacency.graph.degree
-    anchor = max(puzzle.tiles, key=lambda tile: (len(puzzle.looks_of[tile.id]), degree[tile.id]))
-    first = [
-        look
-        for look in puzzle.looks_of[anchor.id]
-        if all(look.placement <= anchor.placed(look.poses[0].then(p)) for p in problem.symmetries)
-    ]
-    return puzzle.looks_of | {anchor.id: first}
+def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
+    """Each tile's looks, with symmetry broken on a tile that has many edges."""
+    looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
+    tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
+    keeps = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries).keeps
+    return {tile: list(filter(keeps, looks)) for tile, looks in looks_of.items()}

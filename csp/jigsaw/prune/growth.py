@@ -11,6 +11,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates, meeting
 from csp.jigsaw.puzzle.graph import Partners
+from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 from csp.jigsaw.puzzle.tiles import Label, Look
 
 MOST_IN_A_CELL = 32  # past this, chance matches are multiplying, and blocks will do better
@@ -26,9 +27,9 @@ def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | No
     ]
     if not cornered:
         return None
-    # Mirroring the tile about its diagonal mirrors the board, which only a square one survives.
-    poses = [look for look in cornered if look.tile == cornered[0].tile]
-    candidates = {(0, 0): poses[:1] if board.rows == board.cols else poses}
+    breaker = SymmetryBreaker([cornered[0].tile], problem.twins, board, board.symmetries)
+    first = [x for x in cornered if x.tile == cornered[0].tile and breaker.keeps(x, (0, 0))]
+    candidates = {(0, 0): first}
 
     showing: dict[int, dict[Label, list[Look]]] = {
         side: defaultdict(list) for side in (NORTH, WEST)

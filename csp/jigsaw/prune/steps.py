@@ -11,7 +11,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
-from csp.jigsaw.puzzle.tiles import Look
+from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 
 
 class Pruner:
@@ -31,7 +31,7 @@ class Pruner:
         """Each cell's looks, for at least one image of every layout."""
         return self._pruned(problem, problem.symmetries, watch, watch.figures)
 
-    def unanchored(self, problem: Problem, watch: Watch) -> Candidates:
+    def with_all_images(self, problem: Problem, watch: Watch) -> Candidates:
         """Each cell's looks, for every layout."""
         return self._pruned(problem, (AS_GIVEN,), watch, {})
 
@@ -99,30 +99,17 @@ def _allowed(problem: Problem, state: _State, watch: Watch) -> Candidates:
     }
 
 
-def _anchor_one_tile(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    """One tile keeps only the first of each set of places that the symmetries exchange."""
+def _break_symmetry(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
     if len(state.symmetries) == 1:
         return state
     _check_size(state)
     board, candidates = problem.board, state.candidates
     places = Counter(look.tile for looks in candidates.values() for look in looks)
-    # A spare or a twin does no harm as the anchor: layouts merely keep more of their images.
-    # Of equals a central one is taken, so that its other images all die out in one wave.
+    # Of equals a central tile is taken, so that its other images all die out in one wave.
     central = {look.tile for look in candidates[board.rows // 2, board.cols // 2]}
-    single = [tile for tile in places if tile not in problem.twins.kind_of] or list(places)
-    anchor = min(single, key=lambda tile: (places[tile], tile not in central), default=None)
-
-    def is_first(cell: Cell, look: Look) -> bool:
-        tile, here = problem.puzzle.by_id[look.tile], (cell, look.placement)
-        return all(
-            here <= (board.moved(cell, pose), tile.placed(look.poses[0].then(pose)))
-            for pose in state.symmetries
-        )
-
-    kept = {
-        cell: [look for look in looks if look.tile != anchor or is_first(cell, look)]
-        for cell, looks in candidates.items()
-    }
+    tiles = sorted(places, key=lambda tile: (places[tile], tile not in central))
+    keeps = SymmetryBreaker(tiles, problem.twins, board, state.symmetries).keeps
+    kept = {cell: [x for x in looks if keeps(x, cell)] for cell, looks in candidates.items()}
     return state.narrowed(kept)._replace(symmetries=(AS_GIVEN,))
 
 
@@ -150,6 +137,6 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _State], _State]] = {
     "corner": _grow_from_a_corner,
     "blocks": _keep_closed_blocks,
     "rules": _apply_local_rules,
-    "anchor": _anchor_one_tile,
+    "anchor": _break_symmetry,
     "arcs": _make_arcs_consistent,
 }

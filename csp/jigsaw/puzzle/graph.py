@@ -8,21 +8,19 @@ and `either` if both work, as with a palindrome or a colour.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
 from csp.base import limits
-from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, SOUTH, Pose
+from csp.base.grid import NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
 
 Graph: TypeAlias = "nx.MultiGraph[int]"
 Partners = dict[Label, set[Label]]
-Neighbours = dict[Look, list[Look]]
 
 # Which of `POSES` turns a tile's side to face a direction, flipped or not.
 _FACING = {
@@ -108,7 +106,7 @@ def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
 def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
     """For each label, the labels that the graph lets it meet. A label that is absent meets none."""
     meets: Partners = defaultdict(set)
-    for edge in _edges(graph, watch):
+    for _, _, edge in watch.each(graph.edges(data=True)):
         for flipped, other_flipped in _FLIPS[edge["way"]]:
             # Across a seam, one tile is read clockwise and the other anticlockwise.
             one = _label(puzzle, edge["tile"], edge["side"], flipped)
@@ -118,35 +116,16 @@ def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
     return dict(meets)
 
 
-def neighbours(graph: Graph, puzzle: Jigsaw, watch: Watch) -> tuple[Neighbours, Neighbours]:
-    """For each look, the looks that can lie east of it, and those that can lie south of it."""
-    east: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
-    south: dict[Look, dict[Look, None]] = {look: {} for look in puzzle.looks}
-    looks = puzzle.in_each_pose
-    for edge in _edges(graph, watch):
-        a, b = looks[edge["tile"]], looks[edge["other"]]
-        how = edge["side"], edge["other_side"], edge["way"]
-        for beyond, out in ((east, EAST), (south, SOUTH)):
-            for a_first, b_second, b_first, a_second in _poses(*how, out):
-                beyond[a[a_first]][b[b_second]] = beyond[b[b_first]][a[a_second]] = None
-    return {k: list(v) for k, v in east.items()}, {k: list(v) for k, v in south.items()}
-
-
-@cache
-def _poses(a_side: str, b_side: str, way: str, out: int) -> list[tuple[int, int, int, int]]:
-    """The poses in which an edge's tiles meet: with tile a first, and then with tile b first."""
-    back = OPPOSITE[out]
-    return [
-        (
-            *(_FACING[a_side, out, a_flip], _FACING[b_side, back, b_flip]),
-            *(_FACING[b_side, out, b_flip], _FACING[a_side, back, a_flip]),
-        )
-        for a_flip, b_flip in _FLIPS[way]
-    ]
-
-
-def _edges(graph: Graph, watch: Watch) -> Iterator[dict[str, Any]]:
-    return watch.each(edge for _, _, edge in graph.edges(data=True))
+def neighbours(graph: Graph, puzzle: Jigsaw, watch: Watch) -> list[dict[tuple[Look, Look], None]]:
+    """For each direction, the pairs of a look and one that can lie that way of it."""
+    pairs: list[dict[tuple[Look, Look], None]] = [{} for _ in SIDES]
+    for edge in watch.each(edges_of(graph)):
+        for pose, look in zip(POSES, puzzle.in_each_pose[edge.tile], strict=True):
+            direction = pose.moves(edge.side)
+            for facing in edge.facing(pose):
+                other = puzzle.look(edge.other, facing)
+                pairs[direction][look, other] = pairs[OPPOSITE[direction]][other, look] = None
+    return pairs
 
 
 def _label(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:

@@ -23,7 +23,7 @@ class Strategy:
     branching: Literal["first cell", "growing square"] | None  # None leaves it to CP-SAT
     presolve: bool
     closer_fits: tuple[int, ...]  # the stricter tolerances to try first
-    lists_first: bool  # whether to seek the best layout among a few listed ones, before optimising
+    most_listed: int  # layouts, among which to seek an answer before asking the solver for it
     best: Literal["whole board", "neighbourhoods", "start only"] | None  # how far `--best` goes
     checkers: Mapping[str, str]  # for the solver that answers
     reason: str

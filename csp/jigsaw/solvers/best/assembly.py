@@ -4,17 +4,18 @@ The picture grows on an open plane, and may spread any way that still lets it fi
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from heapq import heappop, heappush, nsmallest
 from itertools import count, islice
-from math import prod
+
+import numpy as np
 
 from csp.base.errors import LimitError
 from csp.base.grid import OPPOSITE, SIDES, STEPS, TURNS, Cell, Layout, Size
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
-from csp.jigsaw.prune.blocks import Block, block_shape, reach
+from csp.jigsaw.prune.blocks import Blocks, reach
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.solvers.best.score import Arrangement, score
@@ -26,11 +27,11 @@ NEAR = 2  # pixels: a neighbour that differs by fewer speaks for a look, and by 
 Links = dict[tuple[Look, int], dict[Look, float]]
 
 
-def blocks_of(problem: Problem, watch: Watch) -> list[Block]:
+def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
     try:
-        return Adjacency(problem.under(()), watch).blocks or []
+        return Adjacency(problem.under(()), watch).blocks
     except LimitError:
-        return []
+        return None
 
 
 def assembled_mismatches(problem: Problem, watch: Watch) -> int:
@@ -38,9 +39,9 @@ def assembled_mismatches(problem: Problem, watch: Watch) -> int:
     return score(problem, problem.puzzle.arranged(layout)).mismatches
 
 
-def assemble(problem: Problem, blocks: Sequence[Block], watch: Watch) -> tuple[Layout, set[int]]:
+def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Layout, set[int]]:
     """A layout, heedless of the rules, and the tiles whose place in it is a guess."""
-    links = _links(blocks, problem.board, watch)
+    links = _links(blocks, problem, watch) if blocks else {}
     surest = max(links, key=lambda end: max(links[end].values()), default=None)
     plane, guessed = _Plane(problem, links), set()
     plane.lay((0, 0), surest[0] if surest else problem.puzzle.looks[0])
@@ -56,17 +57,19 @@ def assemble(problem: Problem, blocks: Sequence[Block], watch: Watch) -> tuple[L
     return layout if upright else image(problem.puzzle, layout, TURNS[1]), guessed
 
 
-def _links(blocks: Sequence[Block], board: Size, watch: Watch) -> Links:
+def _links(blocks: Blocks, problem: Problem, watch: Watch) -> Links:
     """A seam is as sure as its surest block: one with long chains on as many sides as can be."""
-    shape, longest = block_shape(board), max(board)
-    inside = [(shape.cols * a[0] + a[1], s, shape.cols * b[0] + b[1]) for a, s, b in shape.seams()]
+    looks, longest = problem.puzzle.looks, max(problem.board)
+    sureness = np.prod(
+        [1.0 + reach(blocks, side, longest, watch).clip(0, longest) for side in SIDES], 0
+    )
     links: Links = defaultdict(dict)
-    reaches = (reach(blocks, side, watch) for side in SIDES)
-    for block, *chains in watch.each(zip(blocks, *reaches, strict=True)):
-        sure = prod(1 + min(chain, longest) for chain in chains)
-        for first, side, second in inside:
-            a, b = block.looks[first], block.looks[second]
-            for here, direction, there in ((a, side, b), (b, OPPOSITE[side], a)):
+    for firsts, side, seconds in blocks.seams():
+        for a, b, sure in watch.each(zip(firsts, seconds, sureness.tolist(), strict=True)):
+            for here, direction, there in (
+                (looks[a], side, looks[b]),
+                (looks[b], OPPOSITE[side], looks[a]),
+            ):
                 links[here, direction][there] = max(sure, links[here, direction].get(there, 0))
     return links
 

@@ -1,6 +1,6 @@
 """The state of a `--best` run: the best arrangement so far, and the bound that it may reach."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 from functools import cached_property
 from random import Random
@@ -19,7 +19,7 @@ from csp.jigsaw.verifier import rule_faults
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 
-Progress = Iterator[Run | Answer]
+Progress = Generator[Run | Answer]
 
 
 class Incumbent:

@@ -83,7 +83,7 @@ def from_beam(best: Incumbent, width: int) -> Progress:
     with suppress(LimitError):
         layout = beam_search(best.planner, width, best.random.getrandbits(32), watch)
     if layout is None and not best.laid:
-        layout, _ = assemble(problem, [], watch)
+        layout, _ = assemble(problem, None, watch)
     start = problem.puzzle.arranged(layout) if layout else best.laid
     if score(problem, start) >= best.score:
         return

@@ -4,7 +4,7 @@ from functools import partial
 
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.prune import edges as edge_steps
+from csp.jigsaw.prune.edges import on_closed_blocks, with_one_pose_fixed
 from csp.jigsaw.prune.steps import Pruner
 from csp.jigsaw.puzzle.graph import edges_of
 from csp.jigsaw.solvers.cpsat import cells, joins
@@ -50,13 +50,15 @@ def placements(problem: Problem, pruner: Pruner, watch: Watch) -> Placements:
     edges, looks, left = edges_of(adjacency.graph), problem.puzzle.looks_of, {}
     pins = {}
     if "blocks" in pruner.steps and problem.match_seams:
-        edges = edge_steps.on_closed_blocks(problem, adjacency, edges)
+        edges = on_closed_blocks(problem, adjacency, edges)
         left["blocks"] = len(edges)
     if "rules" in pruner.steps and problem.may_prune_by_rules:
         pins, left["rules"] = {tile: cell for cell, tile in problem.pinned.items()}, len(edges)
     if "anchor" in pruner.steps:
-        looks, left["anchor"] = edge_steps.anchored(problem, adjacency), len(edges)
+        looks, left["anchor"] = with_one_pose_fixed(problem, adjacency), len(edges)
     watch.figures["pruning"] = left
     watch.enter("build")
-    # The anchor above has broken the symmetry already, so cells must keep every image.
-    return Placements(problem, edges, looks, pins, lambda: pruner.unanchored(problem, watch), watch)
+    # Symmetry is broken already, so cells must keep every image.
+    return Placements(
+        problem, edges, looks, pins, lambda: pruner.with_all_images(problem, watch), watch
+    )

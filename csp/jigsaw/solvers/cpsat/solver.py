@@ -77,7 +77,8 @@ class CpSat:
         # Presolve could set aside the solution to which a user steers.
         presolve = self.strategy.presolve and not model.is_steered
         runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
-        if len(self.strategy.solvers) == 1:
+        lists_briefly = problem.has_goals and work == self._enumerate
+        if len(self.strategy.solvers) == 1 and not lists_briefly:
             yield from work(model, problem, runner, watch)
             return
         for number, effort in enumerate(efforts(FIRST_RUNS[problem.puzzle.kind])):

@@ -22,8 +22,8 @@ from csp.jigsaw.prune.sightings import open_sightings
 from csp.jigsaw.prune.steps import size
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.monsters import inside
+from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import LARGEST, Label, Look
-from csp.jigsaw.puzzle.twins import Twins
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from csp.base.grid import Cell
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.symmetry import is_first_of_its_images
+from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 from csp.jigsaw.puzzle.tiles import Label, Look
 
 Domains = dict[object, list[Look]]
@@ -26,7 +26,7 @@ def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
         if len(answering) < 2:
             lone.update((label, tile) for tile in owners[label] if answering <= {tile})
     result = {zone: _fitting(problem, cell, lone) for zone, cell in watch.each(zones.items())}
-    return result if problem.has_spares else _with_corners_settled(problem, result)
+    return _with_symmetry_broken(problem, result)
 
 
 def _fitting(problem: Problem, cell: Cell, lone: set[tuple[Label, int]]) -> list[Look]:
@@ -40,27 +40,20 @@ def _fitting(problem: Problem, cell: Cell, lone: set[tuple[Label, int]]) -> list
     return looks
 
 
-def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
-    """Give the corners to the tiles that fit nowhere else, and anchor one of them."""
-    board = problem.board
+def _with_symmetry_broken(problem: Problem, domains: Domains) -> Domains:
+    """The corners go to any tiles that fit nowhere else, and one of those is best for this."""
+    board, tiles = problem.board, problem.puzzle.by_id
     corners = {problem.zone(cell): cell for cell in board.corners}
     elsewhere = {look.tile for zone in domains.keys() - corners for look in domains[zone]}
-    cornered = [tile for tile in problem.puzzle.by_id if tile not in elsewhere]
+    cornered = [] if problem.has_spares else [tile for tile in tiles if tile not in elsewhere]
     if len(cornered) > len(corners):
         return {zone: [] for zone in domains}
-    if not cornered:
-        return domains
-    # Twins are laid in order, which already decides between them.
-    anchor = next((tile for tile in cornered if tile not in problem.twins.kind_of), None)
-    homes = [c for c in board.corners if is_first_of_its_images(board, c, problem.symmetries)]
-
-    def keeps(cell: Cell, tile: int) -> bool:
-        if tile == anchor:
-            return cell in homes
-        is_taken = anchor is not None and homes == [cell]
-        return not is_taken and (tile in cornered or len(cornered) < len(corners))
-
-    return domains | {
-        zone: [look for look in domains[zone] if keeps(cell, look.tile)]
-        for zone, cell in corners.items()
-    }
+    breaker = SymmetryBreaker([*cornered, *tiles], problem.twins, board, problem.symmetries)
+    cells = corners if breaker.tile in cornered else {}
+    kept = {z: [x for x in looks if breaker.keeps(x, cells.get(z))] for z, looks in domains.items()}
+    homes = [zone for zone in cells if any(look.tile == breaker.tile for look in kept[zone])]
+    for zone in corners if len(cornered) == len(corners) else ():
+        kept[zone] = [look for look in kept[zone] if look.tile in cornered]
+    for zone in homes if len(homes) == 1 else ():
+        kept[zone] = [look for look in kept[zone] if look.tile == breaker.tile]
+    return kept

@@ -1,6 +1,6 @@
 """In which order to fill the cells. It decides the tree's size, so the tree is sampled first.
 
-With few colours, row by row is best: it closes seams soonest. With many, a square grown from a
+With few colours, short line by short line is best: it closes seams soonest. With many, a square grown from a
 corner is, because it meets fewer of the loosely held rim cells early.
 """
 
@@ -26,10 +26,7 @@ def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
 
 def orders(board: Size) -> Iterator[list[Cell]]:
     yield square_order(board)
-    yield row_order(board)
-    yield sorted(board.cells(), key=lambda cell: (sum(cell), cell))
-    yield row_order(board, last_rows=board.rows)
-    yield row_order(board, last_rows=board.rows // 2)
+    yield row_order(board, last_rows=board.rows if board.cols > board.rows else 0)
 
 
 def best_plan(planner: Planner, watch: Watch) -> Plan:
