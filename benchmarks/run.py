@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from measuring import Run, csp, heading, in_turns, once, python, ratio, ratio_heading, row
@@ -208,18 +209,17 @@ def boards() -> None:
 
 
 def few_colours() -> None:
-    ordinary = in_turns(ORDINARY, rounds=5)[0].seconds
-    heading(
-        "Board (colours, of them for the frame)", "Within 10 ordinary solves", "Each seed's ratio"
-    )
-    for size, colours, frame in ((9, 8, 3), (11, 7, 3), (12, 6, 2), (14, 10, 7)):
+    heading("Board (colours, of them for the frame)", "Within 4", "Within 10", "Median", "Worst")
+    for size, colours, frame in ((8, 9, 4), (9, 8, 3), (11, 7, 3), (12, 6, 2), (14, 10, 7)):
+        ordinary = in_turns(ORDINARY, rounds=5)[0].seconds
         flags = f"pieces --size {size}x{size} --colours {colours} --frame-colours {frame}"
-        paths = [generated(f"{flags} --seed {seed}") for seed in range(1, 9)]
+        paths = [generated(f"{flags} --seed {seed}") for seed in range(1, 21)]
         limit = f"--time-limit={10 * ordinary}"
         runs = [once(csp("solve", path, "--json", limit), ANY_OUTCOME) for path in paths]
         ratios = [x.seconds / ordinary if x.json["status"] == "solved" else math.inf for x in runs]
-        each = ", ".join(f"{value:.1f}" if value <= 10 else "over" for value in ratios)
-        row(f"{size}x{size} ({colours}, {frame})", f"{sum(x <= 10 for x in ratios)} of 8", each)
+        within = (f"{sum(x <= most for x in ratios)} of {len(runs)}" for most in (4, 10))
+        shown = (f"{x:.1f}" if x <= 10 else "over 10" for x in (median(ratios), max(ratios)))
+        row(f"{size}x{size} ({colours}, {frame})", *within, *shown)
 
 
 def piece_works() -> Works:

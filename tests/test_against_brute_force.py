@@ -10,11 +10,10 @@ from draws import BOARDS, draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
+from csp.jigsaw.jobs import strategy
 from csp.jigsaw.jobs.strategy import JOINS_STEPS
 from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
-from csp.jigsaw.solvers.cpsat import solver as cpsat
 from csp.jigsaw.solvers.search import parallel, tree
-from csp.jigsaw.solvers.search import solver as search
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
@@ -50,8 +49,8 @@ def test_each_pruning_step_alone_loses_nothing(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_solvers_that_take_many_short_turns_count_the_same(seed, monkeypatch):
-    monkeypatch.setattr(cpsat, "FIRST_RUNS", {"jigsaw": 1e-5, "pieces": 1e-5})
-    monkeypatch.setattr(search, "FIRST_RUN", 0.1)
+    monkeypatch.setattr(strategy, "CPSAT_RUN", {"jigsaw": 1e-5, "pieces": 1e-5})
+    monkeypatch.setattr(strategy, "SEARCH_RUN", 0.4)
     monkeypatch.setattr(tree, "SLICE_EFFORT", 1000)
     case = draw(f"turns {seed}")
     assert counted(csp.count(case.puzzle, **case.keywords)) == case.twin.count()

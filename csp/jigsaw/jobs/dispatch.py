@@ -103,15 +103,16 @@ class Dispatcher:
         tuning = options.params, options.log, options.workers, options.seed
         return CpSat(strategy, self.cache, *tuning)
 
-    def search(self, watch: Watch) -> Search:
+    def search(self, watch: Watch, first_run: float = 1) -> Search:
         self.load("search", watch)
         from csp.jigsaw.solvers.search.solver import Search
 
-        return Search(self.options.workers, self.options.executor)
+        return Search(first_run, self.options.workers, self.options.executor)
 
     def _portfolio(self, strategy: Strategy, problem: Problem, watch: Watch, lists: bool) -> Events:
         def start(name: str) -> Events:
-            solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
+            effort = strategy.first_runs[name]
+            solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch, effort)
             return (solver.layouts if lists else solver.solve)(problem, watch)
 
         if len(strategy.solvers) == 1:

@@ -20,6 +20,10 @@ SPARSE_WITH_NO_CORNER = 5  # where nothing can grow from a corner, the cell mode
 HUGE = 1_600  # tiles, a 40x40; past it `joins` takes seconds longer than the pruned cell model
 # The share of tiles that have a twin. Our branching wins at 0.06, and CP-SAT's own from 0.3 up.
 MANY_TWINS = 0.2
+MOSTLY_TWINS = 0.5  # from here up, CP-SAT seldom needs more than a second
+# Deterministic seconds, each about two real ones. On pieces CP-SAT succeeds soon or not at all.
+CPSAT_RUN = {"jigsaw": 3.0, "pieces": 0.3}
+SEARCH_RUN, SHORT_SEARCH_RUN = 400, 70  # slices, of which a hundred take about a second
 
 
 def strategy_for(problem: Problem, options: Options, counting: bool = False) -> Strategy:
@@ -36,8 +40,11 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
     # Modelling the monsters in every place that a tile could have costs more than a short list.
     hunts = problem.rules_of(builtin.most_monsters) and not _for_cpsat_alone(problem, options)
     lists = not is_as_posed and (counting or (hunts and "cpsat" in solvers))
+    suits_cpsat = not counting and _share_of_twins(problem) > MOSTLY_TWINS
+    search_run = SHORT_SEARCH_RUN if suits_cpsat else SEARCH_RUN
     return Strategy(
         solvers=solvers,
+        first_runs={"cpsat": CPSAT_RUN[problem.puzzle.kind], "search": search_run},
         encoding=encoding,
         pruning=tuple(step for step in PRUNING_STEPS if step in steps),
         branching=_branching(problem, encoding),
@@ -100,8 +107,12 @@ def _branching(problem: Problem, encoding: str) -> Literal["first cell", "growin
         return "first cell" if problem.has_spares and problem.match_seams else None
     if problem.fit.pixels:
         return None
-    twins = len(problem.twins.kind_of) if encoding == "onehot" else 0
-    return None if twins > MANY_TWINS * len(problem.puzzle.tiles) else "growing square"
+    merges_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
+    return None if merges_twins else "growing square"
+
+
+def _share_of_twins(problem: Problem) -> float:
+    return 0 if problem.fit.pixels else len(problem.twins.kind_of) / len(problem.puzzle.tiles)
 
 
 def _best(

@@ -18,6 +18,7 @@ class Strategy:
     """How a problem is to be solved. `jobs/strategy.py` decides it all, and solvers obey."""
 
     solvers: tuple[str, ...]  # several are a portfolio, and start in this order
+    first_runs: Mapping[str, float]  # each solver's effort in a portfolio, which then grows
     encoding: str
     pruning: tuple[str, ...]
     branching: Literal["first cell", "growing square"] | None  # None leaves it to CP-SAT

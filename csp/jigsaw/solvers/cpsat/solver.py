@@ -30,8 +30,6 @@ from csp.jigsaw.solvers.interface import (
 SECOND_LOOK_CHOICES = 3_000
 SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
 REPEATS = 50  # of layouts already seen, before enumeration starts afresh without them
-# Deterministic seconds, each about two real ones. On pieces CP-SAT succeeds soon or not at all.
-FIRST_RUNS = {"jigsaw": 3.0, "pieces": 0.3}
 
 Work = Callable[[Formulation, Problem, Runner, Watch], Events]
 
@@ -81,7 +79,7 @@ class CpSat:
         if len(self.strategy.solvers) == 1 and not lists_briefly:
             yield from work(model, problem, runner, watch)
             return
-        for number, effort in enumerate(efforts(FIRST_RUNS[problem.puzzle.kind])):
+        for number, effort in enumerate(efforts(self.strategy.first_runs["cpsat"])):
             restart = runner.with_overrides(
                 max_deterministic_time=effort,
                 random_seed=(self.seed + number) % 2**31,

@@ -1,11 +1,10 @@
 """In which order to fill the cells. It decides the tree's size, so the tree is sampled first.
 
-With few colours, short line by short line is best: it closes seams soonest. With many, a square grown from a
-corner is, because it meets fewer of the loosely held rim cells early.
+With few colours, one short line after another is best: it closes seams soonest. With many, a square
+grown from a corner is, because it meets fewer of the loosely held rim cells early.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -24,14 +23,12 @@ def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
     return sorted(board.cells(), key=lambda c: (0, *c) if c[0] < turn else (1, c[1], c[0]))
 
 
-def orders(board: Size) -> Iterator[list[Cell]]:
-    yield square_order(board)
-    yield row_order(board, last_rows=board.rows if board.cols > board.rows else 0)
-
-
-def best_plan(planner: Planner, watch: Watch) -> Plan:
-    plans = (planner.plan(order) for order in orders(planner.problem.board))
-    return min(plans, key=lambda plan: tree_size(plan, watch))
+def best_plan(planner: Planner, watch: Watch) -> tuple[Plan, float]:
+    """With the size of its tree."""
+    board = planner.problem.board
+    orders = square_order(board), row_order(board, board.rows if board.cols > board.rows else 0)
+    plans = map(planner.plan, orders)
+    return min(((plan, tree_size(plan, watch)) for plan in plans), key=lambda pair: pair[1])
 
 
 def tree_size(plan: Plan, watch: Watch) -> float:

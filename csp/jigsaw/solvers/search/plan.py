@@ -99,6 +99,12 @@ class Planner:
         )
         self._indexes: dict[object, Index] = {}
 
+    def shuffle(self, seed: int) -> None:
+        """Later plans try the looks in another order."""
+        random = np.random.default_rng(seed)
+        self.domains = {zone: random.permutation(looks) for zone, looks in self.domains.items()}
+        self._indexes = {}
+
     def is_hopeless(self) -> bool:
         """Whether some cell has no look, or some tile that must be laid has no cell."""
         homed = np.unique(self.tiles[np.concatenate(list(self.domains.values()))])

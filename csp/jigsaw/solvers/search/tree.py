@@ -47,7 +47,7 @@ def root(plan: Plan) -> Stack:
     return [Frame(boards, matching_moves(plan, plan.steps[0], boards))]
 
 
-def explore(plan: Plan, stack: Stack, enough: int) -> Progress:
+def explore(plan: Plan, stack: Stack, enough: int, batch: int | None = None) -> Progress:
     """Go on for one slice of effort, or until `enough` layouts are found."""
     stack, paths, nodes, effort = list(stack), list[Path](), 0, SLICE_EFFORT
     row_bytes = sum(rows[0].nbytes for rows in stack[0].boards)
@@ -61,7 +61,7 @@ def explore(plan: Plan, stack: Stack, enough: int) -> Progress:
         fit = _PATHS_AT_ONCE
         if not is_last:
             fit = room // (row_bytes + _MOVE_BYTES * plan.steps[depth].options.widest)
-        start, stop = frame.stop, frame.stop + min(frame.pending, BATCH, max(fit, 1))
+        start, stop = frame.stop, frame.stop + min(frame.pending, batch or BATCH, max(fit, 1))
         stack[-1] = Frame(frame.boards, frame.moves, start, stop)
         if is_last:
             paths += _paths(stack)
