@@ -1,7 +1,7 @@
 """What the adjacency graph shows of a board, before any of the user's rules."""
 
 from collections.abc import Collection
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -9,14 +9,13 @@ import numpy as np
 from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
+from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
 from csp.jigsaw.prune.growth import grown, with_images
 from csp.jigsaw.puzzle.graph import Partners, adjacency_graph, neighbours, partners
 from csp.jigsaw.puzzle.tiles import Look
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
-MOST_PIECE_ENTRIES = 500_000  # colours close so many false blocks that sifting seldom pays
 DENSE = 30  # graph edges for each side; past it, nearly any four looks close a block
 
 
@@ -44,10 +43,7 @@ class Adjacency:
 
     @cached_property
     def from_a_corner(self) -> Candidates | None:
-        found = grown(self.problem, self.partners, self.watch)
-        if found is None or all(len(looks) == 1 for looks in found.values()):
-            return found
-        return consistent(found, partial(meeting, self.partners), self.problem.board, self.watch)
+        return grown(self.problem, self.partners, self.watch)
 
     @cached_property
     def from_any_corner(self) -> Candidates | None:
@@ -69,9 +65,8 @@ class Adjacency:
     @cached_property
     def in_blocks(self) -> Candidates | None:
         """Each cell's looks by the blocks, or None where they are too many to help."""
-        puzzle = self.problem.puzzle
-        most = MOST_ENTRIES if puzzle.pixels else MOST_PIECE_ENTRIES
-        found = self.blocks and looks_by_cell(self.blocks, self.problem.board, most, self.watch)
+        puzzle, board = self.problem.puzzle, self.problem.board
+        found = self.blocks and looks_by_cell(self.blocks, board, MOST_ENTRIES, self.watch)
         if found is None:
             return None
         return {cell: [puzzle.looks[k] for k in each.tolist()] for cell, each in found.items()}

@@ -1,7 +1,7 @@
 """Arc consistency on a grid: drop whatever shows a side that no neighbour can answer."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
@@ -20,20 +20,10 @@ Support = Callable[[T, int, T], T]
 
 
 def consistent(
-    domains: Mapping[Cell, T],
-    supported: Support[T],
-    board: Size,
-    watch: Watch,
-    *,
-    wrap: bool = False,
-    changed: Iterable[Cell] | None = None,
+    domains: Mapping[Cell, T], supported: Support[T], board: Size, watch: Watch, wrap: bool = False
 ) -> dict[Cell, T]:
-    """The domains, narrowed until all agree. If one runs out, so do all.
-
-    If the domains agreed before some cells were narrowed, name those as `changed`.
-    """
-    narrowed = dict(domains)
-    queue = deque(domains if changed is None else changed)
+    """The domains, narrowed until all agree. If one runs out, so do all."""
+    narrowed, queue = dict(domains), deque(domains)
     waiting = set(queue)
     while queue:
         watch.tick()

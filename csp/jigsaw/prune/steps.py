@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from csp.base import limits
-from csp.base.grid import AS_GIVEN, Cell, Pose
+from csp.base.grid import AS_GIVEN, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
@@ -61,13 +61,7 @@ def size(candidates: Candidates) -> int:
 class _State(NamedTuple):
     candidates: Candidates
     symmetries: tuple[Pose, ...]  # that are still to be broken
-    # The cells whose neighbours have not yet been held to them; None until seams are looked at.
-    changed: frozenset[Cell] | None = None
-
-    def narrowed(self, to: Candidates) -> "_State":
-        lost = [cell for cell, looks in to.items() if len(looks) < len(self.candidates[cell])]
-        changed = None if self.changed is None else self.changed.union(lost)
-        return self._replace(candidates=self.candidates | to, changed=changed)
+    is_grown: bool = False
 
 
 def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
@@ -75,20 +69,19 @@ def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, state: _State) -
     found = adjacency.from_a_corner if one_will_do else adjacency.from_any_corner
     if found is None:
         return state
-    return _State(found, (AS_GIVEN,) if one_will_do else state.symmetries, frozenset())
+    return _State(found, (AS_GIVEN,) if one_will_do else state.symmetries, is_grown=True)
 
 
 def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    if state.changed is not None or adjacency.in_blocks is None:  # growing has done as much
+    if state.is_grown or adjacency.in_blocks is None:  # growing has done as much
         return state
-    # Blocks know nothing of the seams that a torus adds.
-    return _State(adjacency.in_blocks, state.symmetries, None if problem.wrap else frozenset())
+    return state._replace(candidates=adjacency.in_blocks)
 
 
 def _apply_local_rules(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
     if not problem.all_rules:
         return state
-    return state.narrowed(_allowed(problem, state, adjacency.watch))
+    return state._replace(candidates=_allowed(problem, state, adjacency.watch))
 
 
 def _allowed(problem: Problem, state: _State, watch: Watch) -> Candidates:
@@ -105,26 +98,17 @@ def _break_symmetry(problem: Problem, adjacency: Adjacency, state: _State) -> _S
     _check_size(state)
     board, candidates = problem.board, state.candidates
     places = Counter(look.tile for looks in candidates.values() for look in looks)
-    # Of equals a central tile is taken, so that its other images all die out in one wave.
-    central = {look.tile for look in candidates[board.rows // 2, board.cols // 2]}
-    tiles = sorted(places, key=lambda tile: (places[tile], tile not in central))
+    tiles = sorted(places, key=places.__getitem__)
     keeps = SymmetryBreaker(tiles, problem.twins, board, state.symmetries).keeps
     kept = {cell: [x for x in looks if keeps(x, cell)] for cell, looks in candidates.items()}
-    return state.narrowed(kept)._replace(symmetries=(AS_GIVEN,))
+    return _State(kept, (AS_GIVEN,))
 
 
 def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
     _check_size(state)
-    meets, changed = partial(meeting, adjacency.partners), state.changed
-    found = consistent(
-        state.candidates,
-        meets,
-        problem.board,
-        adjacency.watch,
-        wrap=problem.wrap,
-        changed=None if changed is None else sorted(changed),
-    )
-    return state._replace(candidates=found, changed=frozenset())
+    meets = partial(meeting, adjacency.partners)
+    found = consistent(state.candidates, meets, problem.board, adjacency.watch, problem.wrap)
+    return state._replace(candidates=found)
 
 
 def _check_size(state: _State) -> None:

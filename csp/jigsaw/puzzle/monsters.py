@@ -6,7 +6,6 @@ AND for each of its pixels. It is the monster that is turned, not the picture.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from csp.base.grid import POSES, Cell, Layout, Picture, Pose, filled, posed, size_of
@@ -55,7 +54,7 @@ def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> l
         rows = posed(monster, pose)
         shape = filled(rows)
         tall, wide = size_of(rows)
-        found = _berths(height - tall + 1, width - wide + 1, width)
+        found = _room(height - tall + 1, width - wide + 1, width)
         for r, c in shape:
             found &= sea >> (r * width + c)
         covered = 0
@@ -66,8 +65,7 @@ def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> l
     return hunts
 
 
-@lru_cache(maxsize=2)  # a monster is either wide or tall
-def _berths(rows: int, cols: int, width: int) -> int:
+def _room(rows: int, cols: int, width: int) -> int:
     """The bits at which a monster's top left leaves room for the rest of it."""
     return int(("1" * cols).zfill(width) * rows, 2) if rows > 0 and cols > 0 else 0
 
