@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Unpack
 
-from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt, in_file
+from csp.base.limits import check_range
 from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch, uninterrupted
 from csp.fold import solving as folding

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from csp.api import requesting, run_solve
-from csp.base.checks import check_choice
 from csp.base.errors import InputError
 from csp.base.grid import Size
+from csp.base.limits import check_choice
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.jobs.boards import choose_board
 from csp.jigsaw.jobs.check import checked as with_check

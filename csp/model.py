@@ -13,9 +13,9 @@ from typing import Any, TypeVar, Unpack
 import numpy as np
 from ortools.sat.python.cp_model import BoundedLinearExpression, Constraint, CpModel, IntVar
 
-from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt, in_file
 from csp.base.grid import Cell, Seam
+from csp.base.limits import check_range
 from csp.base.usercode import blaming, loaded_file, run_file
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.boards import choose_board
@@ -60,7 +60,7 @@ class Model(Members[IntVar, IntVar]):
         with in_file(as_jigsaw(puzzle, "model").name):
             self._view, self._options = formulated(puzzle, options, match_seams), options
         if options.constraints is None:
-            self._view.users.hand_over()
+            self._view.users.start_recording()
 
     @property
     def cp(self) -> CpModel:
@@ -301,7 +301,7 @@ def own_constraints(options: Options) -> OwnConstraints | None:
     hook, names = cache(partial(_hook, options.constraints)), list[str]()
 
     def constrain(formulation: Formulation) -> None:
-        formulation.users.hand_over()
+        formulation.users.start_recording()
         with formulation.watch.enforced():
             hook()(Model._of(formulation, options))
         names[:] = formulation.users.names()

@@ -13,9 +13,9 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, Protocol, TypedDict, TypeVar
 
 from csp.base import limits
-from csp.base.checks import SizeLike, check_choice, check_range, parse_size
 from csp.base.errors import InputError
 from csp.base.grid import Size
+from csp.base.limits import SizeLike, check_choice, check_range, parse_size
 from csp.base.text import FilePath, Text, TextSource, as_text
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """The one text layer: bytes as people save them in, clean numbered lines out."""
 
+import json
 import os
 import re
 import sys
@@ -138,3 +139,16 @@ def _refuse_web_page(text: Text) -> None:
         raise text.error(number, "this is the site's login reply; log in and save the input again")
     if start.startswith(("<!doctype", "<html", "<head", "<body", "<pre", "<?xml", "<!--")):
         raise text.error(number, "this is an HTML page; save the input as plain text")
+
+
+def read_json(text: Text) -> object:
+    """Within our limits, and with its errors at their line."""
+    number, _ = text.first()
+    source = "\n".join(line.strip() for line in text.lines)
+    limits.JSON_VALUES.check(sum(map(source.count, ",[{")), text.name)
+    try:
+        return json.loads(source, parse_int=lambda digits: text.integer(number, digits))
+    except json.JSONDecodeError as error:
+        raise text.error(error.lineno, f"not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise text.error(number, "the JSON is nested too deeply") from None

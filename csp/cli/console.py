@@ -1,5 +1,6 @@
 """Writing to the user: answers on standard output, everything else on standard error."""
 
+import json
 import os
 import sys
 import threading
@@ -22,8 +23,6 @@ def say(lines: Iterable[str]) -> None:
 
 
 def say_json(data: object) -> None:
-    import json  # here, as most runs have no need of it
-
     say([json.dumps(data)])
 
 

@@ -1,9 +1,14 @@
 """`csp export`."""
 
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
+from csp.api import run_graph
+from csp.base.errors import InputError, in_file
 from csp.base.watch import Watch, uninterrupted
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
@@ -12,6 +17,8 @@ from csp.cli.wording import outcome_lines
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report
+
+_MODEL_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
 
 
 @click.command()
@@ -35,11 +42,40 @@ def export(file: str, output: str, **flags: Any) -> int:
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Report:
         check_output(output, [file, *shared.inputs_of(flags)])
         watch.enter("build")
-        with uninterrupted():
-            from csp.export import exported
-        write_whole(output, exported(puzzle, options, output, watch))
+        if output.lower().endswith(".graphml"):
+            write_whole(output, _graphml(puzzle, options, watch))
+        else:
+            write_whole(output, _model(puzzle, options, output, watch))
         return Report(file=file, status="solved", warnings=[*puzzle.warnings, *watch.warnings])
 
     command = Command(flags)
     report = command.attempt(Report, file, work)
     return command.deliver(report, outcome_lines(report))
+
+
+def _model(puzzle: Puzzle, options: Options, name: str, watch: Watch) -> bytes:
+    with uninterrupted():
+        from csp.model import formulated
+    if Path(name).suffix and not name.lower().endswith(_MODEL_ENDINGS):
+        watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
+    with in_file(puzzle.name):
+        model = formulated(puzzle, options)
+    model.set_objective()
+    watch.warnings += model.watch.warnings
+    with TemporaryDirectory() as folder:  # OR-Tools writes only to a path
+        path = Path(folder, "model.txt" if name.lower().endswith("txt") else "model.pb")
+        if not model.cp.export_to_file(str(path)):
+            raise InputError("OR-Tools could not write the model", name)
+        return path.read_bytes()
+
+
+def _graphml(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
+    """An edge's key becomes its id, and the schema wants no two ids alike."""
+    import networkx as nx
+
+    graph = run_graph(puzzle, options, watch)
+    numbered = nx.create_empty_copy(graph)
+    for number, (one, other, edge) in enumerate(graph.edges(data=True)):
+        numbered.add_edge(one, other, f"e{number}", **edge)
+    nx.write_graphml(numbered, file := BytesIO())
+    return file.getvalue()

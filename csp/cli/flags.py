@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from csp.base.checks import check_choice
 from csp.base.errors import InputError, excerpt, printable
+from csp.base.limits import check_choice
 from csp.base.text import from_file, from_string
 from csp.base.watch import uninterrupted
 from csp.options import ENCODINGS, Options, checked

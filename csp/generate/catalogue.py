@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache, reduce
 from random import Random
 
-from csp.base.checks import check_choice
 from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Size, covered, filled, posed
+from csp.base.limits import check_choice
 from csp.base.scenes import Dot
 from csp.fold.direct import fold_once
 from csp.fold.sheet import Fold, Sheet

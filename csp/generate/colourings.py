@@ -7,8 +7,8 @@ from math import prod
 from random import Random
 
 from csp.base import limits
-from csp.base.checks import SizeLike, check_range, parse_size
 from csp.base.grid import SIDES, TURNS, Cell, Seam
+from csp.base.limits import SizeLike, check_range, parse_size
 from csp.generate.case import Case
 from csp.jigsaw.formats.colours import FRAMED
 from csp.jigsaw.puzzle.tiles import Jigsaw, Piece

@@ -3,9 +3,9 @@
 from random import Random
 
 from csp.base import limits
-from csp.base.checks import check_range
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import filled
+from csp.base.limits import check_range
 from csp.base.scenes import Dot
 from csp.fold.letters import GLYPHS, HEIGHT, PITCH
 from csp.fold.sheet import Fold, Sheet

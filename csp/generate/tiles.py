@@ -8,7 +8,6 @@ from random import Random
 from typing import NamedTuple
 
 from csp.base import limits
-from csp.base.checks import SizeLike, check_choice, check_range, parse_size
 from csp.base.errors import InputError, plural
 from csp.base.grid import (
     EAST,
@@ -26,6 +25,7 @@ from csp.base.grid import (
     posed,
     size_of,
 )
+from csp.base.limits import SizeLike, check_choice, check_range, parse_size
 from csp.generate.case import Case
 from csp.jigsaw.formats.tiles import SMALLEST_TILE
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt

@@ -10,7 +10,7 @@ from csp.base.grid import AS_GIVEN, POSES, Cell, Layout, Picture, Pose, Seam, Si
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.symmetry import Twins
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.puzzle.tiles import Arrangement, Jigsaw, Look
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule
 from csp.jigsaw.rules.syntax import holds
@@ -162,6 +162,9 @@ class Problem:
         if not self.may_break_symmetry:
             poses = []
         return Twins(self.puzzle, poses, {tile for rule in self.all_rules for tile in rule.tiles})
+
+    def layout_of(self, looks: Arrangement) -> Layout:
+        return self.board.in_rows(looks[cell].placement for cell in self.board.cells())
 
     def fits_itself(self, look: Look) -> bool:
         """On a torus one cell thick, a tile meets its own far side."""

@@ -58,7 +58,7 @@ def broken_rules(problem: Problem, laid: LayoutView) -> list[Rule]:
     return [rule for rule in problem.all_rules if not laid.all_of(rule.conditions(laid))]
 
 
-def offences(rule: Rule, laid: LayoutView) -> list[Cell]:
+def violating_cells(rule: Rule, laid: LayoutView) -> list[Cell]:
     """The cells at fault under a broken local rule."""
     if rule.form.region:
         return [laid.cell_of[tile] for tile in rule.tiles if tile in laid.cell_of]
@@ -68,14 +68,17 @@ def offences(rule: Rule, laid: LayoutView) -> list[Cell]:
 
 def rule_faults(problem: Problem, layout: Layout) -> list[str]:
     laid = LayoutView(problem.context, layout)
-    return [_broken_rule(rule, laid, offences(rule, laid)) for rule in broken_rules(problem, laid)]
+    return [
+        _broken_rule(rule, laid, violating_cells(rule, laid))
+        for rule in broken_rules(problem, laid)
+    ]
 
 
 def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> list[str]:
     """The local rules that are broken in some of the cells."""
     laid = LayoutView(problem.context, layout)
     at_fault = {
-        rule: [cell for cell in offences(rule, laid) if cell in cells]
+        rule: [cell for cell in violating_cells(rule, laid) if cell in cells]
         for rule in broken_rules(problem, laid)
     }
     return [_broken_rule(rule, laid, found) for rule, found in at_fault.items() if found]

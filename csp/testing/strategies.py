@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from csp import generate
-from csp.base.checks import check_range
 from csp.base.grid import POSES, filled
+from csp.base.limits import check_range
 from csp.fold.letters import GLYPHS
 from csp.generate.catalogue import REAL_SIDE, lifelike
 

@@ -13,7 +13,7 @@ from support import INPUTS, jigsaw, pieces
 import csp
 from csp.base.text import from_bytes
 from csp.fold.sheet import Fold, Sheet
-from csp.jigsaw.formats.layouts import read_sketch
+from csp.jigsaw.formats.layouts import read_layout
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.rules.syntax import read_rules
 
@@ -197,7 +197,7 @@ def test_any_bytes_give_a_value_or_an_input_error(data):
     puzzle = csp.parse(TILE)
     for reader in (
         csp.parse,
-        lambda data: read_sketch(from_bytes(data, "f"), puzzle),
+        lambda data: read_layout(from_bytes(data, "f"), puzzle),
         lambda data: read_pattern(from_bytes(data, "f")),
         lambda data: read_rules([from_bytes(data, "f")], puzzle),
     ):

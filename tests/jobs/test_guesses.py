@@ -4,7 +4,7 @@ import pytest
 from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
-from csp.jigsaw.solvers.best import starts
+from csp.jigsaw.solvers.best import solver as best
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -134,9 +134,9 @@ def test_no_slip_is_named_where_the_rules_or_damage_are_to_blame(cli, file):
 
 
 def test_best_says_the_slip_before_it_starts_and_stops_at_its_start(cli, file, monkeypatch, capsys):
-    said, assemble = [], starts.assemble
+    said, assemble = [], best.assemble
     monkeypatch.setattr(
-        starts, "assemble", lambda *given: said.append(capsys.readouterr().err) or assemble(*given)
+        best, "assemble", lambda *given: said.append(capsys.readouterr().err) or assemble(*given)
     )
     run = cli("solve", miscopied(file, 12, lost=1)[0], "--best", "--json")
     assert "one tile short of a 12x12" in said[0]

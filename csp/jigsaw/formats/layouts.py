@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from csp.base import limits
 from csp.base.cells import columns
-from csp.base.checks import is_whole
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, by_cell, size_of
-from csp.base.text import Text, as_text
-from csp.jigsaw.formats.json_text import read_json
+from csp.base.limits import is_whole
+from csp.base.text import Text, as_text, read_json
 from csp.jigsaw.formats.links import EMPTY, parse_link
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
@@ -20,7 +19,7 @@ _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
 _CELL = re.compile(r"([0-9]{1,100})(?:([rf])([0-3]))?|\.?", re.IGNORECASE)
 
 
-class Sketch(NamedTuple):
+class PartialLayout(NamedTuple):
     """A layout that may have empty cells, and tiles whose pose is not given."""
 
     board: Size
@@ -33,30 +32,30 @@ class Sketch(NamedTuple):
         return len(self.tiles) == self.board.area
 
     def layout(self) -> Layout:
-        """Of a full sketch. A tile with no pose lies as given."""
+        """Of a full one. A tile with no pose lies as given."""
         poses = self.poses
         laid = (Placement(self.tiles[x], *poses.get(x, AS_GIVEN)) for x in self.board.cells())
         return self.board.in_rows(laid)
 
 
-def as_sketch(given: Any, puzzle: Jigsaw) -> Sketch:
+def as_partial_layout(source: Any, puzzle: Jigsaw) -> PartialLayout:
     """From a text or a path to one; from a result; or from rows of placements, ids and None."""
-    if isinstance(given, str) and given[:1000] == given and os.path.isfile(given):
-        raise InputError(f"{excerpt(given)} names a file; give it as a pathlib.Path")
-    if isinstance(given, str | os.PathLike | Text):
-        return read_sketch(as_text(given, "<layout>"), puzzle)
-    rows = given.get("layout") if isinstance(given, dict) else getattr(given, "layout", given)
+    if isinstance(source, str) and source[:1000] == source and os.path.isfile(source):
+        raise InputError(f"{excerpt(source)} names a file; give it as a pathlib.Path")
+    if isinstance(source, str | os.PathLike | Text):
+        return read_layout(as_text(source, "<layout>"), puzzle)
+    rows = source.get("layout") if isinstance(source, dict) else getattr(source, "layout", source)
     return _from_rows(rows)
 
 
-def as_it_lies(puzzle: Jigsaw) -> Sketch | None:
+def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
     """A link is a puzzle and a layout at once."""
     if not (puzzle.is_laid and puzzle.board):
         return None
     return _from_rows(puzzle.board.in_rows(tile.placed(AS_GIVEN) for tile in puzzle.tiles))
 
 
-def read_sketch(text: Text, puzzle: Jigsaw) -> Sketch:
+def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:
     """The text may be the whole output of a solve, with a link or a grid somewhere in it."""
     number, first = text.first()
     links = [at for at, line in text.numbered() if "board_edges" in line.lower()]
@@ -70,20 +69,20 @@ def read_sketch(text: Text, puzzle: Jigsaw) -> Sketch:
         raise error if error.line else InputError(error.cause, text.name, number) from None
 
 
-def _from_json(data: object) -> Sketch:
-    sketch = _from_rows(data.get("layout") if isinstance(data, dict) else data)
-    if len(sketch.poses) < len(sketch.tiles):
+def _from_json(data: object) -> PartialLayout:
+    given = _from_rows(data.get("layout") if isinstance(data, dict) else data)
+    if len(given.poses) < len(given.tiles):
         raise InputError(f"in JSON, each cell is null or like {_EXAMPLE}")
-    return sketch
+    return given
 
 
-def _from_rows(rows: Any) -> Sketch:
+def _from_rows(rows: Any) -> PartialLayout:
     if not _is_list(rows) or not all(map(_is_list, rows)):
         raise InputError(f'a "layout" is a list of rows, each a list of {_EXAMPLE}')
     if not len(rows) or not len(rows[0]) or any(len(row) != len(rows[0]) for row in rows):
         raise InputError("a layout needs rows of one length, and at least one cell")
     limits.TILES.check(len(rows) * len(rows[0]))
-    sketch = Sketch(size_of(rows), {}, {})
+    given = PartialLayout(size_of(rows), {}, {})
     for cell, item in by_cell(rows).items():
         match item._asdict() if isinstance(item, Placement) else item:
             case None:
@@ -91,15 +90,15 @@ def _from_rows(rows: Any) -> Sketch:
             case {"tile": tile, "turns": turns, "flipped": bool(flipped)} if (
                 is_whole(tile) and is_whole(turns) and 0 <= turns <= 3
             ):
-                sketch.tiles[cell], sketch.poses[cell] = int(tile), Pose(int(turns), flipped)
+                given.tiles[cell], given.poses[cell] = int(tile), Pose(int(turns), flipped)
             case _ if is_whole(item):
-                sketch.tiles[cell] = int(item)
+                given.tiles[cell] = int(item)
             case _:
                 cause = (
                     f"cell {cell[0]},{cell[1]} should be like {_EXAMPLE}, with turns from 0 to 3"
                 )
                 raise InputError(f"{cause}: {excerpt(str(item))}")
-    return sketch
+    return given
 
 
 def _is_list(value: object) -> bool:
@@ -155,7 +154,7 @@ def _placement(word: str, has_poses: bool) -> Placement | int | None:
     return Placement(int(tile), int(turns or 0), flip in ("f", "F")) if has_poses else int(tile)
 
 
-def _from_link(text: Text, number: int, puzzle: Jigsaw) -> Sketch:
+def _from_link(text: Text, number: int, puzzle: Jigsaw) -> PartialLayout:
     """A link has no ids, so each cell gets the first unused piece that can look so."""
     if puzzle.pixels:
         raise text.error(number, "a link is a layout of coloured pieces, and these are pixel tiles")
@@ -164,7 +163,7 @@ def _from_link(text: Text, number: int, puzzle: Jigsaw) -> Sketch:
     for look in sorted(puzzle.looks, key=lambda look: (look.flipped, look.turns > 0)):
         showing[look.sides].append(look)
     is_blank_a_piece = colours.count(EMPTY) <= len(showing[EMPTY])
-    sketch, used = Sketch(board, {}, {}, motifs), set()
+    given, used = PartialLayout(board, {}, {}, motifs), set()
     for cell, sides in zip(board.cells(), colours, strict=True):
         if sides == EMPTY and not is_blank_a_piece:
             continue
@@ -173,5 +172,5 @@ def _from_link(text: Text, number: int, puzzle: Jigsaw) -> Sketch:
             shown = " ".join(map(str, sides))
             raise text.error(number, f"no piece is left for cell {cell[0]},{cell[1]} ({shown})")
         used.add(found.tile)
-        sketch.tiles[cell], sketch.poses[cell] = found.tile, found.poses[0]
-    return sketch
+        given.tiles[cell], given.poses[cell] = found.tile, found.poses[0]
+    return given

@@ -12,10 +12,8 @@ from csp.base import limits
 from csp.base.cells import cells
 from csp.base.errors import InputError, excerpt, plural
 from csp.base.grid import Size
-from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS, Entry, coloured, with_colours
-from csp.jigsaw.formats.json_text import read_json
-from csp.jigsaw.puzzle.framing import framing_colours
+from csp.base.text import Text, read_json
+from csp.jigsaw.formats.colours import COMPASS, Entry, coloured, framing_colours, with_colours
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 TETRAVEX_SIDES = "NWES"

@@ -11,10 +11,10 @@ from csp.base.errors import LimitError
 from csp.base.grid import TURNS, Size, rectangles
 from csp.base.watch import Watch
 from csp.jigsaw.census import is_one_off, likely_cause, lone_sides
+from csp.jigsaw.formats.colours import other_orders
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.framing import other_orders
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.solvers.interface import has_layout
 from csp.options import Options

@@ -7,9 +7,9 @@ from functools import partial
 from hashlib import blake2b
 
 from csp.base import limits
-from csp.base.checks import check_range
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
+from csp.base.limits import check_range
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request

@@ -78,10 +78,9 @@ class Dispatcher:
         loose = replace(stricter, match_seams=False)
         if "cpsat" in (strategy := self.strategy(loose, watch)).solvers:
             cpsat = self.cpsat(strategy, watch)
-            from csp.jigsaw.solvers.best.incumbent import Incumbent
-            from csp.jigsaw.solvers.best.starts import from_joins
+            from csp.jigsaw.solvers.best.solver import most_exact_seams
 
-            with closing(from_joins(Incumbent(loose, cpsat, watch))) as events:
+            with closing(most_exact_seams(loose, cpsat, watch)) as events:
                 for event in events:
                     if isinstance(event, Answer) and not broken_seams(problem, event.layout):
                         return Run("cpsat", "joins"), event

@@ -6,16 +6,16 @@ from functools import cached_property
 from csp.base.errors import InputError, plural
 from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
-from csp.jigsaw.formats.layouts import Sketch, as_it_lies, as_sketch
+from csp.jigsaw.formats.colours import check_frame, framed_board
+from csp.jigsaw.formats.layouts import PartialLayout, as_it_lies, as_partial_layout
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.problem import Encoder, OwnConstraints, Problem
 from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.framing import check_frame, framed_board
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
-from csp.jigsaw.rules.syntax import Typed, read_rule, read_rules
+from csp.jigsaw.rules.syntax import ParsedRule, read_rule, read_rules
 from csp.options import Options
 
 
@@ -28,7 +28,7 @@ class Request:
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        return self._built.rules if self._built else tuple(typed.rule for typed in self._typed)
+        return self._built.rules if self._built else tuple(parsed.rule for parsed in self._parsed)
 
     @cached_property
     def pattern(self) -> tuple[Picture, list[str]]:
@@ -39,9 +39,9 @@ class Request:
     def known_board(self) -> Size | None:
         """The board that the user, the file's header or the pieces' frame gives."""
         puzzle = self.puzzle
-        if given := self.options.size or self._sketched_board or puzzle.board:
+        if given := self.options.size or self._board_of_a_layout or puzzle.board:
             return given
-        frames = [rule for rule in self._brought if rule.form is builtin.rim_colour]
+        frames = [rule for rule in self._of_the_format if rule.form is builtin.rim_colour]
         if frames and (framed := framed_board(puzzle, *frames[0].arguments)):
             return framed
         self._check_frame(rectangles(len(puzzle.tiles))[0])
@@ -54,11 +54,11 @@ class Request:
     @property
     def motifs(self) -> str | None:
         """The `motifs_order` of a link that was given, for the link that we give back."""
-        given = (sketch.motifs for sketch in self.sketches.values())
+        given = (given.motifs for given in self.given_layouts.values())
         return self.puzzle.motifs or next(filter(None, given), None)
 
     def names_only_cells_of(self, board: Size) -> bool:
-        return not any(typed.off_board(board) for typed in self._typed)
+        return not any(parsed.off_board(board) for parsed in self._parsed)
 
     def problem_on(self, board: Size) -> Problem:
         if self._built:
@@ -66,8 +66,8 @@ class Request:
         if board.area > len(self.puzzle.tiles):
             have = plural(len(self.puzzle.tiles), "tile")
             raise InputError(f"the {board} board has {board.area:,} cells, but there are {have}")
-        for typed in (*self._typed, *self._pins(board)):
-            if error := typed.off_board(board):
+        for parsed in (*self._parsed, *self._pins(board)):
+            if error := parsed.off_board(board):
                 raise error
         self._check_frame(board)
         return replace(
@@ -87,7 +87,7 @@ class Request:
             for r in self.rules
             if r.form in (builtin.wrap, builtin.halves) or (is_pieces and r.form.look_test)
         )
-        pins = (typed.rule for typed in self._pins(board))
+        pins = (parsed.rule for parsed in self._pins(board))
         return Problem(self.puzzle, board, tuple(rules), (*self._defaults, *pins))
 
     @property
@@ -96,39 +96,41 @@ class Request:
         return self.own.model.problem if self.own and self.own.model else None
 
     @cached_property
-    def _typed(self) -> list[Typed]:
+    def _parsed(self) -> list[ParsedRule]:
         texts = list(self.options.rules)
-        if pins := self.sketches.get("pins"):
+        if pins := self.given_layouts.get("pins"):
             rules = (builtin.pin_rule(id, x, pins.poses.get(x)) for x, id in pins.tiles.items())
             texts.append(Text(None, [rule.text for rule in rules]))
         return read_rules(texts, self.puzzle)
 
     @cached_property
-    def sketches(self) -> dict[str, Sketch]:
+    def given_layouts(self) -> dict[str, PartialLayout]:
         """The layouts given as `pins` and `start`. Under `--best`, a link starts from its own."""
         given = {"pins": self.options.pins, "start": self.options.start}
-        found = {name: as_sketch(x, self.puzzle) for name, x in given.items() if x is not None}
+        found = {
+            name: as_partial_layout(x, self.puzzle) for name, x in given.items() if x is not None
+        }
         own = as_it_lies(self.puzzle) if self.options.best else None
         is_its_board = own and self.options.size in (None, own.board) and "pins" not in found
         return {"start": own} | found if own and is_its_board else found
 
     @property
-    def _sketched_board(self) -> Size | None:
-        boards = (sketch.board for sketch in self.sketches.values())
+    def _board_of_a_layout(self) -> Size | None:
+        boards = (given.board for given in self.given_layouts.values())
         return next((board for board in boards if board.area == len(self.puzzle.tiles)), None)
 
     @cached_property
-    def _brought(self) -> list[Rule]:
+    def _of_the_format(self) -> list[Rule]:
         return [read_rule(text, self.puzzle).rule for text in self.puzzle.default_rules]
 
     @cached_property
     def _defaults(self) -> list[Rule]:
         """The format's rules, but for those on a topic that the user has spoken of."""
         replaced = {topic for rule in self.rules for topic in rule.form.topics}
-        kept = [rule for rule in self._brought if replaced.isdisjoint(rule.form.topics)]
+        kept = [rule for rule in self._of_the_format if replaced.isdisjoint(rule.form.topics)]
         return kept if self.options.default_rules else []
 
-    def _pins(self, board: Size) -> list[Typed]:
+    def _pins(self, board: Size) -> list[ParsedRule]:
         ids = self.puzzle.pinned if self.options.default_rules else ()
         pins = (builtin.pin_rule(id, divmod(id - 1, board.cols)) for id in ids)
         return [read_rule(rule.text, self.puzzle) for rule in pins]

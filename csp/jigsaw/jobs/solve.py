@@ -8,10 +8,10 @@ from functools import partial
 from csp.base.errors import InputError, plural
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.check import cross_checked, not_unique
+from csp.jigsaw.jobs.completion import completed, misfits
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_answer, with_run
-from csp.jigsaw.jobs.sketches import completed, sketch_faults
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.solvers.interface import Answer, Run
 from csp.result import Result, warned
@@ -45,13 +45,13 @@ def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
 
 
 def _with_start(job: Job, problem: Problem) -> Problem:
-    sketch = job.request.sketches.get("start")
-    if sketch is None:
+    given = job.request.given_layouts.get("start")
+    if given is None:
         return problem
-    if faults := sketch_faults(sketch, problem):
+    if faults := misfits(given, problem):
         raise InputError(f"the start does not suit the puzzle: {faults[0]}")
-    looks = problem.puzzle.arranged(completed(sketch, problem, job.watch))
-    wanted = looks if job.options.best else sketch.tiles  # `--best` needs a tile in every cell
+    looks = problem.puzzle.arranged(completed(given, problem, job.watch))
+    wanted = looks if job.options.best else given.tiles  # `--best` needs a tile in every cell
     return replace(problem, start={cell: looks[cell] for cell in wanted})
 
 

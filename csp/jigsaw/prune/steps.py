@@ -1,4 +1,4 @@
-"""From every look in every cell to each cell's candidates, by the steps listed at the end."""
+"""The pruning steps. The cell model's drop candidates; those of `joins` drop edges and poses."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from csp.base import limits
-from csp.base.grid import AS_GIVEN, Pose
+from csp.base.grid import AS_GIVEN, OPPOSITE, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import MOST_ENTRIES, Adjacency
 from csp.jigsaw.prune.arcs import Candidates, consistent, meeting
+from csp.jigsaw.puzzle.graph import Edge
 from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
+from csp.jigsaw.puzzle.tiles import Look
 
 
 class Pruner:
@@ -124,3 +126,32 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _State], _State]] = {
     "anchor": _break_symmetry,
     "arcs": _make_arcs_consistent,
 }
+
+
+def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
+    """Every seam of a layout lies on a closed 2x2 block, and a chance match seldom does."""
+    # Blocks obey a format's rules as if the board had a rim, which a torus has not.
+    may_mislead = min(problem.board) == 1 or (problem.wrap and problem.defaults)
+    if may_mislead or len(edges) <= len(problem.seams) or adjacency.blocks is None:
+        return edges
+    looks = problem.puzzle.looks
+    seams = {
+        (looks[a], side, looks[b])
+        for first, side, second in adjacency.blocks.seams()
+        for a, b in zip(first.tolist(), second.tolist(), strict=True)
+    }
+    closed = {frozenset([_end(a, side), _end(b, OPPOSITE[side])]) for a, side, b in seams}
+    return [edge for edge in edges if frozenset(edge.ends) in closed]
+
+
+def _end(look: Look, direction: int) -> tuple[int, int]:
+    """A tile, and which of its own sides faces that way."""
+    return look.tile, look.poses[0].inverse().moves(direction)
+
+
+def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
+    """Each tile's looks, with symmetry broken on a tile that has many edges."""
+    looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
+    tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
+    keeps = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries).keeps
+    return {tile: list(filter(keeps, looks)) for tile, looks in looks_of.items()}

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from csp.base.grid import POSES, Cell, Layout, Picture, Pose, filled, posed, size_of
-from csp.jigsaw.puzzle.cutting import inside_cutters
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look, inside_cutters
 
 SEA_MONSTER = (
     "..................#.",

@@ -86,7 +86,7 @@ class Twins:
         """The same look, on the first tile of its kind."""
         return self._on(self.kind_of[look.tile][0], look) if look.tile in self.kind_of else look
 
-    def dealt(self, looks: Iterable[Look]) -> Iterator[Look]:
+    def with_ids(self, looks: Iterable[Look]) -> Iterator[Look]:
         """Looks of kinds as looks of tiles, which are handed out in order."""
         left = {kind[0]: iter(kind) for kind in self.kinds}
         for look in looks:

@@ -6,7 +6,7 @@ A tile has pixels and a piece has colours, but a solver sees nothing of either b
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from operator import itemgetter
 from typing import Any, Literal
@@ -26,7 +26,6 @@ from csp.base.grid import (
     posed,
 )
 from csp.base.text import Text
-from csp.jigsaw.puzzle.cutting import backward_cutter, edge_cutters
 
 Label = int
 Edge = Any  # a row of pixels as a string, or a colour's number
@@ -40,6 +39,10 @@ _POSE_ALONE = tuple((pose,) for pose in POSES)
 _COLOURS_IN: dict[Pose, Callable[[Edges], Edges]] = {
     pose: itemgetter(*map(pose.inverse().moves, SIDES)) for pose in POSES
 }
+
+# With the pixels in one string, each row or column, forwards or backwards, is one slice of it.
+Cutter = Callable[[str], tuple[str, ...]]
+Line = tuple[Cell, Cell]  # its first pixel and its last
 
 
 def label_of(edge: Edge) -> Label:
@@ -141,6 +144,9 @@ class Look:
         return f"Look({self.placement}, sides={self.sides})"
 
 
+Arrangement = dict[Cell, Look]
+
+
 @dataclass(frozen=True)
 class Jigsaw:
     """Pixel tiles or coloured pieces, with what their file says about laying them.
@@ -236,7 +242,7 @@ class Jigsaw:
     def look(self, tile: int, pose: Pose) -> Look:
         return self.in_each_pose[tile][4 * pose.flipped + pose.turns]
 
-    def arranged(self, layout: Layout) -> dict[Cell, Look]:
+    def arranged(self, layout: Layout) -> Arrangement:
         return {cell: self.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
 
     @cached_property
@@ -266,3 +272,35 @@ def _looks(tile: Tile) -> list[Look]:
     flipped = ((n_, w, s_, e), (e_, n_, w_, s_), (s, e_, n, w_), (w, s, e, n))
     sides = dict(zip(POSES, turned + flipped, strict=True))
     return [Look(tile.id, group, sides[group[0]]) for group in tile.alike]
+
+
+@cache
+def edge_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
+    """By pose: north, east, south and west, each read left to right or top to bottom."""
+    nw, ne, sw, se = Size(size, size).corners
+    return _cutters(size, [(nw, ne), (ne, se), (sw, se), (nw, sw)])
+
+
+@cache
+def inside_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
+    """By pose: the rows without the border."""
+    return _cutters(size, [((row, 1), (row, size - 2)) for row in range(1, size - 1)])
+
+
+@cache
+def backward_cutter(size: int) -> Cutter:
+    """The edges as given, each read the other way."""
+    nw, ne, sw, se = Size(size, size).corners
+    return _cutters(size, [(ne, nw), (se, ne), (se, sw), (sw, nw)])[POSES[0]]
+
+
+def _cutters(size: int, lines: list[Line]) -> dict[tuple[int, bool], Cutter]:
+    return {pose: itemgetter(*(_slice(size, pose, line) for line in lines)) for pose in POSES}
+
+
+def _slice(size: int, pose: Pose, line: Line) -> slice:
+    tile = Size(size, size)
+    (row, col), (last_row, last_col) = (tile.moved(end, pose.inverse()) for end in line)
+    step = (1 if row == last_row else size) * (1 if (row, col) <= (last_row, last_col) else -1)
+    stop = last_row * size + last_col + step
+    return slice(row * size + col, stop if stop >= 0 else None, step)

@@ -20,6 +20,13 @@ from csp.jigsaw.rules.form import (
 )
 from csp.jigsaw.rules.view import Conditions, Context, Value, View
 
+MOST_WEIGHT = 10**9
+MEANINGS = {
+    "not RULE": "The rule does not hold.",
+    "RULE or RULE [or ...]": "One or more hold. `not` binds tighter, and there are no brackets.",
+    "prefer RULE [weight N]": "Of the layouts, give one that keeps the most weight of preferences.",
+}
+
 
 def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
     """A rule about tiles, which these poses keep true: of the whole board, or of a twin."""
@@ -221,14 +228,6 @@ def wrap(board: View) -> Conditions:
 def tolerance(board: View, pixels: int) -> Conditions:
     """A seam matches if at most so many pixels differ. Of several, the strictest counts."""
     return True
-
-
-MOST_WEIGHT = 10**9
-MEANINGS = {
-    "not RULE": "The rule does not hold.",
-    "RULE or RULE [or ...]": "One or more hold. `not` binds tighter, and there are no brackets.",
-    "prefer RULE [weight N]": "Of the layouts, give one that keeps the most weight of preferences.",
-}
 
 
 def truth(board: View, rule: Rule) -> Value:

@@ -21,8 +21,11 @@ _NAMED_COLOURS = 30
 _PREFER = re.compile(r"prefer (.*?)(?: weight (-?[0-9]{1,100}))?", re.IGNORECASE)
 _NOTS = re.compile(r"((?:not )+)(.*)", re.IGNORECASE)
 
+PLACEHOLDER = r"\b[A-Z][A-Z0-9_]*\b"
+_LONGEST = 500  # of a line worth comparing with the forms
 
-class Typed(NamedTuple):
+
+class ParsedRule(NamedTuple):
     """A rule, and where it was typed. Its cells can be checked only once the board is known."""
 
     rule: Rule
@@ -47,8 +50,8 @@ class Typed(NamedTuple):
         return None
 
 
-def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
-    found: dict[Rule, Typed] = {}
+def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[ParsedRule]:
+    found: dict[Rule, ParsedRule] = {}
     for text in texts:
         for number, line in text.numbered():
             if words := line.partition("#")[0].strip():
@@ -65,10 +68,10 @@ def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[Typed]:
     return list(found.values())
 
 
-def read_rule(text: str, puzzle: Jigsaw) -> Typed:
+def read_rule(text: str, puzzle: Jigsaw) -> ParsedRule:
     if prefer := _PREFER.fullmatch(tidied(text)):
         rule, matches, *_ = _read_alternatives(prefer[1], text, puzzle)
-        return Typed(builtin.preference(text, rule, int(prefer[2] or 1)), matches)
+        return ParsedRule(builtin.preference(text, rule, int(prefer[2] or 1)), matches)
     return _read_alternatives(text, text, puzzle)
 
 
@@ -104,33 +107,33 @@ def pattern_of(syntax: str, colour: str = _NUMBER) -> re.Pattern[str]:
     return re.compile(re.sub(r" \[(.*?)\]", r"(?: \1)?", pattern), re.ASCII | re.IGNORECASE)
 
 
-def _read_alternatives(text: str, line: str, puzzle: Jigsaw) -> Typed:
+def _read_alternatives(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
     words = re.split(r"(?i) or ", tidied(text))
     if len(words) == 1:
         return _read_negation(text, line, puzzle)
     parts = [_read_negation(each, line, puzzle) for each in words]
     matches = tuple(match for part in parts for match in part.matches)
-    return Typed(builtin.alternatives(text, [part.rule for part in parts]), matches)
+    return ParsedRule(builtin.alternatives(text, [part.rule for part in parts]), matches)
 
 
-def _read_negation(text: str, line: str, puzzle: Jigsaw) -> Typed:
+def _read_negation(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
     nots = _NOTS.fullmatch(tidied(text))
     if nots is None:
         return _read_form(text, line, puzzle)
     rule, matches, *_ = _read_form(nots[2], line, puzzle)
     for _ in range(2 - len(nots[1].split()) % 2):  # twice is as good as any even number of times
         rule = builtin.negation(text, rule)
-    return Typed(rule, matches)
+    return ParsedRule(rule, matches)
 
 
-def _read_form(text: str, line: str, puzzle: Jigsaw) -> Typed:
+def _read_form(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
     """`line` is the whole rule, of which this may be a part."""
     for form in sorted(FORMS, key=lambda form: not form.is_own):  # 'rim dark' may be a user's
         colour = _NUMBER if form.is_own or puzzle.pixels else ".+"
         if match := pattern_of(form.syntax, colour).fullmatch(tidied(text)):
             words = match.groupdict()
             if form.is_own:  # we know nothing of what its numbers mean
-                return Typed(Rule(text, form, tuple(map(_value, words, words.values()))), ())
+                return ParsedRule(Rule(text, form, tuple(map(_value, words, words.values()))), ())
             values = {
                 name: _colour(word, line, puzzle) if name == "COLOUR" else _value(name, word)
                 for name, word in words.items()
@@ -138,7 +141,7 @@ def _read_form(text: str, line: str, puzzle: Jigsaw) -> Typed:
             if fault := _fault(form, line, match, values, puzzle):
                 raise InputError(f"rule {excerpt(line)}: {fault}")
             tiles = tuple(values[name] for name in _TILES if name in values)
-            return Typed(Rule(text, form, tuple(values.values()), tiles), (match,))
+            return ParsedRule(Rule(text, form, tuple(values.values()), tiles), (match,))
     raise InputError(
         f"unknown rule {excerpt(line)}; {advice(tidied(text), tidied(line), meanings())}"
     )
@@ -188,10 +191,6 @@ def _did_you_mean(line: str, match: re.Match[str], numbers: dict[str, int]) -> s
     for name in sorted(numbers, key=match.start, reverse=True):
         part = f"{part[: match.start(name)]}{numbers[name]}{part[match.end(name) :]}"
     return f" (did you mean '{tidied(line).replace(match.string, part, 1)}'?)"
-
-
-PLACEHOLDER = r"\b[A-Z][A-Z0-9_]*\b"
-_LONGEST = 500  # of a line worth comparing with the forms
 
 
 def advice(typed: str, line: str, forms: Iterable[str]) -> str:

@@ -17,8 +17,8 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
 from csp.jigsaw.prune.blocks import Blocks, reach
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.solvers.best.score import Arrangement, score
+from csp.jigsaw.puzzle.tiles import Arrangement, Look
+from csp.jigsaw.verifier import broken_seams
 
 GUESS_EFFORT = 30_000  # pairs of a cell and a look that are weighed for one guess
 NEAR = 2  # pixels: a neighbour that differs by fewer speaks for a look, and by more against it
@@ -36,7 +36,7 @@ def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
 
 def assembled_mismatches(problem: Problem, watch: Watch) -> int:
     layout, _ = assemble(problem, blocks_of(problem, watch), watch)
-    return score(problem, problem.puzzle.arranged(layout)).mismatches
+    return len(broken_seams(problem, layout))
 
 
 def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Layout, set[int]]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from csp.base.grid import SIDES, Layout, square_order
 from csp.base.watch import Watch
-from csp.jigsaw.solvers.search.boards import Boards, Moves, after, listed, matching_moves, unused
 from csp.jigsaw.solvers.search.orders import row_order
 from csp.jigsaw.solvers.search.plan import Array, Plan, Planner, Step
+from csp.jigsaw.solvers.search.tree import Boards, Moves, after, listed, matching_moves, unused
 
 REWARD = 0.15  # mismatches, for each unit of log-odds; it fades to nothing as the board fills
 LOOSE_SHARE = 6  # one board in so many may take a mismatch at each step

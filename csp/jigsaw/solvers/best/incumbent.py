@@ -4,22 +4,35 @@ from collections.abc import Generator
 from contextlib import closing
 from functools import cached_property
 from random import Random
+from typing import NamedTuple
 
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.tiles import Arrangement
 from csp.jigsaw.solvers.best.neighbourhood import minimise_mismatches, neighbourhood
-from csp.jigsaw.solvers.best.score import Arrangement, Score, as_layout, lower_bound, score
 from csp.jigsaw.solvers.cpsat.cells import ENCODERS, ONE_HOT
 from csp.jigsaw.solvers.cpsat.runner import UNFROZEN
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.interface import Answer, Run
 from csp.jigsaw.solvers.search.plan import Planner
-from csp.jigsaw.verifier import rule_faults
+from csp.jigsaw.verifier import broken_seams, rule_faults
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 
 Progress = Generator[Run | Answer]
+
+
+class Score(NamedTuple):
+    """Lower is better, and seams come first."""
+
+    mismatches: int
+    pixels: int  # that differ along the mismatched seams; a colour counts as one
+
+
+def score(problem: Problem, laid: Arrangement) -> Score:
+    broken = broken_seams(problem, problem.layout_of(laid))
+    return Score(len(broken), sum(len(seam.pixels) or 1 for seam in broken))
 
 
 class Incumbent:
@@ -33,7 +46,9 @@ class Incumbent:
         self.encoding = problem.own_encoding or ENCODERS.get(cpsat.strategy.encoding, ONE_HOT)
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)
-        self.solver, self.bound, self.proved = "cpsat", lower_bound(problem), False
+        self.solver, self.bound, self.proved = "cpsat", 0, False
+        if not problem.fit.tolerance:  # each seam that matches uses up two sides that are alike
+            self.bound = max(0, len(problem.seams) - problem.fit.most_seams(problem.puzzle))
 
     @property
     def gap(self) -> int:
@@ -63,14 +78,14 @@ class Incumbent:
             yield self.answer()
 
     def answer(self) -> Answer:
-        return Answer(as_layout(self.problem, self.laid), bound=self.bound)
+        return Answer(self.problem.layout_of(self.laid), bound=self.bound)
 
     def for_image(self, layout: Layout) -> Answer | None:
         is_allowed = self.obeys_rules(self.problem.puzzle.arranged(layout))
         return self.answer()._replace(layout=layout) if is_allowed else None
 
     def obeys_rules(self, laid: Arrangement) -> bool:
-        if rule_faults(self.problem, as_layout(self.problem, laid)):
+        if rule_faults(self.problem, self.problem.layout_of(laid)):
             return False
         return self.problem.is_stated_by_rules or self.repair(laid, set()) is not None
 

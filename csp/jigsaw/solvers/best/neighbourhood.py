@@ -1,6 +1,7 @@
-"""Free some cells of a layout, and let CP-SAT lay them again as well as it can."""
+"""Large neighbourhood search: free some cells, and let CP-SAT lay them again as well as it can."""
 
 from collections.abc import Collection
+from random import Random
 
 from ortools.sat.python.cp_model import LinearExpr, LinearExprT
 
@@ -9,9 +10,11 @@ from csp.base.errors import InputError
 from csp.base.grid import Cell, Seam
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Encoder, Problem
-from csp.jigsaw.solvers.best.score import Arrangement
+from csp.jigsaw.puzzle.tiles import Arrangement
+from csp.jigsaw.rules.view import LayoutView
 from csp.jigsaw.solvers.cpsat.cells import formulate, label_literals
 from csp.jigsaw.solvers.cpsat.variables import Cells
+from csp.jigsaw.verifier import broken_rules, broken_seams, violating_cells
 
 MOST_SPARES = 40  # offered to a neighbourhood that is not the whole board
 
@@ -86,3 +89,43 @@ def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
         cp.add(differ >= b - a).only_enforce_if(broken)
     cp.add_bool_or([~broken, *differs])
     return weight * broken + LinearExpr.sum(differs)
+
+
+def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:
+    """The cells that must change, or are likely to, for every rule to hold."""
+    board = problem.board
+    view, cells = LayoutView(problem.context, problem.layout_of(laid)), set[Cell]()
+    for rule in broken_rules(problem, view):
+        homes = [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
+        cells.update(violating_cells(rule, view), homes)
+        named = [c for t in rule.tiles for r in problem.regions.get(t, ()) for c in r.cells]
+        if len(named) == 1:
+            cells.update(named)
+        elif rule.tiles:  # offer the tiles a cell of every sort
+            cells.update(board.corners, [(board.rows // 2, board.cols // 2)])
+            cells.update(cell for home in homes for _, cell in board.neighbours(home))
+        elif "flips" in rule.form.topics:
+            cells.update(cell for cell, look in laid.items() if look.flipped)
+    return cells
+
+
+def mismatched_cells(problem: Problem, laid: Arrangement) -> set[Cell]:
+    return {cell for seam in broken_seams(problem, problem.layout_of(laid)) for cell in seam.cells}
+
+
+def around_mismatches(problem: Problem, laid: Arrangement, size: int, random: Random) -> set[Cell]:
+    """Cells at mismatched seams, or else a patch around one or two of them."""
+    broken = sorted(mismatched_cells(problem, laid))
+    centres = random.sample(broken, min(len(broken), random.choice((1, 2, size))))
+
+    def distance(cell: Cell) -> float:
+        nearest = min(abs(cell[0] - row) + abs(cell[1] - col) for row, col in centres)
+        return nearest + random.random()  # which breaks ties
+
+    return set(sorted(problem.board.cells(), key=distance)[:size])
+
+
+def widened(problem: Problem, free: set[Cell], random: Random) -> set[Cell]:
+    """About twice as many cells."""
+    others = [cell for cell in problem.board.cells() if cell not in free]
+    return free | set(random.sample(others, min(len(others), len(free) + 4)))

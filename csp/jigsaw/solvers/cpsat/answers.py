@@ -9,9 +9,8 @@ from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
 from csp.jigsaw.rules.view import Value
-from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.formulation import Formulation, fix
 from csp.jigsaw.solvers.cpsat.goals import linear_form, objective_of, optimise, value_of
-from csp.jigsaw.solvers.cpsat.own import fix
 from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
 from csp.jigsaw.solvers.interface import Answer
 
@@ -44,7 +43,7 @@ class Reader(NamedTuple):
 
     def _for_image(self, values: list[int], layout: Layout) -> Answer | None:
         with self.model.users.defining():
-            literals = self.model.holding(layout)
+            literals = self.model.literals_for(layout)
         if literals is None:
             return None
         cp = self.model.cp.clone()

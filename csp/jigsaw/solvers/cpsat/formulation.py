@@ -1,7 +1,8 @@
 """What every CP-SAT model of a jigsaw has: logic on conditions, and rules behind switches."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, wraps
 from numbers import Integral
 from typing import Any, ClassVar, TypeVar, cast
@@ -23,7 +24,6 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.form import PREFERENCES, Rule
 from csp.jigsaw.rules.view import Conditions, Value, View, flattened
-from csp.jigsaw.solvers.cpsat.own import UserConstraints, fix
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -73,7 +73,7 @@ class Formulation(View):
         """The layout in a solution, given the value of every variable by its index."""
 
     @abstractmethod
-    def holding(self, layout: Layout) -> list[Value] | None:
+    def literals_for(self, layout: Layout) -> list[Value] | None:
         """Literals that are all true for just this layout; None if it was pruned away."""
 
     @abstractmethod
@@ -214,3 +214,52 @@ class Formulation(View):
         ):
             self.cp.add_linear_expression_in_domain(left, domain).only_enforce_if(when)
         return literal
+
+
+class UserConstraints:
+    def __init__(self, cp: CpModel, title: str) -> None:
+        self.cp, self.title = cp, title
+        self.switches: dict[str, IntVar] = {}  # of the constraints that have names
+        self.preferences: list[tuple[str, int, Value]] = []  # a name, a weight and a literal
+        self._unnamed: list[int] = []  # the indexes of constraints added straight to `cp`
+        self._seen: int | None = None  # while the user has the model: its size when they got it
+
+    def start_recording(self) -> None:
+        """From now on, what is added to `cp` is the user's."""
+        self._seen = len(self.cp.proto.constraints)
+
+    @contextmanager
+    def defining(self) -> Iterator[None]:
+        """What is added in this block is ours: it only defines expressions."""
+        seen, self._seen = self._seen, None
+        if seen is not None:
+            self._unnamed += range(seen, len(self.cp.proto.constraints))
+        try:
+            yield
+        finally:
+            if seen is not None:
+                self.start_recording()
+
+    def switch(self, name: str) -> IntVar:
+        if name not in self.switches:
+            self.switches[name] = self.cp.new_int_var(1, 1, f"own: {name}")
+        return self.switches[name]
+
+    def names(self) -> list[str]:
+        with self.defining():
+            return [*self.switches, self.title] if self._unnamed else list(self.switches)
+
+    def lift(self, copy: CpModel, names: Collection[str]) -> None:
+        """Take some of the user's constraints out of a copy of the model."""
+        for name in self.switches.keys() & names:
+            fix(copy, self.switches[name].index, 0)
+        if self.title in names:
+            nothing = copy.proto.constraints.add()
+            for index in self._unnamed:
+                copy.proto.constraints[index].copy_from(nothing)
+
+
+def fix(cp: CpModel, index: int, value: int) -> None:
+    domain = cp.proto.variables[index].domain
+    domain.clear()
+    domain.extend([value, value])

@@ -180,7 +180,7 @@ class Placements(Formulation):
         }
         return self.board.in_rows(laid[place] for place in range(self.board.area))
 
-    def holding(self, layout: Layout) -> list[Value] | None:
+    def literals_for(self, layout: Layout) -> list[Value] | None:
         looks = self.puzzle.arranged(layout).items()
         if any(look.poses[0] not in self.pose[look.tile] for _, look in looks):
             return None

@@ -4,6 +4,7 @@ CP-SAT runs on a thread of its own with its signal handler off. So Ctrl-C stays 
 KeyboardInterrupt in the caller's thread, during a solve and after it.
 """
 
+import difflib
 import threading
 from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
@@ -14,17 +15,11 @@ from typing import Any, NamedTuple
 
 from ortools.sat.python import cp_model
 
-from csp.base.errors import InputError, StuckError
+from csp.base.errors import InputError, StuckError, excerpt
 from csp.base.watch import Watch
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
-
-
-class Solution(NamedTuple):
-    values: list[int]  # of every variable, by its index
-    bound: float | None = None  # on the objective
-
 
 # These models are clauses and little else, so the LP and most simplification only cost time.
 TUNED: dict[str, object] = {
@@ -46,6 +41,19 @@ ENUMERATING = UNFROZEN | {
     "num_workers": 1,
     "num_search_workers": 1,
 }
+# These can abort the process, write files, or report a half-made solution or a false bound.
+_REFUSED = (
+    "debug_",
+    "output_",
+    "disable_constraint_expansion",
+    "instantiate_all_variables",
+    "mip_compute_true_objective_bound",
+)
+
+
+class Solution(NamedTuple):
+    values: list[int]  # of every variable, by its index
+    bound: float | None = None  # on the objective
 
 
 class Runner(NamedTuple):
@@ -60,11 +68,7 @@ class Runner(NamedTuple):
     def tuned(
         cls, params: Mapping[str, object] | None, log: Callable[[str], None] | None, **more: object
     ) -> "Runner":
-        if not params:
-            return cls(TUNED | more, log=log)
-        from csp.jigsaw.solvers.cpsat.parameters import parsed  # protobuf is slow to import
-
-        return cls(TUNED | more, parsed(params), log=log)
+        return cls(TUNED | more, _parsed(params) if params else None, log=log)
 
     def quiet(self) -> "Runner":
         return self._replace(log=None)
@@ -201,3 +205,27 @@ def _record(solver: cp_model.CpSolver, watch: Watch) -> None:
     counters = watch.figures.setdefault("search", {})
     for name, count in (("branches", solver.num_branches), ("conflicts", solver.num_conflicts)):
         counters[name] = counters.get(name, 0) + count
+
+
+def _parsed(params: Mapping[str, object]) -> Any:
+    """A user's parameters, checked against CP-SAT's schema and against what we must prove."""
+    from google.protobuf import text_format  # only here, as it is slow to import
+    from ortools.sat import sat_parameters_pb2
+
+    message = sat_parameters_pb2.SatParameters()
+    known = message.DESCRIPTOR.fields_by_name
+    for name, given in params.items():
+        if name not in known:
+            nearest = difflib.get_close_matches(str(name), list(known), 1, cutoff=0)[0]
+            cause = f"CP-SAT has no parameter {excerpt(str(name))}; did you mean '{nearest}'?"
+            raise InputError(cause)
+        value = getattr(given, "name", given)  # OR-Tools' enum values go by their names
+        is_text = known[name].type == known[name].TYPE_STRING and str(value)[:1] not in "'\"["
+        try:
+            text_format.Merge(f"{name}: {repr(value) if is_text else value}", message)
+        except (text_format.ParseError, ValueError):
+            raise InputError(f"{excerpt(str(value))} is no value for CP-SAT's {name}") from None
+    for field, value in message.ListFields():
+        if field.name.startswith(_REFUSED) and value != field.default_value:
+            raise InputError(f"CP-SAT's {field.name} is refused: no answer could then be trusted")
+    return message

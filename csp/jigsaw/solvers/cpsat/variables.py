@@ -193,10 +193,10 @@ class Cells(Formulation):
                 return next(look for look, x in self._literals[cell].items() if values[x.index])
             return self.candidates[cell][values[self._choices[cell].index]]
 
-        looks = self.twins.dealt(map(held, self.board.cells()))
+        looks = self.twins.with_ids(map(held, self.board.cells()))
         return self.board.in_rows(look.placement for look in looks)
 
-    def holding(self, layout: Layout) -> list[Value] | None:
+    def literals_for(self, layout: Layout) -> list[Value] | None:
         looks = [(cell, self.twins.first(x)) for cell, x in self.puzzle.arranged(layout).items()]
         if any(look not in self.candidates[cell] for cell, look in looks):
             return None

@@ -10,8 +10,8 @@ import numpy as np
 
 from csp.base.grid import Cell, Size, square_order
 from csp.base.watch import Watch
-from csp.jigsaw.solvers.search.boards import Boards, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan, Planner
+from csp.jigsaw.solvers.search.tree import Boards, after, matching_moves
 
 SAMPLE = 600  # boards kept at each depth; fewer where they would list more than these moves
 SAMPLED_MOVES = 20_000

@@ -18,17 +18,38 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
+from typing import NamedTuple
 
 from csp.base.errors import StuckError
 from csp.base.watch import Watch, uninterrupted
-from csp.jigsaw.solvers.search.bookmarks import Bookmark, bookmark, reopened, split
 from csp.jigsaw.solvers.search.plan import Plan
-from csp.jigsaw.solvers.search.tree import Path, Progress, explore, root
+from csp.jigsaw.solvers.search.tree import (
+    Frame,
+    Path,
+    Progress,
+    Stack,
+    after,
+    explore,
+    matching_moves,
+    root,
+)
 
 TASK_SECONDS = 0.6
 MOST_ON_WINDOWS = 61  # processes in a pool; further tasks wait their turn
 
-Task = Future[tuple[Progress, Bookmark]]
+
+class Mark(NamedTuple):
+    """Of one depth's moves, `start:stop` are being explored and `stop:end` are still to come."""
+
+    start: int
+    stop: int
+    end: int
+
+
+Checkpoint = list[Mark]
+
+
+Task = Future[tuple[Progress, Checkpoint]]
 
 
 def own_pool(workers: int) -> Executor:
@@ -40,7 +61,7 @@ def own_pool(workers: int) -> Executor:
 def explore_shared(
     plan: Plan, executor: Executor, workers: int, enough: int, watch: Watch
 ) -> Generator[Progress]:
-    idle, running = [bookmark(root(plan))], set[Task]()
+    idle, running = [checkpoint(root(plan))], set[Task]()
     try:
         while idle or running:
             for _ in range(workers - len(running) - len(idle)):
@@ -61,14 +82,14 @@ def explore_shared(
             future.cancel()
 
 
-def _task(plan: Plan, start: Bookmark, enough: int) -> tuple[Progress, Bookmark]:
+def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpoint]:
     watch = Watch(TASK_SECONDS)
-    stack, paths, nodes = reopened(plan, start), list[Path](), 0
+    stack, paths, nodes = restored(plan, start), list[Path](), 0
     while True:
         found, stack, more = explore(plan, stack, enough)
         paths, nodes = paths + found, nodes + more
         if not stack or len(paths) >= enough or watch.remaining < 0:
-            return Progress(paths, [], nodes), bookmark(stack)
+            return Progress(paths, [], nodes), checkpoint(stack)
 
 
 def _serve_parent() -> None:
@@ -81,3 +102,28 @@ def _serve_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def checkpoint(stack: Stack) -> Checkpoint:
+    return [Mark(frame.start, frame.stop, frame.moves.size) for frame in stack]
+
+
+def restored(plan: Plan, marks: Checkpoint) -> Stack:
+    """The stack again. Making its boards anew is far quicker than sending them."""
+    [(boards, moves, _, _)], stack = root(plan), list[Frame]()
+    for depth, (start, stop, end) in enumerate(marks):
+        stack.append(Frame(boards, moves[:end], start, stop))
+        if len(stack) < len(marks):
+            boards = after(plan, plan.steps[depth], boards, moves[start:stop])
+            moves = matching_moves(plan, plan.steps[depth + 1], boards)
+    return stack
+
+
+def split(marks: Checkpoint) -> list[Checkpoint]:
+    """Two parts with no work in common, cut near the root; or the whole, if it is too small."""
+    for depth, (start, stop, end) in enumerate(marks):
+        if end - stop > (depth == len(marks) - 1):
+            middle = (stop + end) // 2
+            kept, given = Mark(start, stop, middle), Mark(middle, middle, end)
+            return [[*marks[:depth], kept, *marks[depth + 1 :]], [*marks[:depth], given]]
+    return [marks]
