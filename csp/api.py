@@ -11,7 +11,6 @@ from csp.base.errors import InputError, excerpt, in_file
 from csp.base.limits import check_range
 from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch, uninterrupted
-from csp.fold import solving as folding
 from csp.options import Keywords, Options, checked, with_keywords_help
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Count, Possible, Result, Verdict
@@ -86,7 +85,9 @@ def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     if puzzle.kind == "fold":
-        return folding.solve(puzzle, options, watch)
+        from csp.fold import solving
+
+        return solving.solve(puzzle, options, watch)
     from csp.jigsaw.jobs.solve import solve
 
     with requesting(puzzle, options, "solve") as request:

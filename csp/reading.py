@@ -11,11 +11,11 @@ from typing import TypeAlias
 from csp.base.cells import cells, unquoted
 from csp.base.errors import InputError, excerpt
 from csp.base.text import FilePath, Text, from_file, from_string
-from csp.fold.reader import read_sheet
 from csp.fold.sheet import Sheet
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 Puzzle: TypeAlias = Jigsaw | Sheet
+Reader = Callable[[Text, str | None], Puzzle]  # of a text, and any order of the sides
 
 MOST_TITLE_LINES = 3
 _SAMPLE_LINES = 20
@@ -46,20 +46,29 @@ def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     kind = _kind(text)
     if kind != "json":
         text = unquoted(text)
-    belongs = None
-    if kind == "fold":
-        reader: Callable[[Text, str | None], Puzzle] = read_sheet
-    else:  # which a fold need not wait for
-        from csp.jigsaw.formats import links, pieces, tiles
-
-        readers = {"pieces": pieces.read_list, "json": pieces.read_json_pieces}
-        reader = (readers | {"tiles": tiles.read_tiles, "link": links.read_link})[kind]
-        belongs = pieces.belongs_test(text) if kind == "pieces" else None
+    reader, belongs = _reader(kind, text)
     text, warnings = _without_title(text, belongs)
     puzzle = reader(text, sides)
     if sides is not None and puzzle.kind != "pieces":
         warnings.append("--sides is for piece files, and has no effect here")
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings)) if warnings else puzzle
+
+
+def _reader(kind: str, text: Text) -> tuple[Reader, Callable[[str], bool] | None]:
+    """Only it is imported. A piece list also has a test of which lines are its own."""
+    if kind == "fold":
+        from csp.fold.reader import read_sheet
+
+        return read_sheet, None
+    if kind == "tiles":
+        from csp.jigsaw.formats.tiles import read_tiles
+
+        return read_tiles, None
+    from csp.jigsaw.formats import links, pieces
+
+    if kind == "pieces":
+        return pieces.read_list, pieces.belongs_test(text)
+    return links.read_link if kind == "link" else pieces.read_json_pieces, None
 
 
 def as_puzzle(puzzle: Puzzle) -> Puzzle:

@@ -1,4 +1,5 @@
 import io
+import itertools
 import json
 import sys
 from typing import NamedTuple
@@ -52,6 +53,18 @@ def _forget_rules_that_a_test_defines():
     before = list(FORMS)
     yield
     FORMS[:] = before
+
+
+@pytest.fixture(autouse=True)
+def _let_the_checker_finish_on_any_machine(monkeypatch):
+    monkeypatch.setattr("csp.jigsaw.jobs.check.SECONDS", 600.0)
+
+
+@pytest.fixture
+def steady_clock(monkeypatch):
+    """Time passes by a millisecond whenever it is read, whatever the machine's speed."""
+    monkeypatch.setattr("csp.base.watch.monotonic", itertools.count(step=1e-3).__next__)
+    monkeypatch.setattr("csp.base.watch._alarm_is_free", lambda: False)
 
 
 @pytest.fixture

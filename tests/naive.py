@@ -68,8 +68,8 @@ class Puzzle:
             if "wrap" in rules or (r + down < rows and c + right < cols)
         ]
 
-    def layouts(self, matching=True):
-        def extended(laid):
+    def layouts(self, most_broken=0):
+        def extended(laid, slack):
             if len(laid) == len(self.cells):
                 yield laid
                 return
@@ -77,10 +77,12 @@ class Puzzle:
             closed = [seam for seam in self.seams if max(seam[0], seam[2]) == cell]
             for key in (key for key in self.edges if key[0] not in used):
                 more = {**laid, cell: key}
-                if not (matching and self.mismatches(more, closed)):
-                    yield from extended(more)
+                if (left := slack - len(self.mismatches(more, closed))) >= 0:
+                    yield from extended(more, left)
 
-        return (x for x in extended({}) if all(self.holds(rule, x) for rule in self.rules))
+        return (
+            x for x in extended({}, most_broken) if all(self.holds(rule, x) for rule in self.rules)
+        )
 
     def mismatches(self, laid, seams=None):
         """How many pixels differ along each seam that does not match."""

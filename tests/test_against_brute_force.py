@@ -14,9 +14,17 @@ from csp.jigsaw.jobs import strategy
 from csp.jigsaw.jobs.strategy import JOINS_STEPS
 from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
 from csp.jigsaw.solvers.search import parallel, tree
+from csp.jigsaw.solvers.search import solver as search
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
+
+
+@pytest.fixture(params=[12, 0], ids=["as posed", "as on a large board"])
+def routes(request, monkeypatch):
+    """Larger boards take short cuts, which brute force can follow only on small ones."""
+    monkeypatch.setattr(strategy, "SMALL_BOARD", request.param)
+    return request.param
 
 
 def counted(count):
@@ -70,7 +78,7 @@ def test_a_shared_search_lists_the_same_layouts(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
+def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed, routes):
     case = draw(f"solve {seed}", most_rules=5)
     layouts, (_, distinct) = list(case.twin.layouts()), case.twin.count()
     for way in ({"encoding": ENCODINGS[seed % 4]}, {"solver": "search"}):
@@ -79,7 +87,7 @@ def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
             assert result.status == "solved"
             assert naive.laid(result.layout) in layouts
             assert result.check != "disagrees"
-            assert result.unique == (distinct == 1)
+            assert result.unique == (distinct == 1) or (result.unique is None and not routes)
             continue
         assert result.status == "infeasible"
         slack = [rule for rule in case.twin.rules if rule.startswith("tolerance")]
@@ -90,10 +98,12 @@ def test_solve_gives_a_true_layout_or_a_minimal_conflict(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_goals_are_met_as_well_as_can_be(seed):
+def test_goals_are_met_as_well_as_can_be(seed, monkeypatch):
     case = draw(f"goals {seed}", most_rules=1, goals=True)
     merits = [case.twin.merit(layout) for layout in case.twin.layouts()]
-    for way in WAYS:
+    monkeypatch.setattr(strategy, "SMALL_BOARD", 0)
+    monkeypatch.setattr(strategy, "LISTED_A_CELL", [2, 99][seed % 2])
+    for way in [*WAYS, {}]:
         result = csp.solve(case.puzzle, check=False, **case.keywords, **way)
         assert result.status == ("solved" if merits else "infeasible"), way
         if merits:
@@ -104,7 +114,8 @@ def test_goals_are_met_as_well_as_can_be(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
-def test_possible_tiles_are_those_of_the_layouts(seed):
+def test_possible_tiles_are_those_of_the_layouts(seed, routes, monkeypatch):
+    monkeypatch.setattr(strategy, "LISTED_A_CELL", [2, 99][seed % 4 // 2])
     case = draw(f"possible {seed}", most_rules=2, goals=seed % 4 == 0)
     twin, layouts = case.twin, list(case.twin.layouts())
     expected = [
@@ -127,6 +138,38 @@ def test_with_no_size_the_board_is_the_squarest_that_the_tiles_fill(seed):
     assert counted(count) == naive.Puzzle(tiles, *filled[0]).count()
 
 
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_a_search_that_restarts_is_still_exact(seed, monkeypatch):
+    monkeypatch.setattr(search, "BOTTOMLESS", -1)
+    monkeypatch.setattr(search, "RESTART_BATCH", 1)
+    monkeypatch.setattr(search, "_trial_slices", lambda problem: 0)
+    monkeypatch.setattr(tree, "SLICE_EFFORT", 3000)
+    case = draw(f"restarts {seed}")
+    layouts = list(case.twin.layouts())
+    result = csp.solve(case.puzzle, solver="search", check=False, **case.keywords)
+    assert naive.laid(result.layout) in layouts if layouts else result.status == "infeasible"
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_best_on_a_damaged_board_claims_only_what_is_true(seed, routes, monkeypatch):
+    monkeypatch.setattr("csp.jigsaw.solvers.best.solver.BEAM_SHARE", 0)  # or pieces use all of it
+    random, shape = Random(seed), [(2, 2), (2, 3), (1, 5)][seed % 3]
+    case = draw(f"damaged {seed}", boards=[shape], most_rules=2)
+    spoilt = {id: [list(row) for row in rows] for id, rows in case.twin.tiles.items()}
+    for rows in random.sample(list(spoilt.values()), 2):
+        rows[0][1] = {"#": ".", ".": "#"}.get(rows[0][1], 8)
+    case = case.with_tiles(spoilt)
+    result = csp.solve(case.puzzle, best=True, time_limit=1e6, **case.keywords)
+    if result.status == "infeasible":
+        assert not any(case.twin.layouts(most_broken=1))
+        return
+    laid = naive.laid(result.layout)
+    assert all(case.twin.holds(rule, laid) for rule in case.twin.rules)
+    assert len(case.twin.mismatches(laid)) == result.mismatches >= result.bound
+    assert result.bound == result.mismatches or not routes
+    assert not any(case.twin.layouts(most_broken=min(result.bound, 3) - 1))
+
+
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_best_is_the_true_optimum_of_a_small_board(seed):
     case = draw(f"best {seed}", boards=[(1, 2), (1, 3), (3, 1)], most_rules=2)
@@ -137,7 +180,7 @@ def test_best_is_the_true_optimum_of_a_small_board(seed):
         for row, col in ((0, 1), (1, 0), (1, -1), (-1, 1)):
             rows[row][col] = random.choice("#." if rows[0][0] else range(1, 9))
     case = case.with_tiles(spoilt)
-    scores = [case.twin.mismatches(x) for x in case.twin.layouts(matching=False)]
+    scores = [case.twin.mismatches(x) for x in case.twin.layouts(most_broken=99)]
     result = csp.solve(case.puzzle, best=True, **case.keywords)
     if not scores:
         assert result.status == "infeasible"

@@ -162,6 +162,10 @@ def size_of(rows: Sequence[Sequence[object]]) -> Size:
     return Size(len(rows), len(rows[0]))
 
 
+def corner_ids(layout: Layout) -> list[int]:
+    return [layout[row][col].tile for row, col in size_of(layout).corners]
+
+
 def by_cell(rows: Sequence[Sequence[T]]) -> dict[Cell, T]:
     return {(r, c): item for r, row in enumerate(rows) for c, item in enumerate(row)}
 

@@ -12,7 +12,6 @@ from csp.base.scenes import Mosaic
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import complain
-from csp.cli.files import check_image
 from csp.cli.jobs import Command
 from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
 from csp.options import SOLVERS, Options
@@ -70,6 +69,8 @@ def _solved(
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
+        from csp.cli.files import check_image
+
         endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
         check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
     result = run_solve(puzzle, options, watch)

@@ -7,7 +7,7 @@ from math import prod
 
 from csp.api import requesting, run_count
 from csp.base.errors import excerpt, plural
-from csp.base.grid import Layout, Picture, filled, size_of
+from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle.monsters import best_hunt, joined
 from csp.marking import slips
@@ -111,7 +111,7 @@ class Marker:
         return faults
 
     def answers_of(self, layout: Layout) -> dict[int, int | None]:
-        part1, part2 = prod(layout[r][c].tile for r, c in size_of(layout).corners), None
+        part1, part2 = prod(corner_ids(layout)), None
         if self.puzzle.kind == "jigsaw":
             part2 = best_hunt(joined(self.puzzle, layout), self._monster).roughness
         return {1: part1, 2: part2}

@@ -90,7 +90,7 @@ def test_each_limits_a_users_function_too():
     assert run_of(endless, each=0.5).reasons == ["time ran out"]
 
 
-def test_a_sweeps_rows_and_plot(cli, file, tmp_path):
+def test_a_sweeps_rows_and_plot(cli, file, tmp_path, steady_clock):
     files = INPUTS / "jigsaw-small.txt", file(pieces("12x12", colours=12).text)
     flags = "--each", 0.5, "--encoding", "onehot", "--csv", "--image", tmp_path / "plot.png"
     rows = list(csv.DictReader(cli("compare", *files, *flags).out.splitlines()))

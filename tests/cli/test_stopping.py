@@ -49,7 +49,7 @@ def test_a_time_limit_is_undecided(cli, file, way):
     assert run.json["reasons"] == ["time ran out"]
 
 
-def test_a_time_limit_keeps_the_count_so_far(cli, file):
+def test_a_time_limit_keeps_the_count_so_far(cli, file, steady_clock):
     run = cli(
         "count", file(identical_tiles(9)), "--time-limit", 1.5, "--json", "--solver", "search"
     )

@@ -108,13 +108,13 @@ def test_a_solver_that_takes_no_start_says_so(small):
     assert "--start" in csp.solve(small, start=BARE, solver="search").warnings[0]
 
 
-def test_best_never_gives_worse_than_a_links_own_board():
+def test_best_never_gives_worse_than_a_links_own_board(steady_clock):
     result = csp.solve(csp.read(ONE_BAD_SEAM), best=True, time_limit=2)
     assert result.mismatches == 1
     assert result.solver == "start"
 
 
-def test_best_goes_on_from_its_own_output():
+def test_best_goes_on_from_its_own_output(steady_clock):
     puzzle = pieces("10x10", colours=12).puzzle
     first = csp.solve(puzzle, best=True, time_limit=2)
     again = csp.solve(puzzle, best=True, time_limit=1, start=first.link, seed=1)

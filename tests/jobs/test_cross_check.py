@@ -110,3 +110,13 @@ def test_under_rules_the_exact_solvers_check_each_other(monkeypatch, small, wron
     assert csp.solve(small, rules=["inner 6100"], solver=solver).check == "agrees"
     monkeypatch.setattr(wrong, "solve", claiming(None))
     assert csp.solve(small, rules=["corner 6100"], solver=solver).status == "disagreement"
+
+
+def test_an_ordinary_solve_loads_little_of_the_package():
+    code = """
+import sys
+from csp.cli.main import run
+run(["solve", "inputs/jigsaw.txt"])
+print(sum(name.partition(".")[0] == "csp" for name in sys.modules))
+"""
+    assert int(python(code).splitlines()[-1]) <= 75

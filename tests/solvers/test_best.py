@@ -43,8 +43,8 @@ def test_a_sound_jigsaw_is_simply_solved(small):
     assert result.part2 == 135
 
 
-def test_rules_are_obeyed_at_a_cost(small):
-    result = csp.solve(small, best=True, rules=["pin 4391 at 0,0"], time_limit=3)
+def test_rules_are_obeyed_at_a_cost(small, steady_clock):
+    result = csp.solve(small, best=True, rules=["pin 4391 at 0,0"], time_limit=30)
     assert result.status == "partial"
     assert ids(result.layout)[0][0] == 4391
 
@@ -66,10 +66,10 @@ def test_rules_that_cannot_hold_at_all(small):
     assert csp.solve(small, best=True, rules=rules).conflict == [rules[0], rules[2]]
 
 
-def test_a_hard_board_keeps_its_rim_and_its_pins():
+def test_a_hard_board_keeps_its_rim_and_its_pins(steady_clock):
     planted = pieces("10x10", colours=12)
     rules = [f"pin {planted.layout[4][5].tile} at 4,5"]
-    result = csp.solve(planted.puzzle, best=True, rules=rules, time_limit=4)
+    result = csp.solve(planted.puzzle, best=True, rules=rules, time_limit=2)
     verdict = csp.verify(planted.puzzle, result.layout, rules=rules)
     assert result.status == "partial"
     assert len(verdict.faults) == verdict.mismatches == result.mismatches < 30

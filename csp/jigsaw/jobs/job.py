@@ -1,16 +1,14 @@
 """What every job on a jigsaw does: find the right board, and account for a failure."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from csp.base.errors import StuckError
-from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.census import census, diagnosis, likely_cause
-from csp.jigsaw.jobs.boards import Choice, choose_board, first_guess, other_order, search_fills
+from csp.base.watch import Watch
+from csp.jigsaw.census import census, likely_cause
+from csp.jigsaw.jobs.boards import choose_board, first_guess
 from csp.jigsaw.jobs.dispatch import Dispatcher
-from csp.jigsaw.jobs.explain import conflicts
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
@@ -55,7 +53,11 @@ class Job:
             problem = replace(request.problem_on(choice.board), is_misread=is_misread)
             yield from self._unless_infeasible(attempt, problem, blank, failures)
         if problem in failures:
-            yield from self._explained(failures[problem], problem, choice)
+            from csp.jigsaw.jobs.explain import explained
+
+            yield from explained(
+                failures[problem], request, problem, choice, self.solver, self.watch
+            )
 
     def _unless_infeasible(
         self,
@@ -78,50 +80,3 @@ class Job:
                 else:
                     failures.clear()  # the checker may have found a layout after all
                     yield report
-
-    def _explained(
-        self, report: AnyReport, problem: Problem, choice: Choice
-    ) -> Iterator[AnyReport]:
-        """Reports of a problem that is proved infeasible, with ever smaller conflicts."""
-        if choice.undecided:
-            raise StuckError(
-                "no layout was found, but some boards were not ruled out "
-                f"({', '.join(map(str, choice.undecided))}); give the right one with --size"
-            )
-        rows, cols = problem.board
-        about_board = []
-        if rows != cols and not self.request.known_board:
-            about_board = [f"the tiles chose this board; --size {cols}x{rows} stands it on end"]
-        report = replace(report, cause=self._misreading(problem, choice))
-        for conflict in conflicts(problem, self.solver, self.watch):
-            if conflict.names:
-                reasons = about_board
-            else:
-                reasons = _about_tiles(problem, choice, has_cause=bool(report.cause))
-            reasons = [report.cause, *reasons] if report.cause else reasons
-            found = replace(report, conflict=conflict.names, reasons=reasons)
-            doubt = "the conflict is proved, but there was no time to prove that it is minimal"
-            yield found if conflict.minimal or not conflict.names else warned(found, doubt)
-
-    def _misreading(self, problem: Problem, choice: Choice) -> str | None:
-        """What may be wrong with the file, if its tiles have no layout whatever the rules."""
-        cause = likely_cause(problem.puzzle, choice.in_doubt)
-        if not (cause or problem.puzzle.assumed):
-            return None
-        with suppress(OutOfTime):  # the proof stands without it
-            if search_fills(self.request.bare_problem_on(problem.board), self.watch) is not True:
-                return cause or other_order(problem, self.watch)
-        return None
-
-
-def _about_tiles(problem: Problem, choice: Choice, has_cause: bool) -> list[str]:
-    if problem.own_encoding:
-        return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
-    if has_cause and problem.puzzle.assumed:
-        return []
-    if choice.in_doubt:
-        # What is wrong on a board that the user never meant is of no help.
-        facts = [] if has_cause else diagnosis(problem)
-        return [*facts, "the tiles fit no board well; if you know the board, give --size"]
-    advice = ["--best finds the layout with the fewest mismatched seams"]
-    return diagnosis(problem) + (advice if problem.match_seams and not has_cause else [])

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from csp.base.errors import InputError, plural
 from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
 from csp.jigsaw.formats.colours import check_frame, framed_board
-from csp.jigsaw.formats.layouts import PartialLayout, as_it_lies, as_partial_layout
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.problem import Encoder, OwnConstraints, Problem
 from csp.jigsaw.puzzle.fit import Fit
@@ -17,6 +17,9 @@ from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.syntax import ParsedRule, read_rule, read_rules
 from csp.options import Options
+
+if TYPE_CHECKING:
+    from csp.jigsaw.formats.layouts import PartialLayout
 
 
 @dataclass(frozen=True)
@@ -104,9 +107,13 @@ class Request:
         return read_rules(texts, self.puzzle)
 
     @cached_property
-    def given_layouts(self) -> dict[str, PartialLayout]:
+    def given_layouts(self) -> "dict[str, PartialLayout]":
         """The layouts given as `pins` and `start`. Under `--best`, a link starts from its own."""
         given = {"pins": self.options.pins, "start": self.options.start}
+        if not self.options.best and all(each is None for each in given.values()):
+            return {}
+        from csp.jigsaw.formats.layouts import as_it_lies, as_partial_layout
+
         found = {
             name: as_partial_layout(x, self.puzzle) for name, x in given.items() if x is not None
         }

@@ -6,9 +6,8 @@ from math import prod
 from typing import NamedTuple
 
 from csp.base.errors import plural
-from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
+from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, corner_ids, posed
 from csp.base.scenes import Mosaic, Sea
-from csp.jigsaw.formats.links import link_doubt, write_link
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
 from csp.jigsaw.puzzle.symmetry import image
@@ -52,7 +51,7 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     inspection = inspect(problem, layout)
     if faults := inspection.against(problem):
         return replace(disputed(result, str(result.solver), faults), check="disagrees")
-    corners = [layout[row][col].tile for row, col in problem.board.corners]
+    corners = corner_ids(layout)
     unmet = [each for each in (problem.unmet(layout), answer.unmet) if each is not None]
     result = replace(
         result,
@@ -68,6 +67,8 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     )
     if sea:
         return _with_monsters(result, layout, sea)
+    from csp.jigsaw.formats.links import link_doubt, write_link
+
     scene = _mosaic(problem, layout, inspection.broken)
     link = write_link(scene.colours, motifs)
     if link and (doubt := link_doubt(scene.colours)):

@@ -8,7 +8,6 @@ from functools import partial
 from csp.base.errors import InputError, plural
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.check import cross_checked, not_unique
-from csp.jigsaw.jobs.completion import completed, misfits
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_answer, with_run
@@ -48,6 +47,8 @@ def _with_start(job: Job, problem: Problem) -> Problem:
     given = job.request.given_layouts.get("start")
     if given is None:
         return problem
+    from csp.jigsaw.jobs.completion import completed, misfits
+
     if faults := misfits(given, problem):
         raise InputError(f"the start does not suit the puzzle: {faults[0]}")
     looks = problem.puzzle.arranged(completed(given, problem, job.watch))

@@ -112,7 +112,7 @@ class Search:
         with watch.during("plan"):
             plan, size = best_plan(planner, watch)
         if is_alone and enough == 1 and size > BOTTOMLESS:
-            del trial, progress  # whose stack may fill hundreds of MiB
+            trial.close()
             yield from _restarting(planner, watch)
             return
         if is_alone:

@@ -1,0 +1,34 @@
+"""The manual's rules for choosing how a job runs."""
+
+import pytest
+from support import INPUTS, REPORTED
+
+import csp
+
+TILES, PIECES = INPUTS / "jigsaw-small.txt", INPUTS / "pieces.txt"
+
+
+@pytest.mark.parametrize(
+    ("path", "flags", "says"),
+    [
+        (TILES, [], "cpsat and search in turn, because the graph"),
+        (TILES, [], "the joins encoding, because the graph is sparse, at 1.3 edges a tile."),
+        (TILES, ["--best"], "cpsat, because only it can take --best;"),
+        (TILES, ["--solver=search"], "search, because you named it."),
+        (TILES, ["--prune=arcs"], "onehot encoding, because you named a pruning step"),
+        (TILES, ["--rule=most monsters"], "cpsat, because it can optimise; the onehot encoding"),
+        (TILES, ["--rule=tolerance 1"], "onehot encoding, because a side may fit many"),
+        (INPUTS / "jigsaw-repeated.txt", [], "onehot encoding, because the graph is dense"),
+        (PIECES, [], "search and cpsat in turn"),
+        (REPORTED / "id-column.txt", ["--rule=flips at most 0"], "cpsat and search in turn"),
+        (INPUTS / "fold.txt", [], "direct, because"),
+    ],
+)
+def test_stats_gives_the_reason(cli, path, flags, says):
+    [line] = [x for x in cli("solve", path, "--stats", *flags).out.splitlines() if "Strategy" in x]
+    assert says in line
+
+
+def test_every_job_that_solves_has_one(small):
+    reports = csp.count(small), csp.possible(small), csp.Model(small).solve()
+    assert all("because" in report.stats["strategy"] for report in reports)
