@@ -1,6 +1,7 @@
 """Mark answers: right, or wrong and by which known slip. Nothing is guessed."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
@@ -20,7 +21,7 @@ from csp.result import Result, warned
 # An ambiguous puzzle's other layouts are listed for a few seconds.
 MOST_LAYOUTS, SECONDS = 10_000, 10.0
 MISSED = "missed monster"
-_NO_SLIP = "is not our answer, and no known slip gives it"
+_NO_SLIP = ", and no known slip gives it"
 
 Answers = Mapping[int, object]  # by part
 
@@ -122,6 +123,11 @@ class Marker:
         keys += ["picture"] if self.puzzle.kind == "fold" else []
         return {key: value for key in keys if (value := getattr(self.result, key)) is not None}
 
+    @property
+    def monsters_overlap(self) -> bool:
+        monsters, total = self.result.monsters, self.result.filled or 0
+        return bool(monsters and total - monsters * len(filled(self._monster)) != self.result.part2)
+
     @cached_property
     def _monster(self) -> Picture:
         with requesting(self.puzzle, self.options, "mark") as request:
@@ -148,7 +154,7 @@ class Marker:
 
 def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> Result:
     """Our result, with what `--mine` has to say about each answer."""
-    result, remarks, hints = marker.result, [], []
+    result, remarks, hints = marker.result, list[str](), list[str | None]()
     if result.part1 is None or result.status == "disagreement":
         return warned(result, "--mine needs an answer to compare yours with, and there is none")
     for answer in answers:
@@ -157,12 +163,17 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
         if right := [f"part {part}" for part, verdict in verdicts.items() if verdict]:
             remarks.append(f"{answer} is right for {' and '.join(right)}")
             continue
-        hints.append("; or else ".join(x for part in parts for x in marker.slips_for(part, answer)))
-        slip = f"is what this slip gives: {hints[-1]}"
-        remarks.append(f"{answer} {slip if hints[-1] else _NO_SLIP}")
+        hints.append(None)
+        remarks.append(f"{answer} is not our answer")
+        with suppress(OutOfTime), marker.watch.enforced():
+            hint = "; or else ".join(x for part in parts for x in marker.slips_for(part, answer))
+            hints[-1] = hint or None
+            remarks[-1] = (
+                f"{answer} is what this slip gives: {hint}" if hint else remarks[-1] + _NO_SLIP
+            )
         if None in verdicts.values():
             result = warned(result, f"we could not rule out that another layout gives {answer}")
-    if any(slip == slips.OVERLAP and x != result.part2 for x, slip in marker.known_slips(2)):
+    if marker.monsters_overlap:
         result = warned(result, slips.OVERLAP)
-    mine = {"right": not hints, "hint": next(iter(hints), None) or None}
+    mine = {"right": not hints, "hint": next(iter(hints), None)}
     return replace(result, mine=mine, remarks=remarks)

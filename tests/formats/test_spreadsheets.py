@@ -75,3 +75,7 @@ def test_an_index_from_pandas(delimiter, header):
     rows = [["", *header], *([k, *piece] for k, piece in enumerate(PIECES))]
     puzzle = csp.parse(saved(rows, delimiter))
     assert {tile.id: list(tile.sides) for tile in puzzle.tiles} == dict(enumerate(PIECES))
+
+
+def test_pandas_writes_ids_beside_an_empty_cell_as_decimals(small):
+    assert csp.count(small, pins=",7636.0,2556\n5857.0,,6971\n,,2616\n").total == 1

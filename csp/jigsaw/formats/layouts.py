@@ -16,7 +16,8 @@ from csp.jigsaw.formats.links import EMPTY, parse_link
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
-_CELL = re.compile(r"([0-9]{1,100})(?:([rf])([0-3]))?|\.?", re.IGNORECASE)
+# pandas writes 1951.0 in a column that has an empty cell.
+_CELL = re.compile(r"([0-9]{1,100})(?:([rf])([0-3])|\.0)?|\.?", re.IGNORECASE)
 
 
 class PartialLayout(NamedTuple):
