@@ -72,7 +72,7 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
         return ("cpsat",), "it can optimise"
     if problem.puzzle.kind == "jigsaw":
         return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
-    # That costs a count nothing, but a solve could meet a great many before one that obeys.
+    # Judging late costs a count nothing, but a solve could meet many layouts before one obeys.
     if not (counting or all(rule.is_local for rule in problem.rules)):
         return ("cpsat", "search"), "the search can judge a rule that spans cells only at the end"
     return ("search", "cpsat"), "colours leave much to search, at which the search is quicker"
