@@ -71,11 +71,11 @@ def row(*cells: object) -> None:
 
 
 def ratio_heading() -> None:
-    heading("Work", "Time", "Against", "Its time", "Ratio", "Target", "Peak memory")
+    heading("Work", "Time", "Against", "Ratio", "Target", "Peak MiB")
 
 
 def ratio(work: str, run: Run, against: str, base: Run, most: float | None = None) -> None:
     value = run.seconds / base.seconds
     target = "" if most is None else f"{most:.3g}{', missed' * (value > most)}"
-    memory = "" if run.mebibytes is None else f"{run.mebibytes:.0f} MiB"
-    row(work, run, against, base, f"{value:,.{2 if value < 10 else 0}f}", target, memory)
+    memory = "" if run.mebibytes is None else f"{run.mebibytes:.0f}"
+    row(work, run, against, f"{value:,.{2 if value < 10 else 0}f}", target, memory)

@@ -105,7 +105,7 @@ def large() -> None:
 def against_ordinary(works: Works, most: float | None) -> None:
     for work, arguments in works.items():
         ours, base = in_turns(csp(*arguments), ORDINARY, statuses=(0, 1))
-        ratio(work, ours, "an ordinary solve", base, most)
+        ratio(work, ours, "ordinary", base, most)
 
 
 def unfriendly() -> None:

@@ -7,7 +7,7 @@ from math import isqrt
 from typing import Any
 
 from csp.base.errors import plural
-from csp.base.grid import POSES
+from csp.base.grid import POSES, rectangles
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.symmetry import Twins
@@ -66,6 +66,13 @@ def likely_cause(puzzle: Jigsaw, fits_no_board: bool) -> str | None:
         tiles = "one tile" if abs(surplus) == 1 else f"{abs(surplus)} tiles"
         off = f"{tiles} short of" if surplus < 0 else f"{tiles} more than"
         facts.append(f"the file is {off} a {side}x{side}")
+    elif puzzle.pixels and fits_no_board and not kinds:
+        # A lost corner, border or inner tile leaves 0, 2 or 4 more sides with no partner.
+        lone = sum(map(len, puzzle.unmatched.values()))
+        boards = (
+            x for x in rectangles(count + 1) if x.rows > 1 and lone - x.perimeter in (0, 2, 4)
+        )
+        facts += [f"the file is one tile short of a {board}" for board in boards][:1]
     return "; ".join(facts) or None
 
 

@@ -31,6 +31,7 @@ MODELLED = {
     "np.int64(1) * board.row(A) * board.col(A) >= np.int64(1)": (2, 26),
     "sum(board.row(t) == 0 for t in board.tiles if t > 5000) >= 2": (4, 6),
     "board.max(board.row(A), board.col(A)) == 1": (0, 6),
+    "isinstance(board.row(A), int) & (board.row(A) < 0.5)": (4, 28),
     "board.row(A) < float('inf')": (8, 32),
 }
 JUDGED = {
@@ -205,6 +206,8 @@ def number(random, tiles, depth):
             f"({part()} {random.choice(['//', '%'])} {divisor})",
             f"{random.choice(['abs', '-', '+'])}({part()})",
             f"board.{random.choice(['max', 'min'])}({part()}, {part()})",
+            f"({part()} * {condition(random, tiles, depth - 1)})",
+            f"board.max({part()}, {condition(random, tiles, depth - 1)})",
             f"sum([{part()}, {condition(random, tiles, depth - 1)}])",
         ]
     )

@@ -116,6 +116,7 @@ def miscopied(file, size, lost=0, copied=0):
         (12, 1, 0, "The file is one tile short of a 12x12."),
         (12, 2, 0, "The file is 2 tiles short of a 12x12."),
         (3, 1, 0, "The file is one tile short of a 3x3."),
+        ("4x7", 1, 0, "The file is one tile short of a 4x7."),
         (12, 0, 1, "Tiles {} and 7 are the same; the file is one tile more than a 12x12."),
         (12, 1, 1, "Tiles {} and 7 are the same."),
     ],

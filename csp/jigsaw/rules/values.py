@@ -117,7 +117,7 @@ def _logical(holds: Callable[[Value], Value]) -> tuple[Operator, Operator]:
 
 def _comparison(compare: Operator) -> Operator:
     def define(term: "Term", other: Any) -> "Term":
-        if not isinstance(other, Real) or other != other:  # NaN is no number to compare with
+        if isinstance(other, Term) or not isinstance(other, Real) or other != other:  # or NaN
             return term.scope.condition(compare(term.expression, term.scope.term(other).expression))
         near = min(max(plain(other), term.least - 1), term.most + 1)
         # Doubled, any fraction compares as the odd number between its neighbours does.
@@ -158,6 +158,11 @@ class Term:
     __bool__ = __hash__ = __index__ = __float__ = __repr__ = __format__ = _not_modelled
     __truediv__ = __rtruediv__ = __pow__ = __rpow__ = __round__ = __trunc__ = _not_modelled
     __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __divmod__ = __rdivmod__ = _not_modelled
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """So that a rule's `isinstance(value, int)` is true, as it would be of the value."""
+        return int
 
     def __neg__(self) -> "Term":
         return Term(self.scope, -self.expression, -self.most, -self.least)
