@@ -140,7 +140,7 @@ def test_with_no_size_the_board_is_the_squarest_that_the_tiles_fill(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_a_search_that_restarts_is_still_exact(seed, monkeypatch):
-    monkeypatch.setattr(search, "BOTTOMLESS", -1)
+    monkeypatch.setattr(search, "VAST", -1)
     monkeypatch.setattr(search, "RESTART_BATCH", 1)
     monkeypatch.setattr(search, "_trial_slices", lambda problem: 0)
     monkeypatch.setattr(tree, "SLICE_EFFORT", 3000)

@@ -48,9 +48,8 @@ class Dispatcher:
                     yield from (found[0], Answer(found[1].layout))
                     return
         if strategy.most_listed and problem.has_goals:
-            is_settled = yield from best_listed(
-                problem, self.layouts(problem, watch), strategy.most_listed
-            )
+            layouts = self.layouts(problem, watch)
+            is_settled = yield from best_listed(problem, layouts, strategy.most_listed)
             if is_settled:
                 return
         if strategy.best:

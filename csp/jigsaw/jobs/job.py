@@ -55,9 +55,8 @@ class Job:
         if problem in failures:
             from csp.jigsaw.jobs.explain import explained
 
-            yield from explained(
-                failures[problem], request, problem, choice, self.solver, self.watch
-            )
+            failure = failures[problem]
+            yield from explained(failure, request, problem, choice, self.solver, self.watch)
 
     def _unless_infeasible(
         self,

@@ -55,10 +55,8 @@ class Adjacency:
         puzzle, board = self.problem.puzzle, self.problem.board
         if board.area == 1 or self.edge_count > DENSE * 4 * len(self.graph):
             return None
-        pairs, tiles = (
-            neighbours(self.graph, puzzle, self.watch),
-            {x: k for k, x in enumerate(puzzle.by_id)},
-        )
+        pairs = neighbours(self.graph, puzzle, self.watch)
+        tiles = {tile: k for k, tile in enumerate(puzzle.by_id)}  # an id may not fit in an array
         east, south = (self._usable(pairs[side], side) for side in (EAST, SOUTH))
         return closed_blocks(east, south, np.array([tiles[x.tile] for x in puzzle.looks]), board)
 
@@ -80,6 +78,5 @@ class Adjacency:
             for s in (side, OPPOSITE[side])
         )
         usable = (x for x in pairs if not problem.defaults or (x[0] in first and x[1] in second))
-        return (
-            np.fromiter((position[look] for pair in usable for look in pair), int).reshape(-1, 2).T
-        )
+        positions = np.fromiter((position[look] for pair in usable for look in pair), int)
+        return positions.reshape(-1, 2).T

@@ -57,7 +57,7 @@ class CpSat:
 
     def layouts(self, problem: Problem, watch: Watch) -> Events:
         runner = self.runner.overruling(ENUMERATING, "in a count", watch)
-        return self._restarting(self._enumerate, runner, problem, watch)
+        return self._restarting(self._enumerate, runner, problem, watch, problem.has_goals)
 
     def model(self, problem: Problem, watch: Watch) -> Formulation:
         """Own constraints run once, so their model is kept, whatever rules a later problem has."""
@@ -71,16 +71,17 @@ class CpSat:
         watch.figures["model"] = model.size()
         return model
 
-    def _restarting(self, work: Work, runner: Runner, problem: Problem, watch: Watch) -> Events:
-        """In a portfolio, each run starts afresh, with another seed and more effort."""
+    def _restarting(
+        self, work: Work, runner: Runner, problem: Problem, watch: Watch, is_brief: bool = False
+    ) -> Events:
+        """In a portfolio or a brief try, each run starts afresh with a new seed and more effort."""
         run = Run("cpsat", self.strategy.encoding)
         yield run
         model = self.model(problem, watch)
         # Presolve could set aside the solution to which a user steers.
         presolve = self.strategy.presolve and not model.is_steered
         runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
-        lists_briefly = problem.has_goals and work == self._enumerate
-        if len(self.strategy.solvers) == 1 and not lists_briefly:
+        if len(self.strategy.solvers) == 1 and not is_brief:
             yield from work(model, problem, runner, watch)
             return
         for number, effort in enumerate(efforts(self.strategy.first_runs["cpsat"])):

@@ -20,7 +20,7 @@ from csp.jigsaw.verifier import rule_faults
 SECOND_LOOK_SLICES = 3
 SLICES_A_TASK = 5  # a worker's task counts for so many slices, since it is far longer
 # Nodes. The hardest tree that we hope to exhaust has 10**12, and boards of few colours over 10**18.
-BOTTOMLESS = 1e15
+VAST = 1e15
 # The best of batches from 128 to 32,768 on five shapes of board, with time to go down a few times.
 RESTART_BATCH, CELLS_A_SLICE = 1024, 12
 _COUNTED_AT_ONCE = 1000
@@ -111,7 +111,7 @@ class Search:
                 return
         with watch.during("plan"):
             plan, size = best_plan(planner, watch)
-        if is_alone and enough == 1 and size > BOTTOMLESS:
+        if is_alone and enough == 1 and size > VAST:
             trial.close()
             yield from _restarting(planner, watch)
             return
