@@ -108,9 +108,11 @@ def options_from(flags: Flags, loaded: list[ModuleType]) -> Options:
 
 def encoding_named(loaded: list[ModuleType], name: str) -> Any:
     """One of ours by its name, or an instance of one that a loaded file defines."""
-    with uninterrupted():
-        from csp.model import encodings_in
-    own = encodings_in(loaded)
+    own = {}
+    if loaded:
+        with uninterrupted():
+            from csp.model import encodings_in
+        own = encodings_in(loaded)
     if name in own and name in ENCODINGS:
         raise InputError(f"both your encoding and one of ours are called {name}; rename yours")
     return own.get(check_choice("encoding", name, [*ENCODINGS, *own]), name)
