@@ -18,9 +18,10 @@ from csp.jigsaw.prune.arcs import consistent
 Array = NDArray[Any]
 
 # Past these, sides are so alike that blocks cost more than they could prune.
-MOST_TRIES = 5_000_000
+MOST_TRIES = 625_000  # in one batch
 MOST_FALSE_BLOCKS = 60_000
 MOST_BLOCKS_A_LOOK = 8  # on a large board; a 40x40 of random 10-pixel edges has 6
+BATCHES = 8  # of top left looks; taken all at once, they cost that 40x40 190 MiB more
 
 
 class Blocks(NamedTuple):
@@ -46,14 +47,18 @@ def closed_blocks(east: Array, south: Array, tiles: Array, board: Size) -> Block
             else [first, nothing, second, nothing]
         )
         return Blocks(shape, looks, np.array(sides))
-    # Two ways from the top left look to the bottom right one: east and south, or south and east.
-    over, under = _chained(east, south), _chained(south, east)
-    if over is None or under is None:
-        return None
-    closed = _equal(over[0] * count + over[2], under[0] * count + under[2])
-    if closed is None:
-        return None
-    (a, b, d), c = over[:, closed[0]], under[1, closed[1]]
+    batches = []
+    for batch in range(BATCHES):
+        # Two ways from the top left look to the bottom right: east and south, or south and east.
+        over = _chained(east[:, east[0] % BATCHES == batch], south)
+        under = _chained(south[:, south[0] % BATCHES == batch], east)
+        if over is None or under is None:
+            return None
+        closed = _equal(over[0] * count + over[2], under[0] * count + under[2])
+        if closed is None:
+            return None
+        batches.append([*over[:, closed[0]], under[1, closed[1]]])
+    a, b, d, c = np.concatenate(batches, axis=1)
     a, b, c, d = looks = np.array([a, b, c, d])[:, (tiles[a] != tiles[d]) & (tiles[b] != tiles[c])]
     if len(a) > max(count + MOST_FALSE_BLOCKS, count * MOST_BLOCKS_A_LOOK):
         return None
