@@ -1,11 +1,9 @@
 """How a job runs. Every such choice is made here, from the problem and the options alone."""
 
-from collections import Counter
 from typing import Literal
 
 from csp.base.errors import InputError
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.tiles import shape_of
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.solvers.interface import Strategy
 from csp.options import PRUNING_STEPS, SOLVERS, Options
@@ -30,9 +28,10 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
     """Raises `InputError` if the options ask a solver for what it cannot do."""
     _refuse_the_impossible(problem, options, counting)
     solvers, why_these = _solvers(problem, options, counting)
-    encoding, why_this = _encoding(problem, options)
     reason = f"{' and '.join(solvers)}{' in turn' * (len(solvers) > 1)}, because {why_these}"
+    encoding = ""
     if "cpsat" in solvers:
+        encoding, why_this = _encoding(problem, options)
         reason += f"; the {encoding} encoding, because {why_this}"
     steps = PRUNING_STEPS if options.prune is True else options.prune or ()
     is_as_posed = not steps or problem.board.area <= SMALL_BOARD
@@ -93,8 +92,7 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
         return "onehot", "a rule may ask what a cell holds"
     if has_corners and len(tiles) > HUGE:
         return "onehot", "the board is huge"
-    sides = Counter(shape_of(edge) for tile in tiles for edge in tile.edges)
-    edges_a_tile = sum(n * (n - 1) // 2 for n in sides.values()) / len(tiles)
+    edges_a_tile = sum(n * (n - 1) // 2 for n in problem.puzzle.shapes.values()) / len(tiles)
     is_sparse = edges_a_tile <= (SPARSE if has_corners else SPARSE_WITH_NO_CORNER)
     density = f"{'sparse' if is_sparse else 'dense'}, at {edges_a_tile:.1f} edges a tile"
     return "joins" if is_sparse else "onehot", f"the graph is {density}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from csp.base import limits
 from csp.base.watch import Watch
-from csp.jigsaw.puzzle.tiles import Jigsaw, Label, shape_of
+from csp.jigsaw.puzzle.tiles import Jigsaw, Label
 
 
 class Fit(NamedTuple):
@@ -25,8 +25,7 @@ class Fit(NamedTuple):
     def most_seams(self, puzzle: Jigsaw) -> int:
         """How many seams could fit exactly, as each uses up two sides."""
         if not self.halves:
-            shapes = Counter(shape_of(edge) for tile in puzzle.tiles for edge in tile.edges)
-            return sum(count // 2 for count in shapes.values())
+            return sum(count // 2 for count in puzzle.shapes.values())
         labels = Counter(edge for tile in puzzle.tiles for edge in tile.edges)
         return sum(min(count, labels[-label]) for label, count in labels.items() if label > 0)
 

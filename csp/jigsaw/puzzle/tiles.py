@@ -246,6 +246,11 @@ class Jigsaw:
         return {cell: self.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
 
     @cached_property
+    def shapes(self) -> Counter[Edge]:
+        """How many sides have each edge, read either way."""
+        return Counter(shape_of(edge) for tile in self.tiles for edge in tile.edges)
+
+    @cached_property
     def unmatched(self) -> dict[int, list[int]]:
         """For each tile, its sides that exactly match no side of any other tile."""
         owners = Counter(chain.from_iterable({*t.edges, *t.backwards} for t in self.tiles))

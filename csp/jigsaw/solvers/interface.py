@@ -19,7 +19,7 @@ class Strategy:
 
     solvers: tuple[str, ...]  # several are a portfolio, and start in this order
     first_runs: Mapping[str, float]  # each solver's effort in a portfolio, which then grows
-    encoding: str
+    encoding: str  # empty where CP-SAT does not run
     pruning: tuple[str, ...]
     branching: Literal["first cell", "growing square"] | None  # None leaves it to CP-SAT
     presolve: bool
