@@ -104,6 +104,15 @@ print(run({arguments.split()}), [name for name in {unwanted.split()} if name in 
     assert python(code).splitlines()[-1] == "0 []"
 
 
+def test_naming_one_of_our_encodings_leaves_the_import_to_the_solver():
+    code = """
+import sys
+from csp.cli.flags import encoding_named
+print(encoding_named([], "table"), "ortools" in sys.modules)
+"""
+    assert python(code).split() == ["table", "False"]
+
+
 @pytest.mark.parametrize(("wrong", "solver"), [(CpSat, "cpsat"), (Search, "search")])
 def test_under_rules_the_exact_solvers_check_each_other(monkeypatch, small, wrong, solver):
     assert csp.solve(small, rules=["corner 6100"], solver=solver).check == "agrees"
