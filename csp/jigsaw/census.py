@@ -19,9 +19,7 @@ _NAMED = 8  # how many ids a remark spells out
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
     if puzzle.kind == "pieces":
-        colours = [
-            (puzzle.name_of(colour), n) for colour, n in sorted(colour_counts(puzzle).items())
-        ]
+        colours = [(puzzle.name_of(colour), n) for colour, n in sorted(puzzle.shapes.items())]
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": dict(colours)}
     readings = chain.from_iterable(tile.edges + tile.backwards for tile in puzzle.tiles)
     frequencies = Counter(Counter(readings).values())
@@ -37,10 +35,6 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
         "inner": unmatched[0],
         "other": unmatched[3] + unmatched[4],
     }
-
-
-def colour_counts(puzzle: Jigsaw) -> Counter[int]:
-    return Counter(edge for tile in puzzle.tiles for edge in tile.edges)
 
 
 def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
@@ -111,7 +105,7 @@ def _edge_faults(problem: Problem) -> list[str]:
 
 
 def _colour_faults(problem: Problem, rim: int) -> list[str]:
-    counts = colour_counts(problem.puzzle)
+    counts = problem.puzzle.shapes.copy()
     name_of = problem.puzzle.name_of
     on_rim, board, faults = counts.pop(rim, 0), problem.board, []
     if on_rim != board.perimeter:

@@ -167,13 +167,13 @@ def framed_board(puzzle: Jigsaw, colour: int) -> Size | None:
 
 def framing_colours(puzzle: Jigsaw) -> list[int]:
     rims = {board.perimeter for board in rectangles(len(puzzle.tiles))}
-    counts = Counter(colour for tile in puzzle.tiles for colour in tile.edges)
+    counts = puzzle.shapes
     return [colour for colour, n in counts.items() if n in rims and framed_board(puzzle, colour)]
 
 
 def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
     """Refuse to hold pieces to the assumed rim if its colour makes none."""
-    zeros = sum(tile.edges.count(colour) for tile in puzzle.tiles)
+    zeros = puzzle.shapes[colour]
     has_spares = board.area < len(puzzle.tiles)
     if framed_board(puzzle, colour) or (has_spares and zeros >= board.perimeter):
         return

@@ -1,6 +1,6 @@
 """When two sides fit. The graph and every solver ask here; the verifier keeps its own version."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,10 +24,10 @@ class Fit(NamedTuple):
 
     def most_seams(self, puzzle: Jigsaw) -> int:
         """How many seams could fit exactly, as each uses up two sides."""
+        shapes = puzzle.shapes
         if not self.halves:
-            return sum(count // 2 for count in puzzle.shapes.values())
-        labels = Counter(edge for tile in puzzle.tiles for edge in tile.edges)
-        return sum(min(count, labels[-label]) for label, count in labels.items() if label > 0)
+            return sum(count // 2 for count in shapes.values())
+        return sum(min(count, shapes[-label]) for label, count in shapes.items() if label > 0)
 
     def misfit(self, one: Label, other: Label) -> int:
         """0 if two labels fit; or else how many pixels differ, which for colours is 1."""

@@ -247,7 +247,7 @@ class Jigsaw:
 
     @cached_property
     def shapes(self) -> Counter[Edge]:
-        """How many sides have each edge, read either way."""
+        """How many sides have each colour, or each edge read either way."""
         return Counter(shape_of(edge) for tile in self.tiles for edge in tile.edges)
 
     @cached_property
