@@ -9,7 +9,7 @@ The names in `__all__` are the whole public interface; the modules below are not
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from csp.base.watch import uninterrupted
+from csp.base.signals import uninterrupted
 
 if TYPE_CHECKING:
     from csp import generate, testing

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from csp.base.errors import InputError, excerpt, in_file
 from csp.base.limits import check_range
+from csp.base.signals import uninterrupted
 from csp.base.text import FilePath, from_bytes, from_string
-from csp.base.watch import Watch, uninterrupted
+from csp.base.watch import Watch
 from csp.options import Keywords, Options, checked, with_keywords_help
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Count, Possible, Result, Verdict

@@ -11,11 +11,11 @@ from csp.base.errors import InputError
 from csp.base.grid import Size
 from csp.base.limits import check_choice
 from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.jobs.abilities import able_solvers
 from csp.jigsaw.jobs.boards import choose_board
 from csp.jigsaw.jobs.check import checked as with_check
 from csp.jigsaw.jobs.check import relation
-from csp.jigsaw.jobs.dispatch import Dispatcher
-from csp.jigsaw.jobs.strategy import able_solvers
+from csp.jigsaw.jobs.dispatch import import_solver
 from csp.jigsaw.problem import Problem
 from csp.marking.marker import Marker
 from csp.marking.solvers import OwnSolver, name_of, own_run
@@ -71,7 +71,7 @@ class Comparison:
         plans = _plans(puzzle, options, _listed(solvers or able), _listed(encodings or ENCODINGS))
         ours = [plan for plan in plans if isinstance(plan, Options)]
         for plan in ours if puzzle.kind != "fold" else ():
-            Dispatcher(plan).load(str(plan.solver), watch)  # or the first run would pay for it
+            import_solver(str(plan.solver), watch)  # or the first run would pay for it
 
         def aside(name: str) -> Watch:
             share = watch.remaining / max(1, len(plans) - len(self.results))

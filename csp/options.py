@@ -117,6 +117,12 @@ class Options:
         return BEST_SECONDS if self.best and self.time_limit is None else self.time_limit
 
     @property
+    def encoding_name(self) -> str | None:
+        if self.encoding is None or isinstance(self.encoding, str):
+            return self.encoding
+        return self.encoding.name
+
+    @property
     def tunes_cpsat(self) -> bool:
         return bool(self.encoding or self.params or self.log) or self.prune is not True
 

@@ -11,7 +11,7 @@ from support import ENCODINGS
 
 import csp
 from csp.jigsaw.jobs import strategy
-from csp.jigsaw.jobs.strategy import JOINS_STEPS
+from csp.jigsaw.jobs.abilities import JOINS_STEPS
 from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
 from csp.jigsaw.solvers.search import parallel, tree
 from csp.jigsaw.solvers.search import solver as search
@@ -57,8 +57,8 @@ def test_each_pruning_step_alone_loses_nothing(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_solvers_that_take_many_short_turns_count_the_same(seed, monkeypatch):
-    monkeypatch.setattr(strategy, "CPSAT_RUN", {"jigsaw": 1e-5, "pieces": 1e-5})
-    monkeypatch.setattr(strategy, "SEARCH_RUN", 0.4)
+    monkeypatch.setattr(strategy, "CPSAT_TURN", {"jigsaw": 1e-5, "pieces": 1e-5})
+    monkeypatch.setattr(strategy, "SEARCH_TURN", 0.4)
     monkeypatch.setattr(tree, "SLICE_EFFORT", 1000)
     case = draw(f"turns {seed}")
     assert counted(csp.count(case.puzzle, **case.keywords)) == case.twin.count()

@@ -2,15 +2,16 @@
 
 import math
 import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any, TypeVar
 
+from csp.base.signals import ctrl_c_unswallowed, handling, in_main_thread, uninterrupted
+
 T = TypeVar("T")
 
-STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+LONGEST_ALARM = 1e8  # seconds; the system's timer refuses much more
 
 
 class OutOfTime(BaseException):
@@ -18,21 +19,28 @@ class OutOfTime(BaseException):
 
 
 class Watch:
-    """Long loops call `tick`; a progress display reads `phase` and `news`."""
+    """Goes wherever a job goes. Long loops call `tick`, which raises once time is up."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        self.started = self._entered = monotonic()
+        self.started = monotonic()
         self.deadline = math.inf if seconds is None else self.started + seconds
+        self.solver: str | None = None  # the one that is at work, or that was last
         self.phase = "prepare"
-        self.news = ""
-        self.figures: dict[str, Any] = {}
+        self.news = ""  # for the progress line, such as "120 layouts"
+        self.figures: dict[str, Any] = {}  # for `--stats`
         self.warnings: list[str] = []
         self.on_warning: Callable[[str], None] = lambda warning: None
-        self._seconds: dict[str, float] = {}
+        self._phase_started = self.started
+        self._seconds: dict[str, float] = {}  # spent in each phase
 
     @property
     def elapsed(self) -> float:
         return monotonic() - self.started
+
+    @property
+    def worked(self) -> float:
+        """The seconds so far, less those spent on importing solvers."""
+        return self.elapsed - self._seconds.get("import", 0)
 
     @property
     def remaining(self) -> float:
@@ -59,16 +67,26 @@ class Watch:
             yield item
 
     def enter(self, phase: str) -> None:
-        now, ended = monotonic(), self.phase
-        self._seconds[ended] = self._seconds.get(ended, 0) + now - self._entered
-        self.phase, self._entered = phase, now
+        """Charge the time from now on to a phase."""
+        now = monotonic()
+        spent = now - self._phase_started
+        self._seconds[self.phase] = self._seconds.get(self.phase, 0) + spent
+        self.phase = phase
+        self._phase_started = now
 
     @contextmanager
     def during(self, phase: str) -> Iterator[None]:
+        """Charge a block to a phase, and then go back to the phase before."""
         before = self.phase
         self.enter(phase)
         yield
         self.enter(before)
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        """For the import of a large library, which takes longer than most solves."""
+        with self.during("import"), uninterrupted():
+            yield
 
     def aside(self, phase: str, seconds: float = math.inf) -> "Watch":
         """A watch for a side job, which counts here as one phase and keeps its own figures."""
@@ -82,18 +100,28 @@ class Watch:
         return watch
 
     def stats(self) -> dict[str, Any]:
-        self.enter(self.phase)
+        """The figures, with the seconds of each phase."""
+        self.enter(self.phase)  # which brings the current phase's time up to date
         seconds = {**self._seconds, "total": self.elapsed}
-        return {"seconds": {k: round(v, 4) for k, v in seconds.items()}, **self.figures}
+        rounded = {phase: round(spent, 4) for phase, spent in seconds.items()}
+        return {"seconds": rounded, **self.figures}
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
         """Hold code that cannot tick (a blocked read, a user's function) to the deadline.
 
-        This needs the alarm signal, so it does nothing where that is missing or in use.
+        Such code may catch the exception that was to stop it, and go on with a wrong value. So
+        the block's work is thrown away if time ran out, or Ctrl-C came, while it ran.
         """
         self.tick()
-        if self.remaining > 1e8 or not _alarm_is_free():
+        with ctrl_c_unswallowed(), self._alarm():
+            yield
+        self.tick()
+
+    @contextmanager
+    def _alarm(self) -> Iterator[None]:
+        """Raise `OutOfTime` at the deadline, unless the alarm signal is missing or in use."""
+        if self.remaining > LONGEST_ALARM or not _alarm_is_free():
             yield
             return
 
@@ -102,41 +130,14 @@ class Watch:
 
         with handling([signal.SIGALRM], ring):
             try:
-                signal.setitimer(signal.ITIMER_REAL, max(self.remaining, 1e-3))
+                delay = max(self.remaining, 0.001)  # a delay of 0 would switch the alarm off
+                signal.setitimer(signal.ITIMER_REAL, delay)
                 yield
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Keep Ctrl-C and the like until the block ends: an import that is cut short stays broken."""
-    received: list[int] = []
-    handled = [number for number in STOPPING if callable(signal.getsignal(number))]
-    with handling(handled, lambda number, _: received.append(number)):
-        yield
-    if received:
-        signal.raise_signal(received[0])
-
-
-@contextmanager
-def handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> Iterator[None]:
-    """Only the main thread can handle signals, so elsewhere this does nothing."""
-    before = {number: signal.signal(number, handler) for number in numbers if _in_main_thread()}
-    try:
-        yield
-    finally:
-        for number, usual in before.items():
-            signal.signal(number, usual)
-
-
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
-
-
 def _alarm_is_free() -> bool:
-    return (
-        hasattr(signal, "setitimer")
-        and _in_main_thread()
-        and signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
-    )
+    if not hasattr(signal, "setitimer") or not in_main_thread():
+        return False
+    return signal.getsignal(signal.SIGALRM) is signal.SIG_DFL

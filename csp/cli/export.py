@@ -9,7 +9,8 @@ import click
 
 from csp.api import run_graph
 from csp.base.errors import InputError, in_file
-from csp.base.watch import Watch, uninterrupted
+from csp.base.signals import uninterrupted
+from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
 from csp.cli.jobs import Command

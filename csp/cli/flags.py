@@ -11,8 +11,8 @@ import click
 
 from csp.base.errors import InputError, excerpt, printable
 from csp.base.limits import check_choice
+from csp.base.signals import uninterrupted
 from csp.base.text import from_file, from_string
-from csp.base.watch import uninterrupted
 from csp.options import ENCODINGS, Options, checked
 from csp.reading import from_file_or_link
 

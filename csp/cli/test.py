@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from csp.base.errors import plural
-from csp.base.watch import STOPPING, handling
+from csp.base.signals import STOPPING, handling
 from csp.cli import flags as shared
 from csp.cli.console import say, say_json
 from csp.generate.catalogue import cases

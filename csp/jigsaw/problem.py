@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from csp.base.grid import AS_GIVEN, POSES, Cell, Layout, Picture, Pose, Seam, Size
+from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, Pose, Seam, Size
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import Arrangement, Jigsaw, Look
 from csp.jigsaw.rules import builtin
-from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule
+from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule, poses_in_all
 from csp.jigsaw.rules.syntax import holds
 from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, Value, View
 
@@ -20,7 +20,7 @@ from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, Value, 
 class OwnConstraints(NamedTuple):
     """What a user adds to the CP-SAT model itself. No other solver, and no verifier, can see it."""
 
-    title: str
+    title: str  # what a conflict calls those that have no name
     names: list[str]  # that a conflict may list; known once the constraints have run
     constrain: Callable[[Any], None] | None = None  # adds them to a new model
     model: Any = None  # or a model that has them already
@@ -37,17 +37,21 @@ class Encoder(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """Says what a layout must be like, and works out what follows from that for any solver."""
+
     puzzle: Jigsaw
     board: Size
     rules: tuple[Rule, ...] = ()  # the user's
     defaults: tuple[Rule, ...] = ()  # the format's
     match_seams: bool = True
-    own: OwnConstraints | None = None
+    own_constraints: OwnConstraints | None = None
     own_encoding: Encoder | None = None
     is_misread: bool = False  # whether the board is a guess that a slip in the file has forced
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
+
+    # The rules.
 
     @property
     def all_rules(self) -> tuple[Rule, ...]:
@@ -67,17 +71,12 @@ class Problem:
     @property
     def is_stated_by_rules(self) -> bool:
         """Whether the verifier can tell all that is asked. If not, only the CP-SAT model can."""
-        return not (self.own or self.own_encoding)
-
-    @property
-    def may_break_symmetry(self) -> bool:
-        """Of the board, or between twins. It could lose a start."""
-        return self.is_stated_by_rules and not self.start
+        return self.own_constraints is None and self.own_encoding is None
 
     @property
     def may_prune_by_rules(self) -> bool:
         """Own constraints keep one model, in which an explanation must be able to lift a rule."""
-        return not self.own
+        return self.own_constraints is None
 
     @cached_property
     def judged(self) -> NotModelledError | None:
@@ -94,29 +93,41 @@ class Problem:
             return error
         return None
 
-    def without_goals(self) -> "Problem":
-        return self.under(rule for rule in self.rules if not rule.form.goal)
+    # The goals, which are rules that prefer some layouts to others.
 
     @property
     def has_goals(self) -> bool:
         return any(rule.form.goal for rule in self.rules)
 
-    def scores(self, board: View) -> dict[str, Value]:
-        """For each goal that a rule sets, in order, how well a board meets it."""
-        by_goal = {goal: [r.form for r in self.rules if r.form.goal == goal] for goal in GOALS}
-        return {
-            g: sum(form.score(board) for form in forms) for g, forms in by_goal.items() if forms
-        }
+    def without_goals(self) -> "Problem":
+        return self.under(rule for rule in self.rules if not rule.form.goal)
+
+    def scores(self, view: View) -> dict[str, Value]:
+        """For each goal that a rule sets, in order of rank, how well the layout meets it."""
+        scores = {}
+        for goal in GOALS:
+            if rules := [rule for rule in self.rules if rule.form.goal == goal]:
+                scores[goal] = sum(rule.form.score(view) for rule in rules)
+        return scores
 
     def merit(self, layout: Layout) -> tuple[int, ...]:
-        """A greater one is better."""
+        """A layout's scores, to be compared with another's. The greater is the better."""
         return tuple(self.scores(LayoutView(self.context, layout)).values())
 
     def unmet(self, layout: Layout) -> list[str] | None:
         """The preferences that a layout does not keep; None if there are none to keep."""
-        wishes = [rule for rule in self.rules if rule.form.goal == PREFERENCES]
-        laid = LayoutView(self.context, layout)
-        return [rule.text for rule in wishes if not rule.form.score(laid)] if wishes else None
+        preferences = [rule for rule in self.rules if rule.form.goal == PREFERENCES]
+        if not preferences:
+            return None
+        view = LayoutView(self.context, layout)
+        return [rule.text for rule in preferences if not rule.form.score(view)]
+
+    def is_perfect(self, layout: Layout) -> bool:
+        """Whether it is plain that no layout is better: it keeps all that was asked for."""
+        only_prefers = all(rule.form.goal in (None, PREFERENCES) for rule in self.rules)
+        return only_prefers and not self.unmet(layout)
+
+    # The board and its seams.
 
     @property
     def has_spares(self) -> bool:
@@ -129,9 +140,8 @@ class Problem:
     @cached_property
     def fit(self) -> Fit:
         tolerances = [rule.arguments[0] for rule in self.rules_of(builtin.tolerance)]
-        return Fit(
-            self.puzzle.pixels, min(tolerances, default=0), bool(self.rules_of(builtin.halves))
-        )
+        halves = bool(self.rules_of(builtin.halves))
+        return Fit(self.puzzle.pixels, min(tolerances, default=0), halves)
 
     @cached_property
     def context(self) -> Context:
@@ -141,13 +151,31 @@ class Problem:
     def seams(self) -> list[Seam]:
         return list(self.board.seams(self.wrap))
 
+    def layout_of(self, looks: Arrangement) -> Layout:
+        return self.board.in_rows(looks[cell].placement for cell in self.board.cells())
+
+    def fits_itself(self, look: Look) -> bool:
+        """On a torus one cell thick, a tile meets its own far side."""
+        if not self.wrap:
+            return True
+        north, east, south, west = look.sides
+        fits_above = self.board.rows > 1 or not self.fit.misfit(north, south)
+        fits_beside = self.board.cols > 1 or not self.fit.misfit(west, east)
+        return fits_above and fits_beside
+
+    # What turns one layout into another, so that a solver need find only one of them.
+
+    @property
+    def may_break_symmetry(self) -> bool:
+        """We know no symmetry of a user's code, and breaking one could lose a given start."""
+        return self.is_stated_by_rules and not self.start
+
     @cached_property
     def rule_symmetries(self) -> tuple[Pose, ...]:
         """The poses of the whole board that keep every rule true, whatever they do to its shape."""
-        kept = {rule.form.symmetries for rule in self.all_rules}
         if not self.may_break_symmetry:
             return (AS_GIVEN,)
-        return tuple(p for p in POSES if all(p in k for k in kept))
+        return poses_in_all(rule.form.symmetries for rule in self.all_rules)
 
     @cached_property
     def symmetries(self) -> tuple[Pose, ...]:
@@ -157,28 +185,17 @@ class Problem:
     @cached_property
     def twins(self) -> Twins:
         """The identical tiles that the rules cannot tell apart."""
-        kept = {rule.form.twin_poses for rule in self.all_rules}
-        poses = [pose for pose in POSES if all(pose in each for each in kept)]
         if not self.may_break_symmetry:
-            poses = []
-        return Twins(self.puzzle, poses, {tile for rule in self.all_rules for tile in rule.tiles})
-
-    def layout_of(self, looks: Arrangement) -> Layout:
-        return self.board.in_rows(looks[cell].placement for cell in self.board.cells())
-
-    def fits_itself(self, look: Look) -> bool:
-        """On a torus one cell thick, a tile meets its own far side."""
-        if not self.wrap:
-            return True
-        north, east, south, west = look.sides
-        ends = ((self.board.rows, north, south), (self.board.cols, west, east))
-        return not any(size == 1 and self.fit.misfit(one, other) for size, one, other in ends)
+            return Twins(self.puzzle, ())
+        poses = poses_in_all(rule.form.twin_poses for rule in self.all_rules)
+        named = {tile for rule in self.all_rules for tile in rule.tiles}
+        return Twins(self.puzzle, poses, named)
 
     # What the local rules allow in each cell.
 
     @cached_property
     def regions(self) -> dict[int, list[Region]]:
-        """By tile."""
+        """For each tile that a rule places, the regions that it must keep to."""
         regions = defaultdict(list)
         for rule in self.all_rules:
             if rule.form.region:
@@ -187,11 +204,13 @@ class Problem:
         return dict(regions)
 
     @cached_property
-    def look_rules(self) -> list[Rule]:
-        return [rule for rule in self.all_rules if rule.form.look_test]
+    def pinned(self) -> dict[Cell, int]:
+        """The cells that a tile must have, since its region has no other."""
+        pins = [region for region in self._all_regions if region.is_pin]
+        return {cell: pin.tile for pin in pins for cell in pin.cells}
 
     def zone(self, cell: Cell) -> Hashable:
-        """Cells of one zone allow the same looks. Even a large board has few zones."""
+        """A key that is the same for cells that allow the same looks. A board has few zones."""
         return self.board.rim(cell), self._regions_at.get(cell)
 
     @cached_property
@@ -201,41 +220,46 @@ class Problem:
 
     def allowed(self, cell: Cell) -> list[Look]:
         """All the looks that the rules allow in a cell. Cells of one zone share one list."""
-        zone, puzzle = self.zone(cell), self.puzzle
+        zone = self.zone(cell)
         if zone not in self._allowed:
-            looks = puzzle.looks_of[self.pinned[cell]] if cell in self.pinned else puzzle.looks
+            looks = self.puzzle.looks
+            if cell in self.pinned:
+                looks = self.puzzle.looks_of[self.pinned[cell]]
             self._allowed[zone] = self.allowed_of(cell, looks)
         return self._allowed[zone]
 
     def allowed_of(self, cell: Cell, looks: list[Look]) -> list[Look]:
+        """Those of some looks that the rules allow in a cell."""
         if cell in self.pinned:
             looks = [look for look in looks if look.tile == self.pinned[cell]]
-        for rule in self.look_rules:
+        for rule in self._look_rules:
             rim = self.board.rim(cell)
             looks = [look for look in looks if rule.allows(self.context, look, rim)]
-        if not (regions := self.regions):
-            return looks
-        return [
-            look
-            for look in looks
-            if look.tile not in regions or all(r.allows(cell, look) for r in regions[look.tile])
-        ]
+        regions = self.regions
+        if regions:
+            looks = [
+                look
+                for look in looks
+                if look.tile not in regions or self._keeps_to_its_regions(look, cell)
+            ]
+        return looks
+
+    def _keeps_to_its_regions(self, look: Look, cell: Cell) -> bool:
+        return all(region.allows(cell, look) for region in self.regions[look.tile])
+
+    @cached_property
+    def _look_rules(self) -> list[Rule]:
+        return [rule for rule in self.all_rules if rule.form.look_test]
+
+    @property
+    def _all_regions(self) -> list[Region]:
+        return [region for regions in self.regions.values() for region in regions]
 
     @cached_property
     def _regions_at(self) -> dict[Cell, tuple[int, ...]]:
         """For each cell, the numbers of the regions that name it."""
         numbers = defaultdict(list)
-        for number, region in enumerate(r for each in self.regions.values() for r in each):
+        for number, region in enumerate(self._all_regions):
             for cell in region.cells:
                 numbers[cell].append(number)
         return {cell: tuple(each) for cell, each in numbers.items()}
-
-    @cached_property
-    def pinned(self) -> dict[Cell, int]:
-        """The cells that a tile must have, since its region has no other."""
-        return {
-            min(region.cells): region.tile
-            for each in self.regions.values()
-            for region in each
-            if region.inside and len(region.cells) == 1 and not region.may_be_spare
-        }

@@ -13,7 +13,8 @@ from time import sleep
 from typing import Any, NamedTuple
 
 from csp.base.errors import InputError, excerpt
-from csp.base.watch import Watch, uninterrupted
+from csp.base.signals import uninterrupted
+from csp.base.watch import Watch
 
 MOST_OUTPUT = 2**20  # bytes, on both streams together
 _POLL_SECONDS = 0.005

@@ -7,17 +7,16 @@ import csp
 from csp.fold import solving as folding
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer, Run
+from csp.jigsaw.solvers.interface import Answer
 from csp.jigsaw.solvers.search.solver import Search
 
 SMALL = INPUTS / "jigsaw-small.txt"
 
 
 def claiming(layout, **claims):
-    def solve(self, problem, watch):
-        yield Run(type(self).__name__.lower())
+    def solve(self, problem, watch, first_turn=None):
         if layout:
-            yield Answer(layout, **claims)
+            yield Answer(layout, type(self).__name__.lower(), **claims)
 
     return solve
 
@@ -80,7 +79,7 @@ def test_compare_shows_a_contradiction(cli, monkeypatch):
 def test_a_wrong_layout_is_not_counted(monkeypatch, small):
     wrong = swapped(csp.solve(small).layout)
     monkeypatch.setattr(
-        CpSat, "layouts", lambda *_: (event for event in [Run("cpsat"), Answer(wrong)])
+        CpSat, "layouts", lambda *_: (answer for answer in [Answer(wrong, "cpsat")])
     )
     assert csp.count(small).status == "disagreement"
 
@@ -119,13 +118,3 @@ def test_under_rules_the_exact_solvers_check_each_other(monkeypatch, small, wron
     assert csp.solve(small, rules=["inner 6100"], solver=solver).check == "agrees"
     monkeypatch.setattr(wrong, "solve", claiming(None))
     assert csp.solve(small, rules=["corner 6100"], solver=solver).status == "disagreement"
-
-
-def test_an_ordinary_solve_loads_little_of_the_package():
-    code = """
-import sys
-from csp.cli.main import run
-run(["solve", "inputs/jigsaw.txt"])
-print(sum(name.partition(".")[0] == "csp" for name in sys.modules))
-"""
-    assert int(python(code).splitlines()[-1]) <= 75

@@ -4,7 +4,7 @@ import pytest
 from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
-from csp.jigsaw.solvers.best import solver as best
+from csp.jigsaw.solvers.best import starts as best
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]

@@ -26,7 +26,7 @@ SECONDS_A_BOARD = 10.0  # without a time limit; a long thin board can take for e
 CONVINCING = 0.9  # of the sides that have a partner; a right board joins nearly all of them
 
 
-class Choice(NamedTuple):
+class BoardChoice(NamedTuple):
     board: Size
     undecided: tuple[Size, ...] = ()  # if the tiles are not known to fill it: others they may
     in_doubt: bool = False  # whether they fit it so poorly that it may be the wrong one
@@ -34,15 +34,15 @@ class Choice(NamedTuple):
 
 def first_guess(request: Request) -> Size | None:
     """A board on which a solve is itself the test of it, which saves searching first."""
-    if request.known_board or request.own or _allows_damage(request):
+    if request.known_board or request.own_constraints or _allows_damage(request):
         return None
     boards = _plausible_boards(request)
     return boards[0] if boards and request.names_only_cells_of(boards[0]) else None
 
 
-def choose_board(request: Request, watch: Watch, refuted: Size | None = None) -> Choice:
+def choose_board(request: Request, watch: Watch, refuted: Size | None = None) -> BoardChoice:
     if request.known_board:
-        return Choice(request.known_board)
+        return BoardChoice(request.known_board)
     fit = _best_fit(request, watch) if _allows_damage(request) else None
     if fit and not fit.in_doubt:
         return fit
@@ -60,7 +60,7 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
             advice = advice or "--size gives the board"
             watch.warn(f"no layout was found on the {plausible[0]} board; {advice}")
         if fills:
-            return Choice(board)
+            return BoardChoice(board)
         if fills is None:
             undecided.append(board)
     if fit:
@@ -102,12 +102,12 @@ def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | No
     return has_layout(Dispatcher(Options()), problem, watch, "size", share)
 
 
-def _best_fit(request: Request, watch: Watch) -> Choice:
+def _best_fit(request: Request, watch: Watch) -> BoardChoice:
     """The board on which a quick assembly matches the most seams; of equals, breaks the fewest."""
     puzzle = request.puzzle
     boards = rectangles(len(puzzle.tiles))
     if puzzle.kind == "pieces":  # colours fit any board about as well
-        return Choice(boards[0], in_doubt=len(boards) > 1)
+        return BoardChoice(boards[0], in_doubt=len(boards) > 1)
     from csp.jigsaw.solvers.best.assembly import assembled_mismatches
 
     matched: dict[Size, int] = {}
@@ -118,10 +118,10 @@ def _best_fit(request: Request, watch: Watch) -> Choice:
         broken = assembled_mismatches(problem, watch.aside("size"))
         # Another shape would cut this picture at least once across, which breaks more than this.
         if 2 * broken <= board.rows:
-            return Choice(board)
+            return BoardChoice(board)
         matched[board] = len(problem.seams) - broken
     board = max(reversed(matched), key=matched.__getitem__)
     pairs = (4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)) // 2
     if matched[board] >= (pairs if is_one_off(puzzle) else CONVINCING * pairs):
-        return Choice(board)
-    return Choice(boards[0], in_doubt=True)
+        return BoardChoice(board)
+    return BoardChoice(boards[0], in_doubt=True)

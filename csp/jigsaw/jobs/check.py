@@ -7,13 +7,13 @@ from dataclasses import replace
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.jobs.dispatch import Dispatcher, import_solver
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import blame, disputed
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.jigsaw.solvers.interface import Answer, Solver
+from csp.jigsaw.solvers.interface import Solver
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
 from csp.result import Check, Result, warned
@@ -32,7 +32,7 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result
     result = replace(result, check="stuck", checker=name)
     yield result
     problem, checker = replace(problem, own_encoding=None), Dispatcher(Options(solver=name))
-    checker.load(name, job.watch)
+    import_solver(name, job.watch)
     is_unlikely = problem.fit.tolerance or (result.layout and name == strategy.solvers[0])
     seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     watch = job.watch.aside("check", max(seconds, SECONDS_A_TILE * problem.board.area))
@@ -52,8 +52,8 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result
 def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | None:
     """Its first; under goals, its best."""
     layout = None
-    with closing(checker.solve(problem, watch)) as events:
-        for answer in (event for event in events if isinstance(event, Answer)):
+    with closing(checker.solve(problem, watch)) as answers:
+        for answer in answers:
             layout = answer.layout
             if not problem.has_goals:
                 break

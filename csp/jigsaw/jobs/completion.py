@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from csp.base.grid import Layout
-from csp.base.watch import Watch, uninterrupted
+from csp.base.grid import Cell, Layout
+from csp.base.watch import Watch
 from csp.jigsaw.formats.layouts import PartialLayout
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.problem import Problem
@@ -14,6 +14,7 @@ from csp.options import Options
 
 
 def misfits(given: PartialLayout, problem: Problem) -> list[str]:
+    """Why a layout cannot be one of this problem's at all."""
     if given.board != problem.board:
         return [f"the layout is {given.board}, but the board is {problem.board}"]
     return misused_tiles(problem.puzzle, given.tiles.values())
@@ -21,23 +22,40 @@ def misfits(given: PartialLayout, problem: Problem) -> list[str]:
 
 def completed(given: PartialLayout, problem: Problem, watch: Watch) -> Layout:
     """Poses that are not given are sought, and empty cells get the tiles that are left."""
-    puzzle, placed = problem.puzzle, set(given.tiles.values())
-    left = (tile for tile in puzzle.by_id if tile not in placed)
-    tiles = {c: given.tiles[c] if c in given.tiles else next(left) for c in given.board.cells()}
+    puzzle = problem.puzzle
+    tiles = _with_every_cell_filled(given, problem)
     if len(given.poses) == len(given.tiles):
         return given._replace(tiles=tiles).layout()
-    if given.is_full and (faultless := _faultless(given, problem, watch)):
-        return faultless
+    if given.is_full:
+        faultless = _with_faultless_poses(given, problem, watch)
+        if faultless:
+            return faultless
+
     looks = {cell: puzzle.looks_of[tile] for cell, tile in tiles.items()}
-    looks |= {cell: [puzzle.look(tiles[cell], pose)] for cell, pose in given.poses.items()}
-    with uninterrupted():
+    for cell, pose in given.poses.items():
+        looks[cell] = [puzzle.look(tiles[cell], pose)]
+    with watch.importing():  # of OR-Tools
         from csp.jigsaw.solvers.best.poses import best_poses
     return best_poses(problem, looks, set(given.tiles), watch)
 
 
-def _faultless(given: PartialLayout, problem: Problem, watch: Watch) -> Layout | None:
-    pins = (pin_rule(tile, cell, given.poses.get(cell)) for cell, tile in given.tiles.items())
+def _with_every_cell_filled(given: PartialLayout, problem: Problem) -> dict[Cell, int]:
+    placed = set(given.tiles.values())
+    left_over = (tile for tile in problem.puzzle.by_id if tile not in placed)
+    return {
+        cell: given.tiles[cell] if cell in given.tiles else next(left_over)
+        for cell in given.board.cells()
+    }
+
+
+def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) -> Layout | None:
+    """The given tiles in their cells, posed so that no seam or rule is broken, if they can be."""
+    pins = [pin_rule(tile, cell, given.poses.get(cell)) for cell, tile in given.tiles.items()]
     rules = (*problem.without_goals().rules, *pins)
-    pinned = replace(problem, rules=rules, match_seams=True, own=None, own_encoding=None)
-    found = first_answer(Dispatcher(Options()).search(watch), pinned, watch.aside("poses"))
-    return found[1].layout if found else None
+    pinned = replace(
+        problem, rules=rules, match_seams=True, own_constraints=None, own_encoding=None
+    )
+    # With every tile pinned there is little to search, so it needs no OR-Tools and no short cut.
+    search = Dispatcher(Options(solver="search", prune=False))
+    answer = first_answer(search, pinned, watch.aside("poses"))
+    return answer.layout if answer else None

@@ -1,5 +1,6 @@
 """Count layouts. A solver finds at least one of each symmetric set; its images are added here."""
 
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -13,91 +14,98 @@ from csp.base.limits import check_range
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
-from csp.jigsaw.jobs.report import disputed, with_run
+from csp.jigsaw.jobs.report import by_solver_of, disputed
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import Twins, image
-from csp.jigsaw.solvers.interface import Run
 from csp.jigsaw.verifier import inspect
 from csp.result import Count
 
 
 def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
     job = Job(request, watch, counting=True)
-    attempt = partial(_attempt, job, check_range("limit", limit, 1))
+    attempt = partial(_counts, job, limit=check_range("limit", limit, 1))
     return job.run(attempt, Count, layouts=[] if listed else None)
 
 
-def _attempt(job: Job, limit: int | None, problem: Problem, blank: Count) -> Generator[Count]:
-    """In a portfolio each solver counts for itself, and the report is of the one ahead."""
-    tallies: dict[Run, _Tally] = {}
-    with closing(job.solver.layouts(problem, job.watch)) as events:
-        for event in events:
-            if isinstance(event, Run):
-                tally = tallies.setdefault(event, _Tally(problem, with_run(blank, event)))
-                yield max([tally, *tallies.values()], key=len).report()
-                continue
-            for layout in job.watch.each(tally.new_layouts(event.layout)):
+def _counts(job: Job, problem: Problem, blank: Count, limit: int | None) -> Generator[Count]:
+    """The count as it grows. In a portfolio each solver counts alone, and the leader is shown."""
+    new_tally = partial(_Tally, problem, keeps_layouts=blank.layouts is not None)
+    tallies: dict[str, _Tally] = defaultdict(new_tally)
+    with closing(job.solver.layouts(problem, job.watch)) as answers:
+        for answer in answers:
+            tally = tallies[answer.solver]
+            named = by_solver_of(answer, blank)
+            for layout in job.watch.each(tally.new_layouts(answer.layout)):
                 if faults := inspect(problem, layout).against(problem):
-                    yield disputed(tally.report(), str(tally.blank.solver), faults)
+                    yield disputed(tally.reported(named), answer.solver, faults)
                     return
                 tally.add(layout)
-                if len(tally) == limit:
-                    yield replace(tally.report(), status="solved")
+                if tally.total == limit:
+                    yield replace(tally.reported(named), status="solved")
                     return
-                if len(tally) == max(map(len, tallies.values())):
-                    job.watch.news = f"{len(tally):,} layouts"
-                    yield tally.report()
-    yield replace(tally.report(), status="solved" if len(tally) else "infeasible", complete=True)
+                if tally.total == max(each.total for each in tallies.values()):
+                    job.watch.news = f"{tally.total:,} layouts"
+                    yield tally.reported(named)
+    finished = job.by_last_solver(problem, blank)
+    final = tallies[str(finished.solver)].reported(finished)
+    yield replace(final, status="solved" if final.total else "infeasible", complete=True)
 
 
 class _Tally:
-    """Layouts are remembered by a 128-bit digest, so that millions fit."""
+    """The layouts that one solver has found. Each is kept as a digest, so that millions fit."""
 
-    def __init__(self, problem: Problem, blank: Count) -> None:
-        self.problem, self.blank = problem, blank
+    def __init__(self, problem: Problem, keeps_layouts: bool) -> None:
+        self.problem = problem
+        self.identical = Twins(problem.puzzle, POSES)  # all of them, whatever the rules tell apart
         self.seen: set[bytes] = set()
-        self.distinct: set[bytes] = set()
-        self.twins = Twins(problem.puzzle, POSES)  # all of them, whatever the rules tell apart
-        self.essential: set[bytes] = set()
-        self.listed: list[Layout] | None = None if blank.layouts is None else []
+        self.distinct: set[bytes] = set()  # one digest for a layout and all its images
+        self.essential: set[bytes] = set()  # and for all their swaps of identical tiles
+        self.layouts: list[Layout] | None = [] if keeps_layouts else None
 
-    def __len__(self) -> int:
+    @property
+    def total(self) -> int:
         return len(self.seen)
 
     def new_layouts(self, found: Layout) -> Iterator[Layout]:
-        """What a solver's layout stands for: its images, with twins swapped in every way."""
+        """The unseen layouts that a solver's one stands for: its images, and its twins' swaps."""
         if _digest(found) in self.seen:
             return
         problem = self.problem
-        if self.twins.kinds:
-            images = (image(problem.puzzle, found, pose) for pose in problem.board.symmetries)
-            self.essential.add(min(_digest([self.twins.pattern(each)]) for each in images))
+        puzzle, all_poses = problem.puzzle, problem.board.symmetries
+        if self.identical.kinds:
+            patterns = [self.identical.pattern(image(puzzle, found, pose)) for pose in all_poses]
+            self.essential.add(min(_digest([pattern]) for pattern in patterns))
         for layout in problem.twins.swaps(found):
-            posed = {p: image(problem.puzzle, layout, p) for p in problem.board.symmetries}
-            digests = {pose: _digest(each) for pose, each in posed.items()}
+            images = {pose: image(puzzle, layout, pose) for pose in all_poses}
+            digests = {pose: _digest(each) for pose, each in images.items()}
             self.distinct.add(min(digests.values()))
-            yield from (posed[p] for p in problem.symmetries if digests[p] not in self.seen)
+            for pose in problem.symmetries:  # only these are sure to obey the rules
+                if digests[pose] not in self.seen:
+                    yield images[pose]
 
     def add(self, layout: Layout) -> None:
         try:
-            limits.LAYOUTS.check(len(self) + 1)
-            if self.listed is not None:
-                limits.LISTED_CELLS.check((len(self) + 1) * self.problem.board.area)
-                self.listed.append(layout)
+            limits.LAYOUTS.check(self.total + 1)
+            if self.layouts is not None:
+                limits.LISTED_CELLS.check((self.total + 1) * self.problem.board.area)
+                self.layouts.append(layout)
         except LimitError as error:
             raise StuckError(f"stopped {error}") from None  # the count so far is worth having
         self.seen.add(_digest(layout))
 
-    def report(self) -> Count:
+    def reported(self, report: Count) -> Count:
+        essential = self.essential if self.identical.kinds else self.distinct
         return replace(
-            self.blank,
-            total=len(self),
+            report,
+            total=self.total,
             distinct=len(self.distinct),
-            essential=len(self.essential or self.distinct),
-            layouts=self.listed,
+            essential=len(essential),
+            layouts=self.layouts,
         )
 
 
 def _digest(layout: Layout) -> bytes:
+    """128 bits, which no two layouts will share."""
+    # One number for a placement is far quicker to print than the placement itself.
     numbers = [8 * tile + 4 * flipped + turns for row in layout for tile, turns, flipped in row]
     return blake2b(repr(numbers).encode(), digest_size=16).digest()

@@ -1,21 +1,21 @@
-"""Run the solvers that a problem's strategy names. Each is imported only when it is to run."""
+"""Run the solvers that a problem's strategy names."""
 
 from __future__ import annotations
 
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from csp.base.errors import LimitError, StuckError
-from csp.base.watch import OutOfTime, Watch, uninterrupted
+from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.jobs.strategy import strategy_for
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer, Cache, Events, Run, Strategy, first_answer
-from csp.jigsaw.solvers.portfolio import best_listed, interleaved
+from csp.jigsaw.solvers.interface import Answer, Answers, Cache, Strategy, Turns, first_answer
+from csp.jigsaw.solvers.listing import best_of_all, best_of_some
+from csp.jigsaw.solvers.portfolio import first_turn_only, in_turns
 from csp.jigsaw.verifier import broken_seams
 from csp.options import Options
 
@@ -23,96 +23,169 @@ if TYPE_CHECKING:
     from csp.jigsaw.solvers.cpsat.solver import CpSat
     from csp.jigsaw.solvers.search.solver import Search
 
-CLOSER_FIT_SECONDS = 30.0
+CLOSER_FIT_SECONDS = 30.0  # at most, for each stricter tolerance
 
 
 class Dispatcher:
-    """A job poses many problems: on other boards, under fewer rules. Each gets its own strategy."""
+    """The solver that a job talks to. It gives each problem to the solvers of its strategy.
+
+    One job poses many problems: on other boards, or under fewer rules. `counting` says that the
+    job wants every layout, and not just one.
+    """
 
     def __init__(
         self, options: Options, counting: bool = False, cache: Cache | None = None
     ) -> None:
-        self.options, self.counting, self.cache = options, counting, cache or Cache()
+        self.options = options
+        self.counting = counting
+        self.cache = cache or Cache()
 
     def strategy(self, problem: Problem, watch: Watch) -> Strategy:
         with watch.enforced():  # it runs the user's rules
             return strategy_for(problem, self.options, self.counting)
 
-    def solve(self, problem: Problem, watch: Watch) -> Events:
+    def solve(self, problem: Problem, watch: Watch) -> Answers:
+        """Give ever better answers. To end without one claims a proof that no layout exists."""
         strategy = self.strategy(problem, watch)
-        for pixels in strategy.closer_fits:
-            aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
-            with suppress(OutOfTime, StuckError, LimitError):
-                if found := self._closer(problem, pixels, aside):
-                    watch.figures.update(aside.figures)
-                    yield from (found[0], Answer(found[1].layout))
-                    return
-        if strategy.most_listed and problem.has_goals:
-            layouts = self.layouts(problem, watch)
-            is_settled = yield from best_listed(problem, layouts, strategy.most_listed)
+        watch.solver = strategy.solvers[0]
+
+        if answer := self._with_a_closer_fit(problem, strategy, watch):
+            yield answer
+            return
+        if problem.has_goals and strategy.most_listed:
+            listing = self.layouts_briefly(problem, watch)
+            is_settled = yield from best_of_some(problem, listing, strategy.most_listed)
             if is_settled:
                 return
-        if strategy.best:
-            cpsat = self.cpsat(strategy, watch)
-            from csp.jigsaw.solvers.best.solver import Best
 
-            exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
-            yield from Best(strategy, cpsat, exact).solve(problem, watch)
+        if strategy.best:
+            yield from self._best(problem, strategy, watch)
         elif strategy.solvers == ("greedy",):
             yield from Greedy().solve(problem, watch)
-        elif strategy.solvers == ("search",) and problem.has_goals:
-            yield from best_listed(problem, self.layouts(problem, watch))
+        elif problem.has_goals and strategy.solvers == ("search",):
+            yield from best_of_all(problem, self.layouts(problem, watch))
         else:
-            yield from self._portfolio(strategy, problem, watch, lists=False)
+            yield from self._in_turns(strategy.solvers, problem, strategy, watch, listing=False)
 
-    def layouts(self, problem: Problem, watch: Watch) -> Events:
-        return self._portfolio(self.strategy(problem, watch), problem, watch, lists=True)
+    def layouts(self, problem: Problem, watch: Watch) -> Answers:
+        """Give every layout, up to `problem.symmetries` and `problem.twins`, perhaps repeatedly."""
+        strategy = self.strategy(problem, watch)
+        return self._in_turns(strategy.solvers, problem, strategy, watch, listing=True)
 
-    def _closer(self, problem: Problem, pixels: int, watch: Watch) -> tuple[Run, Answer] | None:
+    def layouts_briefly(self, problem: Problem, watch: Watch) -> Answers:
+        """The same for one turn of one solver. `StuckError` follows if that is not enough."""
+        strategy = self.strategy(problem, watch)
+        name = strategy.solvers[0]
+        turns = self._turns(name, problem, strategy, watch, listing=True, pauses=True)
+        return in_turns({name: first_turn_only(turns)}, watch, until_answer=False)
+
+    def _in_turns(
+        self,
+        names: tuple[str, ...],
+        problem: Problem,
+        strategy: Strategy,
+        watch: Watch,
+        listing: bool,
+    ) -> Answers:
+        pauses = len(names) > 1
+        solvers = {
+            name: self._turns(name, problem, strategy, watch, listing, pauses) for name in names
+        }
+        return in_turns(solvers, watch, until_answer=not listing)
+
+    def _turns(
+        self,
+        name: str,
+        problem: Problem,
+        strategy: Strategy,
+        watch: Watch,
+        listing: bool,
+        pauses: bool,
+    ) -> Turns:
+        """One exact solver's work. As a generator, it imports nothing until its turn comes."""
+        solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
+        first_turn = strategy.first_turns[name] if pauses else None
+        if listing:
+            yield from solver.layouts(problem, watch, first_turn)
+        else:
+            yield from solver.solve(problem, watch, first_turn)
+
+    def _with_a_closer_fit(
+        self, problem: Problem, strategy: Strategy, watch: Watch
+    ) -> Answer | None:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
-        stricter = problem.under([*problem.rules, Rule("", builtin.tolerance, (pixels,))])
-        if pixels or stricter.fit.most_seams(problem.puzzle) >= len(problem.seams):
-            return first_answer(self, stricter, watch)
-        # Some seams are damaged, so join as many as can be exactly, and see whether that will do.
-        loose = replace(stricter, match_seams=False)
-        if "cpsat" in (strategy := self.strategy(loose, watch)).solvers:
-            cpsat = self.cpsat(strategy, watch)
-            from csp.jigsaw.solvers.best.solver import most_exact_seams
-
-            with closing(most_exact_seams(loose, cpsat, watch)) as events:
-                for event in events:
-                    if isinstance(event, Answer) and not broken_seams(problem, event.layout):
-                        return Run("cpsat", "joins"), event
+        for pixels in strategy.closer_fits:
+            stricter = problem.under([*problem.rules, Rule("", builtin.tolerance, (pixels,))])
+            aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
+            with suppress(OutOfTime, StuckError, LimitError):
+                if pixels == 0 and _some_seam_must_differ(stricter):
+                    answer = self._with_most_seams_exact(stricter, problem, aside)
+                else:
+                    answer = first_answer(self, stricter, aside)
+                if answer:
+                    watch.figures.update(aside.figures)
+                    # Its claims are about the stricter problem, so only the layout is kept.
+                    return Answer(answer.layout, answer.solver, answer.encoding)
         return None
 
-    def load(self, name: str, watch: Watch) -> None:
-        """Import a solver, which takes longer than most solves and is timed apart from them."""
-        with watch.during("import"), uninterrupted():
-            if name == "cpsat":
-                import csp.jigsaw.solvers.cpsat.solver
-            elif name == "search":
-                import csp.jigsaw.solvers.search.solver  # noqa: F401
+    def _with_most_seams_exact(
+        self, exact: Problem, tolerant: Problem, watch: Watch
+    ) -> Answer | None:
+        """Join as many seams exactly as can be, and see whether the rest are within tolerance."""
+        loose = replace(exact, match_seams=False)
+        strategy = self.strategy(loose, watch)
+        if "cpsat" not in strategy.solvers:
+            return None
+        with watch.importing():
+            from csp.jigsaw.solvers.best.solver import most_exact_seams
+        with closing(most_exact_seams(loose, self.cpsat(strategy, watch), watch)) as answers:
+            for answer in answers:
+                if not broken_seams(tolerant, answer.layout):
+                    return answer
+        return None
+
+    def _best(self, problem: Problem, strategy: Strategy, watch: Watch) -> Answers:
+        with watch.importing():
+            from csp.jigsaw.solvers.best.solver import Best
+        exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
+        return Best(self.cpsat(strategy, watch), exact).solve(problem, watch)
 
     def cpsat(self, strategy: Strategy, watch: Watch) -> CpSat:
-        self.load("cpsat", watch)
-        from csp.jigsaw.solvers.cpsat.solver import CpSat
-
         options = self.options
-        tuning = options.params, options.log, options.workers, options.seed
-        return CpSat(strategy, self.cache, *tuning)
+        return cpsat_class(watch)(
+            strategy,
+            self.cache,
+            params=options.params,
+            log=options.log,
+            workers=options.workers,
+            seed=options.seed,
+        )
 
-    def search(self, watch: Watch, first_run: float = 1) -> Search:
-        self.load("search", watch)
+    def search(self, watch: Watch) -> Search:
+        return search_class(watch)(self.options.workers, self.options.executor)
+
+
+def _some_seam_must_differ(problem: Problem) -> bool:
+    return problem.fit.most_seams(problem.puzzle) < len(problem.seams)
+
+
+def cpsat_class(watch: Watch) -> type[CpSat]:
+    """This brings in OR-Tools and networkx, so it is put off until CP-SAT is to run."""
+    with watch.importing():
+        from csp.jigsaw.solvers.cpsat.solver import CpSat
+    return CpSat
+
+
+def search_class(watch: Watch) -> type[Search]:
+    """This brings in NumPy."""
+    with watch.importing():
         from csp.jigsaw.solvers.search.solver import Search
+    return Search
 
-        return Search(first_run, self.options.workers, self.options.executor)
 
-    def _portfolio(self, strategy: Strategy, problem: Problem, watch: Watch, lists: bool) -> Events:
-        def start(name: str) -> Events:
-            effort = strategy.first_runs[name]
-            solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch, effort)
-            return (solver.layouts if lists else solver.solve)(problem, watch)
-
-        if len(strategy.solvers) == 1:
-            return start(*strategy.solvers)
-        return interleaved([partial(start, name) for name in strategy.solvers], not lists)
+def import_solver(name: str, watch: Watch) -> None:
+    """Import a solver ahead of a run that is to be timed."""
+    if name == "cpsat":
+        cpsat_class(watch)
+    elif name == "search":
+        search_class(watch)

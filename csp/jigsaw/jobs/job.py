@@ -9,6 +9,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.census import census, likely_cause
 from csp.jigsaw.jobs.boards import choose_board, first_guess
 from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.jobs.explain import explained
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
@@ -20,62 +21,85 @@ Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
 
 
 class Job:
+    """One solve, count or `possible`, from the request to the report.
+
+    The job finds the board and explains a failure. What is done on that board is its `Attempt`.
+    """
+
     def __init__(self, request: Request, watch: Watch, counting: bool = False) -> None:
-        self.request, self.options, self.watch = request, request.options, watch
+        self.request = request
+        self.options = request.options
+        self.watch = watch
         self.solver = Dispatcher(request.options, counting)
 
     def run(self, attempt: Attempt[AnyReport], kind: type[AnyReport], **fields: Any) -> AnyReport:
+        """Give the last report of the work. It is of some `kind`, and starts with some `fields`."""
         puzzle = self.request.puzzle
         self.watch.figures["census"] = census(puzzle)
+        _, pattern_warnings = self.request.pattern
         blank = kind(
             file=puzzle.name,
             puzzle=puzzle.kind,
             status="unknown",
             solver=self.options.solver,
-            warnings=[*puzzle.warnings, *self.request.pattern[1]],
+            warnings=[*puzzle.warnings, *pattern_warnings],
             **fields,
         )
         return last_of(self._reports(attempt, blank), blank, self.watch)
 
+    def by(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
+        """The report, with the name of a solver that has no answer to carry it."""
+        encoding = None
+        if solver == "cpsat":
+            encoding = self.solver.strategy(problem, self.watch).encoding
+        return replace(report, solver=solver, encoding=encoding)
+
+    def by_last_solver(self, problem: Problem, report: AnyReport) -> AnyReport:
+        """The report, with the name of the solver that has just finished the problem."""
+        return self.by(str(self.watch.solver), problem, report)
+
     def _reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""
-        request, failures = self.request, dict[Problem, AnyReport]()
-        if guess := first_guess(request):
+        request = self.request
+        guess = first_guess(request)
+        if guess:
             problem = request.problem_on(guess)
-            yield from self._unless_infeasible(attempt, problem, blank, failures)
-            if not failures:
+            failure = yield from self._until_failure(attempt, problem, blank)
+            if failure is None:
                 return
+
         # A rule may be all that is wrong with the guess, so only the bare tiles can refute it.
-        is_bare = not (request.rules or request.own_encoding)
+        is_bare = not request.rules and not request.own_encoding
         choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
         if choice.board != guess:
             is_misread = choice.in_doubt and bool(likely_cause(request.puzzle, True))
             problem = replace(request.problem_on(choice.board), is_misread=is_misread)
-            yield from self._unless_infeasible(attempt, problem, blank, failures)
-        if problem in failures:
-            from csp.jigsaw.jobs.explain import explained
+            failure = yield from self._until_failure(attempt, problem, blank)
 
-            failure = failures[problem]
+        if failure is not None:
             yield from explained(failure, request, problem, choice, self.solver, self.watch)
 
-    def _unless_infeasible(
-        self,
-        attempt: Attempt[AnyReport],
-        problem: Problem,
-        blank: AnyReport,
-        failures: dict[Problem, AnyReport],
-    ) -> Generator[AnyReport]:
-        """Hold back the word `infeasible`, which is true only once the board is settled."""
-        posed = problem.without_goals() if self.solver.counting else problem
-        strategy = self.solver.strategy(posed, self.watch)
+    def _until_failure(
+        self, attempt: Attempt[AnyReport], problem: Problem, blank: AnyReport
+    ) -> Generator[AnyReport, None, AnyReport | None]:
+        """Give the attempt's reports, but return one that says `infeasible` and do not give it.
+
+        That word is true only once the board is settled.
+        """
+        started = with_problem(blank, problem)
+        if self.solver.counting:
+            problem = problem.without_goals()
+        strategy = self.solver.strategy(problem, self.watch)
         self.watch.figures["strategy"] = strategy.reason
-        started = warned(with_problem(blank, problem), *strategy.warnings)
-        started = replace(started, solver=strategy.solvers[0])
+        started = self.by(strategy.solvers[0], problem, warned(started, *strategy.warnings))
         yield started
-        with closing(attempt(posed, started)) as reports:
+
+        failure = None
+        with closing(attempt(problem, started)) as reports:
             for report in reports:
                 if report.status == "infeasible":
-                    failures[problem] = report
+                    failure = report
                 else:
-                    failures.clear()  # the checker may have found a layout after all
+                    failure = None  # the checker may have found a layout after all
                     yield report
+        return failure

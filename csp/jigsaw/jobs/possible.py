@@ -5,99 +5,114 @@ tile not yet seen there. A layout answers for every cell at once, and so do its 
 """
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
-from csp.base.errors import LimitError
+from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Cell, Layout, by_cell
 from csp.base.watch import Watch
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
-from csp.jigsaw.jobs.report import disputed, with_run
+from csp.jigsaw.jobs.report import disputed
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.prune.steps import Pruner
-from csp.jigsaw.rules.builtin import pin_rule
-from csp.jigsaw.rules.syntax import read_rule
-from csp.jigsaw.solvers.interface import Run, first_answer
+from csp.jigsaw.puzzle.tiles import Look
+from csp.jigsaw.rules.builtin import ban_rule, pin_rule
+from csp.jigsaw.solvers.interface import Answers, first_answer
+from csp.jigsaw.solvers.listing import at_most
 from csp.jigsaw.verifier import inspect
-from csp.result import Possible, Status
+from csp.result import Possible
 
-Tiles = dict[Cell, set[int]]
+Seen = dict[Cell, set[int]]  # for each cell, the tiles that some layout has there
 
 
 def possible(request: Request, watch: Watch) -> Possible:
     job = Job(request, watch, counting=True)
-    return job.run(partial(_attempt, job), Possible)
+    return job.run(partial(_findings, job), Possible)
 
 
-def _attempt(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
-    board, solvers, layout = problem.board, dict[str, str | None](), None
-    seen: Tiles = {cell: set() for cell in board.cells()}
-    with closing(_telling_layouts(job, problem, seen)) as found:
-        for run, layout in found:
-            if all(each.tile in seen[cell] for cell, each in by_cell(layout).items()):
+def _findings(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
+    """A report for each layout that shows something new, and a last one that is complete."""
+    seen: Seen = {cell: set() for cell in problem.board.cells()}
+    encodings: dict[str, str | None] = {}  # of each solver that has shown something
+    layout = None
+    with closing(_telling_layouts(job, problem, seen)) as answers:
+        for answer in answers:
+            layout = answer.layout
+            if all(placement.tile in seen[cell] for cell, placement in by_cell(layout).items()):
                 continue
-            solvers[run.solver] = run.encoding
-            report = with_run(report, Run("+".join(solvers), solvers.get("cpsat")))
+            encodings[answer.solver] = answer.encoding
+            report = replace(report, solver="+".join(encodings), encoding=encodings.get("cpsat"))
             if faults := inspect(problem, layout).against(problem):
-                yield disputed(report, run.solver, faults)
+                yield disputed(report, answer.solver, faults)
                 return
             _note(seen, layout, problem)
-            report = replace(report, tiles=board.in_rows(map(sorted, seen.values())))
+            report = _with_tiles(report, seen, problem)
             yield report
-    report = replace(report, tiles=board.in_rows(map(sorted, seen.values())), complete=True)
-    status: Status = "solved" if layout else "infeasible"
-    yield replace(report, status=status, hint=_pin_hint(seen, layout, problem))
+
+    report = replace(_with_tiles(report, seen, problem), complete=True)
+    if layout is None:
+        yield replace(job.by_last_solver(problem, report), status="infeasible")
+    else:
+        yield replace(report, status="solved", hint=_pin_hint(seen, layout, problem))
 
 
-def _telling_layouts(job: Job, problem: Problem, seen: Tiles) -> Generator[tuple[Run, Layout]]:
-    """Layouts, until no other could add to what the caller has `seen` of them."""
-    watch, strategy = job.watch, job.solver.strategy(problem, job.watch)
+def _with_tiles(report: Possible, seen: Seen, problem: Problem) -> Possible:
+    return replace(report, tiles=problem.board.in_rows(sorted(tiles) for tiles in seen.values()))
+
+
+def _telling_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
+    """Give layouts until no other could add to `seen`, which the caller keeps up to date."""
+    strategy = job.solver.strategy(problem, job.watch)
     if strategy.most_listed:
-        with closing(job.solver.layouts(problem, watch)) as events:
-            for event in islice(events, strategy.most_listed):
-                if isinstance(event, Run):
-                    run = event
-                else:
-                    yield run, event.layout
-            if next(events, None) is None:
-                return
-    try:  # what pruning drops needs no solve
-        looks = Pruner(strategy.pruning, job.solver.cache.graphs).with_all_images(problem, watch)
-    except LimitError:
-        looks = dict.fromkeys(seen, problem.puzzle.looks)
-    while looks:
-        cell = next(iter(looks))
-        watch.news = f"{len(looks):,} cells to go"
-        is_open = any(look.tile not in seen[cell] for look in looks[cell])
-        if is_open and (found := first_answer(job.solver, _other_than(seen, cell, problem), watch)):
-            yield found[0], found[1].layout
-        elif not seen[cell]:
+        with suppress(StuckError):
+            yield from at_most(strategy.most_listed, job.solver.layouts(problem, job.watch))
             return
-        else:
+
+    unsettled = _candidates(job, problem, strategy.pruning)
+    while unsettled:
+        job.watch.news = f"{len(unsettled):,} cells to go"
+        cell = next(iter(unsettled))
+        answer = None
+        if any(look.tile not in seen[cell] for look in unsettled[cell]):
+            bans = [ban_rule(tile, cell) for tile in sorted(seen[cell])]
+            answer = first_answer(job.solver, problem.under([*problem.rules, *bans]), job.watch)
+        if answer:
+            yield answer
+        elif not seen[cell]:  # nothing can lie here, so there is no layout at all
+            return
+        else:  # this cell is settled, and so are its images
             for pose in problem.symmetries:
-                looks.pop(problem.board.moved(cell, pose), None)
+                unsettled.pop(problem.board.moved(cell, pose), None)
 
 
-def _other_than(seen: Tiles, cell: Cell, problem: Problem) -> Problem:
-    bans = (f"ban {tile} at {cell[0]},{cell[1]}" for tile in sorted(seen[cell]))
-    return problem.under([*problem.rules, *(read_rule(ban, problem.puzzle).rule for ban in bans)])
+def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell, list[Look]]:
+    """What pruning leaves in each cell. Whatever it drops needs no solve."""
+    with job.watch.importing():  # of networkx and NumPy
+        from csp.jigsaw.prune.steps import Pruner
+    try:
+        return Pruner(steps, job.solver.cache.graphs).with_all_images(problem, job.watch)
+    except LimitError:
+        return dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
 
 
-def _note(seen: Tiles, layout: Layout, problem: Problem) -> None:
-    for cell, (tile, _, _) in by_cell(layout).items():
+def _note(seen: Seen, layout: Layout, problem: Problem) -> None:
+    """Add a layout's tiles and their twins, in each image that is sure to obey the rules."""
+    for cell, placement in by_cell(layout).items():
+        tiles = problem.twins.kind_of.get(placement.tile, [placement.tile])
         for pose in problem.symmetries:
-            seen[problem.board.moved(cell, pose)].update(problem.twins.kind_of.get(tile, [tile]))
+            seen[problem.board.moved(cell, pose)].update(tiles)
 
 
-def _pin_hint(seen: Tiles, layout: Layout | None, problem: Problem) -> str | None:
-    if layout is None or all(len(tiles) == 1 for tiles in seen.values()):
+def _pin_hint(seen: Seen, layout: Layout, problem: Problem) -> str | None:
+    """A pin that settles every cell, if all that was seen comes from one layout's images."""
+    if all(len(tiles) == 1 for tiles in seen.values()):
         return None
     board, laid = problem.board, by_cell(layout)
     for cell, tiles in seen.items():
-        if not tiles <= {laid[board.moved(cell, pose)].tile for pose in board.symmetries}:
+        in_images = {laid[board.moved(cell, pose)].tile for pose in board.symmetries}
+        if not tiles <= in_images:
             return None
-    pin = pin_rule(layout[0][0].tile, (0, 0), layout[0][0].pose).text
-    return f'only turning or flipping the board leaves cells open; try --rule "{pin}"'
+    corner = layout[0][0]
+    pin = pin_rule(corner.tile, (0, 0), corner.pose)
+    return f'only turning or flipping the board leaves cells open; try --rule "{pin.text}"'

@@ -4,12 +4,13 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Layout
+from csp.base.grid import Layout, Size
 from csp.base.watch import Watch
 from csp.jigsaw.formats.layouts import PartialLayout, as_it_lies, as_partial_layout
 from csp.jigsaw.jobs.completion import completed, misfits
+from csp.jigsaw.jobs.pictures import scene_of
 from csp.jigsaw.jobs.prepare import Request
-from csp.jigsaw.jobs.report import scene_of, with_problem
+from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
 from csp.result import Verdict
@@ -17,8 +18,9 @@ from csp.stopping import last_of
 
 
 def verify(request: Request, source: object, watch: Watch) -> Verdict:
+    """`source` is a layout in any form. With none, the puzzle must be a link, which holds one."""
     puzzle = request.puzzle
-    if request.own:
+    if request.own_constraints:
         raise InputError("the verifier cannot check own constraints, only rules; see csp.rule")
     given = as_it_lies(puzzle) if source is None else as_partial_layout(source, puzzle)
     if given is None:
@@ -26,44 +28,57 @@ def verify(request: Request, source: object, watch: Watch) -> Verdict:
     blank = Verdict(
         file=puzzle.name, puzzle=puzzle.kind, status="unknown", warnings=list(puzzle.warnings)
     )
-    return last_of(_steps(request, given, blank, watch), blank, watch)
+
+    def reports() -> Generator[Verdict]:
+        yield _verdict(request, given, blank, watch)
+
+    return last_of(reports(), blank, watch)
 
 
-def _steps(
-    request: Request, given: PartialLayout, blank: Verdict, watch: Watch
-) -> Generator[Verdict]:
-    """Without a size, any board will do that holds every tile."""
-    size, count = request.options.size, len(request.puzzle.tiles)
-    board, verdict = size or given.board, replace(blank, status="infeasible")
-    if size is None and board.area != count:
-        fault = f"the layout has {plural(board.area, 'cell')} for {plural(count, 'tile')}"
-        advice = f"; give --size {board} to allow spare tiles" if board.area < count else ""
-        yield replace(verdict, faults=[fault + advice])
-        return
-    problem = request.problem_on(board)
-    verdict = with_problem(verdict, problem)
+def _verdict(request: Request, given: PartialLayout, blank: Verdict, watch: Watch) -> Verdict:
+    failed = replace(blank, status="infeasible")
+    tile_count = len(request.puzzle.tiles)
+    # Without a size, any board will do that has a cell for each tile.
+    if request.options.size is None and given.board.area != tile_count:
+        return replace(failed, faults=[_wrong_area(given.board, tile_count)])
+
+    problem = request.problem_on(request.options.size or given.board)
+    failed = with_problem(failed, problem)
     if faults := misfits(given, problem):
-        yield replace(verdict, faults=faults, broken=[], mismatches=0)
-        return
+        return replace(failed, faults=faults, broken=[], mismatches=0)
+
     layout = completed(given, problem, watch)
-    found = inspect(problem, layout) if given.is_full else _inspect_part(problem, layout, given)
-    empty = frozenset(board.cells()) - given.tiles.keys()
-    yield replace(
-        verdict,
-        status="infeasible" if found.all_faults else "solved",
-        valid=not found.all_faults,
-        layout=layout if given.is_full else None,
-        faults=found.all_faults,
-        broken=found.broken,
-        mismatches=len(found.broken),
-        unmet=problem.unmet(layout) if given.is_full else None,
-        scene=scene_of(problem, layout, found.broken, empty),
+    if given.is_full:
+        inspection = inspect(problem, layout)
+        failed = replace(failed, layout=layout, unmet=problem.unmet(layout))
+    else:
+        inspection = inspect_part(problem, layout, given)
+    empty = frozenset(problem.board.cells()) - given.tiles.keys()
+    verdict = replace(
+        failed,
+        faults=inspection.all_faults,
+        broken=inspection.broken,
+        mismatches=len(inspection.broken),
+        scene=scene_of(problem, layout, inspection.broken, empty),
     )
+    return verdict if verdict.faults else replace(verdict, status="solved", valid=True)
 
 
-def _inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
-    """The placed tiles alone. A rule that spans cells cannot be judged yet."""
+def _wrong_area(board: Size, tile_count: int) -> str:
+    fault = f"the layout has {plural(board.area, 'cell')} for {plural(tile_count, 'tile')}"
+    if board.area < tile_count:
+        fault += f"; give --size {board} to allow spare tiles"
+    return fault
+
+
+def inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
+    """Inspect the given tiles alone. A rule that spans cells cannot be judged yet."""
     empty = [cell for cell in problem.board.cells() if cell not in given.tiles]
     faults = [f"cell {row},{col} is empty" for row, col in empty]
-    broken = [x for x in broken_seams(problem, layout) if given.tiles.keys() >= set(x.cells)]
-    return Inspection(faults + local_faults(problem, layout, given.tiles), broken)
+    faults += local_faults(problem, layout, given.tiles)
+    broken = [
+        seam
+        for seam in broken_seams(problem, layout)
+        if all(cell in given.tiles for cell in seam.cells)
+    ]
+    return Inspection(faults, broken)

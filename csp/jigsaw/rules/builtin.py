@@ -56,6 +56,11 @@ def ban(_: Size, tile: int, row: int, col: int) -> Region:
     return Region(tile, {(row, col)}, inside=False, may_be_spare=True)
 
 
+def ban_rule(tile: int, cell: Cell) -> Rule:
+    row, col = cell
+    return Rule(f"ban {tile} at {row},{col}", ban, (tile, row, col), (tile,))
+
+
 @place_rule("corner TILE", symmetries=POSES)
 def corner(board: Size, tile: int) -> Region:
     """The tile lies in a corner."""

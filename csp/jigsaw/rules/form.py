@@ -4,7 +4,7 @@ By default nothing is assumed of that function, so it cannot lose a layout. A fo
 symmetry, and `look_rule` and `place_rule` make forms that pruning and the search apply early.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,6 +23,11 @@ class Region(NamedTuple):
     inside: bool = True
     poses: tuple[Pose, ...] = POSES
     may_be_spare: bool = False
+
+    @property
+    def is_pin(self) -> bool:
+        """Whether the tile must lie in one particular cell."""
+        return self.inside and len(self.cells) == 1 and not self.may_be_spare
 
     def allows(self, cell: Cell, look: Look) -> bool:
         return (cell in self.cells) == self.inside and any(p in self.poses for p in look.poses)
@@ -76,6 +81,12 @@ class Rule:
     def is_local(self) -> bool:
         """Whether it can be applied cell by cell, before a layout is finished."""
         return bool(self.form.look_test or self.form.region or self.form.is_setting)
+
+
+def poses_in_all(groups: Iterable[tuple[Pose, ...]]) -> tuple[Pose, ...]:
+    """The poses that every one of the groups has."""
+    shared = set(POSES).intersection(*set(groups))
+    return tuple(pose for pose in POSES if pose in shared)
 
 
 FORMS: list[Form] = []

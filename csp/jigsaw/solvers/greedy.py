@@ -14,7 +14,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Edge, Edges, Tile
-from csp.jigsaw.solvers.interface import Answer, Events, Run
+from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.verifier import rule_faults
 
 Choice = tuple[Tile, Pose, Edges]
@@ -32,8 +32,7 @@ _POSE_SHOWING = [{_readings(pose)[side]: pose for pose in POSES} for side in SID
 
 
 class Greedy:
-    def solve(self, problem: Problem, watch: Watch) -> Events:
-        yield Run("greedy")
+    def solve(self, problem: Problem, watch: Watch) -> Answers:
         watch.enter("solve")
         layout = problem.board.in_rows(_Table(problem.relaxed()).lay(watch))
         images = (image(problem.puzzle, layout, pose) for pose in problem.board.symmetries)
@@ -44,7 +43,7 @@ class Greedy:
                 "greedy got stuck: however its layout is turned or flipped, it breaks a rule; "
                 "this proves nothing, so leave --solver out"
             )
-        yield Answer(obeying)
+        yield Answer(obeying, "greedy")
 
 
 class _Table:

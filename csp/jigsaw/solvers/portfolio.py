@@ -1,66 +1,56 @@
-"""Solvers made of solvers: a portfolio, and the best of the layouts that one lists."""
+"""A portfolio: exact solvers take turns at one problem, until one of them finishes it.
+
+A turn is measured in effort and not in time, so the same input always gets the same answer.
+"""
 
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Mapping
 from contextlib import ExitStack, closing
 
-from csp.base.errors import LimitError
-from csp.jigsaw.problem import Problem
-from csp.jigsaw.rules.builtin import most_monsters
-from csp.jigsaw.solvers.interface import Answer, Events, Run
+from csp.base.errors import LimitError, StuckError
+from csp.base.watch import Watch
+from csp.jigsaw.solvers.interface import Answer, Answers, Turns
 
 
-def interleaved(starts: Sequence[Callable[[], Events]], until_answer: bool) -> Events:
-    """One run of each solver in turn, until one of them ends.
+def in_turns(solvers: Mapping[str, Turns], watch: Watch, until_answer: bool) -> Answers:
+    """Give the answers of the solvers, which take turns in the order of their names.
 
-    Runs are measured in effort and not in time, so the same input always gets the same answer. A
-    solver is started only when its run comes, since most jobs end within the first.
+    With `until_answer`, the first solver that has an answer sees the job through alone.
+    Afterwards, `watch.solver` names the one that finished.
     """
+    waiting = deque(solvers)
 
-    def lazily(start: Callable[[], Events]) -> Events:
-        yield from start()
+    def one_turn(name: str) -> Generator[Answer, None, bool]:
+        """Its value is whether the solver has finished."""
+        for answer in solvers[name]:
+            if answer is None:
+                return False
+            if until_answer:
+                waiting.clear()
+            yield answer
+        return True
 
     with ExitStack() as stack:
-        solvers = (stack.enter_context(closing(lazily(start))) for start in starts)
-        waiting: deque[tuple[Events, Run | None]] = deque((each, None) for each in solvers)
+        for turns in solvers.values():
+            stack.enter_context(closing(turns))
         while True:
-            events, run = waiting.popleft()
+            name = waiting.popleft()
+            watch.solver = name
             try:
-                yield run or next(events)
-                for event in events:
-                    if isinstance(event, Run):
-                        waiting.append((events, event))
-                        break
-                    if until_answer:  # a solver that has an answer sees the job through
-                        waiting.clear()
-                    yield event
-                else:
-                    return
-            except LimitError:  # the problem is too large for this one, which drops out
+                has_finished = yield from one_turn(name)
+            except LimitError:
                 if not waiting:
                     raise
+                continue  # the problem is too large for this solver, which drops out
+            if has_finished:
+                return
+            waiting.append(name)
 
 
-def best_listed(
-    problem: Problem, layouts: Events, most: int | None = None
-) -> Generator[Run | Answer, None, bool]:
-    """Ever better layouts of a list, and whether that settled the problem's goals.
-
-    Given `most`, it stops at so many layouts, or at the end of the solver's first run.
-    """
-    best, merit, runs = None, tuple[int, ...](), 0
-    with closing(layouts):
-        for listed, event in enumerate(layouts):
-            runs += isinstance(event, Run)
-            if most is not None and (listed > most or runs > 1):
-                return False
-            if isinstance(event, Run):
-                yield event
-            elif (found := problem.merit(event.layout)) > merit:
-                best, merit = event, found
-                yield best._replace(optimal=False)
-                if not (problem.rules_of(most_monsters) or problem.unmet(best.layout)):
-                    break
-    if best:
-        yield best._replace(optimal=True)
-    return True
+def first_turn_only(turns: Turns) -> Turns:
+    """The same solver, but it gives up where it would have paused."""
+    with closing(turns):
+        for answer in turns:
+            if answer is None:
+                raise StuckError("the solver's first turn was not enough")
+            yield answer

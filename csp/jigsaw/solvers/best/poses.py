@@ -8,7 +8,7 @@ from csp.base.grid import Cell, Layout, Seam
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
-from csp.jigsaw.solvers.best.neighbourhood import mismatch_cost
+from csp.jigsaw.solvers.best.costs import mismatch_cost
 from csp.jigsaw.solvers.cpsat.cells import ONE_HOT, formulate
 from csp.jigsaw.solvers.cpsat.runner import Runner
 from csp.jigsaw.solvers.cpsat.variables import Cells
@@ -21,28 +21,54 @@ MOST_WEIGHED_SEAMS = 12
 def best_poses(
     problem: Problem, looks: dict[Cell, list[Look]], placed: set[Cell], watch: Watch
 ) -> Layout:
-    """Under the rules, if they can hold. Only the seams between `placed` cells count."""
-    problem = replace(problem, match_seams=False, own=None, own_encoding=None)
-    settings = tuple(rule for rule in problem.all_rules if rule.form.is_setting)
-    allowed = {cell: problem.allowed_of(cell, each) or each for cell, each in looks.items()}
-    tries = [(problem, looks)] if len(placed) == len(looks) and not problem.judged else []
-    tries.append((replace(problem, rules=settings, defaults=()), allowed))
+    """Choose one of its `looks` for each cell. Only the seams between `placed` cells count."""
+    problem = replace(problem, match_seams=False, own_constraints=None, own_encoding=None)
     seams = [seam for seam in problem.seams if seam.first in placed and seam.second in placed]
-    hopeless = [seam for seam in seams if not _can_match(problem, seam, looks)]
-    weighed = hopeless if len(hopeless) <= MOST_WEIGHED_SEAMS else []
-    runner = Runner.tuned(None, None, num_workers=1, cp_model_presolve=False)
-    for each, candidates in tries:
-        model = formulate(Cells(each, candidates, {}, watch), ONE_HOT)
-        if found := runner.first(model.cp, watch):
-            model.cp.minimize(mismatch_cost(model, seams, weighed))
-            brief = runner.with_overrides(optimize_with_core=True, max_deterministic_time=EFFORT)
-            with suppress(StuckError):
-                for better in brief.solutions(model.cp, watch):
-                    found = better
-            return model.decode(found.values)
-    raise AssertionError("with no rules, any poses are a solution")
+
+    is_full = len(placed) == len(looks)
+    if is_full and not problem.judged:
+        layout = _fewest_broken(problem, looks, seams, _hopeless(problem, seams, looks), watch)
+        if layout:
+            return layout
+
+    # Not all the rules can hold, so keep to those on single cells, wherever a cell can.
+    allowed = {cell: problem.allowed_of(cell, each) or each for cell, each in looks.items()}
+    settings = tuple(rule for rule in problem.all_rules if rule.form.is_setting)
+    unruled = replace(problem, rules=settings, defaults=())
+    layout = _fewest_broken(unruled, allowed, seams, _hopeless(problem, seams, looks), watch)
+    assert layout, "with no rules, any poses are a solution"
+    return layout
 
 
-def _can_match(problem: Problem, seam: Seam, looks: dict[Cell, list[Look]]) -> bool:
-    one, other = ({look.sides[side] for look in looks[cell]} for cell, side in seam.ends)
-    return any(not problem.fit.misfit(a, b) for a in one for b in other)
+def _fewest_broken(
+    problem: Problem,
+    looks: dict[Cell, list[Look]],
+    seams: list[Seam],
+    hopeless: list[Seam],
+    watch: Watch,
+) -> Layout | None:
+    """The best that a brief search finds; None if the rules cannot hold."""
+    model = formulate(Cells(problem, looks, {}, watch), ONE_HOT)
+    runner = Runner.tuned(num_workers=1, cp_model_presolve=False)
+    best = runner.first(model.cp, watch)
+    if best is None:
+        return None
+    by_pixel = hopeless if len(hopeless) <= MOST_WEIGHED_SEAMS else []
+    model.cp.minimize(mismatch_cost(model, seams, by_pixel))
+    brief = runner.with_overrides(optimize_with_core=True, max_deterministic_time=EFFORT)
+    with suppress(StuckError):
+        for better in brief.solutions(model.cp, watch):
+            best = better
+    return model.decode(best.values)
+
+
+def _hopeless(problem: Problem, seams: list[Seam], looks: dict[Cell, list[Look]]) -> list[Seam]:
+    """The seams that are broken whatever the poses."""
+
+    def can_match(seam: Seam) -> bool:
+        (cell, side), (other, facing) = seam.ends
+        here = {look.sides[side] for look in looks[cell]}
+        there = {look.sides[facing] for look in looks[other]}
+        return any(not problem.fit.misfit(one, answer) for one in here for answer in there)
+
+    return [seam for seam in seams if not can_match(seam)]

@@ -17,6 +17,7 @@ from csp.jigsaw.solvers.interface import Answer
 
 class Reader(NamedTuple):
     model: Formulation
+    encoding: str
     goals: list[Value]
     runner: Runner
     watch: Watch
@@ -24,7 +25,9 @@ class Reader(NamedTuple):
     def answer(self, solution: Solution, is_final: bool) -> Answer:
         model, values = self.model, solution.values
         optimises = bool(self.goals) or model.cp.has_objective()
-        answer = Answer(model.decode(values), optimal=is_final if optimises else None)
+        answer = Answer(
+            model.decode(values), "cpsat", self.encoding, optimal=is_final if optimises else None
+        )
         if model.problem.is_stated_by_rules:
             return answer
         objective, wishes = objective_of(model.cp, values), model.users.preferences
@@ -34,7 +37,7 @@ class Reader(NamedTuple):
             unmet=[name for name, _, kept in wishes if not value_of(kept, values)]
             if wishes
             else None,
-            value=partial(self._value, values),
+            evaluate=partial(self._value, values),
             # Only the last answer is worth a solve to see whether it may be turned upright.
             for_image=partial(self._for_image, values)
             if is_final and not model.is_steered
@@ -73,7 +76,7 @@ class Reader(NamedTuple):
         users.lift(cp, names)
         for index, value in enumerate(values):
             fix(cp, index, value)
-        solution = Runner.tuned(None, None, num_workers=1).first(cp, Watch())
+        solution = Runner.tuned(num_workers=1).first(cp, Watch())
         assert solution, "our own constraints only define expressions, so they can always hold"
         values += solution.values[len(values) :]
         return value_of(expression, values)

@@ -65,7 +65,9 @@ class Formulation(View):
         super().__init__(problem.context)
         self.cp, self.problem, self.watch = CpModel(), problem, watch
         self.made: dict[Hashable, Any] = {}
-        self.users = UserConstraints(self.cp, problem.own.title if problem.own else "")
+        self.users = UserConstraints(
+            self.cp, problem.own_constraints.title if problem.own_constraints else ""
+        )
         self._switches: dict[Rule, IntVar] = {}
 
     @abstractmethod
@@ -127,7 +129,7 @@ class Formulation(View):
         cp, wanted = self.cp.clone(), set(problem.all_rules)
         for rule, switch in self._switches.items():
             fix(cp, switch.index, int(rule in wanted))
-        self.users.lift(cp, problem.own.lifted if problem.own else ())
+        self.users.lift(cp, problem.own_constraints.lifted if problem.own_constraints else ())
         return cp
 
     def goals(self, problem: Problem) -> list[Value]:

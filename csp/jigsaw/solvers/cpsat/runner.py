@@ -66,7 +66,10 @@ class Runner(NamedTuple):
 
     @classmethod
     def tuned(
-        cls, params: Mapping[str, object] | None, log: Callable[[str], None] | None, **more: object
+        cls,
+        params: Mapping[str, object] | None = None,
+        log: Callable[[str], None] | None = None,
+        **more: object,
     ) -> "Runner":
         return cls(TUNED | more, _parsed(params) if params else None, log=log)
 

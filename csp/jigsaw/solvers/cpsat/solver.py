@@ -22,10 +22,10 @@ from csp.jigsaw.solvers.cpsat.runner import ENUMERATING, Runner
 from csp.jigsaw.solvers.cpsat.variables import Cells
 from csp.jigsaw.solvers.interface import (
     Answer,
+    Answers,
     Cache,
-    Events,
-    Run,
     Strategy,
+    Turns,
     efforts,
     has_another_by_swapping,
 )
@@ -35,7 +35,7 @@ SECOND_LOOK_CHOICES = 3_000
 SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
 REPEATS = 50  # of layouts already seen, before enumeration starts afresh without them
 
-Work = Callable[[Formulation, Problem, Runner, Watch], Events]
+Work = Callable[[Formulation, Problem, Runner, Watch], Answers]
 
 
 class CpSat:
@@ -52,39 +52,37 @@ class CpSat:
         self.pruner = Pruner(strategy.pruning, cache.graphs)
         self.runner = Runner.tuned(params, log, num_workers=workers or 1, random_seed=seed)
 
-    def solve(self, problem: Problem, watch: Watch) -> Events:
-        return self._restarting(self._solve, self.runner, problem, watch)
+    def solve(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
+        return self._restarting(self._solve, self.runner, problem, watch, first_turn)
 
-    def layouts(self, problem: Problem, watch: Watch) -> Events:
+    def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
         runner = self.runner.overruling(ENUMERATING, "in a count", watch)
-        return self._restarting(self._enumerate, runner, problem, watch, problem.has_goals)
+        return self._restarting(self._enumerate, runner, problem, watch, first_turn)
 
     def model(self, problem: Problem, watch: Watch) -> Formulation:
         """Own constraints run once, so their model is kept, whatever rules a later problem has."""
-        own = problem.own
-        model: Formulation | None = (own.model or self.cache.constrained) if own else None
+        own = problem.own_constraints
+        model: Formulation | None = (own.model or self.cache.constrained_model) if own else None
         if model is None:
             model = build(problem, self.strategy, self.pruner, watch)
             if own and own.constrain:
                 own.constrain(model)
-                self.cache.constrained = model
+                self.cache.constrained_model = model
         watch.figures["model"] = model.size()
         return model
 
     def _restarting(
-        self, work: Work, runner: Runner, problem: Problem, watch: Watch, is_brief: bool = False
-    ) -> Events:
+        self, work: Work, runner: Runner, problem: Problem, watch: Watch, first_turn: float | None
+    ) -> Turns:
         """In a portfolio or a brief try, each run starts afresh with a new seed and more effort."""
-        run = Run("cpsat", self.strategy.encoding)
-        yield run
         model = self.model(problem, watch)
         # Presolve could set aside the solution to which a user steers.
         presolve = self.strategy.presolve and not model.is_steered
         runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
-        if len(self.strategy.solvers) == 1 and not is_brief:
+        if first_turn is None:
             yield from work(model, problem, runner, watch)
             return
-        for number, effort in enumerate(efforts(self.strategy.first_runs["cpsat"])):
+        for number, effort in enumerate(efforts(first_turn)):
             restart = runner.with_overrides(
                 max_deterministic_time=effort,
                 random_seed=(self.seed + number) % 2**31,
@@ -93,14 +91,14 @@ class CpSat:
             with suppress(StuckError):
                 yield from work(model, problem, restart, watch)
                 return
-            yield run
+            yield None
 
-    def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Events:
+    def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Answers:
         goals = model.goals(problem)
-        cp = model.under(problem) if problem.own or goals else model.cp
+        cp = model.under(problem) if problem.own_constraints or goals else model.cp
         if problem.start:
             model.hint(cp, problem.start)
-        reader, solution = Reader(model, goals, runner, watch), None
+        reader, solution = Reader(model, self.strategy.encoding, goals, runner, watch), None
         watch.enter("solve")
         if goals or cp.has_objective():
             with closing(optimise(cp, goals, runner, watch)) as solutions:
@@ -115,7 +113,7 @@ class CpSat:
 
     def _enumerate(
         self, model: Formulation, problem: Problem, runner: Runner, watch: Watch
-    ) -> Events:
+    ) -> Answers:
         watch.enter("solve")
         seen: dict[str, Layout] = {}
         is_repeating = True
@@ -124,7 +122,7 @@ class CpSat:
             with closing(runner.solutions(cp, watch)) as solutions:
                 for count, solution in enumerate(solutions, len(seen)):
                     layout = model.decode(solution.values)
-                    yield Answer(layout)
+                    yield Answer(layout, "cpsat", self.strategy.encoding)
                     if not problem.is_stated_by_rules:
                         seen[repr(layout)] = layout
                         if is_repeating := count > 2 * len(seen) + REPEATS:
@@ -183,7 +181,7 @@ def _on_cells(problem: Problem, strategy: Strategy, pruner: Pruner, watch: Watch
     model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoder)
     if strategy.branching == "growing square":
         cells.branch_from_a_corner(model)
-    if model.open_choices() <= 0 and not problem.own:
+    if model.open_choices() <= 0 and not problem.own_constraints:
         watch.figures["nothing_to_decide"] = True
     if model.open_choices() <= 0 and problem.own_encoding:
         watch.warn(f"pruning left {encoder.name} nothing to decide; test it with prune=False")

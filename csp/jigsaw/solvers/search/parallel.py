@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -18,10 +18,12 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from csp.base.errors import StuckError
-from csp.base.watch import Watch, uninterrupted
+from csp.base.signals import uninterrupted
+from csp.base.watch import Watch
 from csp.jigsaw.solvers.search.plan import Plan
 from csp.jigsaw.solvers.search.tree import (
     Frame,
@@ -35,6 +37,7 @@ from csp.jigsaw.solvers.search.tree import (
 )
 
 TASK_SECONDS = 0.6
+POLL_SECONDS = 0.05
 MOST_ON_WINDOWS = 61  # processes in a pool; further tasks wait their turn
 
 
@@ -46,54 +49,45 @@ class Mark(NamedTuple):
     end: int
 
 
+# A mark for each depth. It stands for a stack, and is small enough to send to a worker.
 Checkpoint = list[Mark]
-
-
 Task = Future[tuple[Progress, Checkpoint]]
 
 
-def own_pool(workers: int) -> Executor:
+def process_pool(workers: int) -> Executor:
+    """Workers that leave Ctrl-C to us, and that never outlive us."""
     if sys.platform == "win32":
         workers = min(workers, MOST_ON_WINDOWS)
-    return ProcessPoolExecutor(workers, initializer=_serve_parent)
+    method = multiprocessing.get_start_method(allow_none=True)
+    method = method or multiprocessing.get_all_start_methods()[0]
+    if method == "forkserver":  # that server is the whole program's, so we may not deafen it
+        method = "spawn"
+    context = multiprocessing.get_context(method)
+    return _DeafPool(workers, context, initializer=_serve_parent)
 
 
-def explore_shared(
-    plan: Plan, executor: Executor, workers: int, enough: int, watch: Watch
-) -> Generator[Progress]:
-    idle, running = [checkpoint(root(plan))], set[Task]()
+class _DeafPool(ProcessPoolExecutor):
+    """Its workers start with Ctrl-C blocked, or one that is still starting would die of it."""
+
+    def submit(self, *arguments, **keywords):  # type: ignore[no-untyped-def]
+        with uninterrupted(), _ctrl_c_blocked():  # this is where workers are started
+            return super().submit(*arguments, **keywords)
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A new process inherits this, which it does not a signal's handler."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        while idle or running:
-            for _ in range(workers - len(running) - len(idle)):
-                idle += split(idle.pop(0)) if idle else []
-            with uninterrupted():  # a new worker must not meet Ctrl-C before it can ignore it
-                running |= {executor.submit(_task, plan, start, enough) for start in idle}
-            done = set[Task]()
-            while not done:
-                watch.tick()
-                done, running = wait(running, timeout=0.05, return_when=FIRST_COMPLETED)
-            results = [task.result() for task in done]
-            idle = [rest for _, rest in results if rest]
-            yield from (progress for progress, _ in results)
-    except BrokenExecutor as error:
-        raise StuckError(f"a worker of the search died: {error}") from error
+        yield
     finally:
-        for future in running:
-            future.cancel()
-
-
-def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpoint]:
-    watch = Watch(TASK_SECONDS)
-    stack, paths, nodes = restored(plan, start), list[Path](), 0
-    while True:
-        found, stack, more = explore(plan, stack, enough)
-        paths, nodes = paths + found, nodes + more
-        if not stack or len(paths) >= enough or watch.remaining < 0:
-            return Progress(paths, [], nodes), checkpoint(stack)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def leave_with_parent() -> None:
@@ -104,26 +98,92 @@ def _serve_parent() -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
+def explore_shared(
+    plan: Plan, executor: Executor, workers: int, enough: int, watch: Watch
+) -> Generator[Progress]:
+    """Explore a plan's whole tree, and give what each task found."""
+    waiting = [checkpoint(root(plan))]
+    running: set[Task] = set()
+    try:
+        while waiting or running:
+            idle_workers = workers - len(running)
+            for start in _split_among(idle_workers, waiting):
+                running.add(executor.submit(_task, plan, start, enough))
+            done = _wait_for_some(running, watch)
+            running -= done
+            waiting = []
+            for task in done:
+                progress, rest = task.result()
+                if rest:
+                    waiting.append(rest)
+                yield progress
+    except BrokenExecutor as error:
+        raise StuckError(f"a worker of the search died: {error}") from error
+    finally:
+        for task in running:
+            task.cancel()
+
+
+def _split_among(workers: int, subtrees: list[Checkpoint]) -> list[Checkpoint]:
+    """The same work in a part for each worker, as far as it can be split."""
+    if not subtrees:
+        return []
+    parts = list(subtrees)
+    for _ in range(workers - len(subtrees)):
+        parts += split(parts.pop(0))
+    return parts
+
+
+def _wait_for_some(running: set[Task], watch: Watch) -> set[Task]:
+    while True:
+        watch.tick()
+        done, _ = wait(running, timeout=POLL_SECONDS, return_when=FIRST_COMPLETED)
+        if done:
+            return done
+
+
+def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpoint]:
+    """A worker's work: what it found in a subtree, and what is left of that subtree."""
+    watch = Watch(TASK_SECONDS)
+    stack = restored(plan, start)
+    paths: list[Path] = []
+    nodes = 0
+    while True:
+        progress = explore(plan, stack, enough)
+        stack = progress.stack
+        paths += progress.paths
+        nodes += progress.nodes
+        if not stack or len(paths) >= enough or watch.remaining < 0:
+            return Progress(paths, [], nodes), checkpoint(stack)
+
+
 def checkpoint(stack: Stack) -> Checkpoint:
     return [Mark(frame.start, frame.stop, frame.moves.size) for frame in stack]
 
 
 def restored(plan: Plan, marks: Checkpoint) -> Stack:
-    """The stack again. Making its boards anew is far quicker than sending them."""
-    [(boards, moves, _, _)], stack = root(plan), list[Frame]()
+    """The stack again. Making its partial layouts anew is far quicker than sending them."""
+    [first_frame] = root(plan)
+    partials, moves, _, _ = first_frame
+    stack: Stack = []
     for depth, (start, stop, end) in enumerate(marks):
-        stack.append(Frame(boards, moves[:end], start, stop))
-        if len(stack) < len(marks):
-            boards = after(plan, plan.steps[depth], boards, moves[start:stop])
-            moves = matching_moves(plan, plan.steps[depth + 1], boards)
+        stack.append(Frame(partials, moves[:end], start, stop))
+        if depth + 1 < len(marks):
+            partials = after(plan, plan.steps[depth], partials, moves[start:stop])
+            moves = matching_moves(plan, plan.steps[depth + 1], partials)
     return stack
 
 
 def split(marks: Checkpoint) -> list[Checkpoint]:
     """Two parts with no work in common, cut near the root; or the whole, if it is too small."""
     for depth, (start, stop, end) in enumerate(marks):
-        if end - stop > (depth == len(marks) - 1):
+        # The first part must be left some work. Above the deepest mark, it has all that is below.
+        is_deepest = depth == len(marks) - 1
+        moves_needed = 2 if is_deepest else 1
+        if end - stop >= moves_needed:
             middle = (stop + end) // 2
-            kept, given = Mark(start, stop, middle), Mark(middle, middle, end)
-            return [[*marks[:depth], kept, *marks[depth + 1 :]], [*marks[:depth], given]]
+            above, below = marks[:depth], marks[depth + 1 :]
+            kept = [*above, Mark(start, stop, middle), *below]
+            given_away = [*above, Mark(middle, middle, end)]
+            return [kept, given_away]
     return [marks]

@@ -1,0 +1,117 @@
+"""What each solver can do. What is asked of one that cannot do it is refused, or warned of."""
+
+from csp.base.errors import InputError
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.options import SOLVERS, Options
+
+JOINS_STEPS = ("blocks", "rules", "anchor")  # the pruning steps that the `joins` encoding has
+
+
+def able_solvers(problem: Problem, options: Options) -> list[str]:
+    """The solvers that a comparison runs if it is given none."""
+    if options.best or options.constraints is not None:
+        return ["cpsat"]
+    able = list(SOLVERS)
+    # If the user has tuned CP-SAT, it stays, so that they are told why it cannot run.
+    if problem.judged and not options.tunes_cpsat:
+        able.remove("cpsat")
+    if beyond_greedy(problem):
+        able.remove("greedy")
+    return able
+
+
+def beyond_greedy(problem: Problem) -> list[str]:
+    """The rules that greedy cannot obey by turning or flipping its layout."""
+    on_seams = (builtin.wrap, builtin.tolerance)
+    return [rule.text for rule in problem.rules if rule.form in on_seams or rule.form.goal]
+
+
+def for_cpsat_alone(problem: Problem, options: Options) -> str | None:
+    """The first thing asked for that only CP-SAT can give, in a user's words."""
+    if problem.own_constraints:
+        return "a csp.Model, own constraints or an export"
+    if options.best:
+        return "--best"
+    if options.encoding:
+        return "--encoding"
+    if options.params:
+        return "--param"
+    if options.log:
+        return "--log"
+    if options.prune is not True:
+        return "a choice of pruning"
+    if options.start is not None:
+        return "--start"
+    return None
+
+
+def steps_beyond_joins(options: Options) -> list[str]:
+    """The pruning steps that the user named and that `joins` lacks."""
+    if isinstance(options.prune, bool):
+        return []
+    return sorted(set(options.prune).difference(JOINS_STEPS))
+
+
+def refuse_the_impossible(problem: Problem, options: Options, counting: bool) -> None:
+    """Raise `InputError` if no solver that the options allow can do the job."""
+    if options.solver == "direct":
+        raise InputError(f"the direct solver is for folds; choose from {', '.join(SOLVERS)}")
+    if options.solver == "greedy":
+        task = _too_much_for_greedy(problem, options, counting)
+        if task:
+            raise InputError(f"the greedy solver cannot {task}; leave --solver out")
+    if options.best and counting:
+        raise InputError("--best looks for one layout, so only solve can do it")
+    if options.best and problem.has_goals:
+        goal = next(rule.text for rule in problem.rules if rule.form.goal)
+        raise InputError(f"--best has its own objective, so it cannot obey '{goal}'")
+    if problem.judged:
+        demand = _demand_for_cpsat(problem, options)
+        if demand:
+            raise problem.judged.refused(demand)
+
+
+def _too_much_for_greedy(problem: Problem, options: Options, counting: bool) -> str | None:
+    if rules := beyond_greedy(problem):
+        return f"obey the rule '{rules[0]}'"
+    if counting:
+        return "find every layout"
+    if options.best:
+        return "do --best"
+    if problem.own_constraints:
+        return "obey own constraints"
+    return None
+
+
+def _demand_for_cpsat(problem: Problem, options: Options) -> str | None:
+    """What obliges us to use CP-SAT, if anything does."""
+    overrides_solver = problem.own_constraints or options.best
+    if options.solver is None or overrides_solver:
+        return for_cpsat_alone(problem, options)
+    return "--solver cpsat" if options.solver == "cpsat" else None
+
+
+def warnings_for(
+    problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...], encoding: str
+) -> list[str]:
+    """Warn of options that do less than they seem to, and of a rule that is not modelled."""
+    solver = solvers[0]
+    warnings = []
+    if options.folds is not None:
+        warnings.append("--folds has no effect on tiles")
+    takes_a_hint = solver == "cpsat" and not counting
+    if options.start is not None and not takes_a_hint:
+        warnings.append("--start is a hint for CP-SAT's solve, and has no effect here")
+    if options.pattern and not problem.fit.pixels:
+        warnings.append("--pattern has no effect on pieces")
+    if options.tunes_cpsat and solver != "cpsat":
+        warnings.append(f"tuning CP-SAT has no effect on the {solver} solver")
+    if options.solver not in (None, solver):
+        named = options.solver
+        warnings.append(f"own constraints and --best go to CP-SAT, not to the {named} solver")
+    if encoding == "joins" and steps_beyond_joins(options):
+        warnings.append(f"joins has no pruning step {', '.join(steps_beyond_joins(options))}")
+    if problem.judged:
+        warnings.append(problem.judged.warning())
+    return warnings

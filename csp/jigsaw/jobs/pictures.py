@@ -1,0 +1,80 @@
+"""What a layout looks like: which way up to show it, and the scene to draw of it."""
+
+from typing import NamedTuple
+
+from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
+from csp.base.scenes import Mosaic, Sea
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
+from csp.jigsaw.puzzle.symmetry import image
+from csp.jigsaw.solvers.interface import Answer
+from csp.jigsaw.verifier import rule_faults
+
+
+class Survey(NamedTuple):
+    """A joined picture, and what hunting it in every orientation found."""
+
+    picture: list[str]
+    best: Hunt
+    elsewhere: int  # how many monsters the other orientations show
+
+
+def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
+    """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
+    picture = joined(problem.puzzle, answer.layout)
+    hunts = hunt(picture, problem.monster)
+    best = max(hunts, key=lambda each: each.merit)
+    # A symmetric pattern has the same shape in several poses, which are one orientation.
+    sightings_by_shape = {tuple(each.shape): len(each.sightings) for each in hunts}
+    elsewhere = sum(sightings_by_shape.values()) - len(best.sightings)
+
+    for each in hunts:
+        if each.merit != best.merit:
+            continue
+        pose = each.pose.inverse()  # of the board, which undoes that of the monsters
+        if pose == AS_GIVEN:
+            break
+        if pose not in problem.board.symmetries:
+            continue
+        turned = _if_as_good(problem, answer, image(problem.puzzle, answer.layout, pose))
+        if turned:
+            picture = list(posed(picture, pose))
+            [best] = hunt(picture, problem.monster, [AS_GIVEN])
+            return turned, Survey(picture, best, elsewhere)
+    return answer, Survey(picture, best, elsewhere)
+
+
+def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | None:
+    """The answer for an image of its layout, if that obeys the rules and is just as good."""
+    if rule_faults(problem, turned) or problem.merit(turned) != problem.merit(answer.layout):
+        return None
+    if problem.is_stated_by_rules:
+        return answer._replace(layout=turned)
+    return answer.for_image(turned) if answer.for_image else None
+
+
+def scene_of(
+    problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
+) -> Sea | Mosaic:
+    """A layout to draw just as it lies. The tiles in the `empty` cells are not shown."""
+    if not problem.puzzle.pixels:
+        return mosaic_of(problem, layout, broken)._replace(empty=empty)
+    picture = _blanked(joined(problem.puzzle, layout), empty, problem.puzzle.pixels - 2)
+    best = best_hunt(picture, problem.monster)
+    return Sea(layout, broken, picture, best.shape, best.sightings, empty)
+
+
+def _blanked(picture: list[str], cells: frozenset[Cell], width: int) -> list[str]:
+    """The picture with calm water in some cells, each of which is so many pixels wide."""
+    pixels = [list(line) for line in picture]
+    for row, col in cells:
+        for line in pixels[row * width : (row + 1) * width]:
+            line[col * width : (col + 1) * width] = "." * width
+    return ["".join(line) for line in pixels]
+
+
+def mosaic_of(problem: Problem, layout: Layout, broken: list[Mismatch]) -> Mosaic:
+    puzzle = problem.puzzle
+    colours = [[puzzle.look(each.tile, each.pose).sides for each in row] for row in layout]
+    names = {label: puzzle.name_of(label) for label in puzzle.colours.values()}
+    return Mosaic(layout, broken, colours, names, len(problem.seams))

@@ -1,0 +1,83 @@
+"""The objective of `--best` in the cell model: fewest mismatched seams, then fewest pixels."""
+
+from collections.abc import Collection
+
+from ortools.sat.python.cp_model import IntVar, LinearExpr, LinearExprT
+
+from csp.base.grid import Cell, Seam
+from csp.jigsaw.puzzle.tiles import Arrangement, Label
+from csp.jigsaw.solvers.cpsat.cells import label_literals
+from csp.jigsaw.solvers.cpsat.variables import Cells
+
+Shown = dict[Label, IntVar]  # for each label that one side of a seam can show, whether it does
+
+
+def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
+    """Set the objective on the seams of the free cells, and hint at the arrangement in hand."""
+    seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
+    model.cp.minimize(mismatch_cost(model, seams, by_pixel=seams))
+    model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
+
+
+def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
+    """The cost of some seams. Of those `by_pixel`, the pixels that differ are counted too."""
+    weight = len(seams) * model.puzzle.pixels + 1  # so one seam outweighs all the pixels
+    counted = set(by_pixel) if model.puzzle.pixels else set()
+    return LinearExpr.sum([_cost(model, seam, weight, seam in counted) for seam in seams])
+
+
+def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
+    """`weight` if the seam is mismatched, and one more for each pixel that then differs."""
+    for cell, _ in seam.ends:
+        model.literals(cell)  # made first, so that the labels are defined from them
+    sides = [label_literals(model, cell, side) for cell, side in seam.ends]
+    fewer, more = sorted(sides, key=len)
+    if len(fewer) == 1:
+        [label] = fewer
+        return _cost_against(model, label, more, weight)
+    is_broken = _is_broken(model, fewer, more)
+    if not by_pixel:
+        return (weight + 1) * is_broken  # as if one pixel differed
+    return weight * is_broken + _differing_pixels(model, fewer, more, is_broken)
+
+
+def _cost_against(model: Cells, known: Label, other: Shown, weight: int) -> LinearExprT:
+    """Where one side's label is known, each label of the other side has a known cost."""
+    costs = []
+    for label in other:
+        pixels = model.context.fit.misfit(known, label)
+        costs.append(weight + pixels if pixels else 0)
+    return LinearExpr.weighted_sum(list(other.values()), costs)
+
+
+def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
+    """A literal that must be true unless the two sides show labels that fit."""
+    cp, fit = model.cp, model.context.fit
+    meetings = []
+    for label, is_shown in one.items():
+        answers = [shown for answer, shown in other.items() if not fit.misfit(label, answer)]
+        if answers:
+            meets = cp.new_bool_var("seam_meets")
+            cp.add_implication(meets, is_shown)
+            cp.add_bool_or([~meets, *answers])
+            meetings.append(meets)
+    is_broken = cp.new_bool_var("seam_is_broken")
+    cp.add_exactly_one([is_broken, *meetings])
+    return is_broken
+
+
+def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExprT:
+    """At least the number of pixels that differ along a broken seam. Minimising makes it exact."""
+    cp = model.cp
+    differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.pixels)]
+    for bit, is_different in enumerate(differs):
+        here, there = _pixel(one, bit), _pixel(other, bit)
+        cp.add(is_different >= here - there).only_enforce_if(is_broken)
+        cp.add(is_different >= there - here).only_enforce_if(is_broken)
+    cp.add_bool_or([~is_broken, *differs])
+    return LinearExpr.sum(differs)
+
+
+def _pixel(side: Shown, bit: int) -> LinearExpr:
+    """1 if the side shows a label in which that bit is set, and otherwise 0."""
+    return LinearExpr.sum([is_shown for label, is_shown in side.items() if label & (1 << bit)])
