@@ -1,4 +1,4 @@
-"""`csp` and `python -m csp`. Only `entry` treats the process as its own."""
+"""`csp` and `python -m csp`. Only this file treats the process as its own."""
 
 import gc
 import io
@@ -6,12 +6,7 @@ import os
 import sys
 import threading
 
-INTERRUPTED = 130
-
-
-def main() -> None:
-    """Run the command line of `sys.argv`, and raise `SystemExit` with its status."""
-    sys.exit(_status())
+INTERRUPTED = 130  # the exit status
 
 
 def entry() -> None:
@@ -19,6 +14,23 @@ def entry() -> None:
     gc.set_threshold(1_000_000)
     # NumPy would start a thread for each core, for linear algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    streams = _prepared_streams()
+    try:
+        from csp.cli.main import run  # here, so that Ctrl-C while it loads is no traceback
+
+        status = run()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    for stream in streams:
+        _flush(stream)
+    if any(thread.name == "cp-sat" for thread in threading.enumerate()):
+        os._exit(status)  # it was told to stop, and is slow to notice
+    gc.freeze()  # or leaving would walk every object
+    sys.exit(status)
+
+
+def _prepared_streams() -> list[io.TextIOWrapper]:
+    """Standard output and error, made to write any character somehow."""
     if sys.stdout is None:  # it was closed, so let it fail as a closed pipe does
         reader, writer = os.pipe()
         os.close(reader)
@@ -26,25 +38,15 @@ def entry() -> None:
     streams = [each for each in (sys.stdout, sys.stderr) if isinstance(each, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(errors="backslashreplace")
-    status = _status()
-    for stream in streams:
-        try:
-            stream.flush()
-        except OSError:  # nothing more can be written, and Python would try again on its way out
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    if any(thread.name == "cp-sat" for thread in threading.enumerate()):
-        os._exit(status)  # it was told to stop, and is slow to notice
-    gc.freeze()  # or leaving would walk every object
-    sys.exit(status)
+    return streams
 
 
-def _status() -> int:
+def _flush(stream: io.TextIOWrapper) -> None:
     try:
-        from csp.cli.main import run
-
-        return run()
-    except KeyboardInterrupt:
-        return INTERRUPTED
+        stream.flush()
+    except OSError:  # Python would try again on its way out, so lead the stream to nowhere
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, stream.fileno())
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from csp.base.errors import InputError, printable
+from csp.base.tables import table
 from csp.base.watch import Watch
 from csp.cli import flags as shared
-from csp.cli.console import say, table
+from csp.cli.console import say
 from csp.cli.files import check_image, write_whole
 from csp.cli.jobs import EXIT_STATUS, Command
-from csp.cli.wording import NOTHING_TO_DECIDE
+from csp.cli.stats import NOTHING_TO_DECIDE
 from csp.options import ENCODINGS, Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Result

@@ -4,21 +4,25 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from shutil import get_terminal_size
+from typing import TextIO
 
 import click
 
 from csp.base.errors import printable
 from csp.base.watch import Watch
 
-USUAL_WIDTH = 80
-PROGRESS_DELAY, PROGRESS_PERIOD = 1.0, 0.2
+PROGRESS_DELAY = 1.0  # seconds, so that a quick job shows none
+PROGRESS_PERIOD = 0.2
+_CLEAR_TO_END = "\x1b[K"
 
 
 def say(lines: Iterable[str]) -> None:
     """File names and rules end up in these lines, so control characters are spelt out."""
-    if text := "".join(f"{printable(line)}\n" for line in lines):
+    text = "".join(f"{printable(line)}\n" for line in lines)
+    if text:
         click.echo(text, nl=False)
 
 
@@ -31,22 +35,9 @@ def complain(message: str) -> None:
         click.echo(printable(message), err=True)
 
 
-def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-
-
-def screen_width() -> int:
-    with suppress(KeyError, ValueError):
-        return int(os.environ["COLUMNS"]) or USUAL_WIDTH
-    with suppress(OSError):
-        return os.get_terminal_size().columns or USUAL_WIDTH
-    return USUAL_WIDTH
-
-
-def is_terminal(stream: object) -> bool:
-    return bool(getattr(stream, "isatty", bool)()) and os.environ.get("TERM") != "dumb"
+def is_terminal(stream: TextIO | None) -> bool:
+    """Whether a stream is open, and leads to a terminal that obeys escape codes."""
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 @contextmanager
@@ -56,23 +47,28 @@ def progress(name: str, watch: Watch, wanted: bool = True) -> Iterator[None]:
         yield
         return
     done = threading.Event()
-
-    def update() -> None:
-        if done.wait(PROGRESS_DELAY):
-            return
-        with suppress(OSError):
-            width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
-            while not done.is_set():
-                facts = filter(None, [watch.phase, f"{watch.elapsed:.0f} s", watch.news])
-                line = printable(f"{name}: {', '.join(facts)}")
-                print(f"\r{line[-width:]}\x1b[K", end="", file=sys.stderr, flush=True)
-                done.wait(PROGRESS_PERIOD)
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-
-    thread = threading.Thread(target=update, daemon=True)
+    thread = threading.Thread(target=_show_progress, args=(name, watch, done), daemon=True)
     thread.start()
     try:
         yield
     finally:
         done.set()
         thread.join()
+
+
+def _show_progress(name: str, watch: Watch, done: threading.Event) -> None:
+    if done.wait(PROGRESS_DELAY):
+        return
+    room = get_terminal_size().columns - 1  # a full line would wrap
+    with suppress(OSError):
+        while not done.is_set():
+            line = f"{name}: {watch.phase}, {watch.elapsed:.0f} s"
+            if watch.news:
+                line += f", {watch.news}"
+            _overwrite(printable(line)[-room:])
+            done.wait(PROGRESS_PERIOD)
+        _overwrite("")
+
+
+def _overwrite(line: str) -> None:
+    print(f"\r{line}{_CLEAR_TO_END}", end="", file=sys.stderr, flush=True)

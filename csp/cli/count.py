@@ -1,7 +1,5 @@
 """`csp count`."""
 
-import sys
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,9 +8,6 @@ import click
 from csp.api import run_count
 from csp.cli import flags as shared
 from csp.cli.jobs import Command
-from csp.cli.pictures import console_for
-from csp.cli.wording import count_lines, stats_lines
-from csp.draw.terminal import layout_grid
 from csp.result import Count
 
 
@@ -34,11 +29,4 @@ def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
     """
     command = Command(flags)
     report = command.attempt(Count, file, partial(run_count, limit=limit, layouts=listed))
-    extra = stats_lines(report) if flags["stats"] else ()
-    return command.deliver(report, [*count_lines(report), *extra, *_grids(report)])
-
-
-def _grids(report: Count) -> Iterator[str]:
-    console = console_for(sys.stdout, plain=True)
-    for number, layout in enumerate(report.layouts or (), 1):
-        yield from ("", f"Layout {number}:", *layout_grid(layout, console))
+    return command.deliver(report, command.with_stats(report))

@@ -14,7 +14,6 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
 from csp.cli.jobs import Command
-from csp.cli.wording import outcome_lines
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report
@@ -51,7 +50,7 @@ def export(file: str, output: str, **flags: Any) -> int:
 
     command = Command(flags)
     report = command.attempt(Report, file, work)
-    return command.deliver(report, outcome_lines(report))
+    return command.deliver(report, report.lines())
 
 
 def _model(puzzle: Puzzle, options: Options, name: str, watch: Watch) -> bytes:

@@ -77,6 +77,7 @@ encoding = click.option(
     shell_complete=lambda _, __, start: [name for name in ENCODINGS if name.startswith(start)],
     help=f"The CP-SAT formulation: {', '.join(ENCODINGS)}, or one of a --load file's.",
 )
+no_check = switch_off("--no-check", "check", "Skip the cross-check.")
 show = click.option("--show", is_flag=True, help="Draw it in the terminal.")
 image = file_option("--image", help="Write a .png; for a fold, also a .gif.")
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
@@ -86,7 +87,7 @@ stats = click.option("--stats", is_flag=True, help="Show the strategy, model siz
 def solving(*solvers: str) -> Callable[[F], F]:
     """The flags of every command that runs one of these solvers."""
     solver = click.option("--solver", type=click.Choice(solvers), help="Default: see --stats.")
-    return _together(as_json, stats, solver, problem, encoding, model, running)
+    return _together(as_json, stats, solver, no_check, problem, encoding, model, running)
 
 
 def options_from(flags: Flags, loaded: list[ModuleType]) -> Options:

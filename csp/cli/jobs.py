@@ -14,6 +14,7 @@ from csp.base.usercode import run_file
 from csp.base.watch import OutOfTime, Watch
 from csp.cli.console import complain, progress, say, say_json
 from csp.cli.flags import Flags, options_from
+from csp.cli.stats import stats_lines
 from csp.options import Options, checked
 from csp.reading import Puzzle, from_file_or_link, read_puzzle
 from csp.result import AnyReport, Report
@@ -86,6 +87,12 @@ class Command:
         elif report.error is None:
             say(lines)
         return EXIT_STATUS[report.status]
+
+    def with_stats(self, report: Report) -> list[str]:
+        """A report's lines, and its figures if they were asked for."""
+        if self.flags["stats"]:
+            return [*report.lines(), *stats_lines(report)]
+        return list(report.lines())
 
     def _warn(self, file: str | None, warning: str) -> None:
         if warning not in self._warned:

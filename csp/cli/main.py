@@ -1,5 +1,6 @@
 """The `csp` group, and how a run ends."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -20,21 +21,32 @@ COMMANDS = (
     "test",
     "rules",
 )
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+# Exit statuses.
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 
 class _Commands(click.Group):
-    """Each command is a module of this package, loaded when it is asked for."""
+    """Each command is the function of that name in the module of that name, loaded when wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            getattr(import_module(f"csp.cli.{cmd_name}"), cmd_name)
-            if cmd_name in COMMANDS
-            else None
-        )
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"csp.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(command, rest, click.Context(command, ctx, name))
+        return name, command, rest
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _our_exit_statuses():
@@ -43,6 +55,21 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         with _our_exit_statuses():
             return super().invoke(ctx)
+
+
+def refuse_repeats(command: click.Command, arguments: list[str], context: click.Context) -> None:
+    """Click would keep the last value of an option that is given twice, and drop the others."""
+    try:
+        _, rest, given = command.make_parser(context).parse_args(list(arguments))
+    except click.UsageError:  # Click reports it when it parses the arguments in earnest
+        return
+    for option, times in Counter(given).items():
+        takes_one_value = isinstance(option, click.Option) and not option.is_flag
+        if times > 1 and takes_one_value and not option.multiple:
+            raise click.UsageError(f"{option.opts[-1]} takes one value, so give it once", context)
+    if isinstance(command, click.Group) and rest and rest[0] in command.commands:
+        inner = command.commands[rest[0]]
+        refuse_repeats(inner, rest[1:], click.Context(inner, context, rest[0]))
 
 
 @contextmanager
@@ -76,16 +103,24 @@ def cli() -> None:
 def run(arguments: list[str] | None = None) -> int:
     """The exit status. Left to read `sys.argv` itself, Click expands `*` on Windows."""
     try:
-        return int(cli.main(arguments, "csp", standalone_mode=False) or 0)
+        status = cli.main(arguments, "csp", standalone_mode=False)
     except click.ClickException as error:
-        if not isinstance(error, click.exceptions.NoArgsIsHelpError):
-            error.message = printable(error.message)  # type: ignore[misc]
-        with suppress(OSError):
-            error.show()
+        _show(error)
+        return BAD_INPUT
     except click.Abort:
         return INTERRUPTED
     except InputError as error:
         complain(str(error))
+        return BAD_INPUT
     except OSError as error:
         complain(f"csp: {error}")
-    return BAD_INPUT
+        return BAD_INPUT
+    return int(status or 0)
+
+
+def _show(error: click.ClickException) -> None:
+    """Its message may quote the user's arguments, unless it is just our help."""
+    if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+        error.message = printable(error.message)  # type: ignore[misc]
+    with suppress(OSError):
+        error.show()

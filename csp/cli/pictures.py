@@ -2,47 +2,58 @@
 
 import os
 import sys
+from shutil import get_terminal_size
+from typing import TextIO
 
 import click
 
 from csp.base.scenes import Mosaic, Paper, Scene
-from csp.cli.console import is_terminal, screen_width
+from csp.cli.console import complain, is_terminal
 from csp.cli.files import write_whole
 from csp.draw import terminal
 
 
-def console_for(stream: object, plain: bool = False) -> terminal.Console:
-    """A pipe has no width, unless COLUMNS gives it one."""
+def console_for(stream: TextIO) -> terminal.Console:
+    """What a stream can show. A pipe has no width, unless COLUMNS gives it one."""
     has_width = is_terminal(stream) or "COLUMNS" in os.environ
-    try:
-        blocks = bool(terminal.BLOCKS.encode(getattr(stream, "encoding", None) or "ascii"))
-    except (UnicodeError, LookupError):
-        blocks = False
     return terminal.Console(
-        width=screen_width() if has_width else sys.maxsize,
-        colour=is_terminal(stream) and not plain and not os.environ.get("NO_COLOR"),
-        blocks=blocks,
+        width=get_terminal_size().columns if has_width else sys.maxsize,
+        colour=is_terminal(stream) and not os.environ.get("NO_COLOR"),
+        blocks=_can_encode(terminal.BLOCKS, stream),
     )
 
 
-def draw(scene: Scene | None, show: bool, image: str | None, aside: bool) -> None:
-    """`aside` draws on standard error, where standard output is for a script to read."""
-    if scene and show:
-        console = console_for(sys.stderr if aside else sys.stdout)
-        lines = terminal.show(scene, console)
-        if isinstance(scene, Mosaic):
-            lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty)]
-        click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
-    if scene and image:
-        from csp.draw.images import gif, png
-
-        is_gif = image.lower().endswith(".gif")
-        write_whole(image, gif(scene) if is_gif and isinstance(scene, Paper) else png(scene))
+def _can_encode(text: str, stream: TextIO) -> bool:
+    try:
+        text.encode(getattr(stream, "encoding", None) or "ascii")
+    except (UnicodeError, LookupError):
+        return False
+    return True
 
 
-def show_if_it_fits(mosaic: Mosaic) -> None:
-    lines = terminal.show(mosaic, terminal.Console(sys.maxsize, colour=False, blocks=False))
-    if max(map(len, lines)) <= screen_width():
-        click.echo("\n".join(["", *lines]))
+def show(scene: Scene | None, aside: bool) -> None:
+    """Draw in the terminal. `aside` uses standard error, where the output is for a script."""
+    if scene is None:
+        return
+    console = console_for(sys.stderr if aside else sys.stdout)
+    lines = terminal.show(scene, console)
+    if isinstance(scene, Mosaic):
+        lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty)]
+    click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
+
+
+def write_image(scene: Scene | None, name: str) -> None:
+    if scene is None:
+        say_not_written(name, "there is no layout to draw")
+        return
+    from csp.draw.images import gif, png  # which brings in Pillow
+
+    if isinstance(scene, Paper) and name.lower().endswith(".gif"):
+        write_whole(name, gif(scene))
     else:
-        click.echo("The board is wider than the screen; --show draws it.")
+        write_whole(name, png(scene))
+
+
+def say_not_written(name: str, why: str) -> None:
+    older = "; the file of that name is an older one" if os.path.isfile(name) else ""
+    complain(f"warning: {name} was not written, because {why}{older}")

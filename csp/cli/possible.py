@@ -7,7 +7,6 @@ import click
 from csp.api import run_possible
 from csp.cli import flags as shared
 from csp.cli.jobs import Command
-from csp.cli.wording import possible_lines, stats_lines
 from csp.result import Possible
 
 
@@ -24,5 +23,4 @@ def possible(file: str, **flags: Any) -> int:
     """
     command = Command(flags)
     report = command.attempt(Possible, file, run_possible)
-    extra = stats_lines(report) if flags["stats"] else ()
-    return command.deliver(report, [*possible_lines(report), *extra])
+    return command.deliver(report, command.with_stats(report))

@@ -8,12 +8,13 @@ import click
 
 from csp.api import run_solve
 from csp.base.errors import InputError
-from csp.base.scenes import Mosaic
 from csp.base.watch import Watch
 from csp.cli import flags as shared
+from csp.cli import pictures
 from csp.cli.console import complain
+from csp.cli.files import check_image
 from csp.cli.jobs import Command
-from csp.cli.wording import mine_lines, outcome_lines, result_lines, second_answer, stats_lines
+from csp.cli.stats import stats_lines
 from csp.options import SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import Result
@@ -24,7 +25,6 @@ from csp.result import Result
 @click.option("--part", type=click.Choice(["1", "2"]), help="Print that answer alone.")
 @shared.show
 @shared.image
-@shared.switch_off("--no-check", "check", "Skip the cross-check.")
 @click.option(
     "--best", is_flag=True, help="Allow mismatched seams, as few as can be. Stops after 60 s."
 )
@@ -53,11 +53,16 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
         raise click.UsageError("--part prints one bare answer, so it cannot go with --json")
     if flags["image"] is not None and len(files) > 1:
         raise click.UsageError("--image draws one puzzle, so give one FILE")
-    command, status = Command(flags), 0
+    command = Command(flags)
+    status = 0
     for number, file in enumerate(files):
         result = command.attempt(Result, file, partial(_solved, file, flags))
-        heading = [] if len(files) == 1 else ["", file] if number else [file]
-        status = max(status, _deliver(command, result, heading))
+        if flags["part"]:
+            delivered = _deliver_part(command, result)
+        else:
+            delivered = command.deliver(result, [*_heading(files, number), *_lines(result, flags)])
+        _draw(result, flags)
+        status = max(status, delivered)
         if result.status == "interrupted":
             break
     return status
@@ -69,8 +74,6 @@ def _solved(
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
-        from csp.cli.files import check_image
-
         endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
         check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
     result = run_solve(puzzle, options, watch)
@@ -85,35 +88,54 @@ def _solved(
         return replace(result, status="interrupted")
 
 
-def _deliver(command: Command, result: Result, heading: list[str]) -> int:
-    flags = command.flags
-    is_bare = flags["part"] or flags["as_json"]
-    status = command.deliver(result, _lines(result, heading, flags))
-    if flags["part"] and result.error is None:
-        for line in [
-            *outcome_lines(result),
-            *mine_lines(result),
-            *(stats_lines(result) if flags["stats"] else ()),
-        ]:
-            complain(f"{result.file}: {line}")
-    scene = None if result.status == "disagreement" else result.scene
-    image = None if result.status == "interrupted" else flags["image"]
-    if isinstance(scene, Mosaic) or flags["show"] or image:
-        from csp.cli import pictures  # only now, as it adds a tenth to the time of a fold
+def _heading(files: tuple[str, ...], number: int) -> list[str]:
+    """Of several files, each result stands under its file's name, with a blank line between."""
+    if len(files) == 1:
+        return []
+    return [files[0]] if number == 0 else ["", files[number]]
 
-        if isinstance(scene, Mosaic) and not (is_bare or flags["show"]):
-            pictures.show_if_it_fits(scene)
-        pictures.draw(scene, flags["show"], image, aside=bool(is_bare))
+
+def _lines(result: Result, flags: shared.Flags) -> list[str]:
+    lines = list(result.answer_lines())
+    if flags["stats"]:
+        lines += stats_lines(result)
+    if not flags["show"]:  # which draws the pieces itself
+        lines += result.pieces_lines()
+    return lines
+
+
+def _deliver_part(command: Command, result: Result) -> int:
+    """Print one bare answer for a script, and all else on standard error."""
+    status = command.deliver(result, _bare_answer(result, command.flags["part"]))
+    if result.error is None:
+        remarks = [*result.outcome_lines(), *result.mine_lines()]
+        if command.flags["stats"]:
+            remarks += stats_lines(result)
+        for remark in remarks:
+            complain(f"{result.file}: {remark}")
     return status
 
 
-def _lines(result: Result, heading: list[str], flags: shared.Flags) -> list[str]:
-    if not flags["part"]:
-        return [
-            *heading,
-            *result_lines(result, flags["folds"] is None),
-            *(stats_lines(result) if flags["stats"] else ()),
-        ]
-    if result.part1 is None or result.status == "disagreement":
+def _bare_answer(result: Result, part: str) -> list[str]:
+    if not result.has_answers:
         return []
-    return [str(result.part1)] if flags["part"] == "1" else second_answer(result)
+    if part == "1":
+        return [str(result.part1)]
+    if result.part2 is not None:
+        return [str(result.part2)]
+    # A fold's letters could not be read, so give its picture, or else say why there is none.
+    return result.picture or result.reasons
+
+
+def _draw(result: Result, flags: shared.Flags) -> None:
+    if result.status == "error":
+        return
+    scene = None if result.check == "disagrees" else result.scene
+    if flags["show"]:
+        pictures.show(scene, aside=bool(flags["part"] or flags["as_json"]))
+    if flags["image"] is None:
+        return
+    if result.status == "interrupted":
+        pictures.say_not_written(flags["image"], "the solve was interrupted")
+    else:
+        pictures.write_image(scene, flags["image"])

@@ -10,7 +10,6 @@ from csp.cli import flags as shared
 from csp.cli import pictures
 from csp.cli.files import check_image
 from csp.cli.jobs import Command
-from csp.cli.wording import verdict_lines
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
 from csp.result import Verdict
@@ -42,6 +41,9 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
 
     command = Command(flags)
     verdict = command.attempt(Verdict, file, work)
-    status = command.deliver(verdict, verdict_lines(verdict))
-    pictures.draw(verdict.scene, flags["show"], flags["image"], aside=flags["as_json"])
+    status = command.deliver(verdict, verdict.lines())
+    if flags["show"]:
+        pictures.show(verdict.scene, aside=flags["as_json"])
+    if flags["image"] is not None and verdict.status != "error":
+        pictures.write_image(verdict.scene, flags["image"])
     return status

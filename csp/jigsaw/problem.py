@@ -68,6 +68,10 @@ class Problem:
         """The problem with only those of the user's rules that say what a seam is."""
         return self.under(rule for rule in self.rules if rule.form.is_setting)
 
+    def as_we_model_it(self) -> "Problem":
+        """The same problem without a user's encoding, for a solver that checks the answer."""
+        return replace(self, own_encoding=None)
+
     @property
     def is_stated_by_rules(self) -> bool:
         """Whether the verifier can tell all that is asked. If not, only the CP-SAT model can."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from csp.base.errors import plural
-from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, size_of
+from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, by_cell, size_of
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.form import Rule
@@ -13,6 +13,8 @@ from csp.jigsaw.rules.view import LayoutView
 
 
 class Inspection(NamedTuple):
+    """All that is wrong with a layout."""
+
     faults: list[str]  # of tiles and rules
     broken: list[Mismatch]
 
@@ -35,69 +37,94 @@ def faults_but_for_seams(problem: Problem, layout: Layout) -> list[str]:
     return _tile_faults(problem, layout) or rule_faults(problem, layout)
 
 
+# Tiles.
+
+
+def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
+    is_ragged = len({len(row) for row in layout}) > 1
+    if size_of(layout) != problem.board or is_ragged:
+        return [f"the layout is {size_of(layout)}, but the board is {problem.board}"]
+    return misused_tiles(problem.puzzle, [placement.tile for row in layout for placement in row])
+
+
+def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
+    """Name each tile that the puzzle lacks, or that is used more than once."""
+    uses = Counter(tiles)
+    unknown = sorted(uses.keys() - puzzle.by_id.keys())
+    faults = [f"there is no tile {tile}" for tile in unknown]
+    for tile, times in uses.items():
+        if times > 1:
+            faults.append(f"tile {tile} is used {plural(times, 'time')}")
+    return faults
+
+
+# Seams.
+
+
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
-    tiles, fit, broken = problem.puzzle.by_id, problem.fit, []
-    edges = [[tiles[each.tile].edges_in(each.pose) for each in row] for row in layout]
-    for (r, c), side, (r2, c2) in problem.seams:
-        one, other = edges[r][c][side], edges[r2][c2][OPPOSITE[side]]
-        if one == (-other if fit.halves else other):
+    tiles, fit = problem.puzzle.by_id, problem.fit
+    laid = by_cell(layout)
+    edges = {cell: tiles[each.tile].edges_in(each.pose) for cell, each in laid.items()}
+    broken = []
+    for first, side, second in problem.seams:
+        one = edges[first][side]
+        other = edges[second][OPPOSITE[side]]
+        wanted = -other if fit.halves else other
+        if one == wanted:
             continue
-        pixels = [k for k in range(fit.pixels) if one[k] != other[k]]
-        if not fit.pixels or len(pixels) > fit.tolerance:
+        differing = [pixel for pixel in range(fit.pixels) if one[pixel] != other[pixel]]
+        is_tolerated = fit.pixels > 0 and len(differing) <= fit.tolerance
+        if not is_tolerated:
             seam = Mismatch(
-                tiles=(layout[r][c].tile, layout[r2][c2].tile),
-                cells=((r, c), (r2, c2)),
+                tiles=(laid[first].tile, laid[second].tile),
+                cells=(first, second),
                 sides=(SIDE_NAMES[side], SIDE_NAMES[OPPOSITE[side]]),
-                pixels=pixels,
+                pixels=differing,
             )
             broken.append(seam)
     return broken
 
 
-def broken_rules(problem: Problem, laid: LayoutView) -> list[Rule]:
-    return [rule for rule in problem.all_rules if not laid.all_of(rule.conditions(laid))]
+# Rules.
 
 
-def violating_cells(rule: Rule, laid: LayoutView) -> list[Cell]:
-    """The cells at fault under a broken local rule."""
+def broken_rules(problem: Problem, view: LayoutView) -> list[Rule]:
+    return [rule for rule in problem.all_rules if not view.all_of(rule.conditions(view))]
+
+
+def violating_cells(rule: Rule, view: LayoutView) -> list[Cell]:
+    """The cells at fault under a broken local rule. Any other rule has none."""
     if rule.form.region:
-        return [laid.cell_of[tile] for tile in rule.tiles if tile in laid.cell_of]
-    rim, looks = laid.board.rim, laid.looks.items()
-    return [cell for cell, look in looks if not rule.allows(laid.context, look, rim(cell))]
+        return [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
+    return [
+        cell
+        for cell, look in view.looks.items()
+        if not rule.allows(view.context, look, view.board.rim(cell))
+    ]
 
 
 def rule_faults(problem: Problem, layout: Layout) -> list[str]:
-    laid = LayoutView(problem.context, layout)
+    view = LayoutView(problem.context, layout)
     return [
-        _broken_rule(rule, laid, violating_cells(rule, laid))
-        for rule in broken_rules(problem, laid)
+        _broken_rule(rule, view, violating_cells(rule, view))
+        for rule in broken_rules(problem, view)
     ]
 
 
 def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> list[str]:
     """The local rules that are broken in some of the cells."""
-    laid = LayoutView(problem.context, layout)
-    at_fault = {
-        rule: [cell for cell in violating_cells(rule, laid) if cell in cells]
-        for rule in broken_rules(problem, laid)
-    }
-    return [_broken_rule(rule, laid, found) for rule, found in at_fault.items() if found]
+    view = LayoutView(problem.context, layout)
+    faults = []
+    for rule in problem.all_rules:
+        if rule.is_local and not view.all_of(rule.conditions(view)):
+            at_fault = [cell for cell in violating_cells(rule, view) if cell in cells]
+            if at_fault:
+                faults.append(_broken_rule(rule, view, at_fault))
+    return faults
 
 
-def _broken_rule(rule: Rule, laid: LayoutView, cells: list[Cell]) -> str:
-    places = (f" (tile {laid.tile(row, col)} at {row},{col})" for row, col in cells)
-    return f"broken rule: {rule.text}{next(places, '')}"
-
-
-def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
-    uses = Counter(tiles)
-    return [
-        *(f"there is no tile {id}" for id in sorted(uses.keys() - puzzle.by_id.keys())),
-        *(f"tile {id} is used {plural(n, 'time')}" for id, n in uses.items() if n > 1),
-    ]
-
-
-def _tile_faults(problem: Problem, layout: Layout) -> list[str]:
-    if size_of(layout) != problem.board or len(set(map(len, layout))) > 1:
-        return [f"the layout is {size_of(layout)}, but the board is {problem.board}"]
-    return misused_tiles(problem.puzzle, [placement.tile for row in layout for placement in row])
+def _broken_rule(rule: Rule, view: LayoutView, at_fault: list[Cell]) -> str:
+    if not at_fault:
+        return f"broken rule: {rule.text}"
+    row, col = at_fault[0]
+    return f"broken rule: {rule.text} (tile {view.tile(row, col)} at {row},{col})"

@@ -145,20 +145,6 @@ def test_a_stream_that_cannot_be_written(line, status):
     assert b"Traceback" not in run.stderr
 
 
-def test_main_leaves_its_callers_process_running():
-    code = """
-import sys, threading, time
-from csp.__main__ import main
-threading.Thread(target=time.sleep, args=[99], name="cp-sat", daemon=True).start()
-sys.argv[1:] = ["solve", "missing.txt"]
-try:
-    main()
-except SystemExit as stop:
-    print("caught", stop.code)
-"""
-    assert python(code) == "caught 2\n"
-
-
 def test_click_reads_the_arguments_itself_so_that_it_can_expand_them_on_windows():
     code = """
 import click

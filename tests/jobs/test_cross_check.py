@@ -1,10 +1,17 @@
 """Deliberately wrong solvers, to show that the verifier and the cross-check catch them."""
 
+from random import Random
+
+import naive
 import pytest
-from support import INPUTS, identical_tiles, python
+from support import INPUTS, identical_tiles, python, tile_file
 
 import csp
+from csp.base.grid import Placement
 from csp.fold import solving as folding
+from csp.jigsaw import reference
+from csp.jigsaw.jobs import check, pictures, report
+from csp.jigsaw.puzzle import monsters
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.greedy import Greedy
 from csp.jigsaw.solvers.interface import Answer
@@ -118,3 +125,96 @@ def test_under_rules_the_exact_solvers_check_each_other(monkeypatch, small, wron
     assert csp.solve(small, rules=["inner 6100"], solver=solver).check == "agrees"
     monkeypatch.setattr(wrong, "solve", claiming(None))
     assert csp.solve(small, rules=["corner 6100"], solver=solver).status == "disagreement"
+
+
+@pytest.fixture
+def hunt_that_misses_a_monster(monkeypatch):
+    right = monsters.hunt
+
+    def wrong(*arguments):
+        hunts = right(*arguments)
+        return [each._replace(roughness=each.roughness + 15) for each in hunts]
+
+    monkeypatch.setattr(monsters, "hunt", wrong)
+    monkeypatch.setattr(pictures, "hunt", wrong)
+
+
+@pytest.mark.usefixtures("hunt_that_misses_a_monster")
+@pytest.mark.parametrize(
+    "flags", [[], ["--solver=greedy"], ["--rule=corner 6100"], ["--best"], ["--part=2"]]
+)
+def test_a_wrong_part_2_is_never_printed(cli, flags):
+    run = cli("solve", SMALL, *flags)
+    assert run.status == 4
+    assert "Part 2" not in run.out
+    assert "part 2 was worked out as" in run.out + run.err
+
+
+@pytest.mark.usefixtures("hunt_that_misses_a_monster")
+def test_compare_holds_the_solvers_to_greedys_own_answers(small):
+    runs = csp.compare(small, ["cpsat", "greedy"], ["joins"])
+    assert [(run.part2, run.check) for run in runs] == [(150, "disagrees"), (135, "disagrees")]
+
+
+def test_a_wrong_part_1_is_caught(monkeypatch, small):
+    monkeypatch.setattr(report, "corner_ids", lambda layout: [1, 2, 3, 4])
+    assert "part 1 was worked out as 24" in csp.solve(small).reasons[0]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_references_answers_are_those_of_the_naive_twin(seed):
+    random = Random(seed)
+    tiles = {id: ["".join(random.choices("##.", k=6)) for _ in range(6)] for id in range(2, 8)}
+    twin = naive.Puzzle(tiles, 2, 3)
+    layout = [[(2 + 3 * r + c, *random.choice(naive.POSES)) for c in range(3)] for r in range(2)]
+    monster = random.choice([("#.#", ".##"), ("##",), (".#", "..", "#.")])
+    parts = reference.parts_of(
+        csp.parse(tile_file(tiles)), [[Placement(*x) for x in row] for row in layout], monster
+    )
+    assert parts.part1 == 2 * 4 * 5 * 7
+    assert (parts.monsters, parts.part2) == naive.hunt(twin.picture(naive.laid(layout)), monster)
+
+
+@pytest.fixture
+def top():
+    csp.rule("top TILE")(lambda board, tile: board.row(tile) == 0)
+    return ["top 6100"]
+
+
+@pytest.mark.parametrize("job", [csp.count, csp.possible])
+@pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
+def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):
+    monkeypatch.setattr(check, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    checked = job(small, rules=top, solver=solver)
+    assert (checked.status, checked.check, checked.checker) == ("solved", "agrees", checker)
+    assert job(small, rules=top, solver=solver, check=False).check == "skipped"
+    assert job(small, rules=["corner 6100"], solver=solver).check == "skipped"
+
+
+@pytest.mark.parametrize("command", ["count", "possible"])
+def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch, top, command):
+    monkeypatch.setattr(check, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    right = CpSat.model
+
+    def lossy(self, problem, watch):
+        model = right(self, problem, watch)
+        model.post(model.col(6100) == 0)
+        return model
+
+    monkeypatch.setattr(CpSat, "model", lossy)
+    found = cli(command, SMALL, "--rule", *top, "--json")
+    assert found.status == 4
+    assert (found.json["check"], found.json["complete"]) == ("disagrees", False)
+    assert cli(command, SMALL, "--rule", *top, "--no-check").status == 0
+
+
+@pytest.mark.parametrize("job", [csp.solve, csp.count, csp.possible])
+def test_a_checker_that_cannot_take_the_problem_does_not_cost_the_answer(
+    monkeypatch, small, top, job
+):
+    def refuse(*given):
+        raise csp.InputError("CP-SAT rejects the model")
+
+    monkeypatch.setattr(CpSat, "model", refuse)
+    found = job(small, rules=top, solver="search")
+    assert (found.status, found.check, found.checker) == ("solved", "stuck", "cpsat")

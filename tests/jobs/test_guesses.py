@@ -4,6 +4,7 @@ import pytest
 from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
+from csp.jigsaw.jobs import boards
 from csp.jigsaw.solvers.best import starts as best
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
@@ -19,12 +20,16 @@ def test_a_board_too_hard_for_a_short_search_goes_to_the_real_solver(rules):
 
 
 @pytest.mark.parametrize("job", [csp.solve, csp.count])
-def test_while_a_board_is_undecided_the_status_is_unknown(job):
+def test_while_a_board_is_undecided_the_status_is_unknown(job, monkeypatch):
     # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.
-    planted = jigsaw("12x12", tile_size=8, edges="repeated", damage=3, seed=1)
-    report = job(planted.puzzle, time_limit=3)
+    planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
+    monkeypatch.setattr(boards, "SHORT_SEARCH_CELLS", 0)
+    monkeypatch.setattr(boards, "SECONDS_A_BOARD", 0)
+    report = job(planted.puzzle)
     assert report.status == "unknown"
     assert report.conflict is None
+    assert "some boards were not ruled out (" in report.reasons[0]
+    assert "1x64" in report.reasons[0]
 
 
 def test_a_damaged_rectangle_gets_the_board_that_it_fits_best(cli):
@@ -164,3 +169,31 @@ def test_another_order_of_sides_is_named_if_it_gives_a_layout(cli):
     assert "--size" not in run.out
     assert cli("count", *flags, "--sides", "NWES", "--json").json["total"] == 1
     assert "--sides" not in cli("solve", *flags, "--sides", "NESW").out
+
+
+def test_a_damaged_oblong_is_found_under_a_tolerance_and_by_best():
+    puzzle = csp.read(REPORTED / "damaged-oblong.txt")
+    tolerant, best = csp.solve(puzzle, rules=["tolerance 1"]), csp.solve(puzzle, best=True)
+    assert (tolerant.size, tolerant.part1) == ((2, 8), 1387856924370)
+    assert (best.size, best.mismatches) == ((2, 8), 3)
+
+
+@pytest.mark.parametrize(("size", "seed"), [("2x6", 2), ("2x8", 0), ("3x8", 1), ("2x12", 3)])
+def test_heavy_damage_hides_no_board_and_fakes_no_lost_tile(size, seed):
+    planted = jigsaw(size, damage=4, seed=seed)
+    assert csp.solve(planted.puzzle, rules=["tolerance 1"]).part1 == planted.part1
+    assert str(csp.solve(planted.puzzle, best=True).size) == size
+    assert "the file is" not in " ".join(csp.solve(planted.puzzle).reasons)
+
+
+def test_under_a_tolerance_a_board_that_is_not_refuted_leaves_the_status_unknown(monkeypatch):
+    tiles = {tile.id: tile.rows for tile in jigsaw("2x2").puzzle.tiles}
+    tiles[min(tiles)] = ["#" * 10] * 10
+    puzzle = csp.parse(tile_file(tiles))
+    assert csp.solve(puzzle, rules=["tolerance 1"]).status == "infeasible"
+
+    monkeypatch.setattr(boards, "search_fills", lambda *given: None)
+    monkeypatch.setattr(boards, "has_layout", lambda *given: None)
+    result = csp.solve(puzzle, rules=["tolerance 1"])
+    assert result.status == "unknown"
+    assert "some boards were not ruled out" in result.reasons[0]

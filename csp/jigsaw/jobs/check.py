@@ -1,56 +1,103 @@
-"""The cross-check: a second, independent solver tries the same problem."""
+"""The cross-check: independent code works out again what we are about to print."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from dataclasses import replace
+from math import prod
+from typing import TypeVar
 
-from csp.base.errors import LimitError, StuckError
-from csp.base.grid import Layout
+from csp.base.errors import InputError, StuckError
+from csp.base.grid import Layout, corner_ids
 from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw import reference
 from csp.jigsaw.jobs.dispatch import Dispatcher, import_solver
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import blame, disputed
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.monsters import best_hunt, joined
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.solvers.interface import Solver
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
-from csp.result import Check, Result, warned
+from csp.result import DECIDED, Check, Count, Possible, Result, warned
 
-# The answer is verified already, so the checker gets ample time for an easy puzzle and no more.
+# A layout is verified already, so its checker gets ample time for an easy puzzle and no more.
 SECONDS = 3.0
 SECONDS_A_TILE = 0.002
-# Under a tolerance, or after failing in its own run, a solver finishes at once or not for long.
+# Under a tolerance, or where the strategy expects little of it, a checker finishes at once or
+# not for long.
 SECONDS_IF_UNLIKELY = 0.3
+# The checker of a count gets as long as the count took, but this much even if that was no time.
+LEAST_SECONDS_FOR_A_COUNT = 1.0
+
+# What may stop a checker without costing the answer: it is too slow, or cannot take the problem.
+_GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
+
+NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
+
+Checked = TypeVar("Checked", Result, Count, Possible)
+Listing = TypeVar("Listing", Count, Possible)
 
 
-def cross_checked(job: Job, problem: Problem, result: Result) -> Iterator[Result]:
-    strategy = job.solver.strategy(problem, job.watch)
-    if (name := strategy.checkers.get(str(result.solver))) is None:
-        return
-    result = replace(result, check="stuck", checker=name)
+# Checking a solve.
+
+
+def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
+    """Give the result as it stands before and after its check, and return it too."""
+    if not job.options.check or result.status not in DECIDED:
+        return result
+    job.watch.enter("check")
+    miscount = _miscount(problem, result, result.layout) if result.layout else None
+    name = job.solver.strategy(problem, job.watch).checkers.get(str(result.solver))
+    if miscount:
+        result = replace(_contradicted(result, miscount), checker=name)
+    elif name:
+        result = replace(result, check="stuck", checker=name)
+        yield result
+        with suppress(*_GIVES_UP):
+            result = _checked_by(name, job, problem, result)
     yield result
-    problem, checker = replace(problem, own_encoding=None), Dispatcher(Options(solver=name))
+    return result
+
+
+def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result:
+    """Have another solver try the same problem."""
+    first_choice = job.solver.strategy(problem, job.watch).solvers[0]
+    lost_its_turn = result.layout is not None and name == first_choice
+    seconds = SECONDS_IF_UNLIKELY if problem.fit.tolerance or lost_its_turn else SECONDS
     import_solver(name, job.watch)
-    is_unlikely = problem.fit.tolerance or (result.layout and name == strategy.solvers[0])
-    seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     watch = job.watch.aside("check", max(seconds, SECONDS_A_TILE * problem.board.area))
-    try:
-        layout = _layout_from(checker, problem, watch)
-    except (OutOfTime, StuckError, LimitError):
-        return
-    if layout and (faults := inspect(problem, layout).all_faults):
-        yield replace(disputed(result, name, faults), check="disagrees")
-        return
+    layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)
+
     other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
+    if layout and (faults := inspect(problem, layout).all_faults):
+        return replace(disputed(result, name, faults), check="disagrees")
     if layout and problem.has_goals:
         other = replace(other, optimal=True, merit=problem.merit(layout))
-    yield checked(result, relation(problem.puzzle, result, other), name)
+    return checked(result, relation(problem.puzzle, result, other), name)
+
+
+def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
+    """How the numbers differ, if whichever code did not give them works them out again."""
+    printed = _parts(result)
+    if result.solver == "greedy":
+        corners = prod(corner_ids(layout))
+        again = reference.Parts(corners, None, None)
+        if problem.puzzle.pixels:
+            hunt = best_hunt(joined(problem.puzzle, layout), problem.monster)
+            again = reference.Parts(corners, hunt.roughness, len(hunt.sightings))
+    else:
+        again = reference.parts_of(problem.puzzle, layout, problem.monster)
+    names = ("part 1", "part 2", "the number of monsters")
+    for name, ours, theirs in zip(names, printed, again, strict=True):
+        if ours != theirs:
+            return f"for one layout, {name} was worked out as {ours} and as {theirs}"
+    return None
 
 
 def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | None:
-    """Its first; under goals, its best."""
+    """The checker's first layout; under goals, its best."""
     layout = None
     with closing(checker.solve(problem, watch)) as answers:
         for answer in answers:
@@ -62,31 +109,100 @@ def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | No
 
 def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
     """How two decided results stand to each other. Their layouts are verified already."""
-    pairs = ((one, other), (other, one))
-    if one.size == other.size and any(a.optimal and a.merit < b.merit for a, b in pairs):
+    if one.layout is None and other.layout is None:
+        return "agrees"
+    if one.size != other.size:  # what holds on one board says nothing of another
+        return "other-layout"
+    if one.layout is None or other.layout is None:
         return "disagrees"
-    if one.layout and other.layout and same_up_to_symmetry(puzzle, one.layout, other.layout):
-        return "agrees"
-    if not one.layout and not other.layout:
-        return "agrees"
-    denies_the_other = not (one.layout and other.layout) or one.unique or other.unique
-    return "disagrees" if denies_the_other and one.size == other.size else "other-layout"
+    if _is_beaten(one, other) or _is_beaten(other, one):
+        return "disagrees"
+    if same_up_to_symmetry(puzzle, one.layout, other.layout):
+        both_have_answers = one.part1 is not None and other.part1 is not None
+        return "disagrees" if both_have_answers and _parts(one) != _parts(other) else "agrees"
+    return "disagrees" if one.unique or other.unique else "other-layout"
+
+
+def _is_beaten(claimant: Result, other: Result) -> bool:
+    return bool(claimant.optimal) and claimant.merit < other.merit
+
+
+def _parts(result: Result) -> reference.Parts:
+    return reference.Parts(result.part1, result.part2, result.monsters)
 
 
 def checked(result: Result, check: Check, other: str) -> Result:
+    """The result, with the outcome of its check by some other solver."""
     if check == "disagrees":
-        claim = "its layout is the only one" if result.unique else "a layout exists"
-        claim = "its layout is the best" if result.optimal else claim
-        claim = claim if result.layout or result.part1 else "no layout exists"
-        reason = f"{result.solver} says that {claim}, and {other} differs; {blame(result)}"
-        return replace(result, status="disagreement", check=check, conflict=None, reasons=[reason])
+        return _contradicted(result, f"{result.solver} says {_claim(result)}, and {other} differs")
     if check == "other-layout" and result.unique is not False:
         result = not_unique(result)
     return replace(result, check=check)
 
 
+def _claim(result: Result) -> str:
+    if result.part1 is None:
+        return "that no layout exists"
+    if result.optimal:
+        return "that its layout is the best"
+    answers = f"{result.part1}" if result.part2 is None else f"{result.part1} and {result.part2}"
+    return f"that the only layout gives {answers}" if result.unique else f"that {answers} is right"
+
+
 def not_unique(result: Result) -> Result:
-    warning = "another valid layout exists, so the answers may not be unique"
+    warning = NOT_UNIQUE
     if result.puzzle == "jigsaw" and not result.merit:
         warning += '; --rule "most monsters" chooses among them'
     return warned(replace(result, unique=False), warning)
+
+
+def _contradicted(report: Checked, how: str) -> Checked:
+    reasons = [f"{how}; {blame(report)}"]
+    return replace(report, status="disagreement", check="disagrees", conflict=None, reasons=reasons)
+
+
+# Checking a count, or `possible`.
+
+
+def with_second_listing(
+    work: Callable[[Job, Problem, Listing], Generator[Listing]],
+    job: Job,
+    problem: Problem,
+    blank: Listing,
+) -> Generator[Listing]:
+    """Do some work; and if it rests on a user's rule, have the other exact solver do it too.
+
+    The verifier sees each layout that is found, but only this can show that one was missed.
+    """
+    report = blank
+    for report in work(job, problem, blank):
+        yield report
+    # Where both solvers of a portfolio had a hand in it, the second one checks the first.
+    first_solver, _, _ = str(report.solver).partition("+")
+    name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
+    if name is None or report.status not in DECIDED:
+        return
+    report = replace(report, check="stuck", checker=name)
+    yield report
+
+    seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
+    import_solver(name, job.watch)
+    request = replace(job.request, options=Options(solver=name))
+    checker = Job(request, job.watch.aside("check", seconds), counting=True)
+    other = blank
+    try:
+        for other in work(checker, problem.as_we_model_it(), blank):
+            if report.complete and other.has_more_than(report):
+                break
+    except _GIVES_UP:
+        return
+    if other.status == "disagreement":
+        yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)
+    elif other.has_more_than(report) or report.has_more_than(other):
+        more, fewer = (
+            (name, report.solver) if other.has_more_than(report) else (report.solver, name)
+        )
+        how = f"{more} finds a layout that {fewer} does not"
+        yield replace(_contradicted(report, how), complete=False)
+    else:
+        yield replace(report, check="agrees")

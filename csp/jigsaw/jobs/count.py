@@ -12,6 +12,7 @@ from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
 from csp.base.limits import check_range
 from csp.base.watch import Watch
+from csp.jigsaw.jobs.check import with_second_listing
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import by_solver_of, disputed
@@ -23,7 +24,8 @@ from csp.result import Count
 
 def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
     job = Job(request, watch, counting=True)
-    attempt = partial(_counts, job, limit=check_range("limit", limit, 1))
+    work = partial(_counts, limit=check_range("limit", limit, 1))
+    attempt = partial(with_second_listing, work, job)
     return job.run(attempt, Count, layouts=[] if listed else None)
 
 

@@ -119,7 +119,7 @@ class Dispatcher:
             aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):
-                    answer = self._with_most_seams_exact(stricter, problem, aside)
+                    answer = self._with_few_inexact_seams(stricter, problem, aside)
                 else:
                     answer = first_answer(self, stricter, aside)
                 if answer:
@@ -128,21 +128,24 @@ class Dispatcher:
                     return Answer(answer.layout, answer.solver, answer.encoding)
         return None
 
-    def _with_most_seams_exact(
+    def _with_few_inexact_seams(
         self, exact: Problem, tolerant: Problem, watch: Watch
     ) -> Answer | None:
         """Join as many seams exactly as can be, and see whether the rest are within tolerance."""
-        loose = replace(exact, match_seams=False)
-        strategy = self.strategy(loose, watch)
-        if "cpsat" not in strategy.solvers:
-            return None
-        with watch.importing():
-            from csp.jigsaw.solvers.best.solver import most_exact_seams
-        with closing(most_exact_seams(loose, self.cpsat(strategy, watch), watch)) as answers:
+        with closing(self.most_exact_seams(exact, watch)) as answers:
             for answer in answers:
                 if not broken_seams(tolerant, answer.layout):
                     return answer
         return None
+
+    def most_exact_seams(self, problem: Problem, watch: Watch) -> Answers:
+        """Layouts with ever more seams that match, from a brief try. A dense graph gives none."""
+        loose = replace(problem, match_seams=False)
+        strategy = self.strategy(loose, watch)
+        if "cpsat" in strategy.solvers:
+            with watch.importing():
+                from csp.jigsaw.solvers.best.solver import joined_briefly
+            yield from joined_briefly(loose, self.cpsat(strategy, watch), watch)
 
     def _best(self, problem: Problem, strategy: Strategy, watch: Watch) -> Answers:
         with watch.importing():

@@ -50,7 +50,7 @@ def explained(
             f"no layout was found, but some boards were not ruled out ({boards}); "
             "give the right one with --size"
         )
-    cause = _misreading(request, problem, watch, choice)
+    cause = _misreading(request, problem, watch)
     for conflict in _conflicts(problem, solver, watch):
         reasons = [cause] if cause else []
         if conflict.names:
@@ -64,11 +64,9 @@ def explained(
         yield found
 
 
-def _misreading(
-    request: Request, problem: Problem, watch: Watch, choice: BoardChoice
-) -> str | None:
+def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     """What may be wrong with the file, if its tiles have no layout whatever the rules."""
-    cause = likely_cause(problem.puzzle, choice.in_doubt)
+    cause = likely_cause(problem.puzzle)
     if not cause and not problem.puzzle.assumed:
         return None
     with suppress(OutOfTime):  # the proof stands without it

@@ -72,7 +72,7 @@ class Job:
         is_bare = not request.rules and not request.own_encoding
         choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
         if choice.board != guess:
-            is_misread = choice.in_doubt and bool(likely_cause(request.puzzle, True))
+            is_misread = choice.in_doubt and bool(likely_cause(request.puzzle))
             problem = replace(request.problem_on(choice.board), is_misread=is_misread)
             failure = yield from self._until_failure(attempt, problem, blank)
 

@@ -12,6 +12,7 @@ from functools import partial
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Cell, Layout, by_cell
 from csp.base.watch import Watch
+from csp.jigsaw.jobs.check import with_second_listing
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import disputed
@@ -28,7 +29,7 @@ Seen = dict[Cell, set[int]]  # for each cell, the tiles that some layout has the
 
 def possible(request: Request, watch: Watch) -> Possible:
     job = Job(request, watch, counting=True)
-    return job.run(partial(_findings, job), Possible)
+    return job.run(partial(with_second_listing, _findings, job), Possible)
 
 
 def _findings(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:

@@ -111,7 +111,7 @@ class Request:
         return Problem(self.puzzle, board, rules, (*self._defaults, *pins))
 
     def _says_what_sort_of_puzzle(self, rule: Rule) -> bool:
-        if rule.form in (builtin.wrap, builtin.halves):
+        if rule.form in (builtin.wrap, builtin.halves, builtin.tolerance):
             return True
         is_on_rim_or_poses = rule.form.look_test is not None
         return is_on_rim_or_poses and self.puzzle.kind == "pieces"

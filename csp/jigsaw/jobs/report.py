@@ -6,9 +6,11 @@ from math import prod
 from csp.base.errors import plural
 from csp.base.grid import Layout, corner_ids
 from csp.base.scenes import Sea
+from csp.jigsaw import reference
 from csp.jigsaw.formats.links import link_doubt, write_link
 from csp.jigsaw.jobs.pictures import Survey, mosaic_of, upright
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules.builtin import most_monsters
 from csp.jigsaw.solvers.interface import Answer
 from csp.jigsaw.verifier import faults_but_for_seams, inspect
 from csp.options import ENCODINGS
@@ -64,11 +66,17 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
         broken=inspection.broken,
         unmet=_all_unmet(problem.unmet(layout), answer.unmet),
         merit=problem.merit(layout),
+        seeks_monsters=bool(problem.rules_of(most_monsters)),
         evaluate=answer.evaluate,
     )
     if survey:
-        return _with_monsters(result, layout, survey)
-    return _with_colours(result, layout, problem, motifs)
+        result = _with_monsters(result, layout, survey)
+    else:
+        result = _with_colours(result, layout, problem, motifs)
+    if answer.solver == "greedy":  # the reference's answers are its own from start to finish
+        part1, part2, monsters = reference.parts_of(problem.puzzle, layout, problem.monster)
+        result = replace(result, part1=part1, part2=part2, monsters=monsters)
+    return result
 
 
 def _all_unmet(typed: list[str] | None, in_the_model: list[str] | None) -> list[str] | None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from csp.base.errors import InputError, plural
 from csp.base.watch import Watch
+from csp.jigsaw.jobs.ambiguity import is_left_to_us, with_most_monsters
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.completion import completed, misfits
 from csp.jigsaw.jobs.job import Job
@@ -33,7 +34,13 @@ def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
     if result is None:
         result = replace(job.by_last_solver(problem, blank), status="infeasible")
         yield result
-    yield from cross_checked(job, problem, result)
+
+    if not is_left_to_us(job, problem, result):
+        result = yield from cross_checked(job, problem, result)
+    # The checker too may be the one to show that there is another layout.
+    if is_left_to_us(job, problem, result):
+        result = yield from with_most_monsters(job, problem, result, blank)
+        yield from cross_checked(job, problem, result)
 
 
 def _verified_results(job: Job, problem: Problem, blank: Result) -> Generator[Result]:

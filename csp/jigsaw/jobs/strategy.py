@@ -50,7 +50,7 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
         closer_fits=_closer_fits(problem, options),
         most_listed=_most_listed(problem, options, counting, solvers),
         best=_best_scope(problem, options),
-        checkers=_checkers(problem, options, solvers),
+        checkers=_checkers(problem, options, counting),
         reason=f"{reason}.",
         warnings=tuple(warnings_for(problem, options, counting, solvers, encoding)),
     )
@@ -195,16 +195,18 @@ def _best_scope(problem: Problem, options: Options) -> BestScope | None:
     return "neighbourhoods" if options.prune else "whole board"
 
 
-def _checkers(problem: Problem, options: Options, solvers: tuple[str, ...]) -> dict[str, str]:
-    """For each of the solvers, another that can check it, if there is one."""
+def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, str]:
+    """For each solver, another that can check it, if there is one."""
     if not options.check or problem.own_constraints or options.best:
         return {}
+    each_other = {"cpsat": "search", "search": "cpsat"}
+    if counting:  # our own rules are held to a brute force in the tests, and a user's are not
+        has_own_rule = any(rule.form.is_own for rule in problem.rules)
+        return each_other if has_own_rule and not problem.judged else {}
     if not problem.rules:
-        checkers = {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
-    elif not problem.judged:
-        checkers = {"cpsat": "search", "search": "cpsat", "greedy": "cpsat"}
-    elif not beyond_greedy(problem):
-        checkers = {"search": "greedy", "greedy": "search"}
-    else:
-        checkers = {}
-    return {name: checkers[name] for name in solvers if name in checkers}
+        return {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
+    if not problem.judged:
+        return {**each_other, "greedy": "cpsat"}
+    if not beyond_greedy(problem):
+        return {"search": "greedy", "greedy": "search"}
+    return {}

@@ -1,130 +1,137 @@
-"""The reference: count edges, start from a corner, lay row by row, never take a tile back.
+"""The reference solver: start from a corner, lay row by row, and never take a tile back.
 
-It works on the tiles' own edges, and knows nothing of the graph, the candidates or the model.
-Under rules, it gives the first image of its layout that obeys them.
+It follows the puzzle's text. Tiles are turned and flipped until their edges line up, and the
+outermost edges line up with no other tile. It knows nothing of the graph or the model.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress
-from operator import itemgetter, not_
 
 from csp.base.errors import StuckError
-from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement, Pose, posed
+from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placement
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.tiles import Edge, Edges, Tile
+from csp.jigsaw.puzzle.tiles import Tile
 from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.verifier import rule_faults
 
-Choice = tuple[Tile, Pose, Edges]
+Border = str | int  # one edge of a tile: a row of pixels, or a piece's colour
+Move = tuple[Placement, tuple[Border, ...]]  # a posed tile, and its north, east, south and west
 
 
-def _readings(pose: Pose) -> tuple[int, ...]:
-    """Which of a tile's edges, and then of those edges backwards, each side shows in a pose."""
-    marked = Tile(0, ("abc", "d.e", "fgh"))
-    shown = Tile(0, posed(marked.rows, pose)).edges
-    return tuple(map((marked.edges + marked.backwards).index, shown))
+class DeadEndError(StuckError):
+    """Greedy can go no further. `laid` is what it had laid, in order."""
 
-
-_SHOWN = {pose: itemgetter(*_readings(pose)) for pose in POSES}
-_POSE_SHOWING = [{_readings(pose)[side]: pose for pose in POSES} for side in SIDES]
+    def __init__(self, reason: str, laid: dict[Cell, Placement], cell: Cell) -> None:
+        super().__init__(reason)
+        self.laid = laid
+        self.cell = cell
 
 
 class Greedy:
+    """Lays the tiles, and then turns or flips the whole board until it obeys the user's rules."""
+
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         watch.enter("solve")
-        layout = problem.board.in_rows(_Table(problem.relaxed()).lay(watch))
-        images = (image(problem.puzzle, layout, pose) for pose in problem.board.symmetries)
-        with watch.enforced():
-            obeying = next((x for x in images if not rule_faults(problem, x)), None)
-        if obeying is None:
-            raise StuckError(
-                "greedy got stuck: however its layout is turned or flipped, it breaks a rule; "
-                "this proves nothing, so leave --solver out"
-            )
-        yield Answer(obeying, "greedy")
+        laid = _Table(problem.relaxed()).lay(watch)
+        layout = problem.board.in_rows(laid.values())
+        for pose in problem.board.symmetries:
+            turned = image(problem.puzzle, layout, pose)
+            with watch.enforced():
+                faults = rule_faults(problem, turned)
+            if not faults:
+                yield Answer(turned, "greedy")
+                return
+        reason = "greedy got stuck: however its layout is turned or flipped, it breaks a rule"
+        raise DeadEndError(reason, laid, max(laid))
 
 
 class _Table:
-    """The tiles not yet laid, to be looked up by any reading of any edge."""
+    """The tiles, spread out so that those with some edge can be looked up."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.having: dict[Edge, dict[int, Tile]] = {}  # an edge and its reverse share an entry
+        self.tiles_with: dict[Border, list[Tile]] = defaultdict(list)
         for tile in problem.puzzle.tiles:
-            for edge, backwards in zip(tile.edges, tile.backwards, strict=True):
-                if edge not in self.having:
-                    self.having[edge] = self.having[backwards] = {}
-                self.having[edge][tile.id] = tile
-        self.lone = {edge for edge, tiles in self.having.items() if len(tiles) == 1}
-        if problem.fit.halves:
-            self.lone = {edge for edge in self.having if -edge not in self.having}
+            for edge in {either_way(edge) for edge in tile.edges}:
+                self.tiles_with[edge].append(tile)
 
-    def wanted(self, edge: Edge) -> Edge:
-        """What must lie against an edge."""
-        return -edge if self.problem.fit.halves else edge
+    def lay(self, watch: Watch) -> dict[Cell, Placement]:
+        laid: dict[Cell, Placement] = {}
+        edges: dict[Cell, tuple[Border, ...]] = {}
+        used: set[int] = set()
+        for row, col in watch.each(self.problem.board.cells()):
+            wanted = {}  # what the new tile must show, on each side that has a neighbour
+            if col > 0:
+                wanted[WEST] = self.mate(edges[row, col - 1][EAST])
+            if row > 0:
+                wanted[NORTH] = self.mate(edges[row - 1, col][SOUTH])
+            moves = self.showing(wanted, used) if wanted else self.first_moves()
+            move = next((move for move in moves if self.may_lie_in((row, col), move)), None)
+            if move is None:
+                reason = f"greedy got stuck at cell {row},{col}: no tile left fits there"
+                raise DeadEndError(reason, laid, (row, col))
+            laid[row, col], edges[row, col] = move
+            used.add(laid[row, col].tile)
+        return laid
 
-    def lay(self, watch: Watch) -> Iterator[Placement]:
-        laid: dict[Cell, Edges] = {}
-        for cell in watch.each(self.problem.board.cells()):
-            row, col = cell
-            above = self.wanted(laid[row - 1, col][SOUTH]) if row else None
-            if col:
-                choices = self.looked_up(self.wanted(laid[row, col - 1][EAST]), WEST)
-            else:
-                choices = self.corners() if above is None else self.looked_up(above, NORTH)
-            tile, pose, laid[cell] = self.first_fit(cell, above, choices)
-            for edge in tile.edges:
-                self.having[edge].pop(tile.id, None)
-            yield tile.placed(pose)
+    def showing(self, wanted: dict[int, Border], used: set[int]) -> Iterator[Move]:
+        """The unused tiles, in each pose that shows the wanted edges."""
+        any_wanted = next(iter(wanted.values()))
+        for tile in self.tiles_with[either_way(any_wanted)]:
+            if tile.id not in used:
+                for pose in POSES:
+                    edges = tile.edges_in(pose)
+                    if all(edges[side] == edge for side, edge in wanted.items()):
+                        yield tile.placed(pose), edges
 
-    def first_fit(self, cell: Cell, above: Edge | None, choices: Iterator[Choice]) -> Choice:
-        """The first that fits with all its lone edges on the rim."""
-        board = self.problem.board
-        for choice in choices:
-            tile, pose, edges = choice
-            if above in (None, edges[NORTH]) and self.obeys_format(cell, tile, pose):
-                lone = self.lone.intersection(edges)
-                if not lone or lone.isdisjoint(compress(edges, map(not_, board.rim(cell)))):
-                    return choice
-        raise StuckError(
-            f"greedy got stuck at cell {cell[0]},{cell[1]}: no tile left fits there, and it never "
-            "takes one back; this proves nothing, so try --solver cpsat"
-        )
+    def may_lie_in(self, cell: Cell, move: Move) -> bool:
+        """Outer edges must be on the rim, and a piece must obey the rules of its format."""
+        placement, edges = move
+        on_rim = self.problem.board.rim(cell)
+        if any(self.is_outer(edges[side]) and not on_rim[side] for side in SIDES):
+            return False
+        if not self.problem.defaults:
+            return True
+        look = self.problem.puzzle.look(placement.tile, placement.pose)
+        return bool(self.problem.allowed_of(cell, [look]))
 
-    def looked_up(self, edge: Edge, side: int) -> Iterator[Choice]:
-        for tile in self.having.get(edge, {}).values():
-            readings = tile.edges + tile.backwards
-            for k, reading in enumerate(readings):
-                if reading == edge:
-                    pose = _POSE_SHOWING[side][k]
-                    yield tile, pose, _SHOWN[pose](readings)
+    def first_moves(self) -> Iterator[Move]:
+        """Corner tiles have the most outer edges, so they are tried first."""
+        board, tiles = self.problem.board, self.problem.puzzle.tiles
+        for tile in sorted(tiles, key=self.outer_edges, reverse=True):
+            moves = [(tile.placed(pose), tile.edges_in(pose)) for pose in POSES]
+            if board.rows != board.cols:  # the corner could also lie facing down the other side
+                moves.sort(key=self.starts_the_top_row, reverse=True)
+            yield from moves
 
-    def corners(self) -> Iterator[Choice]:
-        """Tiles with the most lone edges first; on an oblong board, facing along its top."""
-        tiles = self.problem.puzzle.tiles
-        for tile in sorted(tiles, key=lambda t: -len(self.lone.intersection(t.edges))):
-            choices = [(tile, pose, _SHOWN[pose](tile.edges + tile.backwards)) for pose in POSES]
-            if self.problem.board.rows != self.problem.board.cols:
-                choices.sort(key=lambda choice: not self.starts_top_row(choice))
-            yield from choices
-
-    def starts_top_row(self, choice: Choice) -> bool:
-        """Whether following edges east meets a lone one just at the board's far side."""
-        tile, _, edges = choice
-        if not self.lone.issuperset((edges[NORTH], edges[WEST])):
+    def starts_the_top_row(self, move: Move) -> bool:
+        """Whether, from this corner, matching edges lead east for just the board's width."""
+        placement, edges = move
+        if not self.is_outer(edges[NORTH]) or not self.is_outer(edges[WEST]):
             return False
         for _ in range(self.problem.board.cols - 1):
-            beyond = self.looked_up(self.wanted(edges[EAST]), WEST)
-            others = (other for other in beyond if other[0] is not tile)
-            if (following := next(others, None)) is None:
+            following = next(self.showing({WEST: self.mate(edges[EAST])}, {placement.tile}), None)
+            if following is None:
                 return False
-            tile, _, edges = following
-        return edges[EAST] in self.lone
+            placement, edges = following
+        return self.is_outer(edges[EAST])
 
-    def obeys_format(self, cell: Cell, tile: Tile, pose: Pose) -> bool:
-        problem = self.problem
-        if not problem.defaults:
-            return True
-        return bool(problem.allowed_of(cell, [problem.puzzle.look(tile.id, pose)]))
+    def outer_edges(self, tile: Tile) -> int:
+        return sum(self.is_outer(edge) for edge in tile.edges)
+
+    def is_outer(self, edge: Border) -> bool:
+        """Whether an edge lines up with no other tile."""
+        if self.problem.fit.halves:
+            return not self.tiles_with[self.mate(edge)]
+        return len(self.tiles_with[either_way(edge)]) == 1
+
+    def mate(self, edge: Border) -> Border:
+        """What must lie against an edge: the same, or under `halves` its other half."""
+        return -int(edge) if self.problem.fit.halves else edge
+
+
+def either_way(edge: Border) -> Border:
+    """The same for an edge and its reverse, since a flip turns one into the other."""
+    return min(edge, edge[::-1]) if isinstance(edge, str) else edge

@@ -66,7 +66,7 @@ def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
     return is_broken
 
 
-def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExprT:
+def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExpr:
     """At least the number of pixels that differ along a broken seam. Minimising makes it exact."""
     cp = model.cp
     differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.pixels)]

@@ -67,7 +67,7 @@ class Best:
             yield from from_graph(best)
 
 
-def most_exact_seams(problem: Problem, cpsat: CpSat, watch: Watch) -> Answers:
+def joined_briefly(problem: Problem, cpsat: CpSat, watch: Watch) -> Answers:
     """The quick part of `--best`, which does for a few damaged seams."""
     return from_joins(Incumbent(problem, cpsat, watch))
 

@@ -180,7 +180,7 @@ def _luby(number: int) -> int:
 
     It is made by writing all that there is so far twice, and then the next power of two.
     """
-    power = 2 ** (number.bit_length() - 1)  # the greatest that is not above the number
+    power: int = 2 ** (number.bit_length() - 1)  # the greatest that is not above the number
     if number == 2 * power - 1:
         return power
     return _luby(number - power + 1)

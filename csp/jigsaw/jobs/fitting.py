@@ -1,0 +1,83 @@
+"""Find the board on which damaged tiles match the most seams."""
+
+from typing import NamedTuple
+
+from csp.base.grid import Layout, Size, rectangles
+from csp.base.watch import Watch
+from csp.jigsaw.census import lone_sides, wrong_number_of_tiles
+from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import broken_seams
+from csp.options import Options
+
+CONVINCING = 0.9  # of the sides that have a partner; a right board joins nearly all of them
+# Among so few tiles, a little damage can mislead the assembly, and CP-SAT is quick to do better.
+MOST_TILES_FOR_CPSAT = 64
+
+
+class Fitting(NamedTuple):
+    """The board that fits best."""
+
+    board: Size
+    layout: Layout | None  # that showed it, if there is one
+    in_doubt: bool  # whether even this board fits so poorly that it may be the wrong one
+
+
+class _Try(NamedTuple):
+    """A layout on some board, and how well it fits."""
+
+    board: Size
+    layout: Layout
+    matched: int  # seams
+    broken: int  # seams
+    pixels: int  # that differ along the broken seams
+
+    def rank(self) -> tuple[int, int]:
+        return self.matched, -self.pixels
+
+
+def best_fit(request: Request, watch: Watch) -> Fitting:
+    """Seams count here only if they match exactly, and the user's rules play no part."""
+    puzzle = request.puzzle
+    boards = rectangles(len(puzzle.tiles))  # squarest first, and so with ever fewer seams
+    if puzzle.kind == "pieces":  # colours fit any board about as well
+        return Fitting(boards[0], None, in_doubt=len(boards) > 1)
+
+    problems = [Problem(puzzle, board) for board in boards]
+    best = _assembled(problems[0], watch)
+    for problem in problems[1:]:
+        if _is_plainly_right(best) or len(problem.seams) < best.matched:
+            break
+        best = max(best, _assembled(problem, watch), key=_Try.rank)
+    if _is_plainly_right(best):
+        return Fitting(best.board, best.layout, in_doubt=False)
+    if wrong_number_of_tiles(puzzle):
+        return Fitting(best.board, best.layout, in_doubt=True)
+
+    most_conceivable = (4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)) // 2
+    if request.options.best and len(puzzle.tiles) <= MOST_TILES_FOR_CPSAT and len(boards) > 1:
+        for problem in problems:
+            if len(problem.seams) >= best.matched:
+                for answer in Dispatcher(Options()).most_exact_seams(problem, watch.aside("size")):
+                    best = max(best, _scored(problem, answer.layout), key=_Try.rank)
+    return Fitting(best.board, best.layout, best.matched < CONVINCING * most_conceivable)
+
+
+def _is_plainly_right(tried: _Try) -> bool:
+    """Another shape would cut this picture at least once across, which breaks far more seams."""
+    return 2 * tried.broken <= tried.board.rows
+
+
+def _assembled(problem: Problem, watch: Watch) -> _Try:
+    with watch.importing():  # of networkx and NumPy
+        from csp.jigsaw.solvers.best.assembly import assemble, blocks_of
+    aside = watch.aside("size")
+    layout, _ = assemble(problem, blocks_of(problem, aside), aside)
+    return _scored(problem, layout)
+
+
+def _scored(problem: Problem, layout: Layout) -> _Try:
+    broken = broken_seams(problem, layout)
+    pixels = sum(len(seam.pixels) for seam in broken)
+    return _Try(problem.board, layout, len(problem.seams) - len(broken), len(broken), pixels)

@@ -1,0 +1,141 @@
+"""What every job's report has, as data and in words."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, TypeVar
+
+from csp.base.errors import printable
+from csp.base.grid import Mismatch, Placement
+
+Status = Literal[
+    "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"
+]
+Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
+DECIDED = ("solved", "partial", "infeasible")
+
+INNER = {"inner": True}  # marks a field for the package's own use, which is no key of the JSON
+MOST_RULES_SHOWN = 6
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Report:
+    """What every job says about a file."""
+
+    file: str | None = None
+    puzzle: str | None = None
+    status: Status
+    solver: str | None = None
+    encoding: str | None = None
+    size: tuple[int, int] | None = None
+    rules: list[str] = field(default_factory=list)
+    default_rules: list[str] = field(default_factory=list)
+    conflict: list[str] | None = None
+    reasons: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    stats: dict[str, Any] = field(default_factory=dict, compare=False)
+    error: str | None = None
+    cause: str | None = field(default=None, metadata=INNER)  # the one of `reasons` to lead with
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        keys = [each.name for each in fields(self) if each.metadata != INNER]
+        data = {key: plain(getattr(self, key)) for key in keys}
+        if self.error is None:
+            del data["error"]
+        return data
+
+    def __str__(self) -> str:
+        lines = self.lines() if self.error is None else [self.error]
+        return "\n".join(printable(line) for line in lines)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._gist()}>"
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """IPython and Jupyter show what this writes."""
+        printer.text(str(self))
+
+    def _gist(self) -> str:
+        """The report in a few words."""
+        return self.status
+
+    def lines(self) -> Iterator[str]:
+        """The lines that the command line prints."""
+        return self.outcome_lines()
+
+    def outcome_lines(self) -> Iterator[str]:
+        """Why there is no answer, or why it is incomplete."""
+        if self.status == "infeasible":
+            yield from self._no_layout_lines()
+        elif self.status == "interrupted":
+            yield "Interrupted: this result is incomplete."
+        elif self.status == "unknown":
+            yield "Undecided:"
+        elif self.status == "disagreement":
+            yield "The solvers disagree:"
+        else:
+            return
+        for reason in self.reasons:
+            if reason != self.cause:
+                yield f"  - {reason}"
+
+    def _no_layout_lines(self) -> Iterator[str]:
+        if self.cause:
+            yield sentence(self.cause)
+        yield f"No layout exists on the {self._board} board."
+        if not self.conflict:
+            return
+        heading = "These cannot hold together"
+        if len(self.conflict) == 1:
+            heading = "This rule cannot hold"
+        if self.default_rules:
+            heading += ", given the default rules"
+        yield f"{heading}:"
+        yield from indented(self.conflict)
+
+    def _setting_lines(self) -> Iterator[str]:
+        """The rules that were in force, and who answered."""
+        if self.default_rules:
+            yield f"Default rules: {_some_of(self.default_rules)}"
+        if self.rules:
+            yield f"Rules: {_some_of(self.rules)}"
+        line = f"Solver: {self.solver}"
+        if self.encoding and "cpsat" in str(self.solver):
+            line += f" ({self.encoding})"
+        if self.size and self.puzzle != "fold":
+            line += f", on the {self._board} board"
+        yield line
+
+    @property
+    def _board(self) -> str:
+        return "x".join(map(str, self.size or ()))
+
+
+AnyReport = TypeVar("AnyReport", bound=Report)
+
+
+def warned(report: AnyReport, *warnings: str) -> AnyReport:
+    return replace(report, warnings=[*report.warnings, *warnings])
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON can hold it: records become objects, and tuples become lists."""
+    if isinstance(value, Placement | Mismatch):
+        return {key: plain(item) for key, item in value._asdict().items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def indented(lines: Iterable[object]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _some_of(rules: list[str]) -> str:
+    shown = "; ".join(rules[:MOST_RULES_SHOWN])
+    hidden = len(rules) - MOST_RULES_SHOWN
+    return f"{shown}; and {hidden:,} more" if hidden > 0 else shown

@@ -1,0 +1,170 @@
+"""The report of a solve."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from shutil import get_terminal_size
+from typing import Any
+
+from csp.base.errors import InputError, plural
+from csp.base.grid import Cell, Layout, Mismatch
+from csp.base.scenes import Mosaic, Scene
+from csp.draw import terminal
+from csp.result.report import INNER, Check, Report, indented
+
+_CHECKS = {
+    "agrees": "{checker} agrees",
+    "other-layout": "{checker} finds another valid layout",
+    "stuck": "the layout is verified; {checker} could not finish",
+    "skipped": "skipped",
+    "disagrees": "FAILED",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result(Report):
+    """A puzzle's answers with their evidence. In Jupyter it shows as a picture."""
+
+    check: Check = "skipped"
+    checker: str | None = None
+    part1: int | None = None
+    part2: int | str | None = None
+    picture: list[str] | None = None
+    layout: Layout | None = None
+    unique: bool | None = None
+    monsters: int | None = None
+    corners: list[int] | None = None
+    sightings: list[Cell] | None = None
+    filled: int | None = None
+    dots: list[int] | None = None
+    mismatches: int | None = None
+    bound: int | None = None
+    broken: list[Mismatch] | None = None
+    unmet: list[str] | None = None
+    optimal: bool | None = None
+    objective: float | None = None
+    objective_bound: float | None = None
+    link: str | None = None
+    mine: dict[str, Any] | None = None
+
+    remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, in words
+    is_half_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
+    seeks_monsters: bool = field(default=False, metadata=INNER)  # as one of the layout's goals
+    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
+    merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem`
+    evaluate: Callable[[Any], Any] | None = field(default=None, compare=False, metadata=INNER)
+
+    def value(self, expression: Any) -> Any:
+        """The value of an `expression` of the model, in the layout that this result gives."""
+        if self.layout is None:
+            raise InputError(f"the status is {self.status}, so there is no layout to give a value")
+        if self.evaluate is None:
+            raise InputError("only a csp.Model or own constraints, without best, have expressions")
+        return self.evaluate(expression)
+
+    @property
+    def has_answers(self) -> bool:
+        """Whether there are answers that we stand by."""
+        return self.part1 is not None and self.status != "disagreement"
+
+    def _repr_png_(self) -> bytes | None:
+        if self.scene is None or not self.has_answers:  # the words then matter more
+            return None
+        from csp.draw.images import png  # which brings in Pillow
+
+        return png(self.scene)
+
+    def _gist(self) -> str:
+        if not self.has_answers:
+            return self.status
+        if self.part2 is None:
+            return f"{self.status}, part 1 is {self.part1}"
+        return f"{self.status}, part 1 is {self.part1}, part 2 is {self.part2}"
+
+    def lines(self) -> Iterator[str]:
+        """The lines that the command line prints."""
+        yield from self.answer_lines()
+        yield from self.pieces_lines()
+
+    def answer_lines(self) -> Iterator[str]:
+        """All of `lines` but for the board of coloured pieces."""
+        if self.has_answers:
+            yield from self._fold_lines() if self.puzzle == "fold" else self._layout_lines()
+        yield from self.outcome_lines()
+        if self.solver:
+            yield from self._setting_lines()
+            # A proof needs no second one, so a checker that did not finish is no news.
+            if not (self.status == "infeasible" and self.check == "stuck"):
+                yield f"Check: {_CHECKS[self.check].format(checker=self.checker)}"
+        yield from self.mine_lines()
+
+    def pieces_lines(self) -> Iterator[str]:
+        """The board of coloured pieces, if it fits the screen."""
+        if not self.has_answers or not isinstance(self.scene, Mosaic):
+            return
+        unlimited = terminal.Console(width=sys.maxsize, colour=False, blocks=False)
+        lines = terminal.show(self.scene, unlimited)
+        if max(map(len, lines)) <= get_terminal_size().columns:
+            yield from ["", *lines]
+        else:
+            yield "The board is wider than the screen; --show draws it."
+
+    def mine_lines(self) -> Iterator[str]:
+        """What `--mine` has to say."""
+        return (f"Your answer: {remark}." for remark in self.remarks)
+
+    def _fold_lines(self) -> Iterator[str]:
+        yield f"Part 1: {self.part1}"
+        picture = self.picture or []
+        is_the_answer = self.part2 is None and not self.is_half_folded
+        if not picture:
+            yield f"Part 2: {'; '.join(self.reasons)}"
+        elif len(picture[0]) > get_terminal_size().columns and not is_the_answer:
+            described = f"a picture {len(picture[0]):,} wide, which --part 2 prints"
+            yield f"Part 2: {self.part2 or described}"
+        else:
+            yield f"Part 2: {self.part2 or 'the picture below'}"
+            yield from picture
+        yield f"Dots after each fold: {' '.join(map(str, self.dots or ()))}"
+
+    def _layout_lines(self) -> Iterator[str]:
+        yield f"Part 1: {self.part1}"
+        if self.part2 is not None:
+            yield f"Part 2: {self.part2}"
+        yield f"Corners: {' '.join(map(str, self.corners or ()))}"
+        if self.sightings is not None:
+            yield f"Monsters: {self.monsters}, in a picture with {self.filled} #"
+        yield from self._goal_lines()
+        if isinstance(self.scene, Mosaic):
+            matched = self.scene.seams - (self.mismatches or 0)
+            yield f"Score: {matched:,} of {plural(self.scene.seams, 'seam')} matched"
+        if self.mismatches:
+            proof = f"not proved fewest (lower bound {self.bound})"
+            if self.bound == self.mismatches:
+                proof = "the fewest possible"
+            yield f"Mismatched seams: {self.mismatches}, {proof}"
+            yield from indented(self.broken or ())
+        if self.link:
+            yield f"Link: {self.link}"
+
+    def _goal_lines(self) -> Iterator[str]:
+        proof = "proved best" if self.optimal else "not proved best"
+        if self.unmet:
+            yield f"Unmet preferences, {proof}:"
+            yield from indented(self.unmet)
+        elif self.unmet is not None:
+            yield "Every preference is kept."
+        if self.seeks_monsters:
+            yield f"Most monsters: {proof}"
+        if self.objective is None:
+            return
+        line = f"Objective: {_number(self.objective)}, {proof}"
+        if self.objective_bound is not None and not self.optimal:
+            gap = abs(self.objective_bound - self.objective)
+            line += f" (bound {_number(self.objective_bound)}, gap {_number(gap)})"
+        yield line
+
+
+def _number(value: float) -> str:
+    """A whole number in full, and any other without the noise in its last digits."""
+    return str(value) if isinstance(value, int) else f"{value:.15g}"

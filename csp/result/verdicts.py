@@ -1,0 +1,42 @@
+"""The report of `verify`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from csp.base.errors import plural
+from csp.base.grid import Layout, Mismatch
+from csp.base.scenes import Scene
+from csp.result.report import INNER, Report, indented
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verdict(Report):
+    """What is wrong with a layout. It is true only if nothing is."""
+
+    valid: bool = False
+    layout: Layout | None = None
+    faults: list[str] = field(default_factory=list)
+    broken: list[Mismatch] | None = None
+    mismatches: int | None = None
+    unmet: list[str] | None = None
+    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def _gist(self) -> str:
+        if self.valid:
+            return "valid"
+        return plural(len(self.faults), "fault") if self.faults else self.status
+
+    def lines(self) -> Iterator[str]:
+        """The lines that the command line prints."""
+        if self.valid:
+            yield "The layout is valid."
+            for preference in self.unmet or ():
+                yield f"Unmet: {preference}"
+        elif self.faults:
+            yield f"The layout has {plural(len(self.faults), 'fault')}:"
+            yield from indented(self.faults)
+        else:
+            yield from self.outcome_lines()

@@ -1,0 +1,54 @@
+"""An ambiguous jigsaw gets the layout with the most monsters."""
+
+import pytest
+from support import INPUTS, REPORTED, jigsaw
+
+import csp
+from csp.jigsaw.jobs import ambiguity
+
+AMBIGUOUS = INPUTS / "jigsaw-ambiguous.txt"
+
+
+def test_the_sample_gets_the_puzzles_answer_and_says_how(cli):
+    run = cli("solve", AMBIGUOUS)
+    assert "Part 2: 117\n" in run.out
+    assert "Most monsters: proved best\n" in run.out
+    assert "from the layout with the most monsters" in run.err
+    assert "no monster" not in run.err
+
+
+@pytest.mark.parametrize("check", [True, False])
+@pytest.mark.parametrize("seed", range(10))
+def test_generated_puzzles_get_their_planted_answers(seed, check):
+    planted = jigsaw("3x4", ambiguous=True, seed=seed)
+    result = csp.solve(planted.puzzle, check=check)
+    assert (result.part2, result.monsters) == (planted.part2, planted.monsters)
+    assert (result.unique, result.optimal, result.rules) == (False, True, [])
+
+
+def test_cpsat_takes_over_where_the_list_is_too_long(monkeypatch):
+    monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 1)
+    result = csp.solve(csp.read(REPORTED / "monsters-choose-3x6.txt"), size="3x6")
+    assert (result.monsters, result.part2, result.optimal) == (3, 46, True)
+
+
+def test_a_choice_that_is_not_proved_is_not_called_so(monkeypatch, small):
+    monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 1)
+    result = csp.solve(small, size="2x2")
+    assert result.optimal is False
+    assert result.warnings[-1].endswith("the most monsters that we found")
+
+
+def test_the_rules_still_hold():
+    puzzle = csp.read(AMBIGUOUS)
+    assert csp.solve(puzzle, rules=["not monsters at least 1"]).part2 == 132
+
+
+@pytest.mark.parametrize("named", [{"solver": "cpsat"}, {"encoding": "joins"}])
+def test_a_named_solver_gives_its_own_first_layout(named):
+    result = csp.solve(csp.read(AMBIGUOUS), **named)
+    assert (result.part2, result.optimal) == (132, None)
+
+
+def test_a_puzzle_with_one_layout_pays_nothing(real):
+    assert "monsters" not in csp.solve(real).stats["seconds"]
