@@ -19,7 +19,7 @@ STDIN = "-"
 
 # With their rank. Latin-1 reads any bytes, so a comment in some other code page does no harm.
 _ENCODINGS = {"ascii": 0, "utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
-    ("utf_16", "utf_16_le", "utf_16_be", "utf_32"), 3
+    ("utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"), 3
 )
 _LOOKALIKES = (
     ("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]", " "),
@@ -104,7 +104,10 @@ def read_bytes(path: FilePath) -> bytes:
 def from_bytes(data: bytes, name: str | None) -> Text:
     limits.FILE_BYTES.check(len(data), name)
     # The threshold is off, since rows of `#` and `.` look like noise to a test made for prose.
-    found = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100)
+    # Nor is a comment such as `coding: latin-1` believed: an editor saves the file as it likes.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False
+    )
     readings = [each for reading in found for each in (reading, *reading.submatch)]
     return from_string(str(min(readings, key=_unlikeliness, default="\0")), name)
 

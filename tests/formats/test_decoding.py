@@ -8,7 +8,11 @@ from support import INPUTS, REPORTED, jigsaw, pieces
 import csp
 from csp.base.text import from_bytes
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+]
 PATTERNS = [
     "{}{}{}\n{}{}{}\n{}{}{}\n".format(*marks) for marks in product("#.", repeat=9) if "#" in marks
 ]
@@ -32,6 +36,19 @@ def test_small_files_are_read_as_they_were_saved(encoding):
         assert from_bytes(saved.encode(encoding), "f").lines == text.replace("\u00a0", " ").split(
             "\n"
         )
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("comment", ["coding: latin-1", "charset=cp1252", "encoding: utf-8"])
+def test_a_comment_that_names_an_encoding_is_only_a_comment(comment, encoding):
+    lines = [f"# -*- {comment} -*-", "rim gr\u00fcn"]
+    assert from_bytes("\n".join(lines).encode(encoding), "f").lines == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+def test_utf_32_needs_no_byte_order_mark(cli, file, encoding):
+    path = file((INPUTS / "fold-small.txt").read_text().encode(encoding))
+    assert cli("solve", path, "--part", 2).out == "CSP\n"
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "cp437"])
