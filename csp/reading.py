@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeAlias
 
-from csp.base.cells import cells, unquoted
 from csp.base.errors import InputError, excerpt
+from csp.base.spreadsheet import cells, unquoted
 from csp.base.text import FilePath, Text, from_file, from_string
 from csp.fold.sheet import Sheet
 from csp.jigsaw.puzzle.tiles import Jigsaw

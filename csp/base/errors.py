@@ -10,9 +10,16 @@ class InputError(ValueError):
     """A file, rule or option that cannot be used. It reads `FILE:LINE: cause`."""
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
-        self.cause, self.file, self.line = cause, file, line
-        place = "" if file is None else f"{file}: " if line is None else f"{file}:{line}: "
-        super().__init__(printable(place + cause))
+        self.cause = cause
+        self.file = file
+        self.line = line
+        if file is None:
+            message = cause
+        elif line is None:
+            message = f"{file}: {cause}"
+        else:
+            message = f"{file}:{line}: {cause}"
+        super().__init__(printable(message))
 
 
 class LimitError(InputError):
@@ -25,7 +32,7 @@ class StuckError(Exception):
 
 @contextmanager
 def in_file(file: str | None) -> Iterator[None]:
-    """An error that names no file is about this one."""
+    """Add this file's name to any `InputError` from the block that names no file."""
     try:
         yield
     except InputError as error:
@@ -38,7 +45,11 @@ def printable(text: str) -> str:
     """Spell out control characters, so that a terminal shows them and does not obey them."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if char.isprintable() else _escaped(char) for char in text)
+
+
+def _escaped(char: str) -> str:
+    return char.encode("unicode_escape").decode()
 
 
 def excerpt(text: str) -> str:
@@ -47,4 +58,5 @@ def excerpt(text: str) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Put a count before its noun, as in `1 tile` and `1,200 tiles`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -2,49 +2,67 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from math import isqrt
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-Cell = tuple[int, int]
+Cell = tuple[int, int]  # a row and a column, counted from 0 at the top left
 Rim = tuple[bool, bool, bool, bool]  # for each side of a cell, whether it is on the rim
-Picture = Sequence[str]
+Picture = Sequence[str]  # rows of `#` and `.`
 
-SIDES = NORTH, EAST, SOUTH, WEST = 0, 1, 2, 3
+# The sides run clockwise, so a quarter turn takes each to the next.
+NORTH, EAST, SOUTH, WEST = 0, 1, 2, 3
+SIDES = (NORTH, EAST, SOUTH, WEST)
+
+# Each of these is indexed by a side.
 SIDE_NAMES = ("north", "east", "south", "west")
 OPPOSITE = (SOUTH, WEST, NORTH, EAST)
-STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+_MIRRORED = (NORTH, WEST, SOUTH, EAST)
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # rows down and columns right, to the cell beyond it
 
 
 class Pose(NamedTuple):
-    """Mirrored left to right if `flipped`, and after that turned clockwise."""
+    """One of the eight ways to lay a square, which form the dihedral group.
+
+    It is first mirrored left to right if `flipped`, and then given its quarter `turns` clockwise.
+    """
 
     turns: int
     flipped: bool
 
-    def then(self, other: "Pose") -> "Pose":
-        turns = other.turns - self.turns if other.flipped else other.turns + self.turns
-        return POSES[4 * (self.flipped != other.flipped) + turns % 4]
-
     def __str__(self) -> str:
-        return f"{'f' if self.flipped else 'r'}{self.turns}"
+        letter = "f" if self.flipped else "r"
+        return f"{letter}{self.turns}"
+
+    def then(self, other: "Pose") -> "Pose":
+        """Give the one pose that does what this pose and then the other do."""
+        # In a mirror, the turns that were already made run the other way.
+        turns_so_far = -self.turns if other.flipped else self.turns
+        turns = (turns_so_far + other.turns) % 4
+        is_flipped = self.flipped != other.flipped
+        return _FLIPS[turns] if is_flipped else TURNS[turns]
 
     def inverse(self) -> "Pose":
-        return self if self.flipped else POSES[-self.turns % 4]
+        """Give the pose that undoes this one. A flipped pose is a reflection, and undoes itself."""
+        return self if self.flipped else TURNS[-self.turns % 4]
 
     def moves(self, side: int) -> int:
-        """The direction in which a tile's own side then faces."""
-        return ((-side if self.flipped else side) + self.turns) % 4
+        """Give the direction in which a tile's own side faces when the tile takes this pose."""
+        if self.flipped:
+            side = _MIRRORED[side]
+        return (side + self.turns) % 4
 
 
-# In order of preference: of poses that look alike, the first stands for all.
-POSES = tuple(Pose(turns, flipped) for flipped in (False, True) for turns in range(4))
+TURNS = tuple(Pose(turns, flipped=False) for turns in range(4))
+_FLIPS = tuple(Pose(turns, flipped=True) for turns in range(4))
+POSES = TURNS + _FLIPS  # in order of preference: of poses that look alike, the first stands for all
 AS_GIVEN = POSES[0]
-TURNS = POSES[:4]
+_WITHOUT_QUARTER_TURNS = tuple(pose for pose in POSES if pose.turns in (0, 2))
 
 
 class Placement(NamedTuple):
-    """What lies in a cell: a tile's id and its pose."""
+    """What lies in a cell: a tile's id and its pose. It prints as `1951r2`."""
 
     tile: int
     turns: int
@@ -52,7 +70,7 @@ class Placement(NamedTuple):
 
     @property
     def pose(self) -> Pose:
-        return POSES[4 * self.flipped + self.turns]
+        return _FLIPS[self.turns] if self.flipped else TURNS[self.turns]
 
     def __str__(self) -> str:
         return f"{self.tile}{self.pose}"
@@ -70,6 +88,7 @@ class Seam(NamedTuple):
 
     @property
     def ends(self) -> tuple[tuple[Cell, int], tuple[Cell, int]]:
+        """Each of the two cells, with the side of it that lies on the seam."""
         return (self.first, self.side), (self.second, OPPOSITE[self.side])
 
 
@@ -79,18 +98,26 @@ class Mismatch(NamedTuple):
     tiles: tuple[int, int]
     cells: tuple[Cell, Cell]
     sides: tuple[str, str]
-    pixels: list[int]
+    pixels: list[int]  # empty for coloured pieces
 
     def __str__(self) -> str:
-        ends = [
+        first, second = (
             f"tile {tile} at {row},{col} ({side})"
             for tile, (row, col), side in zip(self.tiles, self.cells, self.sides, strict=True)
-        ]
-        pixels = f"at pixel{'s' if len(self.pixels) > 1 else ''} {', '.join(map(str, self.pixels))}"
-        return f"{ends[0]} and {ends[1]} differ {pixels if self.pixels else 'in colour'}"
+        )
+        if not self.pixels:
+            return f"{first} and {second} differ in colour"
+        noun = "pixel" if len(self.pixels) == 1 else "pixels"
+        places = ", ".join(str(pixel) for pixel in self.pixels)
+        return f"{first} and {second} differ at {noun} {places}"
 
 
 class Size(NamedTuple):
+    """The rows and columns of a board or a picture, and the geometry that follows from them.
+
+    Where a method takes `wrap`, that joins opposite edges of the board, which makes it a torus.
+    """
+
     rows: int
     cols: int
 
@@ -107,13 +134,14 @@ class Size(NamedTuple):
 
     @property
     def corners(self) -> list[Cell]:
-        """Four cells; two on a board of one row or column; one on a board of one cell."""
-        return list(dict.fromkeys(product((0, self.rows - 1), (0, self.cols - 1))))
+        """The distinct corner cells in reading order. A board of one row has only two."""
+        bottom, right = self.rows - 1, self.cols - 1
+        return sorted({(0, 0), (0, right), (bottom, 0), (bottom, right)})
 
     @property
     def symmetries(self) -> tuple[Pose, ...]:
         """The ways to turn or flip the board that keep its shape."""
-        return POSES if self.rows == self.cols else POSES[::2]
+        return POSES if self.rows == self.cols else _WITHOUT_QUARTER_TURNS
 
     @property
     def border(self) -> list[Cell]:
@@ -121,20 +149,26 @@ class Size(NamedTuple):
         return [cell for cell in self.cells() if any(self.rim(cell))]
 
     def cells(self) -> Iterator[Cell]:
+        """Yield the cells in reading order."""
         return product(range(self.rows), range(self.cols))
 
     def rim(self, cell: Cell) -> Rim:
+        """Tell whether the north, east, south and west sides of a cell are on the rim."""
         row, col = cell
         return row == 0, col == self.cols - 1, row == self.rows - 1, col == 0
 
     def neighbours(self, cell: Cell, wrap: bool = False) -> Iterator[tuple[int, Cell]]:
-        """The sides of a cell that are seams, each with the cell beyond it."""
+        """Yield the sides of a cell that are seams, each with the cell beyond it."""
         for side, (down, right) in enumerate(STEPS):
             row, col = cell[0] + down, cell[1] + right
-            if wrap or (0 <= row < self.rows and 0 <= col < self.cols):
+            is_on_board = 0 <= row < self.rows and 0 <= col < self.cols
+            if is_on_board:
+                yield side, (row, col)
+            elif wrap:
                 yield side, (row % self.rows, col % self.cols)
 
     def seams(self, wrap: bool = False) -> Iterator[Seam]:
+        """Yield each seam once: cell by cell, the one to its east and the one to its south."""
         rows, cols = self
         for cell in self.cells():
             row, col = cell
@@ -144,16 +178,18 @@ class Size(NamedTuple):
                 yield Seam(cell, SOUTH, ((row + 1) % rows, col))
 
     def moved(self, cell: Cell, pose: Pose) -> Cell:
-        """Where a cell ends up when the whole board takes a pose."""
-        (row, col), (rows, cols) = cell, self
+        """Give the place where a cell ends up when the whole board takes a pose."""
+        row, col = cell
+        rows, cols = self
         if pose.flipped:
             col = cols - 1 - col
         for _ in range(pose.turns):
-            row, col, rows, cols = col, rows - 1 - row, cols, rows
+            row, col = col, rows - 1 - row  # a quarter turn makes the top row the last column
+            rows, cols = cols, rows
         return row, col
 
     def in_rows(self, items: Iterable[T]) -> list[list[T]]:
-        """One item a cell, in reading order, as a list of rows."""
+        """Arrange one item for each cell, given in reading order, as a list of rows."""
         flat = list(items)
         return [flat[start : start + self.cols] for start in range(0, self.area, self.cols)]
 
@@ -167,39 +203,76 @@ def corner_ids(layout: Layout) -> list[int]:
 
 
 def by_cell(rows: Sequence[Sequence[T]]) -> dict[Cell, T]:
-    return {(r, c): item for r, row in enumerate(rows) for c, item in enumerate(row)}
+    """Key the items of some rows by their cells: `["ab"]` gives `{(0, 0): "a", (0, 1): "b"}`."""
+    found = {}
+    for row, items in enumerate(rows):
+        for col, item in enumerate(items):
+            found[row, col] = item
+    return found
 
 
 def filled(picture: Picture) -> list[Cell]:
-    """Where a picture has `#`, in reading order."""
-    return [(r, c) for r, row in enumerate(picture) for c, pixel in enumerate(row) if pixel == "#"]
+    """List the places where a picture has `#`, in reading order."""
+    places = []
+    for row, pixels in enumerate(picture):
+        for col, pixel in enumerate(pixels):
+            if pixel == "#":
+                places.append((row, col))
+    return places
 
 
 def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
-    """The cells under a shape when its top left is at each of some places."""
+    """Give the cells that lie under a shape when its top left is at each of some places."""
     return {(top + row, left + col) for top, left in places for row, col in shape}
 
 
 def square_order(board: Size) -> list[Cell]:
-    """The cells, as a square that grows from the top left corner."""
-    return sorted(board.cells(), key=lambda cell: (max(cell), cell[0] >= cell[1], min(cell)))
+    """List the cells as a square that grows from the top left corner.
+
+    Each larger square adds a column on the right, and then a row below:
+
+        0 1 4
+        2 3 5
+        6 7 8
+    """
+
+    def rank(cell: Cell) -> tuple[int, int, int]:
+        row, col = cell
+        square = max(row, col)
+        return square, row, col
+
+    return sorted(board.cells(), key=rank)
 
 
 def rectangles(area: int) -> list[Size]:
-    """The boards of an area, with no more rows than columns, squarest first."""
-    shapes = (Size(rows, area // rows) for rows in range(int(area**0.5), 0, -1))
-    return [board for board in shapes if board.area == area]
+    """List the boards of an area that are no taller than wide: 12 gives 3x4, 2x6 and 1x12."""
+    heights = range(isqrt(area), 0, -1)
+    return [Size(rows, area // rows) for rows in heights if area % rows == 0]
 
 
 def posed(picture: Picture, pose: Pose) -> Picture:
-    """The rows of a picture, flipped and turned."""
-    turns, flipped = pose
-    if turns % 2:
-        flat, width = "".join(picture), len(picture[0])
-        picture = [flat[col::width] for col in range(width)]
-    # After that transposition, every pose is a matter of reversing rows, columns or both.
-    if (turns >= 2) != (flipped and turns % 2 == 1):
-        picture = picture[::-1]
-    if (turns in (1, 2)) != (flipped and turns % 2 == 0):
-        picture = [row[::-1] for row in picture]
+    """Flip and turn a picture. One turn makes `["ab", "cd"]` into `["ca", "db"]`."""
+    if pose.flipped:
+        picture = _mirrored(picture)
+    if pose.turns == 1:
+        return _transposed(_upside_down(picture))
+    if pose.turns == 2:
+        return _mirrored(_upside_down(picture))
+    if pose.turns == 3:
+        return _upside_down(_transposed(picture))
     return picture
+
+
+def _mirrored(picture: Picture) -> Picture:
+    return [row[::-1] for row in picture]
+
+
+def _upside_down(picture: Picture) -> Picture:
+    return picture[::-1]
+
+
+def _transposed(picture: Picture) -> Picture:
+    """Make the columns into rows. With all the pixels in one string, a column is a slice."""
+    width = len(picture[0])
+    pixels = "".join(picture)
+    return [pixels[col::width] for col in range(width)]

@@ -2,22 +2,29 @@
 
 import re
 from collections.abc import Collection, Iterable
+from math import inf
 from numbers import Integral
 from typing import NamedTuple
 
 from csp.base.errors import InputError, LimitError, excerpt
 from csp.base.grid import Size
 
-_ALIKE = "too many sides are alike"
 SizeLike = str | int | tuple[int, int]
+
+# `12x12`, or the same with a capital X or a multiplication sign.
+_SIZE = re.compile(r"\s*(?P<rows>[0-9]{1,9})\s*[xX\u00d7]\s*(?P<cols>[0-9]{1,9})\s*")
+_ALIKE = "too many sides are alike"
 
 
 class Limit(NamedTuple):
+    """The most that we take of something, under the name by which the manual lists it."""
+
     name: str
     most: int
     advice: str = ""
 
     def check(self, amount: int, file: str | None = None, line: int | None = None) -> None:
+        """Raise a `LimitError` if the amount is past the limit."""
         if amount > self.most:
             advice = f"; {self.advice}" if self.advice else ""
             raise LimitError(f"past the limit on {self.name} ({self.most:,}){advice}", file, line)
@@ -49,32 +56,39 @@ WORKERS = Limit("workers", 256)
 
 
 def parse_size(size: SizeLike) -> Size:
-    sides = size if isinstance(size, Iterable) else (size, size)  # one number is a square's side
-    text = size if isinstance(size, str) else "x".join(map(str, sides))
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*", text)
-    board = Size(int(match[1]), int(match[2])) if match else Size(0, 0)
-    if not board.area:
-        raise InputError(f"a size is ROWSxCOLS, both from 1, such as 12x12; not {excerpt(text)}")
-    TILES.check(board.area)
-    return board
+    """Read a board's size, which may be given as `"3x4"`, as `(3, 4)`, or as `3` for a square."""
+    if isinstance(size, str):
+        written = size
+    elif isinstance(size, Iterable):
+        written = "x".join(str(length) for length in size)
+    else:
+        written = f"{size}x{size}"
+    if match := _SIZE.fullmatch(written):
+        board = Size(int(match["rows"]), int(match["cols"]))
+        TILES.check(board.area)
+        if board.area > 0:
+            return board
+    raise InputError(f"a size is ROWSxCOLS, both from 1, such as 12x12; not {excerpt(written)}")
 
 
 def is_whole(value: object) -> bool:
-    """NumPy's integers count, and `True` does not."""
+    """Tell whether a value is a whole number. NumPy's integers count, and `True` does not."""
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def check_range(name: str, value: int | None, least: int, most: int | None = None) -> int | None:
-    """The value as a plain `int`."""
+    """Give an option's value as a plain `int`, or refuse it. None, for no value, passes."""
     if value is None:
         return None
-    if not isinstance(value, Integral) or value < least or (most is not None and value > most):
-        span = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a whole number, {span}; not {excerpt(str(value))}")
-    return int(value)
+    highest = inf if most is None else most
+    if isinstance(value, Integral) and least <= value <= highest:
+        return int(value)
+    span = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+    raise InputError(f"{name} must be a whole number, {span}; not {excerpt(str(value))}")
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> str:
-    if value not in list(choices):
+    """Give an option's value if it is one of the choices, or refuse it and list them."""
+    if value not in list(choices):  # a list, since the value may have no hash
         raise InputError(f"unknown {name} {excerpt(str(value))}; choose from {', '.join(choices)}")
     return str(value)

@@ -1,4 +1,4 @@
-"""The one text layer: bytes as people save them in, clean numbered lines out."""
+"""The one text layer: it turns a file, bytes or a string into clean, numbered lines."""
 
 import json
 import os
@@ -6,58 +6,73 @@ import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from operator import itemgetter
 from typing import NamedTuple
 
-import charset_normalizer
-
 from csp.base import limits
+from csp.base.decoding import decode
 from csp.base.errors import InputError, excerpt
 
 FilePath = str | os.PathLike[str]
 STDIN = "-"
 
-# With their rank. Latin-1 reads any bytes, so a comment in some other code page does no harm.
-_ENCODINGS = {"ascii": 0, "utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
-    ("utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"), 3
-)
-_LOOKALIKES = (
-    ("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]", " "),
-    ("[\ufeff\u200b-\u200f\u2060]", ""),
-    ("[\x85\u2028\u2029]", "\n"),
-)
-_FENCE = r"(?m)^[ \t]*(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$"
+# What a web page or a word processor puts into a text. Few texts need these, so `re` is left to
+# compile them on first use.
+_ODD_SPACE = "[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]"  # such as the non-breaking space
+_INVISIBLE = "[\ufeff\u200b-\u200f\u2060]"  # such as the byte-order mark
+_ODD_LINE_END = "[\x85\u2028\u2029]"  # such as the paragraph separator
+_CODE_FENCE = r"""(?mx)
+    ^ [ \t]*
+    (?: `{3,}+ | ~{3,}+ )       # Markdown's ``` or ~~~
+    [ \t]*+ [\w+-]*+ [ \t]*+ $  # perhaps with a language, as in ```text
+"""
+
+_HTML_STARTS = ("<!doctype", "<html", "<head", "<body", "<pre", "<?xml", "<!--")
+_OPENING_LENGTH = 200  # characters, in which a web page gives itself away
 
 
 class Text(NamedTuple):
-    """A file's lines. `lines[n - 1]` is line n; indentation is kept, and fences are blank."""
+    """A file's lines with its name, so that a reader can say where a fault is.
+
+    Lines are numbered from 1. Their indentation is kept, and a code fence is a blank line.
+    """
 
     name: str | None
     lines: list[str]
 
+    def line(self, number: int) -> str:
+        return self.lines[number - 1]
+
     def numbered(self, after: int = 0) -> Iterator[tuple[int, str]]:
-        """The lines that hold something, trimmed, each with its number."""
-        trimmed = map(str.strip, islice(self.lines, after, None))
-        return filter(itemgetter(1), enumerate(trimmed, after + 1))
+        """Yield the number and the trimmed text of each line past `after` that is not blank."""
+        for number, line in enumerate(islice(self.lines, after, None), after + 1):
+            if trimmed := line.strip():
+                yield number, trimmed
 
     def first(self) -> tuple[int, str]:
-        """The first numbered line; an empty line 1 if there is none."""
+        """Give the first of the `numbered` lines, or an empty line 1 if there is none."""
         return next(self.numbered(), (1, ""))
 
     def error(self, number: int, cause: str) -> InputError:
-        """An error about a line, which it quotes."""
+        """Make an error about a line, which it quotes."""
         return InputError(f"{cause}: {self.quote(number)}", self.name, number)
 
+    def error_at_start(self, cause: str) -> InputError:
+        """Make an error about the whole text, which quotes its first line."""
+        number, _ = self.first()
+        return self.error(number, cause)
+
     def warning(self, number: int, remark: str) -> str:
+        """Word a warning about a line, in the same form as an error."""
         return str(self.error(number, remark))
 
     def quote(self, number: int) -> str:
-        return excerpt(self.lines[number - 1].strip())
+        return excerpt(self.line(number).strip())
 
     def integer(self, number: int, digits: str) -> int:
-        """The value of digits found on a line."""
+        """Convert digits that were found on a line, unless they are too many."""
         if len(digits) > limits.DIGITS.most:
-            limits.DIGITS.check(len(digits.lstrip("+-")), self.name, number)
+            unsigned = digits.lstrip("+-")
+            limits.DIGITS.check(len(unsigned), self.name, number)
         return int(digits)
 
 
@@ -65,7 +80,7 @@ TextSource = str | os.PathLike[str] | Text
 
 
 def as_text(source: TextSource, name: str | None = None) -> Text:
-    """A string is the text itself; a path object names a file."""
+    """Take a string as the text itself, and a path object as naming a file."""
     if isinstance(source, Text):
         return source
     if isinstance(source, str):
@@ -76,82 +91,88 @@ def as_text(source: TextSource, name: str | None = None) -> Text:
 
 
 def from_file(path: FilePath) -> Text:
-    return from_bytes(read_bytes(path), os.fspath(path))
-
-
-def read_bytes(path: FilePath) -> bytes:
-    """The bytes of a file or of standard input, never many more than the limit."""
-    name, most = os.fspath(path), limits.FILE_BYTES.most + 1
+    """Read a file, or standard input if the path is `-`."""
+    name = os.fspath(path)
     if name == STDIN and sys.stdin is None:
         raise InputError("standard input is closed", name)
     if name != STDIN and os.path.isdir(name):
         raise InputError("is a folder, not a file", name)
     try:
-        if name == STDIN:
-            data = sys.stdin.buffer.read(most)
-        else:
-            with open(name, "rb") as file:
-                data = file.read(most)
+        data = _read_bytes(name)
     except FileNotFoundError:
         raise InputError("no such file", name) from None
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"cannot be read: {reason}", name) from None
-    limits.FILE_BYTES.check(len(data), name)
-    return data
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+    except ValueError as error:  # such as a NUL in the name
+        raise InputError(f"cannot be read: {error}", name) from None
+    return from_bytes(data, name)
+
+
+def _read_bytes(name: str) -> bytes:
+    """Read at most one byte past the limit, which is enough to refuse an endless input."""
+    most = limits.FILE_BYTES.most + 1
+    if name == STDIN:
+        return sys.stdin.buffer.read(most)
+    with open(name, "rb") as file:
+        return file.read(most)
 
 
 def from_bytes(data: bytes, name: str | None) -> Text:
     limits.FILE_BYTES.check(len(data), name)
-    # The threshold is off, since rows of `#` and `.` look like noise to a test made for prose.
-    # Nor is a comment such as `coding: latin-1` believed: an editor saves the file as it likes.
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False
-    )
-    readings = [each for reading in found for each in (reading, *reading.submatch)]
-    return from_string(str(min(readings, key=_unlikeliness, default="\0")), name)
+    string = decode(data)
+    if string is None:
+        raise _binary_error(name)
+    return from_string(string, name)
 
 
-def _unlikeliness(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int, int]:
-    """The library's own ranking is for prose, and takes many a small pattern for UTF-16."""
-    text = str(reading)
-    return "\0" in text, _ENCODINGS[reading.encoding], -len(text.encode("ascii", "ignore"))
+def from_string(string: str, name: str | None) -> Text:
+    limits.FILE_BYTES.check(len(string), name)
+    if "\0" in string:
+        raise _binary_error(name)
+    string = _with_plain_whitespace(string)
+    limits.LINES.check(string.count("\n"), name)
+    if "```" in string or "~~~" in string:
+        string = re.sub(_CODE_FENCE, "", string)
+    text = Text(name, string.split("\n"))
+    _refuse_web_page(text)
+    return text
 
 
-def from_string(text: str, name: str | None) -> Text:
-    limits.FILE_BYTES.check(len(text), name)
-    if "\0" in text:
-        raise InputError("is a binary file, not text", name, 1)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
-        for lookalike, plain in _LOOKALIKES:
-            text = re.sub(lookalike, plain, text)
-    text = text.replace("\f", " ").replace("\v", " ")
-    limits.LINES.check(text.count("\n"), name)
-    if "```" in text or "~~~" in text:
-        text = re.sub(_FENCE, "", text)
-    result = Text(name, text.split("\n"))
-    _refuse_web_page(result)
-    return result
+def _binary_error(name: str | None) -> InputError:
+    return InputError("is a binary file, not text", name, 1)
+
+
+def _with_plain_whitespace(string: str) -> str:
+    """Make every line end a newline and every odd space a space, and drop what is invisible."""
+    string = string.replace("\r\n", "\n").replace("\r", "\n")
+    string = string.replace("\f", " ").replace("\v", " ")
+    if not string.isascii():
+        string = re.sub(_ODD_SPACE, " ", string)
+        string = re.sub(_INVISIBLE, "", string)
+        string = re.sub(_ODD_LINE_END, "\n", string)
+    return string
 
 
 def _refuse_web_page(text: Text) -> None:
-    number, first = text.first()
-    start = first[:200].lower()
-    if "please log in" in start or start.startswith("puzzle inputs differ by user"):
+    """Name the two things that a failed download of a puzzle's input leaves behind."""
+    number, line = text.first()
+    opening = line[:_OPENING_LENGTH].lower()
+    if "please log in" in opening or opening.startswith("puzzle inputs differ by user"):
         raise text.error(number, "this is the site's login reply; log in and save the input again")
-    if start.startswith(("<!doctype", "<html", "<head", "<body", "<pre", "<?xml", "<!--")):
+    if opening.startswith(_HTML_STARTS):
         raise text.error(number, "this is an HTML page; save the input as plain text")
 
 
 def read_json(text: Text) -> object:
-    """Within our limits, and with its errors at their line."""
-    number, _ = text.first()
+    """Parse a text as JSON within our limits, and report a fault at its line."""
+    first_line, _ = text.first()
     source = "\n".join(line.strip() for line in text.lines)
-    limits.JSON_VALUES.check(sum(map(source.count, ",[{")), text.name)
+    # Each value follows a comma or an opening bracket, so they can be counted before parsing.
+    values = source.count(",") + source.count("[") + source.count("{")
+    limits.JSON_VALUES.check(values, text.name)
     try:
-        return json.loads(source, parse_int=lambda digits: text.integer(number, digits))
+        return json.loads(source, parse_int=lambda digits: text.integer(first_line, digits))
     except json.JSONDecodeError as error:
         raise text.error(error.lineno, f"not valid JSON ({error.msg})") from None
     except RecursionError:
-        raise text.error(number, "the JSON is nested too deeply") from None
+        raise text.error(first_line, "the JSON is nested too deeply") from None

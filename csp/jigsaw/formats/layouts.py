@@ -7,10 +7,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from csp.base import limits
-from csp.base.cells import columns
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, by_cell, size_of
 from csp.base.limits import is_whole
+from csp.base.spreadsheet import split_row
 from csp.base.text import Text, as_text, read_json
 from csp.jigsaw.formats.links import EMPTY, parse_link
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
@@ -107,7 +107,7 @@ def _is_list(value: object) -> bool:
 
 
 def _words(line: str) -> list[str]:
-    return [word for cell in columns(line) for word in re.split(r"[\s,;]+", cell)]
+    return [word for cell in split_row(line) for word in re.split(r"[\s,;]+", cell)]
 
 
 def _is_row(words: list[str]) -> bool:

@@ -9,9 +9,9 @@ from operator import not_
 from typing import NamedTuple
 
 from csp.base import limits
-from csp.base.cells import cells
 from csp.base.errors import InputError, excerpt, plural
 from csp.base.grid import Size
+from csp.base.spreadsheet import cells
 from csp.base.text import Text, read_json
 from csp.jigsaw.formats.colours import COMPASS, Entry, coloured, framing_colours, with_colours
 from csp.jigsaw.puzzle.tiles import Jigsaw
