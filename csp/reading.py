@@ -59,7 +59,7 @@ def _reader(kind: str, text: Text) -> tuple[Reader, Callable[[str], bool] | None
     if kind == "fold":
         from csp.fold.reader import read_sheet
 
-        return read_sheet, None
+        return (lambda text, _: read_sheet(text)), None
     if kind == "tiles":
         from csp.jigsaw.formats.tiles import read_tiles
 

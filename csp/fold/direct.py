@@ -8,6 +8,7 @@ from csp.fold.sheet import AXES, CreaseError, Fold, Folded
 
 
 def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
+    """Give the dots after one fold. Those that land on the same place become one."""
     axis, line = fold
     if axis == "x":
         return {(line - abs(x - line), y) for x, y in dots}
@@ -15,10 +16,12 @@ def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
 
 
 def transform(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
+    """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
     counts = []
     for fold in watch.each(folds):
         axis = AXES.index(fold.axis)
-        if fold.at in (dot[axis] for dot in dots):
+        coordinates = (dot[axis] for dot in dots)
+        if fold.at in coordinates:
             raise CreaseError
         dots = fold_once(dots, fold)
         counts.append(len(dots))

@@ -1,4 +1,4 @@
-"""Crop dots to a picture, and read it: every glyph, or nothing."""
+"""Crop the folded dots to a picture, and read the capital letters that it shows."""
 
 from collections.abc import Collection
 
@@ -7,42 +7,57 @@ from advent_of_code_ocr.characters import ALPHABET_6
 from csp.base.grid import Picture, Size
 from csp.base.scenes import Dot
 
-PITCH, HEIGHT = 5, 6
+Glyph = tuple[str, ...]  # the rows of one letter, with the gap that follows it
 
-# The library ignores the gap after a glyph. Here it counts, so a stray dot there spoils the word.
-_NARROW: dict[tuple[str, ...], str] = {
-    tuple(f"{row}." for row in art.split()): letter for art, letter in ALPHABET_6.items()
-}
-# The puzzles' Y reaches into that gap.
-_WIDE_Y = ("#...#", "#...#", ".#.#.", "..#..", "..#..", "..#..")
-LETTERS = {**_NARROW, _WIDE_Y: "Y"}
-GLYPHS = {letter: glyph for glyph, letter in LETTERS.items()}
+PITCH = 5  # columns from one letter to the next: four for the letter, and one for the gap
+HEIGHT = 6
+
+
+def _with_gap(drawing: str) -> Glyph:
+    """Add the gap that the library's font leaves out, so that a stray dot there spoils a word."""
+    return tuple(row + "." for row in drawing.split())
+
+
+LETTERS = {_with_gap(drawing): letter for drawing, letter in ALPHABET_6.items()}
+_WIDE_Y = ("#...#", "#...#", ".#.#.", "..#..", "..#..", "..#..")  # the puzzles' Y fills the gap
+LETTERS[_WIDE_Y] = "Y"
+GLYPHS: dict[str, Glyph] = {letter: glyph for glyph, letter in LETTERS.items()}
 
 
 def extent(dots: Collection[Dot]) -> Size:
-    xs, ys = [x for x, _ in dots], [y for _, y in dots]
-    return Size(max(ys) - min(ys) + 1, max(xs) - min(xs) + 1)
+    """Give the size of the smallest picture that holds all the dots."""
+    xs = [x for x, _ in dots]
+    ys = [y for _, y in dots]
+    return Size(rows=max(ys) - min(ys) + 1, cols=max(xs) - min(xs) + 1)
 
 
 def cropped(dots: Collection[Dot]) -> list[str]:
-    left, top = min(x for x, _ in dots), min(y for _, y in dots)
+    """Draw the dots as rows of `#` and `.`, with no empty margin."""
+    left = min(x for x, _ in dots)
+    top = min(y for _, y in dots)
     height, width = extent(dots)
-    pixels = bytearray(b"." * (height * width))
+    pixels = bytearray(b"." * (height * width))  # row after row
     for x, y in dots:
-        pixels[(y - top) * width + x - left] = ord("#")
+        row, col = y - top, x - left
+        pixels[row * width + col] = ord("#")
     flat = pixels.decode()
     return [flat[start : start + width] for start in range(0, len(flat), width)]
 
 
 def read_letters(picture: Picture) -> str | None:
+    """Give the word that a cropped picture spells, or None unless all of it is letters."""
     if len(picture) != HEIGHT:
         return None
-    for margin in ("", "."):  # cropping takes the blank first column off a leading I
-        rows = [margin + row for row in picture]
-        glyphs = [
-            tuple(row[start : start + PITCH].ljust(PITCH, ".") for row in rows)
-            for start in range(0, len(rows[0]), PITCH)
-        ]
-        if all(glyph in LETTERS for glyph in glyphs):
-            return "".join(LETTERS[glyph] for glyph in glyphs)
-    return None
+    # The first column of an I is blank, so a word that starts with one has lost it to cropping.
+    with_blank_column = ["." + row for row in picture]
+    return _word(picture) or _word(with_blank_column)
+
+
+def _word(picture: Picture) -> str | None:
+    word = ""
+    for left in range(0, len(picture[0]), PITCH):
+        glyph = tuple(row[left : left + PITCH].ljust(PITCH, ".") for row in picture)
+        if glyph not in LETTERS:
+            return None
+        word += LETTERS[glyph]
+    return word

@@ -9,9 +9,10 @@ from csp.fold.sheet import CreaseError, Fold, Folded
 
 
 def strip_by_strip(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
+    """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
     counts = []
     for axis, line in watch.each(folds):
-        dots = _fold_left(dots, line) if axis == "x" else _swap(_fold_left(_swap(dots), line))
+        dots = _fold_left(dots, line) if axis == "x" else _fold_up(dots, line)
         counts.append(len(dots))
     return Folded(counts, set(dots))
 
@@ -22,10 +23,17 @@ def _fold_left(dots: Collection[Dot], line: int) -> list[Dot]:
         columns[x].add(y)
     if line in columns:
         raise CreaseError
-    for far in [x for x in columns if x > line]:
-        columns[2 * line - far] |= columns.pop(far)
+    beyond_line = [x for x in columns if x > line]
+    for far in beyond_line:
+        near = 2 * line - far
+        columns[near] |= columns.pop(far)
     return [(x, y) for x, column in columns.items() for y in column]
 
 
-def _swap(dots: Collection[Dot]) -> list[Dot]:
+def _fold_up(dots: Collection[Dot], line: int) -> list[Dot]:
+    """Folding up is folding left, with x and y exchanged before and after."""
+    return _transposed(_fold_left(_transposed(dots), line))
+
+
+def _transposed(dots: Collection[Dot]) -> list[Dot]:
     return [(y, x) for x, y in dots]

@@ -8,10 +8,12 @@ from csp.base.errors import plural
 from csp.base.scenes import Dot
 from csp.base.text import Text
 
-AXES = "xy"
+AXES = ("x", "y")  # in the order of a dot's coordinates
 
 
 class Fold(NamedTuple):
+    """An instruction to fold the sheet along the line where `axis` has the value `at`."""
+
     axis: str
     at: int
 
@@ -27,7 +29,7 @@ class Sheet:
 
     dots: Sequence[Dot]
     folds: Sequence[Fold]
-    # One dot or fold to each line that is not blank, so that errors can quote them.
+    # The file, kept so that errors can quote it. Each line that is not blank is a dot or a fold.
     text: Text | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
@@ -39,7 +41,9 @@ class Sheet:
         return f"<Sheet of {plural(len(self.dots), 'dot')} and {plural(len(self.folds), 'fold')}>"
 
     def __str__(self) -> str:
-        return "\n".join([*(f"{x},{y}" for x, y in self.dots), "", *map(str, self.folds), ""])
+        dots = "".join(f"{x},{y}\n" for x, y in self.dots)
+        folds = "".join(f"{fold}\n" for fold in self.folds)
+        return f"{dots}\n{folds}"
 
 
 class Folded(NamedTuple):

@@ -1,0 +1,32 @@
+"""Tell the user which dot lies on a fold's line. The solvers only notice that one does."""
+
+from collections.abc import Sequence
+
+from csp.base.errors import InputError
+from csp.base.text import from_string
+from csp.base.watch import Watch
+from csp.fold.sheet import Fold, Sheet
+
+
+def crease_error(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> InputError:
+    """Make an error that quotes the first fold to have a dot on its line, and that dot."""
+    dot_index, fold_index = _first_crease(sheet, folds, watch)
+    text = sheet.text or from_string(str(sheet), None)  # a generated sheet has no file
+    line_numbers = [number for number, _ in text.numbered()]  # of the dots, and then the folds
+    dot_line = line_numbers[dot_index]
+    fold_line = line_numbers[len(sheet.dots) + fold_index]
+    cause = (
+        f"dot {text.quote(dot_line)} (line {dot_line}) lands on the line of fold {fold_index + 1}, "
+        f"{text.quote(fold_line)} (line {fold_line})"
+    )
+    return InputError(cause, sheet.name or "<text>", dot_line)
+
+
+def _first_crease(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> tuple[int, int]:
+    """Find the indexes of that dot and that fold, by folding without merging any dots."""
+    coordinates = {"x": [x for x, _ in sheet.dots], "y": [y for _, y in sheet.dots]}
+    for fold_index, (axis, line) in enumerate(watch.each(folds)):
+        if line in coordinates[axis]:
+            return coordinates[axis].index(line), fold_index
+        coordinates[axis] = [line - abs(place - line) for place in coordinates[axis]]
+    raise AssertionError("a solver reported a dot on a fold line, and there is none")
