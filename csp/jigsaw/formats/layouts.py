@@ -1,23 +1,20 @@
-"""Read a layout as people write one: JSON, a grid of ids with or without poses, or a link."""
+"""Take a layout in any form that people give one: a grid, JSON, a link, or Python's own rows."""
 
 import os
-import re
 from collections import defaultdict
-from itertools import product
 from typing import Any, NamedTuple
 
 from csp.base import limits
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, by_cell, size_of
 from csp.base.limits import is_whole
-from csp.base.spreadsheet import split_row
 from csp.base.text import Text, as_text, read_json
+from csp.jigsaw.formats.grids import has_grid_with_poses, read_grid
 from csp.jigsaw.formats.links import EMPTY, parse_link
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
-# pandas writes 1951.0 in a column that has an empty cell.
-_CELL = re.compile(r"([0-9]{1,100})(?:([rf])([0-3])|\.0)?|\.?", re.IGNORECASE)
+_LONGEST_PATH = 1000  # characters; a longer string is not looked for among the files
 
 
 class PartialLayout(NamedTuple):
@@ -26,152 +23,146 @@ class PartialLayout(NamedTuple):
     board: Size
     tiles: dict[Cell, int]
     poses: dict[Cell, Pose]
-    motifs: str | None = None
+    motifs: str | None = None  # of the link that it came from
 
     @property
     def is_full(self) -> bool:
         return len(self.tiles) == self.board.area
 
     def layout(self) -> Layout:
-        """Of a full one. A tile with no pose lies as given."""
-        poses = self.poses
-        laid = (Placement(self.tiles[x], *poses.get(x, AS_GIVEN)) for x in self.board.cells())
-        return self.board.in_rows(laid)
+        """Give a full one as rows of placements. A tile with no pose lies as given."""
+        placements = []
+        for cell in self.board.cells():
+            pose = self.poses.get(cell, AS_GIVEN)
+            placements.append(Placement(self.tiles[cell], pose.turns, pose.flipped))
+        return self.board.in_rows(placements)
 
 
 def as_partial_layout(source: Any, puzzle: Jigsaw) -> PartialLayout:
-    """From a text or a path to one; from a result; or from rows of placements, ids and None."""
-    if isinstance(source, str) and source[:1000] == source and os.path.isfile(source):
+    """Take a text or a path to one, a result or its JSON, or rows of placements, ids and None."""
+    if isinstance(source, str) and _names_a_file(source):
         raise InputError(f"{excerpt(source)} names a file; give it as a pathlib.Path")
     if isinstance(source, str | os.PathLike | Text):
         return read_layout(as_text(source, "<layout>"), puzzle)
-    rows = source.get("layout") if isinstance(source, dict) else getattr(source, "layout", source)
-    return _from_rows(rows)
+    if isinstance(source, dict):
+        return _from_rows(source.get("layout"))
+    if hasattr(source, "layout"):
+        return _from_rows(source.layout)
+    return _from_rows(source)
+
+
+def _names_a_file(string: str) -> bool:
+    return len(string) <= _LONGEST_PATH and os.path.isfile(string)
 
 
 def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
-    """A link is a puzzle and a layout at once."""
-    if not (puzzle.is_laid and puzzle.board):
+    """Give the layout that a puzzle's own file shows. Only a link shows one."""
+    if not puzzle.is_laid or puzzle.board is None:
         return None
-    return _from_rows(puzzle.board.in_rows(tile.placed(AS_GIVEN) for tile in puzzle.tiles))
+    placements = [tile.placed(AS_GIVEN) for tile in puzzle.tiles]
+    return _from_rows(puzzle.board.in_rows(placements))
 
 
 def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:
-    """The text may be the whole output of a solve, with a link or a grid somewhere in it."""
-    number, first = text.first()
-    links = [at for at, line in text.numbered() if "board_edges" in line.lower()]
+    """Read JSON, a link or a grid. The last two may stand anywhere in the output of a solve."""
+    first_number, first_line = text.first()
+    link_lines = [number for number, line in text.numbered() if "board_edges" in line.lower()]
     try:
-        if first.startswith(("{", "[[")):
+        if first_line.startswith(("{", "[[")):
             return _from_json(read_json(text))
-        if links and not any(map(_has_poses, map(_words, text.lines))):
-            return _from_link(text, links[0], puzzle)
-        return _from_rows(_grid(text, len(puzzle.tiles)))
+        # Where there are both, the grid says more than the link, which has no ids.
+        if link_lines and not has_grid_with_poses(text):
+            return _from_link(text, link_lines[0], puzzle)
+        return _from_rows(read_grid(text, len(puzzle.tiles)))
     except InputError as error:
-        raise error if error.line else InputError(error.cause, text.name, number) from None
+        if error.line is None:  # it is about the layout as a whole
+            raise InputError(error.cause, text.name, first_number) from None
+        raise
 
 
 def _from_json(data: object) -> PartialLayout:
-    given = _from_rows(data.get("layout") if isinstance(data, dict) else data)
+    rows = data.get("layout") if isinstance(data, dict) else data
+    given = _from_rows(rows)
     if len(given.poses) < len(given.tiles):
         raise InputError(f"in JSON, each cell is null or like {_EXAMPLE}")
     return given
 
 
 def _from_rows(rows: Any) -> PartialLayout:
-    if not _is_list(rows) or not all(map(_is_list, rows)):
-        raise InputError(f'a "layout" is a list of rows, each a list of {_EXAMPLE}')
-    if not len(rows) or not len(rows[0]) or any(len(row) != len(rows[0]) for row in rows):
-        raise InputError("a layout needs rows of one length, and at least one cell")
-    limits.TILES.check(len(rows) * len(rows[0]))
-    given = PartialLayout(size_of(rows), {}, {})
+    board = _board_of(rows)
+    tiles = {}
+    poses = {}
     for cell, item in by_cell(rows).items():
-        match item._asdict() if isinstance(item, Placement) else item:
-            case None:
-                pass
-            case {"tile": tile, "turns": turns, "flipped": bool(flipped)} if (
-                is_whole(tile) and is_whole(turns) and 0 <= turns <= 3
-            ):
-                given.tiles[cell], given.poses[cell] = int(tile), Pose(int(turns), flipped)
-            case _ if is_whole(item):
-                given.tiles[cell] = int(item)
-            case _:
-                cause = (
-                    f"cell {cell[0]},{cell[1]} should be like {_EXAMPLE}, with turns from 0 to 3"
-                )
-                raise InputError(f"{cause}: {excerpt(str(item))}")
-    return given
+        if is_whole(item):
+            tiles[cell] = int(item)
+        elif item is not None:
+            placement = _checked_placement(item, cell)
+            tiles[cell] = placement.tile
+            poses[cell] = placement.pose
+    return PartialLayout(board, tiles, poses)
+
+
+def _board_of(rows: Any) -> Size:
+    """Give the size of some rows, and refuse them unless they make a rectangle."""
+    if not _is_list(rows) or not all(_is_list(row) for row in rows):
+        raise InputError(f'a "layout" is a list of rows, each a list of {_EXAMPLE}')
+    widths = {len(row) for row in rows}
+    if len(widths) != 1 or 0 in widths:
+        raise InputError("a layout needs rows of one length, and at least one cell")
+    board = size_of(rows)
+    limits.TILES.check(board.area)
+    return board
 
 
 def _is_list(value: object) -> bool:
-    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+    is_numpy_array = getattr(value, "ndim", 0) > 0
+    return isinstance(value, list | tuple) or is_numpy_array
 
 
-def _words(line: str) -> list[str]:
-    return [word for cell in split_row(line) for word in re.split(r"[\s,;]+", cell)]
-
-
-def _is_row(words: list[str]) -> bool:
-    return all(map(_CELL.fullmatch, words))
-
-
-def _has_poses(words: list[str]) -> bool:
-    return _is_row(words) and any(word[-2:-1].isalpha() for word in words)
-
-
-def _grid(text: Text, tiles: int) -> list[list[Placement | int | None]]:
-    rows = {number: words for number, words in enumerate(map(_words, text.lines), 1) if words}
-    has_poses = any(map(_has_poses, rows.values()))
-    if has_poses and not all(map(_is_row, rows.values())):  # it stands among other output
-        if sum(line.startswith("Layout ") for _, line in text.numbered()) > 1:
-            raise InputError("this holds several layouts; keep one")
-        rows = {number: words for number, words in rows.items() if _has_poses(words)}
-    for number, words in rows.items():
-        if not _is_row(words):
-            raise text.error(number, "expected a row of a layout, such as '1951r2 2311f0 .'")
-    grid = list(rows.values())
-    if any(re.search("[,;\t]", text.lines[number - 1]) for number in rows):
-        grid = _without_margins(grid, tiles)
-    return [[_placement(word, has_poses) for word in row] for row in grid]
-
-
-def _without_margins(grid: list[list[str]], tiles: int) -> list[list[str]]:
-    """A spreadsheet's empty rows and columns are the board's if it then has a cell a tile."""
-    words = {cell: word for cell, word in by_cell(grid).items() if word} or {(0, 0): ""}
-    rows, cols = ({cell[axis] for cell in words} for axis in (0, 1))
-    as_saved = range(len(grid)), range(max(map(len, grid)))
-    as_used = range(max(rows) + 1), range(max(cols) + 1)
-    packed = sorted(rows), range(min(cols), max(cols) + 1)
-    shapes = product(*zip(as_saved, as_used, packed, strict=True))
-    whole = (shape for shape in shapes if len(shape[0]) * len(shape[1]) == tiles)
-    kept_rows, kept_cols = next(whole, as_used)
-    limits.TILES.check(len(kept_rows) * len(kept_cols))
-    return [[words.get((row, col), "") for col in kept_cols] for row in kept_rows]
-
-
-def _placement(word: str, has_poses: bool) -> Placement | int | None:
-    tile, flip, turns = _CELL.findall(word)[0]
-    if not tile:
-        return None
-    return Placement(int(tile), int(turns or 0), flip in ("f", "F")) if has_poses else int(tile)
+def _checked_placement(item: object, cell: Cell) -> Placement:
+    """Take a `Placement`, or a dictionary with the same fields, if the values make sense."""
+    fields = item._asdict() if isinstance(item, Placement) else item
+    match fields:
+        case {"tile": tile, "turns": turns, "flipped": bool(flipped)}:
+            are_turns_valid = is_whole(turns) and 0 <= turns <= 3
+            if is_whole(tile) and are_turns_valid:
+                return Placement(int(tile), int(turns), flipped)
+    row, col = cell
+    raise InputError(
+        f"cell {row},{col} should be like {_EXAMPLE}, with turns from 0 to 3: {excerpt(str(item))}"
+    )
 
 
 def _from_link(text: Text, number: int, puzzle: Jigsaw) -> PartialLayout:
-    """A link has no ids, so each cell gets the first unused piece that can look so."""
+    """Give each cell the first unused piece that can show its colours, since a link has no ids."""
     if puzzle.pixels:
         raise text.error(number, "a link is a layout of coloured pieces, and these are pixel tiles")
-    board, colours, motifs = parse_link(text, number)
-    showing: dict[tuple[int, ...], list[Look]] = defaultdict(list)
-    for look in sorted(puzzle.looks, key=lambda look: (look.flipped, look.turns > 0)):
-        showing[look.sides].append(look)
-    is_blank_a_piece = colours.count(EMPTY) <= len(showing[EMPTY])
-    given, used = PartialLayout(board, {}, {}, motifs), set()
-    for cell, sides in zip(board.cells(), colours, strict=True):
-        if sides == EMPTY and not is_blank_a_piece:
+    link = parse_link(text, number)
+    looks_showing = _looks_by_colours(puzzle)
+    # `aaaa` means an empty cell, unless the puzzle has enough pieces that are all colour 0.
+    has_empty_cells = link.cells.count(EMPTY) > len(looks_showing[EMPTY])
+
+    tiles = {}
+    poses = {}
+    used = set()
+    for cell, colours in zip(link.board.cells(), link.cells, strict=True):
+        if colours == EMPTY and has_empty_cells:
             continue
-        found = next((look for look in showing[sides] if look.tile not in used), None)
-        if found is None:
-            shown = " ".join(map(str, sides))
-            raise text.error(number, f"no piece is left for cell {cell[0]},{cell[1]} ({shown})")
-        used.add(found.tile)
-        given.tiles[cell], given.poses[cell] = found.tile, found.poses[0]
-    return given
+        unused = (look for look in looks_showing[colours] if look.tile not in used)
+        look = next(unused, None)
+        if look is None:
+            row, col = cell
+            shown = " ".join(str(colour) for colour in colours)
+            raise text.error(number, f"no piece is left for cell {row},{col} ({shown})")
+        used.add(look.tile)
+        tiles[cell] = look.tile
+        poses[cell] = look.poses[0]
+    return PartialLayout(link.board, tiles, poses, link.motifs)
+
+
+def _looks_by_colours(puzzle: Jigsaw) -> defaultdict[tuple[int, ...], list[Look]]:
+    """Group the looks by their sides: first those as given, then the turned, then the flipped."""
+    groups: defaultdict[tuple[int, ...], list[Look]] = defaultdict(list)
+    for look in sorted(puzzle.looks, key=lambda look: (look.flipped, look.turns > 0)):
+        groups[look.sides].append(look)
+    return groups

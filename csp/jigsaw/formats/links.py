@@ -1,4 +1,7 @@
-"""Read and write board links, which hold four letters for each cell, with `a` for colour 0."""
+"""Read and write board links, such as `...#board_w=2&board_h=1&board_edges=ahaaaaah`.
+
+A link has four letters for each cell: north, east, south and west, with `a` for colour 0.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,38 +11,50 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from csp.base import limits
-from csp.base.grid import Size, by_cell, size_of
+from csp.base.grid import SIDES, Size, by_cell, size_of
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS, Entry, coloured
+from csp.jigsaw.formats.colours import COMPASS
+from csp.jigsaw.formats.defaults import puzzle_of
+from csp.jigsaw.formats.written import Entry, is_digits
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
 VIEWER = "https://e2.bucas.name/"
-LAST_MOTIF = 22  # the highest colour that it can draw
-EMPTY = (0, 0, 0, 0)
+LAST_MOTIF = 22  # the highest colour that the viewer can draw
+EMPTY = (0, 0, 0, 0)  # how a link shows a cell that has no piece
 
-Colours = Sequence[Sequence[Sequence[int]]]  # by row, cell and side
+_FIELD = re.compile(r"(?<!\w)(?P<key>\w++)=(?P<value>[^&#?\s]*+)")  # `board_w=2`
+_EDGES = re.compile(r"(?:[a-z]{4})++")  # `ahaaaaah`
+
+Colours = Sequence[Sequence[Sequence[int]]]  # by row, column and side
 
 
 class Link(NamedTuple):
+    """What a link says. It may then serve as a puzzle or as a layout."""
+
     board: Size
-    cells: list[tuple[int, ...]]  # in reading order
-    motifs: str | None
+    cells: list[tuple[int, ...]]  # the four colours of each, in reading order
+    motifs: str | None  # the viewer's name for the set of patterns that it draws
 
 
 def parse_link(text: Text, number: int) -> Link:
-    """Keys may stand after `?`, after `#`, or both."""
-    line = unquote(text.lines[number - 1]).strip().strip("<>")
-    fields = {key.lower(): value for key, value in re.findall(r"(?<!\w)(\w++)=([^&#?\s]*+)", line)}
-    cols, rows = (fields.get(key, fields.get("puzzle_size", "")) for key in ("board_w", "board_h"))
+    """Parse the link on a line. Its fields may stand after `?`, after `#`, or both."""
+    line = unquote(text.line(number)).strip().strip("<>")
+    fields = {field["key"].lower(): field["value"] for field in _FIELD.finditer(line)}
+    square_side = fields.get("puzzle_size", "")
+    rows = fields.get("board_h", square_side)
+    cols = fields.get("board_w", square_side)
     edges = fields.get("board_edges", "").lower()
-    if not re.fullmatch(r"[0-9]+ [0-9]+ [a-z]+", f"{cols} {rows} {edges}") or len(edges) % 4:
-        cause = (
-            "a link needs board_w and board_h, or puzzle_size; and four board_edges letters a cell"
+    has_size = is_digits(rows) and is_digits(cols)
+    if not has_size or not _EDGES.fullmatch(edges):
+        raise text.error(
+            number,
+            "a link needs board_w and board_h, or puzzle_size; and four board_edges letters a cell",
         )
-        raise text.error(number, cause)
-    limits.TILES.check(len(edges) // 4, text.name, number)
-    colours = tuple(map(ascii_lowercase.index, edges))
-    cells = [colours[start : start + 4] for start in range(0, len(colours), 4)]
+
+    step = len(SIDES)
+    limits.TILES.check(len(edges) // step, text.name, number)
+    colours = tuple(ascii_lowercase.index(letter) for letter in edges)
+    cells = [colours[start : start + step] for start in range(0, len(colours), step)]
     board = Size(text.integer(number, rows), text.integer(number, cols))
     if board.area != len(cells):
         raise text.error(number, f"the link has {len(cells):,} cells, but its board is {board}")
@@ -47,32 +62,45 @@ def parse_link(text: Text, number: int) -> Link:
 
 
 def read_link(text: Text, sides: str | None) -> Jigsaw:
-    (number, _), *rest = text.numbered()
-    if rest:
-        raise text.error(rest[0][0], "stray text: a board link stands alone, on one line")
-    board, cells, motifs = parse_link(text, number)
-    if len(cells) > 1 and EMPTY in cells:
+    """Read a link as a puzzle, whose pieces are numbered from 1 in reading order."""
+    number, *stray_lines = [number for number, _ in text.numbered()]
+    if stray_lines:
+        raise text.error(stray_lines[0], "stray text: a board link stands alone, on one line")
+    link = parse_link(text, number)
+    if len(link.cells) > 1 and EMPTY in link.cells:
         cause = "the link has empty cells ('aaaa'), so it lacks pieces; it can serve as --pins"
         raise text.error(number, cause)
-    pieces = [Entry(number, id, list(map(str, cell))) for id, cell in enumerate(cells, 1)]
-    return replace(coloured(text, pieces, board, sides or COMPASS), is_laid=True, motifs=motifs)
+    entries = []
+    for id, colours in enumerate(link.cells, 1):
+        entries.append(Entry(number, id, [str(colour) for colour in colours]))
+    puzzle = puzzle_of(text, entries, link.board, sides or COMPASS)
+    return replace(puzzle, is_laid=True, motifs=link.motifs)
 
 
 def write_link(colours: Colours, motifs: str | None) -> str | None:
-    """None if some colour has no letter."""
-    flat = [colour for row in colours for piece in row for colour in piece]
-    if min(flat) < 0 or max(flat) >= len(ascii_lowercase):
+    """Give the link that shows a board, or None if some colour has no letter."""
+    all_sides = _all_sides(colours)
+    if min(all_sides) < 0 or max(all_sides) >= len(ascii_lowercase):
         return None
-    edges = "".join(ascii_lowercase[colour] for colour in flat)
-    link = f"{VIEWER}#board_w={len(colours[0])}&board_h={len(colours)}&board_edges={edges}"
-    return f"{link}&motifs_order={quote(motifs, safe='')}" if motifs else link
+    board = size_of(colours)
+    edges = "".join(ascii_lowercase[colour] for colour in all_sides)
+    link = f"{VIEWER}#board_w={board.cols}&board_h={board.rows}&board_edges={edges}"
+    if motifs:
+        link += f"&motifs_order={quote(motifs, safe='')}"
+    return link
 
 
 def link_doubt(colours: Colours) -> str | None:
-    """Why the viewer will show a board wrongly, if it will."""
-    board, pieces = size_of(colours), by_cell(colours)
-    if max(map(max, pieces.values())) > LAST_MOTIF:
+    """Say why the viewer will show a board wrongly, if it will."""
+    if max(_all_sides(colours)) > LAST_MOTIF:
         return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"
-    if any(pieces[cell][side] == 0 for seam in board.seams() for cell, side in seam.ends):
-        return "the link's viewer will show colour 0 on a seam as a conflict"
+    for seam in size_of(colours).seams():
+        if any(colours[row][col][side] == 0 for (row, col), side in seam.ends):
+            return "the link's viewer will show colour 0 on a seam as a conflict"
     return None
+
+
+def _all_sides(colours: Colours) -> list[int]:
+    """List the colour of every side, piece by piece in reading order."""
+    pieces = by_cell(colours).values()
+    return [colour for piece in pieces for colour in piece]

@@ -1,4 +1,4 @@
-"""Read the shape to hunt for: `#` must be set, and a space or `.` is anything."""
+"""Read the shape to hunt for, in which `#` must be set, and a space or `.` may be anything."""
 
 from csp.base import limits
 from csp.base.errors import InputError
@@ -6,28 +6,42 @@ from csp.base.text import Text
 
 
 def read_pattern(text: Text) -> tuple[list[str], list[str]]:
-    """The pattern's rows, and any warnings about it."""
-    for number, line in text.numbered():
-        if stray := "".join(line.split()).strip("#."):
-            cause = f"stray character '{stray[0]}'; a pattern holds only #, . and spaces"
-            raise text.error(number, cause)
+    """Give the pattern as equally long rows of `#` and `.`, and any warnings about it."""
+    _check_characters(text)
     drawn = [number for number, _ in text.numbered()]
-    if not any("#" in line for line in text.lines):
-        raise InputError("a pattern needs at least one #", text.name, 1)
-    limits.PATTERN_SIZE.check(len(drawn), text.name, drawn[-1])
+    first, last = drawn[0], drawn[-1]
+    limits.PATTERN_SIZE.check(len(drawn), text.name, last)
 
-    lines = {n: text.lines[n - 1].expandtabs() for n in drawn}
-    indent = min(len(line) - len(line.lstrip()) for line in lines.values())
-    width = max(len(line.rstrip()) for line in lines.values()) - indent
-    limits.PATTERN_SIZE.check(width, text.name, drawn[0])
+    drawn_lines = [text.line(number).expandtabs() for number in drawn]
+    indent = min(len(line) - len(line.lstrip()) for line in drawn_lines)
+    width = max(len(line.rstrip()) for line in drawn_lines) - indent
+    limits.PATTERN_SIZE.check(width, text.name, first)
 
-    rows, warnings = [], list[str]()
-    for number in range(drawn[0], drawn[-1] + 1):
-        line = text.lines[number - 1].expandtabs()[indent:]
-        if line.strip() or len(line) >= width:  # a full row of spaces is drawn on purpose
-            rows.append("".join("#" if char == "#" else "." for char in line[:width].ljust(width)))
+    rows = []
+    warnings: list[str] = []
+    for number in range(first, last + 1):
+        line = text.line(number).expandtabs()[indent:]
+        is_row = bool(line.strip()) or len(line) >= width  # a full row of spaces is no accident
+        if is_row:
+            rows.append(_as_row(line, width))
             limits.PATTERN_SIZE.check(len(rows), text.name, number)
-        elif not warnings:
+        elif not warnings:  # once is enough
             remark = "blank lines in a pattern are skipped; draw an empty row with dots"
             warnings.append(str(InputError(remark, text.name, number)))
     return rows, warnings
+
+
+def _check_characters(text: Text) -> None:
+    for number, line in text.numbered():
+        for char in line:
+            if char not in "#." and not char.isspace():
+                cause = f"stray character '{char}'; a pattern holds only #, . and spaces"
+                raise text.error(number, cause)
+    if not any("#" in line for line in text.lines):
+        raise InputError("a pattern needs at least one #", text.name, 1)
+
+
+def _as_row(line: str, width: int) -> str:
+    """Cut or pad a line to the width, with dots for its spaces."""
+    fitted = line[:width].ljust(width)
+    return "".join("#" if char == "#" else "." for char in fitted)

@@ -1,0 +1,99 @@
+"""Recognise sides that are the halves of pictures, where `ant_head` must meet `ant_tail`.
+
+Such a side is a name (`ant`) and one of two marks (`head` or `tail`).
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from csp.base.errors import excerpt
+from csp.base.text import Text
+from csp.jigsaw.formats.written import Entry, spelling
+from csp.jigsaw.puzzle.tiles import Label
+
+_SIGN_FIRST = r"(?P<mark>[-+]?)(?P<name>[^-+].*)"  # `-ant`, with `+ant` or just `ant`
+_HEAD_OR_TAIL = r"(?P<name>.+?)[-/_.: ]?(?P<mark>head|tail)"  # `anthead` or `ant/tail`
+_WORD_LAST = r"(?P<name>.+)[-/_.: ](?P<mark>\w+)"  # `ant_top`
+_CHARACTER_LAST = r"(?P<name>.*[^\W\d])(?P<mark>[-+\w])"  # `ant1` or `ant+`
+_NOTATIONS = (_SIGN_FIRST, _HEAD_OR_TAIL, _WORD_LAST, _CHARACTER_LAST)  # in the order of trying
+
+_PLAIN_MARKS = ({"+", "-"}, {"head", "tail"})
+_COLOUR_NUMBER = r"[1-9][0-9]{0,3}"  # `1` to `9999`
+
+
+class Halves(NamedTuple):
+    """A reading of sides as halves. The two halves of a name have the labels `k` and `-k`."""
+
+    labels: dict[str, Label]  # by spelling
+    marks: set[str]
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """Whether the marks can only mean halves. `dark` and `pale` might be plain colours."""
+        return self.marks in _PLAIN_MARKS
+
+
+def find_halves(entries: Sequence[Entry], rim: str | None) -> Halves | None:
+    """Read the sides as halves, if all are such but for those with the `rim` colour."""
+    sides = {spelling(side) for entry in entries for side in entry.sides}
+    if rim is None:
+        return _as_halves(sides)
+    # The rim has no say in whether there are halves: a rim of -1 is no half of colour 1.
+    inner = _as_halves(sides - {spelling(rim)})
+    if inner is None:
+        return None
+    if with_rim := _as_halves(sides):
+        return with_rim
+    unused_label = max(abs(label) for label in inner.labels.values()) + 1
+    return Halves({**inner.labels, spelling(rim): unused_label}, inner.marks)
+
+
+def _as_halves(sides: set[str]) -> Halves | None:
+    for notation in _NOTATIONS:
+        if halves := _in_notation(sides, notation):
+            return halves
+    return None
+
+
+def _in_notation(sides: set[str], notation: str) -> Halves | None:
+    """Read the sides in one notation. It must suit them all, and show two marks that pair up."""
+    parts = {}
+    for side in sides:
+        match = re.fullmatch(notation, side, re.IGNORECASE)
+        if match is None:
+            return None
+        parts[side] = (match["name"], match["mark"] or "+")
+    names = {name for name, _ in parts.values()}
+    marks = {mark for _, mark in parts.values()}
+    if len(marks) != 2:
+        return None
+
+    first_mark, second_mark = sorted(marks)
+    present = set(parts.values())
+    paired = [name for name in names if {(name, first_mark), (name, second_mark)} <= present]
+    pairs_needed = 1 if marks in _PLAIN_MARKS else 2  # with other marks, one pair may be chance
+    if len(paired) < pairs_needed:
+        return None
+
+    numbers = _numbers_for(names)
+    labels = {}
+    for side, (name, mark) in parts.items():
+        labels[side] = numbers[name] if mark == first_mark else -numbers[name]
+    return Halves(labels, marks)
+
+
+def _numbers_for(names: set[str]) -> dict[str, int]:
+    """Number the names from 1 in alphabetical order, unless they are all numbers already."""
+    if all(re.fullmatch(_COLOUR_NUMBER, name) for name in names):
+        return {name: int(name) for name in names}
+    return {name: number for number, name in enumerate(sorted(names), 1)}
+
+
+def check_no_stray_half(text: Text, entries: Sequence[Entry]) -> None:
+    """Where at least three sides in four end in head or tail, refuse the first that does not."""
+    sides = [(entry.line, side) for entry in entries for side in entry.sides]
+    strays = [(line, side) for line, side in sides if not side.lower().endswith(("head", "tail"))]
+    if strays and len(strays) <= len(sides) / 4:
+        line, side = strays[0]
+        raise text.error(line, f"{excerpt(side)} ends in neither head nor tail, as the others do")

@@ -1,0 +1,76 @@
+"""Read a puzzle of any kind: tell its format, set its title aside, and call the right reader."""
+
+import os
+from dataclasses import replace
+from typing import TypeAlias
+
+from csp.base.errors import InputError, excerpt
+from csp.base.spreadsheet import unquoted
+from csp.base.text import FilePath, Text, from_file, from_string
+from csp.fold.reader import read_sheet
+from csp.fold.sheet import Sheet
+from csp.jigsaw.formats.links import read_link
+from csp.jigsaw.formats.pieces import read_json_pieces, read_list
+from csp.jigsaw.formats.tiles import read_tiles
+from csp.jigsaw.formats.vocabulary import Vocabulary
+from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.reading.shapes import Format, format_of
+from csp.reading.titles import without_comments, without_title
+
+Puzzle: TypeAlias = Jigsaw | Sheet
+
+
+def from_file_or_link(name: FilePath) -> Text:
+    """Give the text of a file. A board link that names no file is its own text."""
+    looks_like_link = isinstance(name, str) and "board_edges" in name
+    if looks_like_link and not os.path.exists(name):
+        return from_string(str(name), "<link>")
+    return from_file(name)
+
+
+def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
+    """Read a text as whichever puzzle it is. `sides` is the order in which pieces list theirs."""
+    format = format_of(text)
+    if format != "json":
+        text = unquoted(text)
+    if format == "pieces":
+        vocabulary = Vocabulary(text)
+        text = without_comments(text, vocabulary)
+        text, warnings = without_title(text, vocabulary)
+    else:
+        text, warnings = without_title(text)
+
+    puzzle = _read_as(format, text, sides)
+    if sides is not None and puzzle.kind != "pieces":
+        warnings.append("--sides is for piece files, and has no effect here")
+    return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
+
+
+def _read_as(format: Format, text: Text, sides: str | None) -> Puzzle:
+    match format:
+        case "fold":
+            return read_sheet(text)
+        case "tiles":
+            return read_tiles(text)
+        case "pieces":
+            return read_list(text, sides)
+        case "json":
+            return read_json_pieces(text, sides)
+        case "link":
+            return read_link(text, sides)
+
+
+def as_puzzle(given: Puzzle) -> Puzzle:
+    """Refuse what a caller gave in place of a puzzle, such as a path or a text."""
+    if not hasattr(given, "kind"):
+        quoted = excerpt(str(given))
+        raise InputError(f"{quoted} is no puzzle; get one from csp.read(path) or csp.parse(text)")
+    return given
+
+
+def as_jigsaw(given: Puzzle, verb: str) -> Jigsaw:
+    """Refuse a fold for a job that needs tiles. The `verb` names that job, as "count" does."""
+    puzzle = as_puzzle(given)
+    if puzzle.kind == "fold":
+        raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)
+    return puzzle
