@@ -73,7 +73,7 @@ class Placement(NamedTuple):
         return _FLIPS[self.turns] if self.flipped else TURNS[self.turns]
 
     def __str__(self) -> str:
-        return f"{self.tile}{self.pose}"
+        return f"{self.tile}{Pose(self.turns, self.flipped)}"  # even if the turns are out of range
 
 
 Layout = list[list[Placement]]

@@ -5,6 +5,7 @@ import pytest
 from support import CASES, ENCODINGS, INPUTS, REPORTED, ids, jigsaw, needs_cases, pieces
 
 import csp
+from csp.base.grid import Placement
 
 SMALL = INPUTS / "jigsaw-small.txt"
 BARE = "6100 7636 2556\n5857 4391 6971\n5886 3356 2616\n"
@@ -142,3 +143,9 @@ class TestQuietOutput:
 
     def test_count_offers_only_solvers_that_count(self, cli):
         assert "[cpsat|search]" in cli("count", "--help").out
+
+
+@pytest.mark.parametrize(("flipped", "shown"), [(False, "6100r4"), (True, "6100f4")])
+def test_a_placement_with_too_many_turns_is_quoted_as_given(small, flipped, shown):
+    with pytest.raises(csp.InputError, match=f"turns from 0 to 3: '{shown}'"):
+        csp.verify(small, [[Placement(6100, 4, flipped)]])
