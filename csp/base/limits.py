@@ -62,7 +62,7 @@ def parse_size(size: SizeLike) -> Size:
     elif isinstance(size, Iterable):
         written = "x".join(str(length) for length in size)
     else:
-        written = f"{size}x{size}"
+        written = f"{size!s}x{size!s}"
     if match := _SIZE.fullmatch(written):
         board = Size(int(match["rows"]), int(match["cols"]))
         TILES.check(board.area)

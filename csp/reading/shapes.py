@@ -40,12 +40,12 @@ _FOLD_LINE = rf"""
 _LINK_LINE = r"\S* board_ (?: w | h | edges ) ="  # `...#board_w=2`
 
 # A line has the first shape that it matches. Of formats with equally many votes, the first wins.
-_SHAPES: dict[Format, str] = {
-    "json": _JSON_START,
-    "pieces": _PIECE_LINE,
-    "tiles": _TILE_LINE,
-    "fold": _FOLD_LINE,
-    "link": _LINK_LINE,
+_SHAPES: dict[Format, re.Pattern[str]] = {
+    "json": re.compile(_JSON_START),
+    "pieces": re.compile(_PIECE_LINE, re.VERBOSE),
+    "tiles": re.compile(_TILE_LINE, re.VERBOSE | re.IGNORECASE),
+    "fold": re.compile(_FOLD_LINE, re.VERBOSE | re.IGNORECASE),
+    "link": re.compile(_LINK_LINE, re.VERBOSE | re.IGNORECASE),
 }
 
 
@@ -68,7 +68,7 @@ def format_of(text: Text) -> Format:
 def shape_of(line: str) -> Format | None:
     """Give the format that one line plainly belongs to, if there is one."""
     for format, shape in _SHAPES.items():
-        if re.match(shape, line, re.IGNORECASE | re.VERBOSE):
+        if shape.match(line):
             return format
     return None
 

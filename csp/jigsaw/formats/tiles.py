@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from csp.base import limits
@@ -39,32 +40,41 @@ def read_tiles(text: Text) -> Jigsaw:
 
 def _blocks(text: Text) -> list[_Block]:
     """Group the rows under their headers, and refuse any line that is neither."""
+    first_number, first_line = text.first()
+    if not first_line:
+        raise InputError("no tiles", text.name, 1)
+    if not _HEADER.fullmatch(first_line):
+        raise text.error(first_number, _EXPECTED_HEADER)
+
+    lines = [line.strip() for line in text.lines]
+    starts = _indexes_of_non_rows(lines)
     blocks: dict[int, _Block] = {}
-    block = None
-    for number, line in text.numbered():
-        is_row = not line.strip(_PIXELS)
-        if is_row and block is not None:
-            block.rows.append(line)
-            continue
-        header = _HEADER.fullmatch(line)
+    rows: list[str] = []
+    for start, stop in pairwise([*starts, len(lines)]):
+        number = start + 1
+        header = _HEADER.fullmatch(lines[start])
         if header is None:
-            raise text.error(number, _why_stray(line, block))
+            raise text.error(number, _why_stray(lines[start], rows_above=rows))
         id = text.integer(number, header["id"])
         if id in blocks:
             raise text.error(number, f"repeated id, first seen on line {blocks[id].line}")
-        block = _Block(id, number, [])
-        blocks[id] = block
+        rows = [line for line in lines[start + 1 : stop] if line]
+        blocks[id] = _Block(id, number, rows)
         limits.TILES.check(len(blocks), text.name, number)
-    if not blocks:
-        raise InputError("no tiles", text.name, 1)
     return list(blocks.values())
 
 
-def _why_stray(line: str, block: _Block | None) -> str:
-    """Say whether a line should have been a header, or a row of the block above it."""
-    if block is None:
-        return _EXPECTED_HEADER
-    is_block_full = bool(block.rows) and len(block.rows) >= len(block.rows[0])
+def _indexes_of_non_rows(lines: list[str]) -> list[int]:
+    """Find the lines that hold anything but pixels. In a sound file, they are the headers."""
+    # Deleting the pixels of all the lines at once is quicker than testing each line.
+    delete_pixels = str.maketrans("", "", _PIXELS)
+    remains = "\n".join(lines).translate(delete_pixels).split("\n")
+    return [index for index, remainder in enumerate(remains) if remainder]
+
+
+def _why_stray(line: str, rows_above: list[str]) -> str:
+    """Say whether a line should have been a header, or one more row of the block above it."""
+    is_block_full = bool(rows_above) and len(rows_above) >= len(rows_above[0])
     if is_block_full or line.lower().startswith("tile"):
         return f"stray text after a tile; {_EXPECTED_HEADER}"
     column = len(line) - len(line.lstrip(_PIXELS))
