@@ -3,10 +3,13 @@
 from io import BytesIO
 
 from csp.base.scenes import Mosaic, Paper, Scene, Sea
-from csp.draw.boards import draw_mosaic, draw_sea
+from csp.draw.mosaic import draw_mosaic
 from csp.draw.paper import draw_folding, draw_paper
+from csp.draw.sea import draw_sea
 
-FRAME_MILLISECONDS = 700
+_FRAME_MILLISECONDS = 700
+_LAST_FRAME_MILLISECONDS = 3500
+_LOOP_FOREVER = 0
 
 
 def png(scene: Scene) -> bytes:
@@ -17,14 +20,17 @@ def png(scene: Scene) -> bytes:
             image = draw_mosaic(scene)
         case Paper():
             image = draw_paper(scene)
-    image.save(file := BytesIO(), "PNG")
+    file = BytesIO()
+    image.save(file, "PNG")
     return file.getvalue()
 
 
 def gif(paper: Paper) -> bytes:
-    """The sheet fold by fold, resting on the last frame."""
+    """Animate the sheet fold by fold, and rest on the last frame."""
     first, *rest = draw_folding(paper)
-    durations = [FRAME_MILLISECONDS] * len(rest) + [5 * FRAME_MILLISECONDS]
+    durations = [_FRAME_MILLISECONDS] * len(rest) + [_LAST_FRAME_MILLISECONDS]
     file = BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(
+        file, "GIF", save_all=True, append_images=rest, duration=durations, loop=_LOOP_FOREVER
+    )
     return file.getvalue()

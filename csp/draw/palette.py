@@ -1,32 +1,50 @@
 """Colours, from Okabe and Ito's set for colour-blind readers. No meaning rests on colour alone."""
 
-Colour = tuple[int, int, int]
+Colour = tuple[int, int, int]  # red, green and blue, from 0 to 255
 
-BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (120, 120, 120)
-ORANGE, SKY, GREEN, YELLOW = (230, 159, 0), (86, 180, 233), (0, 158, 115), (240, 228, 66)
-BLUE, VERMILION, PURPLE = (0, 114, 178), (213, 94, 0), (204, 121, 167)
+BLACK = (0, 0, 0)
+WHITE = (255, 255, 255)
+GREY = (120, 120, 120)
+ORANGE = (230, 159, 0)
+SKY = (86, 180, 233)
+GREEN = (0, 158, 115)
+YELLOW = (240, 228, 66)
+BLUE = (0, 114, 178)
+VERMILION = (213, 94, 0)
+PURPLE = (204, 121, 167)
 
-WATER: Colour = (8, 36, 64)
+WATER = (8, 36, 64)
 WAVE = BLUE
 MONSTER = YELLOW
 BROKEN = VERMILION
 
 _HUES = (ORANGE, SKY, GREEN, YELLOW, BLUE, VERMILION, PURPLE)
+_MIDDLE_BRIGHTNESS = 125  # about half of white's
 
 
-def piece_colour(number: int) -> Colour:
-    """Seven hues, then the same lighter, then darker. The name is always written on top."""
-    if number == 0:
-        return GREY
-    number = abs(number)  # the two halves of a name look alike, as they do on a card
-    shade, hue = divmod(number - 1, len(_HUES))
-    towards, amount = ((BLACK, 0.0), (WHITE, 0.6), (BLACK, 0.5))[shade % 3]
+def _mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """Move a colour that share of the way to another."""
     red, green, blue = (
-        round(a + (b - a) * amount) for a, b in zip(_HUES[hue], towards, strict=True)
+        round(start + (end - start) * share) for start, end in zip(colour, other, strict=True)
     )
     return red, green, blue
 
 
-def ink_on(colour: Colour) -> Colour:
-    red, green, blue = colour
-    return BLACK if 0.3 * red + 0.6 * green + 0.1 * blue > 125 else WHITE
+_LIGHT_HUES = tuple(_mixed(hue, WHITE, 0.6) for hue in _HUES)
+_DARK_HUES = tuple(_mixed(hue, BLACK, 0.5) for hue in _HUES)
+_PIECE_COLOURS = _HUES + _LIGHT_HUES + _DARK_HUES
+
+
+def piece_colour(label: int) -> Colour:
+    """Give the paint for a side. Paints recur, so the side's name is always written on top."""
+    if label == 0:
+        return GREY
+    number = abs(label)  # the two halves of a name look alike, as they do on a card
+    return _PIECE_COLOURS[(number - 1) % len(_PIECE_COLOURS)]
+
+
+def ink_on(background: Colour) -> Colour:
+    """Choose black or white, whichever is easier to read on a background."""
+    red, green, blue = background
+    brightness = 0.3 * red + 0.6 * green + 0.1 * blue  # the luma weights of BT.601, rounded
+    return BLACK if brightness > _MIDDLE_BRIGHTNESS else WHITE

@@ -1,134 +1,159 @@
-"""A scene as lines for a terminal. What is too wide is cut into strips, never wrapped."""
+"""A scene as lines for a terminal."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Collection
 from typing import NamedTuple
 
 from csp.base.errors import printable
-from csp.base.grid import SIDE_NAMES, SIDES, Cell, Layout, by_cell, size_of
+from csp.base.grid import (
+    EAST,
+    NORTH,
+    SIDE_NAMES,
+    SOUTH,
+    WEST,
+    Cell,
+    Layout,
+    by_cell,
+    filled,
+    size_of,
+)
 from csp.base.scenes import Mosaic, Paper, Scene, Sea
 from csp.draw import palette
 from csp.draw.palette import Colour
+from csp.draw.strips import Rows, Span, in_strips
+
+_UPPER_BLOCK = "\N{UPPER HALF BLOCK}"
+_LOWER_BLOCK = "\N{LOWER HALF BLOCK}"
+_FULL_BLOCK = "\N{FULL BLOCK}"
+BLOCKS = _UPPER_BLOCK + _LOWER_BLOCK + _FULL_BLOCK
+
+_SPANS_PER_PIECE = 4  # on each of its lines: west, middle, east and a gap
 
 
 class Console(NamedTuple):
+    """What a terminal or a pipe is able to show."""
+
     width: int
     colour: bool
-    blocks: bool  # whether its encoding has the block characters
-
-
-class Span(NamedTuple):
-    text: str
-    ink: Colour | None = None
-    paper: Colour | None = None
-
-
-# Equally wide spans, each of which stays whole when rows are cut into strips.
-Rows = Sequence[Sequence[Span]]
-
-BLOCKS = " \u2584\u2580\u2588"  # neither half, the lower, the upper, both
-_WAVES = " .':"
+    blocks: bool  # whether its encoding has the `BLOCKS`
 
 
 def show(scene: Scene, console: Console) -> list[str]:
+    """Give the lines that draw a scene. A sea has its layout below it."""
     match scene:
         case Sea():
-            return [
-                *_strips(_sea(scene, console), console),
-                "",
-                *layout_grid(scene.layout, console, scene.empty),
-            ]
+            picture = in_strips(_sea(scene, console), console.width, console.colour)
+            return [*picture, "", *layout_grid(scene.layout, console, scene.empty)]
         case Mosaic():
-            return colour_grid(scene, console)
+            return in_strips(_mosaic(scene), console.width, console.colour, _SPANS_PER_PIECE)
         case Paper():
-            return _strips(_letters(scene, console), console)
+            return in_strips(_paper(scene, console), console.width, console.colour)
 
 
 def layout_grid(layout: Layout, console: Console, empty: Collection[Cell] = ()) -> list[str]:
-    """Each tile's id, then `r`, or `f` if it is flipped, then its turns."""
-    words = {cell: "." if cell in empty else str(each) for cell, each in by_cell(layout).items()}
-    width = max(map(len, words.values()))
-    spans = (Span(f"{word:>{width}} ") for word in words.values())
-    return _strips(size_of(layout).in_rows(spans), console)
+    """Give a layout as aligned rows such as `1951r2 2311f0`, with a dot for an empty cell."""
+    words = []
+    for cell, placement in by_cell(layout).items():
+        words.append("." if cell in empty else str(placement))
+    width = max(len(word) for word in words)
+    spans = [Span(word.rjust(width) + " ") for word in words]
+    return in_strips(size_of(layout).in_rows(spans), console.width, console.colour)
 
 
-def colour_grid(mosaic: Mosaic, console: Console) -> list[str]:
-    """Each piece as its four colours around its id. A `*` marks a side that does not match."""
-    broken = {end for seam in mosaic.broken for end in zip(seam.cells, seam.sides, strict=True)}
-    names = {colour: printable(name) for colour, name in mosaic.names.items()}
-    beside = max(map(len, names.values())) + (1 if broken else 0)
-    width = max(beside, 2 + max(len(str(p.tile)) for row in mosaic.layout for p in row))
+def _mosaic(mosaic: Mosaic) -> Rows:
+    """Draw each piece as its four colours around its id. A `*` marks a side that does not match.
 
-    def patch(cell: Cell, side: int, room: int) -> Span:
+    Two pieces with a broken seam between them look like this:
+
+           0        0
+        0 [13]1* 2*[16]0
+           1        3
+    """
+    names = {label: printable(name) for label, name in mosaic.names.items()}
+    broken_sides: set[tuple[Cell, str]] = set()
+    for seam in mosaic.broken:
+        broken_sides.update(zip(seam.cells, seam.sides, strict=True))
+
+    side_width = max(len(name) for name in names.values())
+    if broken_sides:
+        side_width += len("*")
+    id_width = max(len(f"[{placement.tile}]") for placement in by_cell(mosaic.layout).values())
+    middle_width = max(side_width, id_width)
+
+    def patch(cell: Cell, side: int, width: int) -> Span:
+        """Give the name of one side's colour, written on that colour."""
         if cell in mosaic.empty:
-            return Span(" " * room)
-        colour = mosaic.colours[cell[0]][cell[1]][side]
-        text = f"{names[colour]}*" if (cell, SIDE_NAMES[side]) in broken else names[colour]
-        paper = palette.piece_colour(colour)
-        return Span(text.center(room), palette.ink_on(paper), paper)
+            return Span(" " * width)
+        row, col = cell
+        label = mosaic.colours[row][col][side]
+        name = names[label]
+        if (cell, SIDE_NAMES[side]) in broken_sides:
+            name += "*"
+        paint = palette.piece_colour(label)
+        return Span(name.center(width), ink=palette.ink_on(paint), background=paint)
 
-    rows: list[list[Span]] = []
-    for r, placements in enumerate(mosaic.layout):
-        lines: list[list[Span]] = [[], [], []]
-        for c, placement in enumerate(placements):
-            north, east, south, west = (patch((r, c), k, (width, beside)[k % 2]) for k in SIDES)
-            name = "." if (r, c) in mosaic.empty else f"[{placement.tile}]"
-            blank = Span(" " * beside)
-            lines[0] += blank, north, blank, Span(" ")
-            lines[1] += west, Span(name.center(width)), east, Span(" ")
-            lines[2] += blank, south, blank, Span(" ")
-        rows += lines
-    return _strips(rows, console, together=4)
-
-
-def _sea(sea: Sea, console: Console) -> Rows:
-    """Two pixel rows to a line. Without colour, monsters are solid and waves are dots."""
-    monster, picture = sea.monster_pixels(), sea.picture
-
-    def pair(row: int, col: int) -> Span:
-        cells = (row, col), (row + 1, col)
-        high, low = (cell in monster for cell in cells)
-        upper, lower = (r < len(picture) and picture[r][c] == "#" for r, c in cells)
-        if console.colour and console.blocks:
-            return Span(BLOCKS[2], _shade(high, upper), _shade(low, lower))
-        if high or low:
-            return Span(BLOCKS[2 * high + low] if console.blocks else "O", palette.ORANGE)
-        return Span(_WAVES[2 * upper + lower])
-
-    return [[pair(r, c) for c in range(len(picture[0]))] for r in range(0, len(picture), 2)]
-
-
-def _shade(is_monster: bool, is_wave: bool) -> Colour:
-    return palette.MONSTER if is_monster else palette.WAVE if is_wave else palette.WATER
-
-
-def _letters(paper: Paper, console: Console) -> Rows:
-    picture = paper.picture or []
-    stretch = 2 if picture and 2 * len(picture[0]) <= console.width else 1  # squarer pixels
-    spans = {"#": Span((BLOCKS[3] if console.blocks else "#") * stretch), ".": Span(" " * stretch)}
-    return [[spans[pixel] for pixel in row] for row in picture]
-
-
-def _strips(rows: Rows, console: Console, together: int = 1) -> list[str]:
-    if not rows:
-        return []
-    unit = sum(len(span.text) for span in rows[0][:together])
-    step, lines = max(1, console.width // unit) * together, list[str]()
-    for start in range(0, len(rows[0]), step):
-        if start:
-            lines.append("")
-        lines += ("".join(_painted(row[start : start + step], console)).rstrip() for row in rows)
+    corner = Span(" " * side_width)
+    gap = Span(" ")
+    lines = []
+    for row, placements in enumerate(mosaic.layout):
+        top: list[Span] = []
+        middle: list[Span] = []
+        bottom: list[Span] = []
+        for col, placement in enumerate(placements):
+            cell = (row, col)
+            id_text = "." if cell in mosaic.empty else f"[{placement.tile}]"
+            id = Span(id_text.center(middle_width))
+            top += [corner, patch(cell, NORTH, middle_width), corner, gap]
+            middle += [patch(cell, WEST, side_width), id, patch(cell, EAST, side_width), gap]
+            bottom += [corner, patch(cell, SOUTH, middle_width), corner, gap]
+        lines += [top, middle, bottom]
     return lines
 
 
-def _painted(spans: Sequence[Span], console: Console) -> Iterator[str]:
-    for (ink, paper), run in groupby(spans, key=lambda span: span[1:]):
-        text = "".join(span.text for span in run)
-        codes = [f"{layer};5;{_xterm(c)}" for layer, c in ((38, ink), (48, paper)) if c]
-        yield f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes and console.colour else text
+def _sea(sea: Sea, console: Console) -> Rows:
+    """Draw two rows of pixels to a line. Without colour, monsters are solid and waves are dots."""
+    monsters = sea.monster_pixels()
+    waves = set(filled(sea.picture))
+
+    def shade(pixel: Cell) -> Colour:
+        if pixel in monsters:
+            return palette.MONSTER
+        return palette.WAVE if pixel in waves else palette.WATER
+
+    def character(upper: Cell, lower: Cell) -> Span:
+        if console.colour and console.blocks:
+            return Span(_UPPER_BLOCK, ink=shade(upper), background=shade(lower))
+        if upper in monsters or lower in monsters:
+            text = _block(upper in monsters, lower in monsters) if console.blocks else "O"
+            return Span(text, ink=palette.ORANGE)
+        return Span(_dots(upper in waves, lower in waves))
+
+    height, width = size_of(sea.picture)
+    lines = []
+    for row in range(0, height, 2):
+        lines.append([character((row, col), (row + 1, col)) for col in range(width)])
+    return lines
 
 
-def _xterm(colour: Colour) -> int:
-    """The nearest of the 216 colours that every colour terminal has."""
-    red, green, blue = (0 if part < 48 else max(1, (part - 35) // 40) for part in colour)
-    return 16 + 36 * red + 6 * green + blue
+def _block(has_upper: bool, has_lower: bool) -> str:
+    """Give the block that fills the upper half of a character, the lower half, or both."""
+    if has_upper and has_lower:
+        return _FULL_BLOCK
+    return _UPPER_BLOCK if has_upper else _LOWER_BLOCK
+
+
+def _dots(has_upper: bool, has_lower: bool) -> str:
+    """Give the character that has a dot in its upper half, its lower half, both or neither."""
+    if has_upper:
+        return ":" if has_lower else "'"
+    return "." if has_lower else " "
+
+
+def _paper(paper: Paper, console: Console) -> Rows:
+    """Draw the folded sheet. Where there is room a pixel takes two characters, to look square."""
+    if not paper.picture:
+        return []
+    has_room = 2 * len(paper.picture[0]) <= console.width
+    pixel_width = 2 if has_room else 1
+    mark = _FULL_BLOCK if console.blocks else "#"
+    span_for = {"#": Span(mark * pixel_width), ".": Span(" " * pixel_width)}
+    return [[span_for[pixel] for pixel in row] for row in paper.picture]

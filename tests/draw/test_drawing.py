@@ -1,26 +1,42 @@
+"""Scenes in the terminal and as picture files, and the plot of a sweep."""
+
 import io
 import re
+from collections import Counter
 from itertools import pairwise
 
+import click
 import matplotlib
 import pytest
 from PIL import Image
 from support import INPUTS, jigsaw
 
 import csp
+from csp.base.grid import Placement
+from csp.base.scenes import Sea
 from csp.cli import pictures
-from csp.draw import boards, palette, plot, terminal
+from csp.draw import palette, plot, terminal
 
 KINDS = ["jigsaw.txt", "fold.txt", "pieces.txt"]
 
 
-def scene(name, **keywords):
-    return csp.solve(csp.read(INPUTS / name), **keywords).scene
+# One tile, with every mix of water, wave and monster in the two halves of a character.
+TINY_SEA = Sea(
+    layout=[[Placement(7, 1, False)]],
+    broken=[],
+    picture=["..###.#", ".#.#.##"],
+    monster=[(0, 0), (1, 1), (0, 2), (1, 2)],
+    sightings=[(0, 4)],
+)
+
+
+def scene(name):
+    return csp.solve(csp.read(INPUTS / name)).scene
 
 
 def colours(png):
     image = Image.open(io.BytesIO(png)).convert("RGB")
-    return {colour for _, colour in image.getcolors(2**24)}
+    return {colour for _, colour in image.getcolors(maxcolors=2**24)}
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -59,15 +75,46 @@ def test_no_answer_draws_nothing(cli, tmp_path):
 
 def test_a_real_sea_takes_two_pixel_rows_a_line():
     lines = terminal.show(scene("jigsaw.txt"), terminal.Console(120, colour=True, blocks=True))
-    assert lines.index("") == 48
-    assert "\x1b[" in lines[0]
+    picture = lines[: lines.index("")]
+    assert [click.unstyle(line) for line in picture] == ["\N{UPPER HALF BLOCK}" * 96] * 48
+
+
+@pytest.mark.parametrize(("blocks", "monster"), [(True, "\u2580\u2584\u2588"), (False, "OOO")])
+def test_without_colour_waves_are_dots_and_monsters_are_solid(blocks, monster):
+    lines = terminal.show(TINY_SEA, terminal.Console(80, colour=False, blocks=blocks))
+    assert lines == [f" .':{monster}", "", "7r1"]
+
+
+def test_with_colour_the_upper_pixel_is_the_ink_and_the_lower_the_background():
+    water, wave = 17, 25  # the terminal's nearest colours
+    line, *_ = terminal.show(TINY_SEA, terminal.Console(80, colour=True, blocks=True))
+    assert line.startswith(
+        click.style("\N{UPPER HALF BLOCK}", fg=water, bg=water)
+        + click.style("\N{UPPER HALF BLOCK}", fg=water, bg=wave)
+        + click.style("\N{UPPER HALF BLOCK}", fg=wave, bg=water)
+    )
+
+
+def test_a_broken_seam_between_pieces_is_starred():
+    verdict = csp.verify(csp.parse("0 1 0 0\n0 0 0 2\n"), "1r0 2r0")
+    assert terminal.show(verdict.scene, terminal.Console(80, colour=False, blocks=False)) == [
+        "   0       0",
+        "0 [1]1* 2*[2]0",
+        "   0       0",
+    ]
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_a_narrow_plain_console(name):
-    lines = terminal.show(scene(name), terminal.Console(30, colour=False, blocks=False))
-    assert 0 < max(map(len, lines)) <= 30
-    assert all(line.isascii() and line.isprintable() for line in lines)
+def test_a_narrow_plain_console_loses_nothing(name):
+    def marks(lines):
+        return Counter("".join(lines).replace(" ", ""))
+
+    narrow = terminal.show(scene(name), terminal.Console(30, colour=False, blocks=False))
+    # This is too narrow for a fold's pixels to be doubled.
+    wider = terminal.show(scene(name), terminal.Console(70, colour=False, blocks=False))
+    assert 0 < max(map(len, narrow)) <= 30
+    assert marks(narrow) == marks(wider)
+    assert all(line.isascii() and line.isprintable() for line in narrow)
 
 
 def test_the_console_is_asked_what_it_can_do(monkeypatch):
@@ -75,12 +122,16 @@ def test_the_console_is_asked_what_it_can_do(monkeypatch):
         def isatty(self):
             return True
 
+    def abilities(stream_class, encoding):
+        console = pictures.console_for(stream_class(io.BytesIO(), encoding))
+        return {"colour": console.colour, "blocks": console.blocks}
+
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    assert pictures.console_for(Terminal(io.BytesIO(), "utf-8"))[1:] == (True, True)
-    assert pictures.console_for(io.TextIOWrapper(io.BytesIO(), "utf-8"))[1:] == (False, True)
+    assert abilities(Terminal, "utf-8") == {"colour": True, "blocks": True}
+    assert abilities(io.TextIOWrapper, "utf-8") == {"colour": False, "blocks": True}
     monkeypatch.setenv("NO_COLOR", "1")
-    assert pictures.console_for(Terminal(io.BytesIO(), "cp1252"))[1:] == (False, False)
+    assert abilities(Terminal, "cp1252") == {"colour": False, "blocks": False}
 
 
 def test_show_leaves_json_alone(cli):
@@ -91,12 +142,13 @@ def test_show_leaves_json_alone(cli):
 
 def test_a_colour_whose_name_the_font_lacks_is_drawn_as_its_number():
     def picture(name):
-        text = f"a {name} a a\na a a {name}\n"
+        text = f"a,{name},a,a\na,a,a,{name}\n"
         return csp.solve(csp.parse(text), rules=["rim free", "no turns"])._repr_png_()
 
-    assert picture("\u8d64") == picture("\u9752") != picture("z")
-    assert boards._drawable("gr\u00fcn \u8d64") is None  # noqa: SLF001
-    assert boards._drawable("sea green") == "sea green"  # noqa: SLF001
+    red, blue = "\u8d64", "\u9752"  # in Japanese
+    assert picture(red) == picture(blue)
+    assert picture(f"big {red}") == picture(red)
+    assert picture("sea green") != picture("sea blue")
 
 
 @pytest.mark.filterwarnings("error")

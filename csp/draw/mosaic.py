@@ -1,0 +1,110 @@
+"""Draw a board of coloured pieces. Each is four named triangles around a disc with its id."""
+
+from functools import lru_cache
+
+from PIL import Image, ImageFont
+from PIL.ImageDraw import ImageDraw
+
+from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
+from csp.base.scenes import Mosaic
+from csp.draw import boards, palette
+
+_SHORT_NAME = 2  # characters, which fit upright in any triangle
+_SMALLEST_FONT = 8
+_NAME_OFFSET = 0.7  # of the way from a piece's centre to its side
+_NAME_ROOM = 0.8  # of a side's length
+_NO_CHARACTER = "\uffff"  # no font has it
+
+
+def draw_mosaic(mosaic: Mosaic) -> Image.Image:
+    board = size_of(mosaic.layout)
+    painter = _Painter(mosaic)
+    for cell in board.cells():
+        if cell not in mosaic.empty:
+            painter.draw_piece(cell)
+    boards.draw_seams(painter.pen, board, painter.cell_size, palette.BLACK)
+    boards.mark_broken(painter.pen, mosaic.broken, painter.cell_size, palette.BLACK)
+    return boards.widened(painter.image)
+
+
+class _Painter:
+    """The image of a mosaic while it is drawn, with the scale and the names that all pieces use."""
+
+    def __init__(self, mosaic: Mosaic) -> None:
+        self.mosaic = mosaic
+        # A colour whose name the font cannot write is shown by its number.
+        self.names = {
+            label: name if _can_be_written(name) else str(label)
+            for label, name in mosaic.names.items()
+        }
+        self.longest_name = max(len(name) for name in self.names.values())
+
+        board = size_of(mosaic.layout)
+        has_long_names = self.longest_name > _SHORT_NAME
+        wanted = 2 * boards.USUAL_CELL if has_long_names else boards.USUAL_CELL
+        self.cell_size = boards.cell_size_for(board, wanted)
+        size = (board.cols * self.cell_size, board.rows * self.cell_size)
+        self.image = Image.new("RGB", size, palette.WHITE)
+        self.pen = ImageDraw(self.image)
+        self.font = _font(boards.font_size_for(self.cell_size))
+
+    def draw_piece(self, cell: Cell) -> None:
+        row, col = cell
+        centre = boards.centre_of(cell, self.cell_size)
+        has_room_to_write = self.cell_size >= boards.SMALLEST_LABELLED_CELL
+        for side, label in zip(SIDES, self.mosaic.colours[row][col], strict=True):
+            self._draw_triangle(centre, side, label)
+            if has_room_to_write:
+                self._write_name(centre, side, label)
+        if has_room_to_write:
+            self._write_id(centre, self.mosaic.layout[row][col].tile)
+
+    def _draw_triangle(self, centre: boards.Point, side: int, label: int) -> None:
+        x, y = centre
+        dx, dy = boards.towards_side(side, self.cell_size)
+        middle_x, middle_y = x + dx, y + dy
+        # The side's ends are as far from its middle as the centre is, but along the other axis.
+        one_end = (middle_x - dy, middle_y - dx)
+        other_end = (middle_x + dy, middle_y + dx)
+        paint = palette.piece_colour(label)
+        self.pen.polygon([centre, one_end, other_end], fill=paint, outline=palette.BLACK)
+
+    def _write_name(self, centre: boards.Point, side: int, label: int) -> None:
+        x, y = centre
+        dx, dy = boards.towards_side(side, self.cell_size)
+        mask = _lettering(self.names[label], side, self.cell_size, self.longest_name)
+        left = round(x + _NAME_OFFSET * dx - mask.width / 2)
+        top = round(y + _NAME_OFFSET * dy - mask.height / 2)
+        ink = palette.ink_on(palette.piece_colour(label))
+        self.image.paste(ink, (left, top), mask)
+
+    def _write_id(self, centre: boards.Point, id: int) -> None:
+        radius = self.cell_size / 6  # the disc is a third as wide as the piece
+        self.pen.circle(centre, radius, fill=palette.WHITE, outline=palette.BLACK)
+        self.pen.text(centre, str(id), fill=palette.BLACK, font=self.font, anchor="mm")
+
+
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(max(size, _SMALLEST_FONT))
+
+
+def _can_be_written(name: str) -> bool:
+    """Tell whether the font has all of a name. It draws the same box for any character it lacks."""
+    if not name.isprintable():
+        return False
+    font = ImageFont.load_default(size=20)
+    box = bytes(font.getmask(_NO_CHARACTER))
+    return all(bytes(font.getmask(char)) != box for char in name if char != " ")
+
+
+@lru_cache(maxsize=512)
+def _lettering(name: str, side: int, cell_size: int, longest_name: int) -> Image.Image:
+    """Write a name in the middle of a mask. Long names are smaller, and run along their side."""
+    size_that_fits = int(_NAME_ROOM * cell_size / longest_name)
+    font = _font(min(boards.font_size_for(cell_size), size_that_fits))
+    mask = Image.new("L", (cell_size, cell_size))
+    middle = (cell_size / 2, cell_size / 2)
+    ImageDraw(mask).text(middle, name, fill="white", font=font, anchor="mm")
+    if side in (EAST, WEST) and longest_name > _SHORT_NAME:
+        return mask.rotate(90)
+    return mask
