@@ -35,6 +35,7 @@ _FOLD = re.compile(
 
 
 def read_sheet(text: Text) -> Sheet:
+    """Read the dots and then the folds. There must be at least one of each."""
     dot_section = _dot_section(text)
     dot_lines = dot_section.count("\n")
     if dot_lines > limits.DOTS.most:  # only then is it worth telling dots from blank lines

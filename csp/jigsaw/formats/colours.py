@@ -46,6 +46,7 @@ def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
 
 def framed_board(puzzle: Jigsaw, colour: int) -> Size | None:
     """Find the board whose rim the sides of a colour would exactly make."""
+    # There must be as many pieces of each kind (corner, edge, inner) as there are such cells.
     supply: Counter[tuple[int, bool]] = Counter()
     for piece in puzzle.tiles:
         has_colour = [side == colour for side in piece.edges]

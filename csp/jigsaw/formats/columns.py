@@ -52,7 +52,7 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _named_columns(text: Text, rows: list[Row], header: Header) -> _Columns:
-    """The header names the sides. Of the other columns, the first that can be the ids is."""
+    """Take the sides from the header, and look for the ids among the other columns."""
     _check_widths(text, rows, least=max(header.side_columns) + 1, most=header.width)
     others = [column for column in range(header.width) if column not in header.side_columns]
     if 0 in others:
@@ -63,7 +63,7 @@ def _named_columns(text: Text, rows: list[Row], header: Header) -> _Columns:
 
 
 def _guessed_columns(text: Text, rows: list[Row]) -> _Columns:
-    """Of five columns with no header, the first or last holds ids, or else the first has names."""
+    """Expect ids in the first or last of five columns. Failing that, expect names in the first."""
     _check_widths(text, rows, least=_SIDES_AND_ID, most=_SIDES_AND_ID)
     first, last = 0, 4
     id_column = _id_column(text, rows, [first, last])

@@ -21,6 +21,7 @@ _CELL = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_POSE = re.compile(r"[rf][0-3]", re.IGNORECASE)  # the `r2` of `1951r2`
 _SPREADSHEET_DELIMITER = re.compile(r"[,;\t]")  # as in `1951,,2311`
 
 
@@ -59,8 +60,7 @@ def _is_row(words: list[str]) -> bool:
 
 
 def _is_row_with_poses(words: list[str]) -> bool:
-    matches = [_CELL.fullmatch(word) for word in words]
-    return all(matches) and any(match["turns"] for match in matches if match)
+    return _is_row(words) and any(_POSE.search(word) for word in words)
 
 
 def _check_one_layout(text: Text) -> None:

@@ -36,8 +36,9 @@ def take_size(text: Text, rows: list[Row]) -> tuple[Size | None, list[Row]]:
     """
     board = None
     for index, row in enumerate(rows):
-        may_be_header = _is_one_or_two_numbers(row) if board is None else row.cells == ["0"]
-        if not may_be_header:
+        if not _is_one_or_two_numbers(row):
+            return board, rows[index:]
+        if board is not None and row.cells != ["0"]:
             return board, rows[index:]
         numbers = [text.integer(row.line, cell) for cell in row.cells]
         rows_below = len(rows) - index - 1

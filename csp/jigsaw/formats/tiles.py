@@ -26,6 +26,7 @@ class _Block(NamedTuple):
 
 
 def read_tiles(text: Text) -> Jigsaw:
+    """Read all the tiles, which must be squares of one size with distinct ids."""
     blocks = _blocks(text)
     size = _usual_width(blocks)
     limits.TILE_SIZE.check(size, text.name, blocks[0].line)
@@ -84,7 +85,10 @@ def _why_stray(line: str, rows_above: list[str]) -> str:
 def _usual_width(blocks: list[_Block]) -> int:
     """Give the commonest width of a row, so that an odd row is blamed even when it comes first."""
     widths = Counter(len(row) for block in blocks[:_SAMPLE_TILES] for row in block.rows)
-    return max(widths, key=lambda width: widths[width], default=0)
+    if not widths:
+        return 0
+    [(commonest, _)] = widths.most_common(1)
+    return commonest
 
 
 def _is_square(block: _Block, size: int) -> bool:
