@@ -1,3 +1,5 @@
+"""Folding a sheet by either solver, and reading its letters."""
+
 import pytest
 from support import INPUTS
 
@@ -53,7 +55,9 @@ def test_a_dot_on_a_later_fold_line(cli, file, solver):
 
 @pytest.mark.parametrize("stray", ["1,1", "4,0", "11,3", "0,6"])
 def test_one_stray_dot_makes_the_picture_the_answer(cli, file, stray):
-    dots = "".join(f"{x},{y}\n" for x, y in csp.solve(csp.generate.fold("HE").puzzle).scene.dots)
+    word = csp.solve(csp.generate.fold("HE").puzzle)
+    assert word.part2 == "HE"
+    dots = "".join(f"{x},{y}\n" for x, y in word.scene.dots)
     path = file(f"{dots}{stray}\nfold along y=20\n")
     result = cli("solve", path, "--json").json
     assert result["part2"] is None
@@ -74,3 +78,20 @@ def test_a_picture_too_large_is_described(cli, file):
 def test_a_fold_refuses_rules():
     with pytest.raises(csp.InputError, match="no rules"):
         csp.solve(csp.read(INPUTS / "fold.txt"), rules=["no flips"])
+
+
+@pytest.mark.parametrize(
+    ("keywords", "option"),
+    [
+        ({"solver": "search"}, "--solver search"),
+        ({"size": "3x3"}, "--size"),
+        ({"pattern": "##"}, "--pattern"),
+        ({"best": True}, "--best"),
+        ({"start": "1 2"}, "--start"),
+        ({"encoding": "table"}, "tuning CP-SAT"),
+    ],
+)
+def test_an_option_for_jigsaws_gets_a_warning(keywords, option):
+    result = csp.solve(csp.read(INPUTS / "fold-small.txt"), **keywords)
+    assert result.warnings == [f"{option} has no effect on a fold"]
+    assert result.part2 == "CSP"

@@ -30,12 +30,14 @@ SMALL_FILES = [
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_small_files_are_read_as_they_were_saved(encoding):
     texts = [*PATTERNS, *SMALL_FILES]
-    texts += [each for text in texts[::3] for each in (text.rstrip(), text.replace(".", " "))]
-    for k, text in enumerate(texts):
-        saved = text.replace("\n", "\r\n") if k % 5 == 0 else text
-        assert from_bytes(saved.encode(encoding), "f").lines == text.replace("\u00a0", " ").split(
-            "\n"
-        )
+    for text in texts[::3]:  # a sample, to keep the test quick
+        texts.append(text.rstrip())
+        texts.append(text.replace(".", " "))
+    for index, text in enumerate(texts):
+        line_end = "\r\n" if index % 5 == 0 else "\n"
+        data = text.replace("\n", line_end).encode(encoding)
+        expected = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
+        assert from_bytes(data, "f").lines == expected
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -51,12 +53,14 @@ def test_utf_32_needs_no_byte_order_mark(cli, file, encoding):
     assert cli("solve", path, "--part", 2).out == "CSP\n"
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "cp437"])
-def test_a_comment_in_another_code_page_does_no_harm(small, file, encoding):
-    remark = {"cp1251": "\u0403\u0433\u043e\u043b", "shift_jis": "\u89d2\u3001", "cp437": "\u00fc"}
-    for padding in ("", " "):
-        rules = file(f"pin 6100 at 0,0 #{padding}{remark[encoding]}\n".encode(encoding))
-        assert csp.count(small, rules=rules).total == 2
+@pytest.mark.parametrize("padding", ["", " "])  # an even length could also be UTF-16
+@pytest.mark.parametrize(
+    ("encoding", "remark"),
+    [("cp1251", "\u0403\u0433\u043e\u043b"), ("shift_jis", "\u89d2\u3001"), ("cp437", "\u00fc")],
+)
+def test_a_comment_in_another_code_page_does_no_harm(small, file, encoding, remark, padding):
+    rules = file(f"pin 6100 at 0,0 #{padding}{remark}\n".encode(encoding))
+    assert csp.count(small, rules=rules).total == 2
 
 
 def test_a_pattern_that_looks_like_utf_16(cli):

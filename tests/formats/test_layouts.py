@@ -9,7 +9,8 @@ from csp.base.grid import Placement
 
 SMALL = INPUTS / "jigsaw-small.txt"
 BARE = "6100 7636 2556\n5857 4391 6971\n5886 3356 2616\n"
-FRAMED, PARTIAL = REPORTED / "id-column.txt", REPORTED / "partial-link.txt"
+FRAMED = REPORTED / "id-column.txt"
+PARTIAL = REPORTED / "partial-link.txt"
 ONE_BAD_SEAM = REPORTED / "link-one-bad-seam.txt"
 
 
@@ -31,6 +32,7 @@ def test_our_own_output_reads_back(cli, file, puzzle, command):
 @pytest.mark.parametrize(
     "form",
     [str, lambda text: text.replace(" ", ","), lambda text: np.loadtxt(text.splitlines(), int)],
+    ids=["spaces", "commas", "NumPy"],
 )
 def test_poses_are_sought_for_bare_ids(small, form):
     assert csp.verify(small, form(BARE)).layout == csp.solve(small).layout
@@ -43,9 +45,8 @@ def test_the_grid_that_the_puzzles_text_shows(cli):
 
 
 def test_wrong_bare_ids_have_only_their_own_seams_named(small):
-    verdict = csp.verify(
-        small, BARE.replace("6100", "x").replace("2616", "6100").replace("x", "2616")
-    )
+    corners_swapped = "2616 7636 2556\n5857 4391 6971\n5886 3356 6100\n"
+    verdict = csp.verify(small, corners_swapped)
     assert verdict.mismatches == 4
     assert all({6100, 2616} & set(seam.tiles) for seam in verdict.broken)
 
@@ -53,8 +54,8 @@ def test_wrong_bare_ids_have_only_their_own_seams_named(small):
 def test_a_shuffled_grid_of_bare_ids_is_invalid_and_not_unknown(monkeypatch):
     monkeypatch.setattr("csp.jigsaw.solvers.best.poses.EFFORT", 0.001)
     puzzle = csp.generate.jigsaw(size=6).puzzle
-    ids = list(puzzle.by_id)
-    verdict = csp.verify(puzzle, [ids[k : k + 6] for k in range(0, 36, 6)])
+    in_file_order = np.reshape(list(puzzle.by_id), (6, 6))
+    verdict = csp.verify(puzzle, in_file_order)
     assert verdict.status == "infeasible"
     assert verdict.mismatches > 30
 
@@ -94,9 +95,8 @@ def test_pins_are_rules_and_give_the_board():
     case = jigsaw("3x5")
     tall = csp.solve(case.puzzle, size="5x3").layout
     assert csp.solve(case.puzzle, pins=ids(tall)).layout == tall
-    assert csp.solve(case.puzzle, pins=[[tall[1][1].tile]]).conflict == [
-        f"pin {tall[1][1].tile} at 0,0"
-    ]
+    inner_tile = tall[1][1].tile
+    assert csp.solve(case.puzzle, pins=[[inner_tile]]).conflict == [f"pin {inner_tile} at 0,0"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -106,7 +106,8 @@ def test_a_valid_start_is_the_layout_that_is_given(encoding):
 
 
 def test_a_solver_that_takes_no_start_says_so(small):
-    assert "--start" in csp.solve(small, start=BARE, solver="search").warnings[0]
+    [warning] = csp.solve(small, start=BARE, solver="search").warnings
+    assert "--start" in warning
 
 
 def test_best_never_gives_worse_than_a_links_own_board(steady_clock):

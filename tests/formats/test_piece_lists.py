@@ -1,5 +1,7 @@
 """Piece lists as people keep them."""
 
+import re
+
 import pytest
 from support import ENCODINGS, REPORTED
 
@@ -7,14 +9,20 @@ import csp
 
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
 SIGNED = (REPORTED / "heads-tails-signed.txt").read_text()
+ONE_PAIR = "1 2 3 4\n5 6 7 -2\n"  # only 2 and -2 meet
 FRAMED = "0 0 3 5\n0 2 3 3\n1 4 0 0\n4 0 5 1\n4 3 0 0\n1 0 3 3\n5 3 0 4\n2 0 0 3\n5 3 1 3\n"
 
 
 def respelt(head, tail):
-    names = {"1": "ant", "2": "bee", "3": "cat", "4": "dog"}
-    rows = (line.split() for line in SIGNED.splitlines())
-    sides = ([(tail if "-" in x else head).format(names[x[-1]]) for x in row] for row in rows)
-    return "\n".join(map(" ".join, sides))
+    """The signed cards, with `1` and `-1` written in forms such as `{}Head` and `{}Tail`."""
+    names = {1: "ant", 2: "bee", 3: "cat", 4: "dog"}
+
+    def respell(match):
+        number = int(match.group())
+        form = head if number > 0 else tail
+        return form.format(names[abs(number)])
+
+    return re.sub(r"\S+", respell, SIGNED)
 
 
 @pytest.mark.parametrize(
@@ -40,9 +48,9 @@ def test_the_reported_files(name, rules, total):
 
 
 def test_macmahons_squares(cli):
-    assert (
-        cli("solve", REPORTED / "macmahon-24.txt", "--rule", "outline 0", "--no-check").status == 0
-    )
+    run = cli("solve", REPORTED / "macmahon-24.txt", "--rule", "outline 0", "--no-check")
+    assert run.status == 0
+    assert "38 of 38 seams matched" in run.out
 
 
 def test_twin_cards():
@@ -57,9 +65,8 @@ def test_ids_and_colours_are_kept_as_written(cli):
     assert sorted(csp.read(path).by_id) == list(range(11, 20))
     assert csp.read(path).by_id[11].sides == ("ELK_HEAD", "OWL_TAIL", "ELK_HEAD", "OWL_HEAD")
     assert "ELK_HEAD" in cli("solve", path).out
-    assert (
-        "there are X, Y, Z" in cli("solve", REPORTED / "letter-colours.txt", "--rule", "rim Q").err
-    )
+    unknown_colour = cli("solve", REPORTED / "letter-colours.txt", "--rule", "rim Q")
+    assert "there are X, Y, Z" in unknown_colour.err
 
 
 def test_the_output_says_which_colour_is_the_rim(cli):
@@ -73,13 +80,24 @@ def test_every_solver_follows_halves(way):
     assert csp.count(csp.parse(SIGNED), **way).total == 12
 
 
-def test_greedy_the_graph_and_best_follow_halves():
-    pair = csp.parse("1 2 3 4\n5 6 7 -2\n")
-    assert csp.solve(pair, solver="greedy").check in ("agrees", "other-layout")
-    [(_, _, edge)] = csp.graph(pair).edges(data=True)
+def test_greedy_follows_halves():
+    result = csp.solve(csp.parse(ONE_PAIR), solver="greedy")
+    assert result.status == "solved"
+    assert result.check in ("agrees", "other-layout")
+
+
+def test_the_graph_follows_halves():
+    [(_, _, edge)] = csp.graph(csp.parse(ONE_PAIR)).edges(data=True)
     assert (edge["side"], edge["other_side"]) == ("east", "west")
+
+
+def test_best_follows_halves():
     assert csp.solve(csp.parse(SIGNED), best=True).mismatches == 0
-    assert not csp.verify(csp.parse("1 2 -1 4\n5 6 7 2\n"), "1r0 2r0")
+
+
+def test_two_equal_halves_do_not_meet():
+    verdict = csp.verify(csp.parse("1 2 -1 4\n5 6 7 2\n"), "1r0 2r0")
+    assert verdict.mismatches == 1
 
 
 @pytest.mark.parametrize(
@@ -129,8 +147,9 @@ def test_a_link_as_the_argument(cli):
 
 @pytest.mark.parametrize(("head", "tail"), [("{}/head", "{}/TAIL"), ("+{}", "-{}"), ("{}H", "{}T")])
 def test_a_first_piece_whose_sides_stand_only_once_is_no_title(head, tail):
-    rows = [[head.format(x) for x in "abcd"], [tail.format(x) for x in "efba"]]
-    assert len(csp.parse("\n".join(map(" ".join, rows))).tiles) == 2
+    first = " ".join(head.format(name) for name in "abcd")
+    second = " ".join(tail.format(name) for name in "efba")
+    assert len(csp.parse(f"{first}\n{second}").tiles) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""Coloured pieces in each format, and the solvers that they go to."""
+
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -47,11 +49,14 @@ def test_without_a_header_the_frame_gives_the_board():
 
 def test_a_link_reads_back_as_the_solved_board():
     solved = csp.parse(csp.solve(PLANTED.puzzle).link)
-    as_linked = [
-        [{"tile": 4 * r + c + 1, "turns": 0, "flipped": False} for c in range(4)] for r in range(3)
-    ]
+    as_linked = "1r0 2r0 3r0 4r0\n5r0 6r0 7r0 8r0\n9r0 10r0 11r0 12r0\n"
     assert csp.verify(solved, as_linked).valid
-    assert csp.solve(pieces("6x6", colours=40).puzzle).link is None
+
+
+def test_there_is_no_link_for_more_colours_than_letters():
+    result = csp.solve(pieces("6x6", colours=40).puzzle)
+    assert result.status == "solved"
+    assert result.link is None
 
 
 def test_tetravex_pins_and_never_turns():
@@ -67,7 +72,8 @@ def test_tetravex_pins_and_never_turns():
 
 @pytest.mark.parametrize("order", ["NSWE", "NSEW", "NEWS"])
 def test_sides_in_another_order_are_not_called_infeasible(cli, file, order):
-    lines = (" ".join(str(piece["NESW".index(side)]) for side in order) for piece in COLOURS)
+    columns = ["NESW".index(side) for side in order]
+    lines = [" ".join(str(piece[column]) for column in columns) for piece in COLOURS]
     path = file(listing(HEADER, *lines))
     run = cli("solve", path)
     assert run.status == 2
@@ -87,13 +93,16 @@ def test_own_constraints_go_to_cpsat():
 
 def test_a_rule_that_spans_cells_is_solved_by_cpsat_and_counted_by_search():
     rules = [f"adjacent {PLANTED.layout[1][1].tile} {PLANTED.layout[1][2].tile}"]
-    reports = [job(PLANTED.puzzle, rules=rules) for job in (csp.solve, csp.count)]
-    assert [(r.solver, r.status) for r in reports] == [("cpsat", "solved"), ("search", "solved")]
+    result = csp.solve(PLANTED.puzzle, rules=rules)
+    assert (result.solver, result.status) == ("cpsat", "solved")
+    count = csp.count(PLANTED.puzzle, rules=rules)
+    assert (count.solver, count.status) == ("search", "solved")
 
 
 def test_odd_colours_are_named():
-    lines = [*LINES[:-1], " ".join(str(c and 77 + k) for k, c in enumerate(COLOURS[-1]))]
-    result = csp.solve(csp.parse(listing(HEADER, *lines)))
+    # The last piece keeps its rim, but its other sides get a colour that no other piece has.
+    stranger = " ".join("0" if colour == 0 else "77" for colour in COLOURS[-1])
+    result = csp.solve(csp.parse(listing(HEADER, *LINES[:-1], stranger)))
     assert result.status == "infeasible"
     assert "odd number of sides" in result.reasons[0]
 
@@ -109,14 +118,16 @@ def test_workers_and_executors_count_the_same():
             return super().submit(*arguments)
 
     with Counting(2) as pool:
-        counts = [
-            csp.count(puzzle, **way)
-            for way in ({}, {"workers": 2}, {"executor": pool, "workers": 2})
-        ]
+        in_callers_pool = csp.count(puzzle, executor=pool, workers=2)
+        assert pool.tasks > 1
         assert pool.submit(int).result() == 0  # still the caller's to use
-    assert pool.tasks > 1
-    assert len({(count.total, count.distinct, count.complete) for count in counts}) == 1
-    assert counts[0].total == 4 * counts[0].distinct > 0
+    in_own_pool = csp.count(puzzle, workers=2)
+    alone = csp.count(puzzle)
+
+    assert alone.total == 4 * alone.distinct > 0
+    for count in (in_callers_pool, in_own_pool):
+        assert (count.total, count.distinct) == (alone.total, alone.distinct)
+        assert count.complete
 
 
 @pytest.mark.parametrize("seed", range(4))

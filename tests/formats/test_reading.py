@@ -65,10 +65,12 @@ def test_rules_patterns_and_layouts_share_the_text_layer(cli, file, form):
     def saved(text, name):
         return file(SAVED[form](text), name)
 
-    small, pattern = INPUTS / "jigsaw-small.txt", " #\n###\n"
+    small = INPUTS / "jigsaw-small.txt"
+    pattern = " #\n###\n"
     clean = cli("solve", small, "--json", "--rule", "corner 6100", "--pattern", file(pattern))
-    rules, pattern = saved("corner 6100\n", "rules"), saved(pattern, "pattern")
-    run = cli("solve", small, "--json", "--rules", rules, "--pattern", pattern)
+    rules_file = saved("corner 6100\n", "rules")
+    pattern_file = saved(pattern, "pattern")
+    run = cli("solve", small, "--json", "--rules", rules_file, "--pattern", pattern_file)
     for key in ("rules", "part2", "monsters"):
         assert run.json[key] == clean.json[key]
     assert cli("verify", small, saved(clean.out, "layout.json")).status == 0
@@ -93,6 +95,7 @@ def test_standard_input_and_odd_names(cli, file):
 
 TILE = "Tile 1:\n#..\n.#.\n..#\n"
 FOLD = "\nfold along y=7\n"
+# For each fault: the file, the line that is blamed, and a part of the message.
 WRONG = {
     "short row": ("Tile 1:\n#..\n.#\n..#\n", 3, "short row"),
     "stray character": ("Tile 1:\n#..\n.o.\n..#\n", 3, "stray character 'o'"),
@@ -131,6 +134,7 @@ WRONG = {
     "prose": ("hello\nworld\n", 1, "not a puzzle"),
     "header and count": ("2 2\n0 1 1 0\n0 0 1 1\n", 1, "but the file has 2"),
     "three colours": ("0 1 1 0\n0 0 1\n0 1 1 0\n", 2, "four colours"),
+    "no colours": (",\x1c\n0 1 0 0\n0 0 0 1\n", 1, "four colours, not 0"),
     "broken JSON": ('{"n": 1,\n"m": }', 2, "not valid JSON"),
     "deep JSON": ('{"n":' + "[" * 100_000, 1, "JSON"),
     "short link": ("#board_w=1&board_h=1&board_edges=abc", 1, "four board_edges letters"),
@@ -157,37 +161,52 @@ def test_one_bad_file_does_not_stop_the_others(cli):
 
 
 @pytest.mark.parametrize(
-    "option",
+    ("option", "cause"),
     [
-        *("--time-limit 0", "--time-limit nan", "--time-limit inf", "--workers 0", "--folds 0"),
-        *("--seed -1", f"--seed {2**31}", "--size 0x3", "--size 4x4", "--size big", "--part 3"),
+        ("--time-limit 0", "time limit"),
+        ("--time-limit nan", "time limit"),
+        ("--time-limit inf", "time limit"),
+        ("--workers 0", "workers"),
+        ("--folds 0", "folds"),
+        ("--seed -1", "seed"),
+        (f"--seed {2**31}", "seed"),
+        ("--size 0x3", "0x3"),
+        ("--size 4x4", "4x4"),
+        ("--size big", "big"),
+        ("--part 3", "--part"),
     ],
 )
-def test_option_values_out_of_range(cli, option):
+def test_option_values_out_of_range(cli, option, cause):
     run = cli("solve", INPUTS / "jigsaw-small.txt", *option.split())
     assert run.status == 2
     assert run.out == ""
-    assert run.err
+    assert cause in run.err
+
+
+ONE_OF_EACH_FORMAT = [
+    TILE,
+    "6,10\n" + FOLD,
+    "1\n0 0 0 0\n",
+    "1 -1 1 -1\n",
+    'id;top;left;bottom;right\n1;"a/head";a/tail;a/head;a/tail\n',
+    '{"n":1,"m":1,"pieces":[[0,0,0,0]]}',
+    "1234 @\n",
+    "#board_w=1&board_h=1&board_edges=abcd",
+    '{"layout": [[{"tile": 1, "turns": 0, "flipped": false}]]}',
+    "1r2 .\n",
+    "pin 1 at 0,0 turns 1\n",
+]
 
 
 @st.composite
 def spoilt_files(draw):
-    layout = '{"layout": [[{"tile": 1, "turns": 0, "flipped": false}]]}'
-    others = [layout, "pin 1 at 0,0 turns 1\n", '{"n":1,"m":1,"pieces":[[0,0,0,0]]}', "1234 @\n"]
-    others += [
-        'id;top;left;bottom;right\n1;"a/head";a/tail;a/head;a/tail\n',
-        "1r2 .\n",
-        "1 -1 1 -1\n",
-    ]
-    link = "#board_w=1&board_h=1&board_edges=abcd"
-    data = draw(st.sampled_from([TILE, "6,10\n" + FOLD, "1\n0 0 0 0\n", link, *others])).encode()
+    """A sound file, with noise in place of a few bytes in up to three places."""
+    noise = st.binary(max_size=3) | st.text(max_size=2).map(str.encode)
+    data = draw(st.sampled_from(ONE_OF_EACH_FORMAT)).encode()
     for _ in range(draw(st.integers(0, 3))):
-        at, cut = draw(st.integers(0, len(data))), draw(st.integers(0, 3))
-        data = (
-            data[:at]
-            + draw(st.binary(max_size=3) | st.text(max_size=2).map(str.encode))
-            + data[at + cut :]
-        )
+        start = draw(st.integers(0, len(data)))
+        stop = start + draw(st.integers(0, 3))
+        data = data[:start] + draw(noise) + data[stop:]
     return data
 
 
@@ -228,31 +247,52 @@ def test_writing_then_reading_a_sheet(dots, folds):
     assert csp.parse(str(sheet)) == sheet
 
 
+# Ways to write the colours 0 to 3, and to head the columns for north, east, south and west.
+COLOUR_NAMES = [["0", "1", "2", "3"], ["x", "c", "a", "b"], ["-", "Red", "sea green", "b2"]]
+HEADINGS = [["Top", "Right", "Bottom", "Left"], ["N", "E", "S", "W"]]
+
+
 @settings(max_examples=150)
-@given(st.integers(2, 4), st.integers(0, 99), st.permutations(range(4)), st.data())
-def test_pieces_as_a_spreadsheet_saves_them(side, seed, order, data):
-    case = pieces((side, 3), colours=3, seed=seed)
-    name = data.draw(
-        st.sampled_from([str, "xcab".__getitem__, ["-", "Red", "sea green", "b2"].__getitem__])
-    )
-    words = data.draw(st.sampled_from([["Top", "Right", "Bottom", "Left"], list("NESW")]))
-    ids = data.draw(st.sampled_from([[], ["id"]]))
-    rows = [[*ids, *(words[k] for k in order)]]
-    for tile in case.puzzle.tiles:
-        rows.append([tile.id + 10] * len(ids) + [name(tile.sides[k]) for k in order])
+@given(
+    board_rows=st.integers(2, 4),
+    seed=st.integers(0, 99),
+    order=st.permutations(range(4)),
+    names=st.sampled_from(COLOUR_NAMES),
+    headings=st.sampled_from(HEADINGS),
+    has_ids=st.booleans(),
+    empty_cells=st.integers(0, 2),
+    delimiter=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_pieces_as_a_spreadsheet_saves_them(
+    board_rows, seed, order, names, headings, has_ids, empty_cells, delimiter, quoting
+):
+    planted = pieces((board_rows, 3), colours=3, seed=seed).puzzle
     file = io.StringIO()
-    quoting = data.draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
-    writer = csv.writer(file, delimiter=data.draw(st.sampled_from(",;\t")), quoting=quoting)
-    writer.writerows(row + [""] * (seed % 3) for row in rows)
+    writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
+
+    def write_row(id, sides):
+        cells = [sides[side] for side in order] + [""] * empty_cells
+        writer.writerow([id, *cells] if has_ids else cells)
+
+    write_row("id", headings)
+    for piece in planted.tiles:
+        write_row(piece.id + 10, [names[colour] for colour in piece.sides])
+
     puzzle = csp.parse(file.getvalue())
-    for read, made in zip(puzzle.tiles, case.puzzle.tiles, strict=True):
-        assert read.id == made.id + 10 * len(ids)
-        assert list(map(str, read.sides)) == list(map(name, made.sides))
-    assert puzzle.default_rules == ("no flips", f"rim {name(0)}")
+    for read, made in zip(puzzle.tiles, planted.tiles, strict=True):
+        assert read.id == (made.id + 10 if has_ids else made.id)
+        assert [str(side) for side in read.sides] == [names[colour] for colour in made.sides]
+    assert puzzle.default_rules == ("no flips", f"rim {names[0]}")
 
 
 @settings(max_examples=100)
-@given(st.sampled_from(list(CLEAN.values())), st.integers(8, 400), st.sampled_from(ENCODINGS))
-def test_any_start_of_a_file_is_decoded_as_it_was_written(text, length, encoding):
-    text = "Caf\u00e9 \u2013 mine\n" * (length % 2) + text[:length]
+@given(
+    title=st.sampled_from(["", "Caf\u00e9 \u2013 mine\n"]),
+    body=st.sampled_from(list(CLEAN.values())),
+    length=st.integers(8, 400),
+    encoding=st.sampled_from(ENCODINGS),
+)
+def test_any_start_of_a_file_is_decoded_as_it_was_written(title, body, length, encoding):
+    text = title + body[:length]
     assert from_bytes(text.encode(encoding), "f").lines == text.split("\n")

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from support import REPORTED
@@ -15,7 +15,8 @@ SIDES = ["top", "right", "bottom", "left"]
 
 
 def saved(rows, delimiter, **more):
-    csv.writer(file := io.StringIO(), delimiter=delimiter, **more).writerows(rows)
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, **more).writerows(rows)
     return file.getvalue()
 
 
@@ -30,12 +31,14 @@ def test_the_reported_files(small):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_any_cells_of_a_layout_may_be_empty(small, delimiter, quoting):
     cells = list(product(range(3), repeat=2))
-    for choice in range(1, 512, 7):
-        kept = [cell for k, cell in enumerate(cells) if choice >> k & 1]
-        rows = [[IDS[r][c] if (r, c) in kept else "" for c in range(3)] for r in range(3)]
+    subsets = [kept for size in range(1, 10) for kept in combinations(cells, size)]
+    for kept in subsets[::7]:  # a sample, to keep the test quick
+        rows = [["", "", ""] for _ in range(3)]
+        for row, col in kept:
+            rows[row][col] = IDS[row][col]
         pins = saved(rows, delimiter, quoting=quoting)
         result = csp.solve(small, pins=pins, solver="greedy", check=False)
-        assert result.rules == [f"pin {IDS[r][c]} at {r},{c}" for r, c in kept]
+        assert result.rules == [f"pin {IDS[row][col]} at {row},{col}" for row, col in kept]
 
 
 @pytest.mark.parametrize(
@@ -59,12 +62,11 @@ def test_an_editor_may_drop_the_tabs_at_the_end_of_a_row(small):
 
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("note", ["torn, faded", "a; b; c", "1, 2", 'say "hi"', "two\nlines", ""])
-@pytest.mark.parametrize("first", [True, False])
-def test_a_note_may_hold_anything(delimiter, note, first):
-    notes = ["note", note, "whole", "", "whole"]
-    rows = [
-        [x, *row] if first else [*row, x] for x, row in zip(notes, [SIDES, *PIECES], strict=True)
-    ]
+@pytest.mark.parametrize("column", [0, 4])
+def test_a_note_may_hold_anything(delimiter, note, column):
+    rows = [list(row) for row in [SIDES, *PIECES]]
+    for row, cell in zip(rows, ["note", note, "whole", "", "whole"], strict=True):
+        row.insert(column, cell)
     puzzle = csp.parse(saved(rows, delimiter))
     assert [list(tile.sides) for tile in puzzle.tiles] == PIECES
 
