@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 from csp.base.signals import uninterrupted
 
+# A name is imported on first use, since OR-Tools takes most of a second and a fold has no need of
+# it. Type checkers read these imports, and `__getattr__` reads the table below.
 if TYPE_CHECKING:
     from csp import generate, testing
     from csp.api import count, graph, parse, possible, read, solve, verify
@@ -19,8 +21,8 @@ if TYPE_CHECKING:
     from csp.fold.sheet import Sheet
     from csp.generate import Case
     from csp.jigsaw.puzzle.tiles import Jigsaw
-    from csp.jigsaw.rules.board import Board
-    from csp.jigsaw.rules.own import rule
+    from csp.jigsaw.rules.own.board import Board
+    from csp.jigsaw.rules.own.decorators import objective, rule
     from csp.model import Encoding, Model
     from csp.reading import Puzzle
     from csp.result import Count, Possible, Result, Verdict
@@ -42,6 +44,7 @@ __all__ = [
     "count",
     "generate",
     "graph",
+    "objective",
     "parse",
     "possible",
     "read",
@@ -51,28 +54,35 @@ __all__ = [
     "verify",
 ]
 
-# The imports above, on first use: OR-Tools takes most of a second, and a fold has no need of it.
-_HOMES = {
-    "api": ("count", "graph", "parse", "possible", "read", "solve", "verify"),
-    "base.errors": ("InputError",),
-    "comparison": ("compare",),
-    "generate": ("Case",),
-    "jigsaw.rules.board": ("Board",),
-    "jigsaw.rules.own": ("rule",),
-    "model": ("Encoding", "Model"),
-    "reading": ("Jigsaw", "Puzzle", "Sheet"),
-    "result": ("Count", "Possible", "Result", "Verdict"),
+_SUBPACKAGES = ("generate", "testing")
+_NAMES_IN = {
+    "csp.api": ("count", "graph", "parse", "possible", "read", "solve", "verify"),
+    "csp.base.errors": ("InputError",),
+    "csp.comparison": ("compare",),
+    "csp.generate": ("Case",),
+    "csp.jigsaw.rules.own.board": ("Board",),
+    "csp.jigsaw.rules.own.decorators": ("objective", "rule"),
+    "csp.model": ("Encoding", "Model"),
+    "csp.reading": ("Jigsaw", "Puzzle", "Sheet"),
+    "csp.result": ("Count", "Possible", "Result", "Verdict"),
 }
 
-if not TYPE_CHECKING:
+
+def _load(name: str) -> object:
+    if name in _SUBPACKAGES:
+        return import_module(f"csp.{name}")
+    for module, names in _NAMES_IN.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'csp' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'csp' has no attribute {name!r}")
-        home = next((home for home, names in _HOMES.items() if name in names), None)
         with uninterrupted():
-            module = import_module(f"csp.{home or name}")
-        return globals().setdefault(name, getattr(module, name) if home else module)
+            globals()[name] = _load(name)  # so that it is found at once next time
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

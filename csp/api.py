@@ -1,4 +1,4 @@
-"""The library's functions. A job's code is imported when it is wanted, so a fold need not wait."""
+"""The library's functions."""
 
 from __future__ import annotations
 
@@ -12,13 +12,23 @@ from csp.base.limits import check_range
 from csp.base.signals import uninterrupted
 from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch
-from csp.options import Keywords, Options, checked, with_keywords_help
+from csp.fold.solving import solve as solve_sheet
+from csp.jigsaw.jobs.count import count as count_layouts
+from csp.jigsaw.jobs.possible import possible as possible_tiles
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.solve import solve as solve_jigsaw
+from csp.jigsaw.jobs.verify import verify as verify_layout
+from csp.options import Keywords, Options, checked, keywords_but, with_help_on
 from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Count, Possible, Result, Verdict
 
 if TYPE_CHECKING:
-    from csp.jigsaw.jobs.prepare import Request
     from csp.jigsaw.puzzle.graph import Graph
+
+LONGEST_PATH = 1000  # characters; a longer text is no file's name
+
+_FOR_ALL_LAYOUTS = keywords_but("best", "start", "folds")
+_FOR_VERIFY = ("size", "rules", "default_rules", "pattern", "pins", "time_limit")
 
 
 def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
@@ -26,27 +36,30 @@ def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
 
     `sides` is the order in which a file of pieces lists them, such as "NSWE". Raises `InputError`.
     """
-    if isinstance(path, str) and "\n" in path and not os.path.exists(path):
-        raise InputError(f"{excerpt(path)} is no file's name; use csp.parse for a puzzle's text")
+    has_lines = isinstance(path, str) and "\n" in path
+    if has_lines and not os.path.exists(path):
+        cause = "is no file's name; use csp.parse for a puzzle's text"
+        raise InputError(f"{excerpt(str(path))} {cause}")
     return read_puzzle(from_file_or_link(path), sides)
 
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
     """Give the `Jigsaw` or `Sheet` in a `text`. `sides` is as for `read`. Raises `InputError`."""
-    if isinstance(text, os.PathLike) or (isinstance(text, str) and os.path.isfile(text[:1000])):
+    is_files_name = isinstance(text, str) and os.path.isfile(text[:LONGEST_PATH])
+    if is_files_name or isinstance(text, os.PathLike):
         raise InputError(f"{excerpt(str(text))} names a file; use csp.read for that")
     lines = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
     return read_puzzle(lines, sides)
 
 
-@with_keywords_help
+@with_help_on(*keywords_but())
 def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
     """Give a `Result` for a `puzzle`, verified and cross-checked. To have no answer is a status."""
     options = checked(keywords)
     return run_solve(as_puzzle(puzzle), options, Watch(options.seconds))
 
 
-@with_keywords_help
+@with_help_on(*_FOR_ALL_LAYOUTS)
 def count(
     puzzle: Puzzle, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
 ) -> Count:
@@ -55,21 +68,25 @@ def count(
     return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
 
 
-@with_keywords_help
+@with_help_on(*_FOR_ALL_LAYOUTS)
 def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
     """Give a `Possible`: for each cell, the tiles that lie there in some layout of a `puzzle`."""
     options = checked(keywords)
     return run_possible(puzzle, options, Watch(options.seconds))
 
 
-@with_keywords_help
+@with_help_on(*_FOR_VERIFY)
 def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) -> Verdict:
     """Give a `Verdict` on a `layout` of a `puzzle`. It is true if no seam or rule is broken.
 
     The layout may be a result's, rows of ids, the text of a grid, a link or JSON, or a `Path`.
     """
     options = checked(keywords)
-    return run_verify(puzzle, options, Watch(options.time_limit), layout)
+    watch = Watch(options.time_limit)
+    for name in keywords_but(*_FOR_VERIFY):
+        if getattr(options, name) != getattr(Options(), name):
+            watch.warn(f"{name} has no effect on verify")
+    return run_verify(puzzle, options, watch, layout)
 
 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
@@ -77,8 +94,8 @@ def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
 
     They fit if at most `tolerance` pixels differ.
     """
-    rule = f"tolerance {check_range('tolerance', tolerance, 0) or 0}"
-    return run_graph(puzzle, checked({"rules": rule}), Watch())
+    pixels = check_range("tolerance", tolerance, 0) or 0
+    return run_graph(puzzle, checked({"rules": f"tolerance {pixels}"}), Watch())
 
 
 # The same for callers that have checked options and a running watch.
@@ -86,55 +103,47 @@ def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     if puzzle.kind == "fold":
-        from csp.fold import solving
-
-        return solving.solve(puzzle, options, watch)
-    from csp.jigsaw.jobs.solve import solve
-
+        return solve_sheet(puzzle, options, watch)
     with requesting(puzzle, options, "solve") as request:
-        return solve(request, watch)
+        return solve_jigsaw(request, watch)
 
 
 def run_count(
     puzzle: Puzzle, options: Options, watch: Watch, limit: int | None, layouts: bool
 ) -> Count:
-    from csp.jigsaw.jobs.count import count
-
     with requesting(puzzle, options, "count") as request:
-        return count(request, watch, limit, layouts)
+        return count_layouts(request, watch, limit, layouts)
 
 
 def run_possible(puzzle: Puzzle, options: Options, watch: Watch) -> Possible:
-    from csp.jigsaw.jobs.possible import possible
-
     with requesting(puzzle, options, "place") as request:
-        return possible(request, watch)
+        return possible_tiles(request, watch)
 
 
 def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -> Verdict:
-    from csp.jigsaw.jobs.verify import verify
-
     with requesting(puzzle, options, "verify") as request:
-        return verify(request, layout, watch)
+        return verify_layout(request, layout, watch)
 
 
 def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
-    from csp.jigsaw.puzzle.graph import adjacency_graph
-
+    with watch.importing():  # of networkx
+        from csp.jigsaw.puzzle.graph import adjacency_graph
     with requesting(puzzle, options, "make a graph of") as request:
         return adjacency_graph(request.puzzle, request.fit, watch)
 
 
 @contextmanager
 def requesting(puzzle: Puzzle, options: Options, verb: str) -> Iterator[Request]:
-    """What is asked of a jigsaw. An error that names no file is about the puzzle's."""
-    from csp.jigsaw.jobs.prepare import Request
+    """What is asked of a jigsaw. An error that names no file is about the puzzle's.
 
+    `verb` says what cannot be done, if the puzzle is a fold.
+    """
     jigsaw = as_jigsaw(puzzle, verb)
+    has_own_encoding = not isinstance(options.encoding, str | None)
     with in_file(jigsaw.name):
-        if options.constraints is None and isinstance(options.encoding, str | None):
+        if options.constraints or has_own_encoding:
+            with uninterrupted():
+                from csp.model import request_for  # which brings in OR-Tools
+            yield request_for(jigsaw, options)
+        else:
             yield Request(jigsaw, options)
-            return
-        with uninterrupted():
-            from csp.model import own_constraints, own_encoding
-        yield Request(jigsaw, options, own_constraints(options), own_encoding(options))

@@ -26,8 +26,9 @@ from csp.options import (
     Options,
     OwnEncoding,
     checked,
+    keywords_but,
     seconds,
-    with_keywords_help,
+    with_help_on,
 )
 from csp.reading import Puzzle, as_puzzle
 from csp.result import DECIDED, Check, Result
@@ -35,7 +36,7 @@ from csp.result import DECIDED, Check, Result
 SECONDS_A_RUN = 60.0  # unless there is a time limit
 
 
-@with_keywords_help
+@with_help_on(*keywords_but("check"))
 def compare(
     puzzle: Puzzle,
     solvers: Sequence[str | OwnSolver] | None = None,

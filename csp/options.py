@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from inspect import cleandoc
 from numbers import Real
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 SOLVERS = ("cpsat", "search", "greedy")
 ENCODINGS = ("onehot", "table", "element", "joins")
 PRUNING_STEPS = ("corner", "blocks", "rules", "anchor", "arcs")  # in the order in which they run
-BEST_SECONDS = 60.0
+BEST_SECONDS = 60.0  # unless there is a time limit
+LARGEST_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Constraints = Callable[[Any], object] | FilePath
@@ -38,65 +39,82 @@ class OwnEncoding(Protocol):
 
 
 class Keywords(TypedDict, total=False):
-    """These keywords are the command line's options.
-
-    size           the board: "3x5", (3, 5), or a square's side
-    rules          rules as they are typed, or a `Path` to a file of them; or a list of either
-    default_rules  False drops the rules that a format of pieces brings
-    constraints    a function of a `csp.Model`, or the path of a file with `constrain(model)`
-    best           True allows mismatched seams, and seeks the fewest
-    pattern        the shape to hunt for: its text, its rows or a `Path`
-    pins           a layout, whose tiles stay where they are
-    start          a layout, as a hint for CP-SAT
-    folds          stop after so many folds
-    solver         "cpsat", "search" or "greedy"; for a fold, "direct" or "greedy"
-    check          False skips the cross-check
-    time_limit     in seconds, for the whole job
-    workers        CP-SAT's threads, or the search's processes
-    executor       a `concurrent.futures` executor, whose workers share the search
-    seed           for CP-SAT and `best`
-    encoding       "joins", "onehot", "table", "element", or an instance of a `csp.Encoding`
-    prune          False, or the names of the pruning steps to use
-    params         CP-SAT's parameters, as a dict
-    log            True, or a function of each line of CP-SAT's log
-    """
+    """The options as a caller gives them from Python. None always means the default."""
 
     size: SizeLike | None
     rules: TextSource | Sequence[TextSource] | None
-    default_rules: bool
-    constraints: Constraints | None
-    best: bool
+    default_rules: bool | None
+    constraints: Constraints | Sequence[Constraints] | None
+    best: bool | None
     pattern: TextSource | Sequence[str] | None
     pins: object
     start: object
     folds: int | None
     solver: str | None
-    check: bool
+    check: bool | None
     time_limit: float | None
     workers: int | None
     executor: Executor | None
     seed: int | None
     encoding: str | OwnEncoding | None
-    prune: bool | str | Sequence[str]
+    prune: bool | str | Sequence[str] | None
+    without: str | Sequence[str] | None
     params: Mapping[str, object] | None
     log: Callable[[str], None] | bool | None
 
 
-def with_keywords_help(function: Function) -> Function:
-    function.__doc__ = "\n\n".join(cleandoc(each.__doc__ or "") for each in (function, Keywords))
-    return function
+KEYWORD_HELP = {
+    "size": 'the board: "3x5", (3, 5), or a square\'s side',
+    "rules": "rules as they are typed, or a `Path` to a file of them; or a list of either",
+    "default_rules": "False drops the rules that a format of pieces brings",
+    "constraints": "a function of a `csp.Model`, or a file with `constrain(model)`; or a list",
+    "best": "True allows mismatched seams, and seeks the fewest",
+    "pattern": "the shape to hunt for: its text, its rows or a `Path`",
+    "pins": "a layout, whose tiles stay where they are",
+    "start": "a layout, as a hint for CP-SAT",
+    "folds": "stop after so many folds",
+    "solver": '"cpsat", "search", or for one layout "greedy"; for a fold, "direct" or "greedy"',
+    "check": "False skips the cross-check",
+    "time_limit": "in seconds, for the whole job",
+    "workers": "CP-SAT's threads, or the search's processes",
+    "executor": "a `concurrent.futures` executor, whose workers share the search",
+    "seed": "any but 0 shuffles CP-SAT's variables, and so gives another search",
+    "encoding": '"joins", "onehot", "table", "element", or an instance of a `csp.Encoding`',
+    "prune": "False, or the names of the pruning steps to use",
+    "without": "the names of the model's constraints to leave out",
+    "params": "CP-SAT's parameters, as a dict",
+    "log": "True, or a function of each line of CP-SAT's log",
+}
+
+
+def with_help_on(*names: str) -> Callable[[Function], Function]:
+    """A decorator that adds the keywords which apply to a function to its docstring."""
+    lines = [f"{name:14} {meaning}" for name, meaning in KEYWORD_HELP.items() if name in names]
+
+    def decorate(function: Function) -> Function:
+        heading = "These keywords are the command line's options."
+        function.__doc__ = "\n".join([cleandoc(function.__doc__ or ""), "", heading, "", *lines])
+        return function
+
+    return decorate
+
+
+def keywords_but(*names: str) -> list[str]:
+    return [name for name in KEYWORD_HELP if name not in names]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
+    """The options once they are checked, each in its one inner form."""
+
     # What to solve.
     size: Size | None = None
-    rules: Sequence[Text] = ()
+    rules: tuple[Text, ...] = ()
     default_rules: bool = True
-    constraints: Constraints | None = None
+    constraints: tuple[Constraints, ...] = ()
     best: bool = False
     pattern: Text | None = None
-    pins: object = None  # a layout, in any form that `formats.layouts` reads
+    pins: tuple[object, ...] = ()  # layouts, in any form that `formats.layouts` reads
     start: object = None
     folds: int | None = None
     # How to solve it.
@@ -109,12 +127,16 @@ class Options:
     # For CP-SAT alone.
     encoding: str | OwnEncoding | None = None
     prune: bool | tuple[str, ...] = True
+    without: tuple[str, ...] = ()
     params: Mapping[str, object] | None = None
     log: Callable[[str], None] | None = None
 
     @property
     def seconds(self) -> float | None:
-        return BEST_SECONDS if self.best and self.time_limit is None else self.time_limit
+        """The time limit that is in force."""
+        if self.best and self.time_limit is None:
+            return BEST_SECONDS
+        return self.time_limit
 
     @property
     def encoding_name(self) -> str | None:
@@ -124,49 +146,80 @@ class Options:
 
     @property
     def tunes_cpsat(self) -> bool:
-        return bool(self.encoding or self.params or self.log) or self.prune is not True
+        is_pruned_as_usual = self.prune is True
+        return any([self.encoding, self.without, self.params, self.log, not is_pruned_as_usual])
 
 
 def checked(keywords: Mapping[str, Any]) -> Options:
-    """Each value in its one inner form. Files are read here, once, since they may be pipes."""
+    """The options for some keywords. Files are read here, once, since they may be pipes."""
+    return updated(Options(), keywords)
+
+
+def updated(options: Options, keywords: Mapping[str, Any]) -> Options:
+    """The options, with some keywords in place of their values."""
     values: dict[str, Any] = {}
     for name, value in keywords.items():
-        if name not in Keywords.__annotations__:
-            raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(vars(Options()))}")
-        if name in _TYPES and value is not None and not isinstance(value, _TYPES[name][0]):
-            raise InputError(f"{name} must be {_TYPES[name][1]}, not {value!r}")
-        if name == "prune" and isinstance(value, Iterable):
-            values[name] = _steps(value.split(",") if isinstance(value, str) else value)
-        elif name in ("default_rules", "best", "check", "prune"):
-            values[name] = _switch(name, value)
-        elif value is not None:
-            values[name] = _FORMS[name](value) if name in _FORMS else value
-    return Options(**values)
+        if name not in _READERS:
+            raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(_READERS)}")
+        values[name] = getattr(Options(), name) if value is None else _READERS[name](value)
+    return replace(options, **values)
+
+
+# Each of these checks one keyword's value, and gives its inner form.
 
 
 def _switch(name: str, value: object) -> bool:
-    if value not in (True, False, None):
+    if value not in (True, False):
         raise InputError(f"{name} is True or False, not {value!r}")
     return bool(value)
 
 
-def _steps(names: Iterable[object]) -> tuple[str, ...]:
-    return tuple(check_choice("pruning step", str(name).strip(), PRUNING_STEPS) for name in names)
+def _one_or_several(value: Any) -> list[Any]:
+    is_several = isinstance(value, Iterable) and not isinstance(value, str | Text)
+    return list(value) if is_several else [value]
 
 
-def _rules(rules: TextSource | Sequence[TextSource]) -> list[Text]:
-    sources = [rules] if isinstance(rules, str | os.PathLike | Text) else rules
-    return [as_text(source) for source in sources if source]
+def _rules(rules: object) -> tuple[Text, ...]:
+    texts = []
+    for rule in _one_or_several(rules):
+        if callable(rule):
+            name = getattr(rule, "__name__", "my_rule")
+            raise InputError(
+                f"a rule is given by its text, and not as the function {name}; put "
+                '@csp.rule("some words") above the function, and then give rules=["some words"]'
+            )
+        if not isinstance(rule, str | os.PathLike | Text | None):
+            raise InputError(f"rules must be a text, a path or a list of them, not {rule!r}")
+        if rule:
+            texts.append(as_text(rule))
+    return tuple(texts)
 
 
-def _pattern(pattern: TextSource | Sequence[str]) -> Text:
+def _constraints(constraints: object) -> tuple[Constraints, ...]:
+    listed = _one_or_several(constraints)
+    for each in listed:
+        if not callable(each) and not isinstance(each, str | os.PathLike):
+            raise InputError(f"constraints must be a function or a path, not {each!r}")
+    return tuple(listed)
+
+
+def _pattern(pattern: object) -> Text:
     if isinstance(pattern, str | os.PathLike | Text):
         return as_text(pattern)
+    if not isinstance(pattern, Iterable):
+        raise InputError(f"pattern must be a text, a path or a list of rows, not {pattern!r}")
     return as_text("\n".join(map(str, pattern)))
 
 
 def _layout(layout: object) -> object:
     return as_text(layout) if isinstance(layout, os.PathLike) else layout
+
+
+def _pins(pins: object) -> tuple[object, ...]:
+    """A list is the rows of one layout, unless it is a list of files."""
+    if isinstance(pins, list) and pins and all(isinstance(x, os.PathLike | Text) for x in pins):
+        return tuple(_layout(each) for each in pins)
+    return (_layout(pins),)
 
 
 def seconds(limit: float) -> float:
@@ -181,24 +234,54 @@ def _encoding(encoding: object) -> object:
     return encoding if hasattr(encoding, "match") else check_choice("encoding", encoding, ENCODINGS)
 
 
-_TYPES: dict[str, tuple[Any, str]] = {
-    "rules": (Iterable | os.PathLike | Text, "a text, a path or a list of them"),
-    "pattern": (Iterable | os.PathLike | Text, "a text, a path or a list of rows"),
-    "constraints": (Callable | str | os.PathLike, "a function or a path"),
-    "params": (Mapping, "a dict"),
-    "log": (Callable | bool, "a function or True"),
-}
-_FORMS: dict[str, Callable[[Any], object]] = {
+def _names(names: object) -> list[str]:
+    """Of a list, or of a text with commas between them."""
+    return [name.strip() for each in _one_or_several(names) for name in str(each).split(",")]
+
+
+def _prune(prune: object) -> bool | tuple[str, ...]:
+    if not isinstance(prune, Iterable):
+        return _switch("prune", prune)
+    return tuple(check_choice("pruning step", name, PRUNING_STEPS) for name in _names(prune))
+
+
+def _without(names: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_names(names)))
+
+
+def _params(params: object) -> object:
+    if not isinstance(params, Mapping):
+        raise InputError(f"params must be a dict, not {params!r}")
+    return params
+
+
+def _log(log: object) -> object:
+    if isinstance(log, bool):
+        return partial(print, file=sys.stderr) if log else None
+    if not callable(log):
+        raise InputError(f"log must be a function or True, not {log!r}")
+    return log
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "rules": _rules,
+    "default_rules": partial(_switch, "default_rules"),
+    "constraints": _constraints,
+    "best": partial(_switch, "best"),
     "pattern": _pattern,
-    "pins": _layout,
+    "pins": _pins,
     "start": _layout,
     "folds": partial(check_range, "folds", least=1),
+    "solver": partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
+    "check": partial(_switch, "check"),
     "time_limit": seconds,
     "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),
-    "seed": partial(check_range, "seed", least=0, most=2**31 - 1),
-    "solver": partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
+    "executor": lambda executor: executor,
+    "seed": partial(check_range, "seed", least=0, most=LARGEST_SEED),
     "encoding": _encoding,
-    "log": lambda log: partial(print, file=sys.stderr) if log is True else log or None,
+    "prune": _prune,
+    "without": _without,
+    "params": _params,
+    "log": _log,
 }

@@ -1,33 +1,53 @@
 """Run a user's Python, and show its errors at the user's line."""
 
 import linecache
+import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from csp.base.errors import InputError, excerpt
+from csp.base.errors import InputError, LimitError, excerpt
 from csp.base.text import FilePath, from_file
 
-_PREFIX = "csp_user_"
+LONGEST_CAUSE = 500  # characters of an exception's message
+_PREFIX = "csp_user_"  # of the names of the modules that we make
 
 
 def run_file(path: FilePath) -> ModuleType:
     text = from_file(path)
-    file, name = str(text.name), f"{_PREFIX}{len(sys.modules)}"
-    # Registered, because dataclasses and the like look a class's module up by name.
-    module = sys.modules[name] = ModuleType(name)
+    file = str(text.name)
+    module = ModuleType(f"{_PREFIX}{len(sys.modules)}")
     module.__file__ = file
-    linecache.cache[file] = (0, None, text.lines, file)  # as it was read, since it may be a pipe
-    with blaming(file):
+    # Registered, because dataclasses and the like look a class's module up by name.
+    sys.modules[module.__name__] = module
+    # Errors quote the lines as they were read, since the file may be a pipe.
+    linecache.cache[file] = (0, None, text.lines, file)
+    with importing_beside([file]), blaming(file):
         exec(compile("\n".join(text.lines), file, "exec"), vars(module))
     return module
 
 
+@contextmanager
+def importing_beside(files: Iterable[FilePath]) -> Iterator[None]:
+    """For the length of a block, let the files import the modules that lie beside them."""
+    folders = [os.path.dirname(os.path.realpath(file)) for file in files]
+    folders = [folder for folder in dict.fromkeys(folders) if folder not in sys.path]
+    sys.path += folders  # last, so that a user's `queue.py` cannot hide one that we need
+    try:
+        yield
+    finally:
+        for folder in folders:
+            if folder in sys.path:
+                sys.path.remove(folder)
+
+
 def loaded_file(kind: type) -> str | None:
     """The file that defines a class, if we ran that file."""
-    return sys.modules[kind.__module__].__file__ if kind.__module__.startswith(_PREFIX) else None
+    if not kind.__module__.startswith(_PREFIX):
+        return None
+    return sys.modules[kind.__module__].__file__
 
 
 @contextmanager
@@ -35,24 +55,31 @@ def blaming(file: str, line: int = 1) -> Iterator[None]:
     """An error becomes an `InputError` at the file's deepest line in it, or else at `line`."""
     try:
         yield
+    except LimitError:  # the limit is ours, and another solver may not have it
+        raise
+    except InputError as error:
+        if error.file and error.line:  # it has a place of its own
+            raise
+        raise error_at(error.cause, file, line_of(error, file) or line) from error
     except (Exception, SystemExit) as error:
-        if isinstance(error, InputError) and error.file and error.line:
-            raise  # it has a place of its own
-        number = line_of(error, file)
-        cause = error.cause if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        message, number = str(error), line_of(error, file)
         if isinstance(error, SyntaxError) and error.filename == file:
-            number, cause = error.lineno, f"{type(error).__name__}: {error.msg}"
-        raise error_at(cause[:500], file, number or line) from error
+            message, number = error.msg, error.lineno
+        cause = f"{type(error).__name__}: {message}"
+        raise error_at(cause[:LONGEST_CAUSE], file, number or line) from error
 
 
 def error_at(cause: str, file: str, line: int) -> InputError:
+    """An error that quotes its line, if the source can be had."""
     source = source_line(file, line)
     return InputError(f"{cause}: {excerpt(source)}" if source else cause, file, line)
 
 
 def line_of(error: BaseException, file: str) -> int | None:
+    """The deepest line of a file that an error passed through."""
     frames = traceback.extract_tb(error.__traceback__)
-    return next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    return lines[-1] if lines else None
 
 
 def source_line(file: str, line: int) -> str:

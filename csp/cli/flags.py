@@ -2,8 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import fields
-from functools import partial
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -13,18 +11,22 @@ from csp.base.errors import InputError, excerpt, printable
 from csp.base.limits import check_choice
 from csp.base.signals import uninterrupted
 from csp.base.text import from_file, from_string
-from csp.options import ENCODINGS, Options, checked
+from csp.options import ENCODINGS
 from csp.reading import from_file_or_link
 
 F = TypeVar("F", bound=Callable[..., Any])
-Flags = dict[str, Any]
+Flags = dict[str, Any]  # as Click gives them, by name
 
 # Paths are checked when they are opened, so that one bad file does not stop the others.
 PATH = click.Path(readable=False)
-_FILE_FLAGS = ("pattern", "constraints", "pins", "start")
+
+# The flags whose values are those of the keyword of the same name.
+_AS_THEY_ARE = ("size", "best", "folds", "solver", "time_limit", "workers", "seed", "without")
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+def together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    """One decorator for several of Click's, which `--help` lists in this order."""
+
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -37,47 +39,47 @@ def file_option(*names: str, metavar: str = "FILE", **more: Any) -> Callable[[F]
     return click.option(*names, metavar=metavar, type=PATH, **more)
 
 
-def switch_off(flag: str, name: str, help: str) -> Callable[[F], F]:
-    """Not by `flag_value=False`, which Click 8.3.0 to 8.3.2 takes for always given."""
-    return click.option(flag, name, is_flag=True, callback=lambda *call: not call[-1], help=help)
+def _repeated(name: str, metavar: str, meaning: str, **more: Any) -> Callable[[F], F]:
+    return click.option(name, metavar=metavar, multiple=True, help=f"{meaning} Repeatable.", **more)
 
 
-_repeated = partial(click.option, multiple=True)
-load = file_option(
-    "--load",
-    metavar="FILE.py",
-    multiple=True,
-    help="Run this Python file first, for its rules and encodings. Repeatable.",
-)
-problem = _together(
+def _encodings_that_start(context: click.Context, option: click.Parameter, start: str) -> list[str]:
+    return [name for name in ENCODINGS if name.startswith(start)]
+
+
+load = _repeated("--load", "FILE.py", "Run this Python first, for what it defines.", type=PATH)
+rule = _repeated("--rule", "TEXT", "A rule, such as 'corner 1951'.")
+rules = _repeated("--rules", "FILE", "A file of rules, one a line.", type=PATH)
+problem = together(
     click.option("--size", metavar="ROWSxCOLS", help="The board. Tiles beyond it are spares."),
-    _repeated("--rule", metavar="TEXT", help="A rule, such as 'corner 1951'. Repeatable."),
-    file_option("--rules", multiple=True, help="A file of rules, one a line."),
-    file_option("--pins", metavar="LAYOUT", help="Every tile that this layout places stays."),
+    rule,
+    rules,
+    _repeated("--pins", "LAYOUT", "Every tile that this layout places stays.", type=PATH),
     load,
     file_option("--pattern", help="Hunt this shape, not the sea monster."),
-    switch_off("--no-default-rules", "default_rules", "Drop the rules that a piece format brings."),
+    click.option("--no-default-rules", is_flag=True, help="Drop a piece format's own rules."),
     click.option("--sides", metavar="NESW", help="The order in which a piece file lists sides."),
 )
-model = _together(
-    file_option("--constraints", metavar="FILE.py", help="Run this file's constrain(model)."),
-    switch_off("--no-prune", "prune", "Leave all the work to CP-SAT."),
-    click.option("--prune", "steps", metavar="STEP,STEP", help="Only these; --stats names them."),
+model = together(
+    _repeated("--constraints", "FILE.py", "Run this file's constrain(model).", type=PATH),
+    _repeated("--without", "NAME", "Leave out a constraint that csp export names."),
+    click.option("--no-prune", is_flag=True, help="Leave all the work to CP-SAT."),
+    click.option("--prune", metavar="STEP,STEP", help="Only these steps; --stats names them."),
 )
-running = _together(
-    _repeated("--param", metavar="NAME=VALUE", help="Any CP-SAT parameter. Repeatable."),
+running = together(
+    _repeated("--param", "NAME=VALUE", "Any CP-SAT parameter."),
     click.option("--log", is_flag=True, help="Stream CP-SAT's log to standard error."),
     click.option("--time-limit", type=float, metavar="SECONDS", help="For each file's whole job."),
     click.option("--workers", type=int, metavar="N", help="Threads or processes. Default: 1."),
-    click.option("--seed", type=int, metavar="N", default=0, help="For CP-SAT and --best."),
+    click.option("--seed", type=int, metavar="N", help="Any but 0 gives CP-SAT another search."),
 )
 encoding = click.option(
     "--encoding",
     metavar="NAME",
-    shell_complete=lambda _, __, start: [name for name in ENCODINGS if name.startswith(start)],
+    shell_complete=_encodings_that_start,
     help=f"The CP-SAT formulation: {', '.join(ENCODINGS)}, or one of a --load file's.",
 )
-no_check = switch_off("--no-check", "check", "Skip the cross-check.")
+no_check = click.option("--no-check", is_flag=True, help="Skip the cross-check.")
 show = click.option("--show", is_flag=True, help="Draw it in the terminal.")
 image = file_option("--image", help="Write a .png; for a fold, also a .gif.")
 as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
@@ -87,24 +89,48 @@ stats = click.option("--stats", is_flag=True, help="Show the strategy, model siz
 def solving(*solvers: str) -> Callable[[F], F]:
     """The flags of every command that runs one of these solvers."""
     solver = click.option("--solver", type=click.Choice(solvers), help="Default: see --stats.")
-    return _together(as_json, stats, solver, no_check, problem, encoding, model, running)
+    return together(as_json, stats, solver, no_check, problem, encoding, model, running)
 
 
-def options_from(flags: Flags, loaded: list[ModuleType]) -> Options:
-    named = {field.name: flags[field.name] for field in fields(Options) if field.name in flags}
-    typed = (from_string(line, None) for line in flags["rule"])
-    named["rules"] = [*typed, *map(from_file, flags["rules"])]
-    named["params"] = dict(map(_setting, flags.get("param", ())))
-    named["log"] = _log if flags.get("log") else None
-    readers = {"pattern": from_file, "pins": from_file_or_link, "start": from_file_or_link}
-    for name, reader in (readers | {"encoding": partial(encoding_named, loaded)}).items():
-        if flags.get(name) is not None:
-            named[name] = reader(flags[name])
-    if flags.get("steps") is not None:
-        if not flags["prune"]:
-            raise InputError("choose one of --prune and --no-prune")
-        named["prune"] = flags["steps"]
-    return checked(named)
+def keywords_from(flags: Flags, loaded: list[ModuleType]) -> dict[str, Any]:
+    """The library's keywords for the flags that were given. The files that they name are read."""
+    given = {name: value for name, value in flags.items() if _was_given(value)}
+    keywords = {name: given[name] for name in _AS_THEY_ARE if name in given}
+
+    typed = [from_string(line, None) for line in given.get("rule", ())]
+    from_files = [from_file(name) for name in given.get("rules", ())]
+    if typed or from_files:
+        keywords["rules"] = typed + from_files
+    if "constraints" in given:
+        keywords["constraints"] = given["constraints"]
+    if "pattern" in given:
+        keywords["pattern"] = from_file(given["pattern"])
+    if "pins" in given:
+        keywords["pins"] = [from_file_or_link(name) for name in given["pins"]]
+    if "start" in given:
+        keywords["start"] = from_file_or_link(given["start"])
+    if "encoding" in given:
+        keywords["encoding"] = encoding_named(loaded, given["encoding"])
+    if "param" in given:
+        keywords["params"] = _params(given["param"])
+    if "log" in given:
+        keywords["log"] = _log
+    if "no_check" in given:
+        keywords["check"] = False
+    if "no_default_rules" in given:
+        keywords["default_rules"] = False
+    if "prune" in given and "no_prune" in given:
+        raise InputError("choose one of --prune and --no-prune")
+    if "prune" in given:
+        keywords["prune"] = given["prune"]
+    if "no_prune" in given:
+        keywords["prune"] = False
+    return keywords
+
+
+def _was_given(value: object) -> bool:
+    """Click gives None, False or an empty tuple for a flag that is absent."""
+    return value is not None and value is not False and value != ()
 
 
 def encoding_named(loaded: list[ModuleType], name: str) -> Any:
@@ -112,25 +138,33 @@ def encoding_named(loaded: list[ModuleType], name: str) -> Any:
     own = {}
     if loaded:
         with uninterrupted():
-            from csp.model import encodings_in
+            from csp.model import encodings_in  # which brings in OR-Tools
         own = encodings_in(loaded)
     if name in own and name in ENCODINGS:
         raise InputError(f"both your encoding and one of ours are called {name}; rename yours")
-    return own.get(check_choice("encoding", name, [*ENCODINGS, *own]), name)
+    check_choice("encoding", name, [*ENCODINGS, *own])
+    return own.get(name, name)
 
 
 def inputs_of(flags: Flags) -> list[str]:
     """The files that flags name for reading."""
-    names = (*flags["rules"], *flags["load"], *map(flags.get, _FILE_FLAGS))
-    return [name for name in names if name is not None]
+    names = [flags[flag] for flag in ("pattern", "start") if flags.get(flag) is not None]
+    for flag in ("rules", "load", "constraints", "pins"):
+        names += flags.get(flag, ())
+    return names
 
 
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise InputError(f"--param takes NAME=VALUE, not {excerpt(text)}")
-    return name.strip(), value.strip()
+def _params(settings: tuple[str, ...]) -> dict[str, str]:
+    params: dict[str, str] = {}
+    for setting in settings:
+        if "=" not in setting:
+            raise InputError(f"--param takes NAME=VALUE, not {excerpt(setting)}")
+        name, value = (part.strip() for part in setting.split("=", 1))
+        if params.setdefault(name, value) != value:
+            raise InputError(f"--param gives {excerpt(name)} two values; give it one")
+    return params
 
 
 def _log(text: str) -> None:
-    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+    for line in text.split("\n"):
+        print(printable(line), file=sys.stderr)

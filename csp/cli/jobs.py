@@ -10,10 +10,10 @@ from types import ModuleType
 from typing import TypeVar, cast
 
 from csp.base.errors import InputError
-from csp.base.usercode import run_file
+from csp.base.usercode import importing_beside, run_file
 from csp.base.watch import OutOfTime, Watch
 from csp.cli.console import complain, progress, say, say_json
-from csp.cli.flags import Flags, options_from
+from csp.cli.flags import Flags, keywords_from
 from csp.cli.stats import stats_lines
 from csp.options import Options, checked
 from csp.reading import Puzzle, from_file_or_link, read_puzzle
@@ -32,36 +32,50 @@ EXIT_STATUS = {
     "interrupted": 130,
 }
 
+_STARTS_WITH_A_PLACE = r".*?:\d+: "  # such as "rules.py:4: "
+
 
 class Command:
     """One run of a command, over one file or several."""
 
     def __init__(self, flags: Flags) -> None:
-        self.flags, self._warned = flags, set[str]()
+        self.flags = flags
+        self._warned: set[tuple[str | None, str]] = set()  # each file, with each warning given
 
     @cached_property
     def loaded(self) -> list[ModuleType]:
-        return list(map(run_file, self.flags["load"]))
+        return [run_file(name) for name in self.flags["load"]]
 
     @cached_property
     def options(self) -> Options:
         """Read once for all the puzzles, since a rules file may be a pipe."""
-        return options_from(self.flags, self.loaded)
+        return checked(keywords_from(self.flags, self.loaded))
 
     def attempt(
-        self, kind: type[AnyReport], file: str, work: Callable[[Puzzle, Options, Watch], T]
+        self,
+        kind: type[AnyReport],
+        file: str,
+        work: Callable[[Puzzle, Options, Watch], T],
+        puzzle: Puzzle | None = None,
     ) -> AnyReport | T:
-        flags, failed = self.flags, kind(file=file, status="error")
-        self._warned.clear()
+        """Do some work on a file's puzzle, which is read unless it is given.
+
+        Whatever stops the work becomes a report of some `kind`.
+        """
+        flags = self.flags
+        failed = kind(file=file, status="error")
         try:
-            timing = checked({name: flags.get(name) for name in ("time_limit", "best")})
+            timing = checked({"time_limit": flags.get("time_limit"), "best": flags.get("best")})
             watch = Watch(timing.seconds)
             watch.on_warning = partial(self._warn, file)
-            # A stray print in a user's Python must not spoil the answers.
-            with redirect_stdout(sys.stderr), progress(file, watch, wanted=not flags.get("log")):
+            with (
+                redirect_stdout(sys.stderr),  # a stray print in a user's Python must spoil nothing
+                importing_beside(flags["load"]),
+                progress(file, watch, wanted=not flags.get("log")),
+            ):
                 with watch.during("read"), watch.enforced():
                     options = self.options
-                    puzzle = read_puzzle(from_file_or_link(file), flags["sides"])
+                    puzzle = puzzle or read_puzzle(from_file_or_link(file), flags["sides"])
                 failed = replace(failed, puzzle=puzzle.kind, warnings=list(puzzle.warnings))
                 return work(puzzle, options, watch)
         except InputError as error:
@@ -95,7 +109,10 @@ class Command:
         return list(report.lines())
 
     def _warn(self, file: str | None, warning: str) -> None:
-        if warning not in self._warned:
-            self._warned.add(warning)
-            place = "" if re.match(r".*?:\d+: ", warning) else f"{file}: "
-            complain(f"warning: {place}{warning}")
+        if (file, warning) in self._warned:
+            return
+        self._warned.add((file, warning))
+        if re.match(_STARTS_WITH_A_PLACE, warning):
+            complain(f"warning: {warning}")
+        else:
+            complain(f"warning: {file}: {warning}")

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from csp.api import run_solve
 from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
@@ -15,6 +14,7 @@ from csp.cli.console import complain
 from csp.cli.files import check_image
 from csp.cli.jobs import Command
 from csp.cli.stats import stats_lines
+from csp.fold.solving import solve as solve_sheet
 from csp.options import SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import Result
@@ -32,7 +32,7 @@ from csp.result import Result
     "--mine",
     metavar="ANSWER",
     multiple=True,
-    help="Is it right, or which slip gives it? Repeatable.",
+    help="Is your answer right, or how far off? Repeatable.",
 )
 @shared.file_option("--start", metavar="LAYOUT", help="A hint. --best never gives worse than it.")
 @click.option("--folds", type=int, metavar="N", help="Stop after N folds.")
@@ -76,11 +76,15 @@ def _solved(
     if flags["image"] is not None:
         endings = (".png", ".gif") if puzzle.kind == "fold" else (".png",)
         check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
+    if puzzle.kind == "fold" and not flags["mine"]:
+        return solve_sheet(puzzle, options, watch)
+    # The jigsaw's code would make a fold start a third slower, so it is imported only here.
+    with watch.importing():
+        from csp.api import run_solve
+        from csp.marking.marker import Marker, with_mine
     result = run_solve(puzzle, options, watch)
     if not flags["mine"]:
         return result
-    from csp.marking.marker import Marker, with_mine
-
     parts = (int(flags["part"]),) if flags["part"] else (1, 2)
     try:
         return with_mine(Marker(puzzle, options, result, watch), flags["mine"], parts)
@@ -130,7 +134,8 @@ def _bare_answer(result: Result, part: str) -> list[str]:
 def _draw(result: Result, flags: shared.Flags) -> None:
     if result.status == "error":
         return
-    scene = None if result.check == "disagrees" else result.scene
+    is_disputed = result.status == "disagreement" and not result.is_finding
+    scene = None if is_disputed else result.scene
     if flags["show"]:
         pictures.show(scene, aside=bool(flags["part"] or flags["as_json"]))
     if flags["image"] is None:

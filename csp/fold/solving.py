@@ -27,7 +27,12 @@ def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
     for option in _options_for_jigsaws(options):
         warnings.append(f"{option} has no effect on a fold")
     blank = Result(
-        file=sheet.name, puzzle="fold", status="unknown", solver=solver, warnings=warnings
+        file=sheet.name,
+        puzzle="fold",
+        status="unknown",
+        solver=solver,
+        warnings=warnings,
+        is_half_folded=options.folds is not None,
     )
     return last_of(_reports(blank, solver, sheet, options, watch), blank, watch)
 
@@ -79,7 +84,7 @@ def _reports(
 
 
 def _refuse_rules(sheet: Sheet, options: Options) -> None:
-    has_rules = bool(options.rules) or options.pins is not None  # pins are rules too
+    has_rules = bool(options.rules) or bool(options.pins)  # pins are rules too
     if has_rules or options.constraints:
         raise InputError("a fold takes no rules and no own constraints", sheet.name)
 

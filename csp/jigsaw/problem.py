@@ -12,9 +12,9 @@ from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import Arrangement, Jigsaw, Look
 from csp.jigsaw.rules import builtin
-from csp.jigsaw.rules.form import GOALS, PREFERENCES, Form, Region, Rule, poses_in_all
+from csp.jigsaw.rules.form import GOALS, OBJECTIVE, PREFERENCES, Form, Region, Rule, poses_in_all
 from csp.jigsaw.rules.syntax import holds
-from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, Value, View
+from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeView, Value
 
 
 class OwnConstraints(NamedTuple):
@@ -46,9 +46,11 @@ class Problem:
     match_seams: bool = True
     own_constraints: OwnConstraints | None = None
     own_encoding: Encoder | None = None
+    left_out: frozenset[str] = frozenset()  # the names of constraints that the model is to lack
     is_misread: bool = False  # whether the board is a guess that a slip in the file has forced
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
+    readings: dict[Hashable, Any] = field(default_factory=dict)  # see `Context`; copies share it
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
     # The rules.
@@ -69,8 +71,8 @@ class Problem:
         return self.under(rule for rule in self.rules if rule.form.is_setting)
 
     def as_we_model_it(self) -> "Problem":
-        """The same problem without a user's encoding, for a solver that checks the answer."""
-        return replace(self, own_encoding=None)
+        """The same problem without a user's experiments on the model, for a second opinion."""
+        return replace(self, own_encoding=None, left_out=frozenset())
 
     @property
     def is_stated_by_rules(self) -> bool:
@@ -84,13 +86,14 @@ class Problem:
 
     @cached_property
     def judged(self) -> NotModelledError | None:
-        """The first line of a user's rule that needs a value. Any layout will do to find it."""
-        if not (rules := [rule for rule in self.rules if rule.form.is_own]):
+        """The first line of a user's functions that cannot be modelled, if there is one."""
+        own_rules = [rule for rule in self.rules if rule.form.is_own]
+        if not own_rules:
             return None
-        layout = self.board.in_rows(tile.placed(AS_GIVEN) for tile in self.puzzle.tiles)
-        view = LayoutView(self.context, layout, has_values=False)
+        any_layout = self.board.in_rows(tile.placed(AS_GIVEN) for tile in self.puzzle.tiles)
+        view = ProbeView(self.context, any_layout)
         try:
-            for rule in rules:
+            for rule in own_rules:
                 rule.conditions(view)
                 rule.form.score(view)
         except NotModelledError as error:
@@ -106,17 +109,30 @@ class Problem:
     def without_goals(self) -> "Problem":
         return self.under(rule for rule in self.rules if not rule.form.goal)
 
-    def scores(self, view: View) -> dict[str, Value]:
-        """For each goal that a rule sets, in order of rank, how well the layout meets it."""
+    def scores(self, score_of: Callable[[Rule], Value]) -> dict[str, Value]:
+        """For each goal that is set, in order of rank, the sum of its rules' scores."""
         scores = {}
         for goal in GOALS:
             if rules := [rule for rule in self.rules if rule.form.goal == goal]:
-                scores[goal] = sum(rule.form.score(view) for rule in rules)
+                scores[goal] = sum(score_of(rule) for rule in rules)
         return scores
 
     def merit(self, layout: Layout) -> tuple[int, ...]:
         """A layout's scores, to be compared with another's. The greater is the better."""
-        return tuple(self.scores(LayoutView(self.context, layout)).values())
+        view = LayoutView(self.context, layout)
+        return tuple(self.scores(lambda rule: rule.form.score(view)).values())
+
+    @property
+    def objective(self) -> Rule | None:
+        """The rule that maximises or minimises a user's objective. Its score ranks last."""
+        return next((rule for rule in self.rules if rule.form.goal == OBJECTIVE), None)
+
+    @property
+    def minimises(self) -> bool:
+        return self.objective is not None and self.objective.form.minimises
+
+    def objective_from(self, score: int) -> int:
+        return -score if self.minimises else score
 
     def unmet(self, layout: Layout) -> list[str] | None:
         """The preferences that a layout does not keep; None if there are none to keep."""
@@ -149,7 +165,9 @@ class Problem:
 
     @cached_property
     def context(self) -> Context:
-        return Context(self.puzzle, self.board, self.fit, self.wrap, self.monster, holds)
+        return Context(
+            self.puzzle, self.board, self.fit, self.wrap, self.monster, holds, self.readings
+        )
 
     @cached_property
     def seams(self) -> list[Seam]:

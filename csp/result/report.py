@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
 from csp.base.errors import printable
-from csp.base.grid import Mismatch, Placement
+from csp.base.grid import Layout, Mismatch, Placement
+from csp.base.scenes import Scene
+from csp.base.tables import table
 
 Status = Literal[
     "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"
@@ -33,7 +35,9 @@ class Report:
     reasons: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
+    layout: Layout | None = None
     error: str | None = None
+    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
     cause: str | None = field(default=None, metadata=INNER)  # the one of `reasons` to lead with
 
     def to_dict(self) -> dict[str, Any]:
@@ -55,6 +59,11 @@ class Report:
         """IPython and Jupyter show what this writes."""
         printer.text(str(self))
 
+    @property
+    def is_finding(self) -> bool:
+        """Whether a model that the user changed has admitted something that is no layout."""
+        return self.status == "disagreement" and self.cause is not None
+
     def _gist(self) -> str:
         """The report in a few words."""
         return self.status
@@ -71,6 +80,8 @@ class Report:
             yield "Interrupted: this result is incomplete."
         elif self.status == "unknown":
             yield "Undecided:"
+        elif self.is_finding:
+            yield sentence(str(self.cause))
         elif self.status == "disagreement":
             yield "The solvers disagree:"
         else:
@@ -78,6 +89,10 @@ class Report:
         for reason in self.reasons:
             if reason != self.cause:
                 yield f"  - {reason}"
+        if self.is_finding:
+            yield "The solution:"
+            rows = [[str(placement or ".") for placement in row] for row in self.layout or ()]
+            yield from indented(table(rows))
 
     def _no_layout_lines(self) -> Iterator[str]:
         if self.cause:

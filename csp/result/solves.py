@@ -7,8 +7,8 @@ from shutil import get_terminal_size
 from typing import Any
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Cell, Layout, Mismatch
-from csp.base.scenes import Mosaic, Scene
+from csp.base.grid import Cell, Mismatch
+from csp.base.scenes import Mosaic
 from csp.draw import terminal
 from csp.result.report import INNER, Check, Report, indented
 
@@ -30,7 +30,6 @@ class Result(Report):
     part1: int | None = None
     part2: int | str | None = None
     picture: list[str] | None = None
-    layout: Layout | None = None
     unique: bool | None = None
     monsters: int | None = None
     corners: list[int] | None = None
@@ -50,13 +49,12 @@ class Result(Report):
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, in words
     is_half_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # as one of the layout's goals
-    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
     merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem`
     evaluate: Callable[[Any], Any] | None = field(default=None, compare=False, metadata=INNER)
 
     def value(self, expression: Any) -> Any:
         """The value of an `expression` of the model, in the layout that this result gives."""
-        if self.layout is None:
+        if not self.has_answers:
             raise InputError(f"the status is {self.status}, so there is no layout to give a value")
         if self.evaluate is None:
             raise InputError("only a csp.Model or own constraints, without best, have expressions")
@@ -94,7 +92,8 @@ class Result(Report):
         if self.solver:
             yield from self._setting_lines()
             # A proof needs no second one, so a checker that did not finish is no news.
-            if not (self.status == "infeasible" and self.check == "stuck"):
+            is_unchecked_proof = self.status == "infeasible" and self.check == "stuck"
+            if not is_unchecked_proof and not self.is_finding:
                 yield f"Check: {_CHECKS[self.check].format(checker=self.checker)}"
         yield from self.mine_lines()
 

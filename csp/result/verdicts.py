@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from csp.base.errors import plural
-from csp.base.grid import Layout, Mismatch
-from csp.base.scenes import Scene
-from csp.result.report import INNER, Report, indented
+from csp.base.grid import Mismatch
+from csp.result.report import Report, indented
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -14,12 +13,10 @@ class Verdict(Report):
     """What is wrong with a layout. It is true only if nothing is."""
 
     valid: bool = False
-    layout: Layout | None = None
     faults: list[str] = field(default_factory=list)
     broken: list[Mismatch] | None = None
     mismatches: int | None = None
     unmet: list[str] | None = None
-    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
 
     def __bool__(self) -> bool:
         return self.valid

@@ -84,7 +84,7 @@ def test_an_own_encoding_is_used_and_is_verified(small):
     result = csp.solve(small, encoding=Careless(), prune=False)
     assert result.encoding == "careless"
     assert result.status == "disagreement"
-    assert "a bug in the careless encoding" in result.reasons[0]
+    assert result.reasons[0] == "the careless encoding admits a solution that is no layout"
 
 
 def test_the_encodings_differ(small):

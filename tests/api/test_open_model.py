@@ -1,6 +1,7 @@
 """What a user does to the model shows in the result, and its members are typed and explained."""
 
 import inspect
+import re
 import runpy
 import subprocess
 import sys
@@ -84,7 +85,7 @@ def test_a_small_objective_is_optimised(small, scale, offset):
 
 def test_a_plain_bool_gets_a_warning(small):
     def constrain(model):
-        return model.row(6100) in {0, 2}
+        return model.cp.new_int_var(0, 2, "mine") in {0, 2}
 
     assert "constrain returned a plain False" in csp.count(small, constraints=constrain).warnings[0]
     for method in ("require", "prefer"):
@@ -135,11 +136,27 @@ def public_functions():
 
 @pytest.mark.parametrize("function", public_functions(), ids=lambda each: each.__qualname__)
 def test_help_names_every_argument(function):
-    names = set(inspect.signature(function).parameters) - {"self"}
-    if "keywords" in names:
-        names |= set(csp.options.Keywords.__annotations__)
-    assert function.__doc__
-    assert [name for name in names if name not in function.__doc__] == []
+    """An argument is named in backticks, so that a chance word such as "rule" will not do."""
+    names = set(inspect.signature(function).parameters) - {"self", "keywords"}
+    quoted = set(re.findall(r"`(\w+)`", function.__doc__))
+    assert names - quoted == set()
+
+
+@pytest.mark.parametrize(
+    ("function", "listed", "unlisted"),
+    [
+        (csp.solve, set(csp.options.Keywords.__annotations__), set()),
+        (csp.count, {"rules", "check", "without"}, {"best", "start", "folds"}),
+        (csp.verify, {"rules", "size"}, {"solver", "encoding", "best", "seed"}),
+        (csp.Model.__init__, {"rules", "without"}, {"solver", "best", "folds", "check"}),
+        (csp.Model.solve, {"time_limit", "params"}, {"rules", "encoding", "solver"}),
+    ],
+)
+def test_help_lists_just_the_keywords_that_apply(function, listed, unlisted):
+    _, _, table = function.__doc__.partition("These keywords")
+    keywords = set(re.findall(r"(?m)^(\w+)  ", table))
+    assert listed <= keywords
+    assert unlisted.isdisjoint(keywords)
 
 
 def test_the_types_are_exported(small):

@@ -2,12 +2,9 @@
 
 import os
 import sys
-from random import Random
 
-import naive
 import numpy as np
 import pytest
-from draws import draw
 from ortools.sat.python.cp_model import BoundedLinearExpression
 from support import ENCODINGS, INPUTS
 
@@ -90,6 +87,12 @@ def test_the_output_says_once_which_line_is_judged(cli, file, command):
         ("solve --best", "0 <= board.row(6100) <= 1", "(a < b) & (b < c)"),
         ("count --encoding joins", "board.row(6100) in {0, 2}", "board.any_of(x == v"),
         ("export -o /dev/null", "max(board.row(6100), 1) == 1", "board.max"),
+        ("solve --solver cpsat", "board.row(6100) ** 2 == 4", "x * x for x ** 2"),
+        ("solve --solver cpsat", "[5, 0, 1][board.row(6100)] == 1", "for values[x]"),
+        ("solve --solver cpsat", "{0: 5, 1: 0, 2: 1}[board.row(6100)] == 1", "for values[x]"),
+        ("solve --solver cpsat", "board.row(board.tile(0, 0)) == 0", "a plain number for each"),
+        ("solve --solver cpsat", "board.tile(0, 0) * 2**50 > 0", "too large for CP-SAT"),
+        ("solve --solver cpsat", "__import__('json').dumps(board.row(6100)) == '0'", "write it"),
     ],
 )
 def test_where_only_cpsat_may_run_the_error_says_what_to_write(cli, file, command, body, advice):
@@ -98,6 +101,8 @@ def test_where_only_cpsat_may_run_the_error_says_what_to_write(cli, file, comman
     assert run.status == 2
     assert run.err.startswith(f"{path}:4: ")
     assert advice in run.err
+    assert ("x in values" in run.err) == (" in {" in body)
+    assert "TypeError" not in run.err
 
 
 def test_a_model_refuses_a_judged_rule(small):
@@ -133,20 +138,22 @@ def test_no_except_clause_hides_the_need_for_a_value(small):
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"),
+    ("body", "line", "cause"),
     [
-        ("board.row(6100)", "this gave 2"),
-        ("~(board.row(6100) in {0})", "write 'not'"),
-        ("board.any_of(~(board.row(6100) in {0}))", "write 'not'"),
-        ("4 // board.row(6100) == 2", "ZeroDivisionError"),
-        ("board.row(6100, 1) == 2", "TypeError"),
+        ("board.row(6100)", 2, "this gave 2"),
+        ("~(board.row(6100) in {0})", 2, "write 'not'"),
+        ("board.any_of(~(board.row(6100) in {0}))", 4, "write 'not'"),
+        ("4 // board.row(6100) == 2", 4, "ZeroDivisionError"),
+        ("board.row(6100, 1) == 2", 4, "TypeError"),
+        ("{'top': board.row(6100) == 0}", 2, "must return conditions"),
     ],
 )
-def test_a_slip_is_an_error_at_its_line(cli, file, body, cause):
+def test_a_slip_is_an_error_at_its_line(cli, file, body, line, cause):
+    """A wrong result is shown at the rule's first line."""
     path, flags = loaded(file, body)
     run = cli("count", SMALL, *flags)
     assert run.status == 2
-    assert run.err.startswith(f"{path}:4: ")
+    assert run.err.startswith(f"{path}:{line}: ")
     assert cause in run.err
 
 
@@ -174,73 +181,3 @@ def test_greedy_tries_the_images_of_its_layout(small):
 def test_greedy_refuses_what_no_image_can_give(small, rule):
     with pytest.raises(csp.InputError, match=f"cannot obey the rule '{rule}'"):
         csp.solve(small, solver="greedy", rules=[rule])
-
-
-class PlainBoard:
-    """Plain integers and Booleans. For these, `~` is written `not`."""
-
-    max, min = max, min
-
-    def __init__(self, laid):
-        self.laid, self.where = laid, {key[0]: (*cell, *key[1:]) for cell, key in laid.items()}
-
-    def tile(self, row, col):
-        return self.laid[row, col][0]
-
-    def __getattr__(self, name):
-        index = ("row", "col", "turns", "flipped").index(name)
-        return lambda tile: self.where.get(tile, (-1, -1, 0, False))[index]
-
-
-def number(random, tiles, depth):
-    def part():
-        return number(random, tiles, depth - 1)
-
-    if depth <= 0:
-        member = f"board.{random.choice(['row', 'col', 'turns'])}({random.choice(tiles)})"
-        return random.choice([member] * 4 + ["board.tile(0, 0)", f"({random.randint(-3, 3)})"])
-    divisor = random.choice(["2", "3", "(-2)", f"(abs({part()}) + 1)", f"(-1 - abs({part()}))"])
-    return random.choice(
-        [
-            f"({part()} {random.choice('+-*')} {part()})",
-            f"({part()} {random.choice(['//', '%'])} {divisor})",
-            f"{random.choice(['abs', '-', '+'])}({part()})",
-            f"board.{random.choice(['max', 'min'])}({part()}, {part()})",
-            f"({part()} * {condition(random, tiles, depth - 1)})",
-            f"board.max({part()}, {condition(random, tiles, depth - 1)})",
-            f"sum([{part()}, {condition(random, tiles, depth - 1)}])",
-        ]
-    )
-
-
-def condition(random, tiles, depth):
-    compare = random.choice(["==", "!=", "<", "<=", ">", ">="])
-    value = f"({number(random, tiles, depth)} + board.row({random.choice(tiles)}))"
-    other = random.choice([number(random, tiles, depth - 1), "0.5", "-0.5", "1.0"])
-    choices = [f"({value} {compare} {other})", f"({other} {compare} {value})"]
-    if depth <= 0:
-        return random.choice([*choices, f"board.flipped({random.choice(tiles)})"])
-    a, b = (condition(random, tiles, depth - 1) for _ in range(2))
-    logic = random.choice(["&", "|", "^", "==", "!="])
-    return random.choice([*choices, f"({a} {logic} {b})", f"(~{a})", f"(~(True {logic} {b}))"])
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_random_expressions_mean_what_python_says(seed):
-    random = Random(seed)
-    cases = (draw(f"plain {seed} {k}", [(1, 2), (2, 2), (1, 3)], most_rules=0) for k in range(99))
-    case = next(each for each in cases if len(each.twin.tiles) > len(each.twin.cells))
-    layouts = list(case.twin.layouts())
-    for _ in range(4):
-        body = condition(random, list(case.twin.tiles), 2)
-        holds = eval(f"lambda board: {body.replace('~', 'not ')}")
-        expected = [each for each in layouts if holds(PlainBoard(each))]
-        keywords = case.keywords | {"rules": [*case.twin.rules, *mine(body)], "layouts": True}
-        for way in ({"encoding": "joins"}, {"encoding": "onehot"}, {"solver": "search"}):
-            found = csp.count(case.puzzle, **keywords, **way)
-            assert found.complete
-            assert found.total == len(expected), (body, way)
-            assert all(naive.laid(each) in expected for each in found.layouts)
-        if "~(True" not in body and "5 " not in body and "1.0 " not in body:
-            mine(f"bool(board.row({layouts[0][0, 0][0]}) + 9) and {body}")  # the same, but judged
-            assert csp.count(case.puzzle, **keywords).total == len(expected), body

@@ -292,7 +292,8 @@ def test_an_own_encoding(tiles):
 
 
 def test_an_export(tmp_path):
-    assert run("export", "tiles.txt", "-o", tmp_path / "model.txt").returncode == 0
+    upgrade = "--encoding=onehot", "--no-prune"  # the step that the changelog gives for 1.3.0
+    assert run("export", "tiles.txt", "-o", tmp_path / "model.txt", *upgrade).returncode == 0
     model = cp_model.CpModel()
     assert model.proto.parse_text_format((tmp_path / "model.txt").read_text())
     assert "r0c0_tile6100_turns0" in [variable.name for variable in model.proto.variables]

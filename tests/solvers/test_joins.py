@@ -15,7 +15,8 @@ def test_it_is_the_default_for_an_ordinary_jigsaw(real):
 
 
 def test_without_its_seam_constraints_the_default_solve_goes_wrong(real, monkeypatch):
-    monkeypatch.setattr(joins, "joined_tiles_meet", lambda model: None)
+    others = [each for each in joins.CONSTRAINTS if each is not joins.joined_tiles_meet]
+    monkeypatch.setattr(joins, "CONSTRAINTS", others)
     result = csp.solve(real)
     assert result.status == "disagreement"
     assert "broken seam" in result.reasons[1]
@@ -35,7 +36,7 @@ def test_a_torus():
 
 
 def test_a_small_board_out_of_many_tiles():
-    count = csp.count(jigsaw("6x6").puzzle, size="3x4")
+    count = csp.count(jigsaw("6x6").puzzle, size="3x4", solver="cpsat")
     assert count.encoding == "joins"
     assert count.distinct == 2 * 4 * 3
 

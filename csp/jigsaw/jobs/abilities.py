@@ -1,6 +1,6 @@
 """What each solver can do. What is asked of one that cannot do it is refused, or warned of."""
 
-from csp.base.errors import InputError
+from csp.base.errors import InputError, excerpt
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.options import SOLVERS, Options
@@ -10,7 +10,7 @@ JOINS_STEPS = ("blocks", "rules", "anchor")  # the pruning steps that the `joins
 
 def able_solvers(problem: Problem, options: Options) -> list[str]:
     """The solvers that a comparison runs if it is given none."""
-    if options.best or options.constraints is not None:
+    if options.best or options.constraints or options.without:
         return ["cpsat"]
     able = list(SOLVERS)
     # If the user has tuned CP-SAT, it stays, so that they are told why it cannot run.
@@ -30,9 +30,11 @@ def beyond_greedy(problem: Problem) -> list[str]:
 def for_cpsat_alone(problem: Problem, options: Options) -> str | None:
     """The first thing asked for that only CP-SAT can give, in a user's words."""
     if problem.own_constraints:
-        return "a csp.Model, own constraints or an export"
+        return "a csp.Model or own constraints"
     if options.best:
         return "--best"
+    if options.without:
+        return "--without"
     if options.encoding:
         return "--encoding"
     if options.params:
@@ -61,6 +63,11 @@ def refuse_the_impossible(problem: Problem, options: Options, counting: bool) ->
         task = _too_much_for_greedy(problem, options, counting)
         if task:
             raise InputError(f"the greedy solver cannot {task}; leave --solver out")
+    if options.without and options.solver not in (None, "cpsat"):
+        cause = f"the {options.solver} solver has no constraints to leave out"
+        raise InputError(f"--without is for CP-SAT's model; {cause}")
+    if options.without and options.best:
+        raise InputError("--best has a model of its own, so it cannot go with --without")
     if options.best and counting:
         raise InputError("--best looks for one layout, so only solve can do it")
     if options.best and problem.has_goals:
@@ -115,3 +122,24 @@ def warnings_for(
     if problem.judged:
         warnings.append(problem.judged.warning())
     return warnings
+
+
+def encoding_to_cut(options: Options) -> str:
+    """The encoding that `--without` is to cut. It must have every constraint that is named.
+
+    If the user has named no encoding, it is the one with the first name.
+    """
+    from csp.jigsaw.solvers.cpsat.building import constraint_names  # which brings in OR-Tools
+
+    encoding = options.encoding_name
+    if encoding is None:
+        encoding = "onehot" if options.without[0] in constraint_names("onehot") else "joins"
+    names = constraint_names(encoding)
+    for name in options.without:
+        if name not in names:
+            raise InputError(
+                f"the {encoding} encoding has no constraint {excerpt(name)}; "
+                f"joins has {', '.join(constraint_names('joins'))}; "
+                f"the other encodings have {', '.join(constraint_names('onehot'))}"
+            )
+    return encoding

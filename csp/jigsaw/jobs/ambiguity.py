@@ -17,7 +17,7 @@ from csp.jigsaw.jobs.report import with_answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
-from csp.jigsaw.solvers.interface import Answers
+from csp.jigsaw.solvers.interface import Answers, FalseSolutionError
 from csp.jigsaw.solvers.listing import best_of_some
 from csp.result import Result
 
@@ -53,7 +53,7 @@ def with_most_monsters(
     hunting = problem.under([*problem.rules, _MOST_MONSTERS])
     answers = _answers(job, problem, hunting, watch)
     # What we have stands whatever stops us here, even a rule's error on some other layout.
-    with suppress(OutOfTime, StuckError, InputError), closing(answers):
+    with suppress(OutOfTime, StuckError, InputError, FalseSolutionError), closing(answers):
         for answer in answers:
             [monsters] = hunting.merit(answer.layout)
             if monsters > (best.monsters or 0):

@@ -65,7 +65,9 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
     """Have another solver try the same problem."""
     first_choice = job.solver.strategy(problem, job.watch).solvers[0]
     lost_its_turn = result.layout is not None and name == first_choice
-    seconds = SECONDS_IF_UNLIKELY if problem.fit.tolerance or lost_its_turn else SECONDS
+    optimises_windows = name == "cpsat" and problem.has_goals and problem.has_spares
+    is_unlikely = problem.fit.tolerance or lost_its_turn or optimises_windows
+    seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     import_solver(name, job.watch)
     watch = job.watch.aside("check", max(seconds, SECONDS_A_TILE * problem.board.area))
     layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)

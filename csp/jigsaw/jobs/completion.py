@@ -52,9 +52,7 @@ def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) 
     """The given tiles in their cells, posed so that no seam or rule is broken, if they can be."""
     pins = [pin_rule(tile, cell, given.poses.get(cell)) for cell, tile in given.tiles.items()]
     rules = (*problem.without_goals().rules, *pins)
-    pinned = replace(
-        problem, rules=rules, match_seams=True, own_constraints=None, own_encoding=None
-    )
+    pinned = replace(problem.as_we_model_it(), rules=rules, match_seams=True, own_constraints=None)
     # With every tile pinned there is little to search, so it needs no OR-Tools and no short cut.
     search = Dispatcher(Options(solver="search", prune=False))
     answer = first_answer(search, pinned, watch.aside("poses"))

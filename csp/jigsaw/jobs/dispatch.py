@@ -64,6 +64,8 @@ class Dispatcher:
             yield from Greedy().solve(problem, watch)
         elif problem.has_goals and strategy.solvers == ("search",):
             yield from best_of_all(problem, self.layouts(problem, watch))
+        elif problem.has_goals:  # of a portfolio, only CP-SAT can optimise
+            yield from self._in_turns(("cpsat",), problem, strategy, watch, listing=False)
         else:
             yield from self._in_turns(strategy.solvers, problem, strategy, watch, listing=False)
 

@@ -106,14 +106,15 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
         return has_layout(solver, trial, watch, "explain", seconds)
 
     problem = problem.without_goals()
+    # With a constraint left out, a solution would not show that some rules can hold.
+    rules_alone = replace(problem, own_constraints=None, left_out=frozenset())
     rules = tuple(rule for rule in problem.rules if not rule.form.relaxes)
     if problem.own_constraints is None:
-        yield from _shrunk(problem, rules, is_feasible)
+        yield from _shrunk(rules_alone, rules, is_feasible)
         return
 
     own_names = problem.own_constraints.names
     yield Conflict(_names((*rules, *own_names), problem))
-    rules_alone = replace(problem, own_constraints=None)
     rules_can_hold = is_feasible(rules_alone)
     if rules_can_hold is False:
         yield from _shrunk(rules_alone, rules, is_feasible)

@@ -10,9 +10,11 @@ from csp.jigsaw.census import census, likely_cause
 from csp.jigsaw.jobs.boards import choose_board, first_guess
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.explain import explained
+from csp.jigsaw.jobs.findings import with_false_solution
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.solvers.interface import FalseSolutionError
 from csp.result import AnyReport, warned
 from csp.stopping import last_of
 
@@ -95,11 +97,14 @@ class Job:
         yield started
 
         failure = None
-        with closing(attempt(problem, started)) as reports:
-            for report in reports:
-                if report.status == "infeasible":
-                    failure = report
-                else:
-                    failure = None  # the checker may have found a layout after all
-                    yield report
+        try:
+            with closing(attempt(problem, started)) as reports:
+                for report in reports:
+                    if report.status == "infeasible":
+                        failure = report
+                    else:
+                        failure = None  # the checker may have found a layout after all
+                        yield report
+        except FalseSolutionError as error:
+            yield with_false_solution(started, problem, error.contents)
         return failure

@@ -101,6 +101,7 @@ class Request:
             match_seams=not self.options.best,
             own_constraints=self.own_constraints,
             own_encoding=self.own_encoding,
+            left_out=frozenset(self.options.without),
             monster=monster,
         )
 
@@ -137,9 +138,7 @@ class Request:
 
     @cached_property
     def _pinned_layouts(self) -> list[PartialLayout]:
-        if self.options.pins is None:
-            return []
-        return [as_partial_layout(self.options.pins, self.puzzle)]
+        return [as_partial_layout(layout, self.puzzle) for layout in self.options.pins]
 
     @property
     def _given_layouts(self) -> list[PartialLayout]:

@@ -56,6 +56,7 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     if faults := inspection.against(problem):
         return replace(disputed(result, answer.solver, faults), check="disagrees")
     corners = corner_ids(layout)
+    merit = problem.merit(layout)
     result = replace(
         result,
         status="solved",
@@ -65,7 +66,8 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
         mismatches=len(inspection.broken),
         broken=inspection.broken,
         unmet=_all_unmet(problem.unmet(layout), answer.unmet),
-        merit=problem.merit(layout),
+        merit=merit,
+        objective=problem.objective_from(merit[-1]) if problem.objective else answer.objective,
         seeks_monsters=bool(problem.rules_of(most_monsters)),
         evaluate=answer.evaluate,
     )

@@ -79,8 +79,7 @@ def _with_claims(result: Result, answer: Answer, job: Job) -> Result:
         unique=answer.unique,
         bound=answer.bound if result.mismatches else 0,
         optimal=answer.optimal,
-        objective=answer.objective,
-        objective_bound=answer.objective_bound,
+        objective_bound=result.objective if answer.optimal else answer.objective_bound,
     )
     if answer.unique is False:
         result = not_unique(result)

@@ -2,6 +2,7 @@
 
 from csp.jigsaw.jobs.abilities import (
     beyond_greedy,
+    encoding_to_cut,
     for_cpsat_alone,
     refuse_the_impossible,
     steps_beyond_joins,
@@ -68,6 +69,8 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
     is_hinted = options.start is not None and not counting
     if options.tunes_cpsat or is_hinted:
         return only_cpsat
+    if _has_few_windows(problem) and (counting or problem.has_goals):
+        return ("search", "cpsat"), "the search is quicker to list the boards that spares allow"
     if problem.has_goals:
         return ("cpsat",), "it can optimise"
     if problem.puzzle.kind == "jigsaw":
@@ -81,6 +84,8 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
 
 def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
     """CP-SAT's encoding, and the reason for it."""
+    if options.without:
+        return encoding_to_cut(options), "it has what you left out"
     if options.encoding_name:
         return options.encoding_name, "you named it"
     if problem.own_constraints:
@@ -107,6 +112,13 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
 def _has_corners(problem: Problem) -> bool:
     """Whether the puzzle's own corner tiles must lie in the board's corners."""
     return not problem.wrap and not problem.has_spares
+
+
+def _has_few_windows(problem: Problem) -> bool:
+    """Whether the board is a window on a larger picture, which one tile in its corner decides."""
+    if not problem.has_spares or not problem.fit.pixels or problem.fit.tolerance:
+        return False
+    return _edges_a_tile(problem) <= SPARSE_WITH_NO_CORNER
 
 
 def _edges_a_tile(problem: Problem) -> float:
@@ -165,7 +177,7 @@ def _closer_fits(problem: Problem, options: Options) -> tuple[int, ...]:
     """The stricter tolerances to try first. Their layouts are valid too, and far easier to find."""
     if not _takes_short_cuts(problem, options) or not problem.match_seams:
         return ()
-    if problem.own_constraints or problem.has_goals:
+    if problem.own_constraints or problem.left_out or problem.has_goals:
         return ()
     return tuple(pixels for pixels in (0, 1) if pixels < problem.fit.tolerance)
 
@@ -174,6 +186,8 @@ def _most_listed(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
 ) -> int:
     """How many layouts to list, in the hope that the list ends and so holds the answer."""
+    if solvers[0] == "search" and "cpsat" in solvers and problem.has_goals:
+        return LISTED_A_CELL * len(problem.puzzle.tiles)  # any tile may start a window
     if not _takes_short_cuts(problem, options):
         return 0
     most = LISTED_A_CELL * problem.board.area // len(problem.symmetries)

@@ -52,7 +52,7 @@ def _verdict(request: Request, given: PartialLayout, blank: Verdict, watch: Watc
         inspection = inspect(problem, layout)
         failed = replace(failed, layout=layout, unmet=problem.unmet(layout))
     else:
-        inspection = inspect_part(problem, layout, given)
+        inspection = _inspect_part(problem, layout, given)
     empty = frozenset(problem.board.cells()) - given.tiles.keys()
     verdict = replace(
         failed,
@@ -71,7 +71,7 @@ def _wrong_area(board: Size, tile_count: int) -> str:
     return fault
 
 
-def inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
+def _inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
     """Inspect the given tiles alone. A rule that spans cells cannot be judged yet."""
     empty = [cell for cell in problem.board.cells() if cell not in given.tiles]
     faults = [f"cell {row},{col} is empty" for row, col in empty]

@@ -1,4 +1,4 @@
-"""What a rule is: a form to type, and one function of a board. The rules are in `builtin.py`.
+"""What a rule is: a form to type, and one function of a view. The rules are in `builtin.py`.
 
 By default nothing is assumed of that function, so it cannot lose a layout. A form may opt in to
 symmetry, and `look_rule` and `place_rule` make forms that pruning and the search apply early.
@@ -12,7 +12,11 @@ from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.view import Conditions, Context, Value, View
 
-GOALS = PREFERENCES, MONSTERS = "preferences", "monsters"  # each is maximised, in this order
+# The goals that a rule can set. Each one's score is maximised, in this order.
+PREFERENCES = "preferences"
+MONSTERS = "monsters"
+OBJECTIVE = "objective"
+GOALS = (PREFERENCES, MONSTERS, OBJECTIVE)
 
 
 class Region(NamedTuple):
@@ -30,52 +34,65 @@ class Region(NamedTuple):
         return self.inside and len(self.cells) == 1 and not self.may_be_spare
 
     def allows(self, cell: Cell, look: Look) -> bool:
-        return (cell in self.cells) == self.inside and any(p in self.poses for p in look.poses)
+        if (cell in self.cells) != self.inside:
+            return False
+        return any(pose in self.poses for pose in look.poses)
 
-    def conditions(self, board: View) -> Conditions:
-        there = board.any_of(board.at(self.tile, *cell) for cell in self.cells)
+    def conditions(self, view: View) -> Conditions:
+        there = view.any_of(view.at(self.tile, *cell) for cell in self.cells)
         yield there if self.inside else ~there
         if not self.may_be_spare:
-            yield board.posed(self.tile, self.poses)
+            yield view.posed(self.tile, self.poses)
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
+    """A kind of rule, such as "corner TILE", with all that a solver may assume of it."""
+
     syntax: str  # each word in capitals is an argument; a part in [brackets] is optional
-    function: Callable[..., Conditions]  # of the board and the arguments
+    function: Callable[..., Conditions]  # of a view and the arguments
     meaning: str
+    # Why the arguments make no sense for a puzzle, if they do not.
+    objection: Callable[..., str | None] = lambda puzzle, *arguments: None
+    topics: tuple[str, ...] = ()  # a user's rule replaces a format's default on the same topic
+    is_own: bool = False  # a user's, or made of one
+    is_objective: bool = False  # its function gives a number, to be maximised or minimised
+
     # The poses of the whole board that keep the rule true. Symmetry breaking trusts this.
     symmetries: tuple[Pose, ...] = (AS_GIVEN,)
     # The poses in which a tile that it does not name may stand in for an identical one.
     twin_poses: tuple[Pose, ...] = ()
     asks_about_cells: bool = True  # what lies in them, and not only where tiles lie
-    topics: tuple[str, ...] = ()  # a user's rule replaces a format's default on the same topic
     is_setting: bool = False  # it has no condition: the `Problem` reads it
     relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
+
+    # A goal has these.
     goal: str | None = None  # one of `GOALS`, to which it adds its score
-    score: Callable[[View], Value] = lambda board: 0
-    is_own: bool = False  # a user's, or made of one
-    # Why the arguments make no sense for a puzzle, if they do not.
-    objection: Callable[..., str | None] = lambda puzzle, *arguments: None
+    score: Callable[[View], Value] = lambda view: 0
+    minimises: bool = False  # if so, its score is the negative of its objective
+
+    # A local rule has one of these.
     look_test: Callable[..., bool] | None = None
     region: Callable[..., Region] | None = None
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A form with its arguments, such as "corner 1951"."""
+
     text: str  # as typed
     form: Form
     arguments: tuple[Any, ...] = ()
     tiles: tuple[int, ...] = ()  # that it names
 
-    def conditions(self, board: View) -> Conditions:
-        return self.form.function(board, *self.arguments)
+    def conditions(self, view: View) -> Conditions:
+        return self.form.function(view, *self.arguments)
 
     def allows(self, context: Context, look: Look, rim: Rim) -> bool:
         """For a look rule: whether the look may lie in a cell with these sides on the rim."""
-        return self.form.look_test is None or self.form.look_test(
-            context, look, rim, *self.arguments
-        )
+        if self.form.look_test is None:
+            return True
+        return self.form.look_test(context, look, rim, *self.arguments)
 
     @property
     def is_local(self) -> bool:
@@ -89,17 +106,18 @@ def poses_in_all(groups: Iterable[tuple[Pose, ...]]) -> tuple[Pose, ...]:
     return tuple(pose for pose in POSES if pose in shared)
 
 
-FORMS: list[Form] = []
+FORMS: list[Form] = []  # every form that can be typed, a user's too
 
 Define = Callable[[Callable[..., Any]], Form]
 
 
 def rule(syntax: str, **traits: Any) -> Define:
-    """A rule from a function of the board and its arguments. The docstring says what it means."""
+    """A rule from a function of a view and its arguments. The docstring says what it means."""
 
     def define(function: Callable[..., Conditions]) -> Form:
-        FORMS.append(Form(syntax, function, str(function.__doc__), **traits))
-        return FORMS[-1]
+        form = Form(syntax, function, str(function.__doc__), **traits)
+        FORMS.append(form)
+        return form
 
     return define
 
@@ -108,12 +126,12 @@ def look_rule(syntax: str, **traits: Any) -> Define:
     """A rule from a test that each cell must pass, of its look and of its sides on the rim."""
 
     def define(test: Callable[..., bool]) -> Form:
-        def all_pass(board: View, *arguments: Any) -> Conditions:
-            context = board.context
-            return board.how_many(lambda look, rim: not test(context, look, rim, *arguments)) == 0
+        def no_cell_fails(view: View, *arguments: Any) -> Conditions:
+            context = view.context
+            return view.how_many(lambda look, rim: not test(context, look, rim, *arguments)) == 0
 
-        all_pass.__doc__ = test.__doc__
-        return rule(syntax, look_test=test, **traits)(all_pass)
+        no_cell_fails.__doc__ = test.__doc__
+        return rule(syntax, look_test=test, **traits)(no_cell_fails)
 
     return define
 
@@ -122,12 +140,11 @@ def place_rule(syntax: str, **traits: Any) -> Define:
     """A rule from a function of the board's size and the arguments, which gives a `Region`."""
 
     def define(region: Callable[..., Region]) -> Form:
-        def lies_there(board: View, *arguments: Any) -> Conditions:
-            return region(board.board, *arguments).conditions(board)
+        def lies_there(view: View, *arguments: Any) -> Conditions:
+            return region(view.board, *arguments).conditions(view)
 
         lies_there.__doc__ = region.__doc__
-        return rule(syntax, region=region, twin_poses=POSES, asks_about_cells=False, **traits)(
-            lies_there
-        )
+        as_rule = rule(syntax, region=region, twin_poses=POSES, asks_about_cells=False, **traits)
+        return as_rule(lies_there)
 
     return define

@@ -1,13 +1,13 @@
 """A board as the built-in rules see it, so that one function both constrains and judges.
 
 In a CP-SAT model its members give expressions, and on a finished layout they give integers.
-`board.py` says what those mean that users have too.
+Users have most of these members too, and `own/board.py` says what those mean.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from csp.base.errors import InputError
 from csp.base.grid import SIDE_NAMES, Cell, Layout, Picture, Pose, Rim, Size, by_cell
@@ -22,18 +22,24 @@ LookTest = Callable[[Look, Rim], bool]
 
 
 class NotModelledError(InputError):
-    """A line of a user's rule needs a value. The cause says what to write there instead."""
+    """A line of a user's function cannot be modelled. The cause says what to write instead."""
+
+    def __init__(self, cause: str, file: str, line: int, is_too_large: bool = False) -> None:
+        super().__init__(cause, file, line)
+        self._place = file, line
+        self._is_too_large = is_too_large
 
     def warning(self) -> str:
-        remark = "this needs a value, so its rule is judged on finished layouts"
-        return str(self._at_its_line(remark))
+        """For a job that judges the function."""
+        why = "its numbers are too large for CP-SAT" if self._is_too_large else "this needs a value"
+        return str(error_at(f"{why}, so its rule is judged on finished layouts", *self._place))
 
     def refused(self, who: str) -> InputError:
-        cause = f"this needs a value, which CP-SAT cannot give; for {who}, {self.cause}"
-        return self._at_its_line(cause)
-
-    def _at_its_line(self, cause: str) -> InputError:
-        return error_at(cause, str(self.file), self.line or 1)
+        """For a job that cannot judge, because something demands CP-SAT."""
+        why = "this needs a value, which CP-SAT cannot give"
+        if self._is_too_large:
+            why = "its numbers are too large for CP-SAT"
+        return error_at(f"{why}; for {who}, {self.cause}", *self._place)
 
 
 class Context(NamedTuple):
@@ -45,13 +51,18 @@ class Context(NamedTuple):
     wrap: bool
     monster: Picture
     holds: Callable[["View", str], Value]  # reads a rule; the reader is a layer above this file
+    readings: dict[Hashable, Any]  # how each of the user's functions is run, once it is probed
 
 
 class View(ABC):
-    has_values = False  # whether a user's rule may ask for them
+    """The questions that a rule can ask of a layout, whether that is known or still sought."""
+
+    has_values = False  # whether a user's function may be shown plain numbers
 
     def __init__(self, context: Context) -> None:
-        self.context, self.puzzle, self.board = context, context.puzzle, context.board
+        self.context = context
+        self.puzzle = context.puzzle
+        self.board = context.board
         self.rows, self.cols = context.board
 
     @abstractmethod
@@ -90,8 +101,8 @@ class View(ABC):
     @abstractmethod
     def all_of(self, *conditions: Conditions) -> Value: ...
 
-    def any_of(self, *conditions: Conditions) -> Value:
-        return ~self.all_of(~self.all_of(each) for each in flattened(conditions))
+    @abstractmethod
+    def any_of(self, *conditions: Conditions) -> Value: ...
 
     def holds(self, rule: str) -> Value:
         return self.context.holds(self, rule)
@@ -123,20 +134,24 @@ class View(ABC):
     def product(self, one: Value, other: Value, least: int, most: int) -> Value:
         return one * other
 
-    def quotient(self, dividend: Value, divisor: Value, least: int, most: int) -> Value:
-        """Rounded down. The divisor is positive."""
-        return dividend // divisor
+    def divided(
+        self, dividend: Value, divisor: Value, least: int, most: int
+    ) -> tuple[Value, Value]:
+        """The quotient, rounded down, and the remainder. The divisor is positive."""
+        return dividend // divisor, dividend % divisor
 
     # These turn a caller's slip into an error.
 
     def picture_size(self) -> Size:
         if not self.puzzle.pixels:
             raise InputError("coloured pieces have no picture")
-        return Size(*(cells * (self.puzzle.pixels - 2) for cells in self.board))
+        inner = self.puzzle.pixels - 2
+        return Size(self.rows * inner, self.cols * inner)
 
     def locate(self, row: int, col: int) -> tuple[Cell, Cell]:
         """The cell that a pixel of the picture is in, and its place within that cell."""
-        size, inner = self.picture_size(), self.puzzle.pixels - 2
+        size = self.picture_size()
+        inner = self.puzzle.pixels - 2
         if not (0 <= row < size.rows and 0 <= col < size.cols):
             raise InputError(f"pixel {row},{col} is off the {size} picture")
         return (row // inner, col // inner), (row % inner, col % inner)
@@ -157,8 +172,15 @@ class View(ABC):
         return SIDE_NAMES.index(side)
 
 
+def is_several(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether it holds values. Text does not, nor does a NumPy array of no dimensions."""
+    if not isinstance(value, Iterable) or isinstance(value, str):
+        return False
+    return getattr(value, "ndim", None) != 0
+
+
 def flattened(conditions: Conditions) -> Iterator[Value]:
-    if isinstance(conditions, Iterable) and not isinstance(conditions, str):
+    if is_several(conditions):
         for each in conditions:
             yield from flattened(each)
     else:
@@ -173,11 +195,13 @@ class Bit(int):
 
 
 class LayoutView(View):
-    """A finished layout."""
+    """A finished layout, which answers each question with an integer."""
 
-    def __init__(self, context: Context, layout: Layout, has_values: bool = True) -> None:
+    has_values = True
+
+    def __init__(self, context: Context, layout: Layout) -> None:
         super().__init__(context)
-        self.layout, self.has_values = layout, has_values
+        self.layout = layout
 
     @cached_property
     def looks(self) -> dict[Cell, Look]:
@@ -218,13 +242,31 @@ class LayoutView(View):
         return Bit(inside(self.puzzle, self.looks[cell])[y][x] == "#")
 
     def monsters(self) -> int:
-        self.picture_size()
+        self.picture_size()  # which refuses coloured pieces
         hunts = hunt(joined(self.puzzle, self.layout), self.context.monster)
         return max(len(each.sightings) for each in hunts)
 
     def all_of(self, *conditions: Conditions) -> Bit:
         return Bit(all(flattened(conditions)))
 
+    def any_of(self, *conditions: Conditions) -> Bit:
+        return Bit(any(flattened(conditions)))
+
     def _place(self, tile: int) -> Cell:
-        self.looks_of(tile)
+        self.looks_of(tile)  # which refuses an unknown tile
         return self.cell_of.get(tile, (-1, -1))
+
+
+class ProbeView(LayoutView):
+    """A layout that stands in for a model, to find what a model could not express.
+
+    Like a model, it shows a user's function no values, and it looks at every part of an `or`.
+    """
+
+    has_values = False
+
+    def all_of(self, *conditions: Conditions) -> Bit:
+        return super().all_of(list(flattened(conditions)))
+
+    def any_of(self, *conditions: Conditions) -> Bit:
+        return super().any_of(list(flattened(conditions)))

@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Any, Literal, NamedTuple, Protocol
 
 from csp.base.errors import LimitError, StuckError
-from csp.base.grid import POSES, Layout
+from csp.base.grid import POSES, Cell, Layout, Placement
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
@@ -63,6 +63,14 @@ class Answer(NamedTuple):
     for_image: Callable[[Layout], "Answer | None"] | None = None  # None if the image will not do
 
 
+class FalseSolutionError(Exception):
+    """A model that a user has changed admits a solution that is no layout."""
+
+    def __init__(self, contents: dict[Cell, list[Placement]]) -> None:
+        super().__init__()
+        self.contents = contents  # a cell may have no tile, or several
+
+
 Answers = Generator[Answer]
 
 # An exact solver's answers, with a None wherever it has used up the effort of one turn.
@@ -99,7 +107,7 @@ def has_layout(
     """None if the solver cannot tell in so many seconds. The job's own deadline still raises."""
     try:
         return first_answer(solver, problem, watch.aside(phase, seconds)) is not None
-    except (OutOfTime, StuckError, LimitError):
+    except (OutOfTime, StuckError, LimitError, FalseSolutionError):
         watch.tick()
         return None
 

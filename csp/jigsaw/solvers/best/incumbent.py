@@ -12,7 +12,7 @@ from csp.jigsaw.puzzle.tiles import Arrangement
 from csp.jigsaw.solvers.best.costs import minimise_mismatches
 from csp.jigsaw.solvers.best.neighbourhood import neighbourhood_model
 from csp.jigsaw.solvers.cpsat.cells import ENCODERS, ONE_HOT
-from csp.jigsaw.solvers.cpsat.runner import UNFROZEN
+from csp.jigsaw.solvers.cpsat.parameters import UNFROZEN
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.solvers.search.plan import Planner

@@ -37,7 +37,6 @@ def neighbourhood_model(
         problem.own_constraints.constrain(model)
         if model.cp.has_objective() or model.users.preferences:
             raise InputError("--best has its own objective, so own constraints cannot set one")
-        model.cp = model.under(problem)
     watch.figures["model"] = model.size()
     return model
 

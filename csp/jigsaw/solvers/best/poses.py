@@ -22,7 +22,7 @@ def best_poses(
     problem: Problem, looks: dict[Cell, list[Look]], placed: set[Cell], watch: Watch
 ) -> Layout:
     """Choose one of its `looks` for each cell. Only the seams between `placed` cells count."""
-    problem = replace(problem, match_seams=False, own_constraints=None, own_encoding=None)
+    problem = replace(problem.as_we_model_it(), match_seams=False, own_constraints=None)
     seams = [seam for seam in problem.seams if seam.first in placed and seam.second in placed]
 
     is_full = len(placed) == len(looks)

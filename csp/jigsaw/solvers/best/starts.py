@@ -12,7 +12,7 @@ from csp.jigsaw.solvers.best.beam import beam_search
 from csp.jigsaw.solvers.best.incumbent import Incumbent, score
 from csp.jigsaw.solvers.best.neighbourhood import against_rules, mismatched_cells, widened
 from csp.jigsaw.solvers.cpsat import joins
-from csp.jigsaw.solvers.cpsat.solver import placements
+from csp.jigsaw.solvers.cpsat.building import on_edges
 from csp.jigsaw.solvers.interface import Answers
 
 MOST_POLISHED = 24  # cells; more than that are left to the neighbourhoods
@@ -35,7 +35,7 @@ def from_joins(best: Incumbent) -> Answers:
     problem, watch = best.problem, best.watch
     if best.cpsat.strategy.encoding != "joins" or not _joins_count_the_seams(problem):
         return
-    model = joins.formulate(placements(problem, best.cpsat.pruner, watch))
+    model = on_edges(problem, best.cpsat.pruner, best.cpsat.seed, watch)
     joins.join_as_many_as_can_be(model)
     watch.figures["model"] = model.size()
     watch.enter("solve")

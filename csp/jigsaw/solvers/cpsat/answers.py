@@ -8,45 +8,66 @@ from typing import NamedTuple
 from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.view import Value
-from csp.jigsaw.solvers.cpsat.formulation import Formulation, fix
+from csp.jigsaw.solvers.cpsat.formulation import Formulation
 from csp.jigsaw.solvers.cpsat.goals import linear_form, objective_of, optimise, value_of
-from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
-from csp.jigsaw.solvers.interface import Answer
+from csp.jigsaw.solvers.cpsat.relay import Solution
+from csp.jigsaw.solvers.cpsat.runner import Runner
+from csp.jigsaw.solvers.cpsat.users import fix
+from csp.jigsaw.solvers.interface import Answer, FalseSolutionError
+from csp.jigsaw.verifier import inspect
+
+
+def layout_in(solution: Solution, model: Formulation, problem: Problem) -> Layout:
+    """Raises `FalseSolutionError` if a user's experiment has let in something that is none."""
+    if not problem.left_out and not problem.own_encoding:
+        return model.decode(solution.values)
+    contents = model.contents(solution.values)
+    if all(len(placements) == 1 for placements in contents.values()):
+        layout = model.decode(solution.values)
+        if not inspect(problem, layout).against(problem):
+            return layout
+    raise FalseSolutionError(contents)
 
 
 class Reader(NamedTuple):
+    """Reads the solutions of one model."""
+
     model: Formulation
-    encoding: str
-    goals: list[Value]
+    problem: Problem
+    goals: dict[str, Value]
     runner: Runner
     watch: Watch
 
     def answer(self, solution: Solution, is_final: bool) -> Answer:
         model, values = self.model, solution.values
-        optimises = bool(self.goals) or model.cp.has_objective()
-        answer = Answer(
-            model.decode(values), "cpsat", self.encoding, optimal=is_final if optimises else None
-        )
+        answer = Answer(layout_in(solution, model, self.problem), "cpsat", model.encoding)
+        if self.goals or model.cp.has_objective():
+            answer = answer._replace(optimal=is_final, objective_bound=self._bound(solution))
         if model.problem.is_stated_by_rules:
             return answer
-        objective, wishes = objective_of(model.cp, values), model.users.preferences
-        return answer._replace(
-            objective=objective,
-            objective_bound=objective if is_final else solution.bound,
-            unmet=[name for name, _, kept in wishes if not value_of(kept, values)]
-            if wishes
-            else None,
-            evaluate=partial(self._value, values),
-            # Only the last answer is worth a solve to see whether it may be turned upright.
-            for_image=partial(self._for_image, values)
-            if is_final and not model.is_steered
-            else None,
+
+        answer = answer._replace(
+            objective=objective_of(model.cp, values), evaluate=partial(self._evaluate, values)
         )
+        if preferences := model.users.preferences:
+            unmet = [each.name for each in preferences if not value_of(each.is_kept, values)]
+            answer = answer._replace(unmet=unmet)
+        # Only the last answer is worth a solve to see whether it may be turned upright.
+        if is_final and not model.is_steered:
+            answer = answer._replace(for_image=partial(self._for_image, values))
+        return answer
+
+    def _bound(self, solution: Solution) -> float | None:
+        """The bound as the user sees it. CP-SAT's is on a score, which is always maximised."""
+        if solution.bound is None or self.problem.objective is None:
+            return solution.bound
+        return self.problem.objective_from(int(solution.bound))
 
     def _for_image(self, values: list[int], layout: Layout) -> Answer | None:
-        with self.model.users.defining():
-            literals = self.model.literals_for(layout)
+        """The answer for an image of a solution's layout, if the model finds it just as good."""
+        literals = self.model.literals_for(layout)
         if literals is None:
             return None
         cp = self.model.cp.clone()
@@ -59,24 +80,40 @@ class Reader(NamedTuple):
         return None
 
     def _merit(self, values: list[int]) -> list[object]:
-        return [
-            *(value_of(goal, values) for goal in self.goals),
-            objective_of(self.model.cp, values),
-        ]
+        scores = [value_of(goal, values) for goal in self.goals.values()]
+        return [*scores, objective_of(self.model.cp, values)]
 
-    def _value(self, values: list[int], expression: Value) -> Value:
-        variables = () if isinstance(expression, Real) else linear_form(expression).vars
+    def _evaluate(self, values: list[int], expression: Value) -> Value:
+        if isinstance(expression, Real):
+            return expression
+        variables = linear_form(expression).vars
         if any(each.model_proto is not self.model.cp.proto for each in variables):
             raise InputError("the expression belongs to another model than this result's")
-        with suppress(IndexError):
-            return value_of(expression, values)
-        # The expression was made after the solve, so CP-SAT works it out from the rest.
-        users = self.model.users
-        names, cp = users.names(), self.model.cp.clone()
-        users.lift(cp, names)
+        late = [each for each in variables if each.index >= len(values)]
+        return value_of(expression, self._extended(values, late) if late else values)
+
+    def _extended(self, values: list[int], late: list[Value]) -> list[int]:
+        """The solution, with values for some variables that were made after it was found.
+
+        A member of the model is defined from the layout, so CP-SAT can work it out. A user's new
+        variable is not, which shows in that it could have another value.
+        """
+        cp = self.model.cp.clone()
+        self.model.users.lift(cp, self.model.users.names())
+        cp.proto.clear_objective()
+        cp.proto.clear_floating_point_objective()
         for index, value in enumerate(values):
             fix(cp, index, value)
-        solution = Runner.tuned(num_workers=1).first(cp, Watch())
+        runner = Runner.tuned(num_workers=1)
+        solution = runner.first(cp, Watch())
         assert solution, "our own constraints only define expressions, so they can always hold"
-        values += solution.values[len(values) :]
-        return value_of(expression, values)
+        for variable in late:
+            other = cp.clone()
+            same_variable = other.get_int_var_from_proto_index(variable.index)
+            other.add(same_variable != solution.values[variable.index])
+            if runner.first(other, Watch()):
+                raise InputError(
+                    f"{variable} depends on a variable that was made after the solve, "
+                    "so it has no value in this result; solve the model again"
+                )
+        return solution.values

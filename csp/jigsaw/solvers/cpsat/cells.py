@@ -1,4 +1,7 @@
-"""The cell model: choose a look for each cell. `formulate` lists its constraints."""
+"""The cell model: choose a look for each cell. Its variables are in `variables.py`.
+
+It has two constraints, and an encoding is a way to write each. This file has the `onehot` way.
+"""
 
 from collections import defaultdict
 
@@ -13,26 +16,34 @@ from ortools.sat.python.cp_model import (
 from csp.base.grid import SIDE_NAMES, Cell, Seam, square_order
 from csp.jigsaw.problem import Encoder
 from csp.jigsaw.puzzle.tiles import Label, Look
+from csp.jigsaw.solvers.cpsat.formulation import NamedConstraint
 from csp.jigsaw.solvers.cpsat.integers import all_different, match_by_elements, match_by_tables
-from csp.jigsaw.solvers.cpsat.variables import Cells, name_of
+from csp.jigsaw.solvers.cpsat.ledger import Family
+from csp.jigsaw.solvers.cpsat.variables import Cells
+
+SHOWS = Family("r{}c{}_{}_is_{}", "The cell shows that label on that side.")
+
+
+def constraints(encoder: Encoder) -> list[NamedConstraint]:
+    def each_tile_once(model: Cells) -> None:
+        """No tile lies in two cells."""
+        encoder.assign(model)
+
+    def seams_match(model: Cells) -> None:
+        """The two sides of each seam show labels that fit."""
+        if model.problem.match_seams:
+            encoder.match(model)
+
+    return [each_tile_once, seams_match]
 
 
 def formulate(model: Cells, encoder: Encoder) -> Cells:
-    encoder.assign(model)  # each tile once
-    if model.problem.match_seams:
-        encoder.match(model)
-    one_look_a_cell(model)
-    model.obey_rules()
-    return model
-
-
-def one_look_a_cell(model: Cells) -> None:
-    """A cell's variables say so themselves, but an encoding may not have asked for them."""
-    for cell, looks in model.candidates.items():
-        if not looks:
-            model.post(False)
+    model.add_constraints(constraints(encoder))
+    for cell in model.board.cells():  # an encoding may never have asked what some cell holds
         if not model.has_literals(cell):
             model.choice(cell)
+    model.add_rules()
+    return model
 
 
 def one_cell_a_tile(model: Cells) -> None:
@@ -40,20 +51,25 @@ def one_cell_a_tile(model: Cells) -> None:
     for cell in model.board.cells():
         for look, literal in model.literals(cell).items():
             places[look.tile].append(literal)
-    has_spares, cp = model.problem.has_spares, model.cp
+    has_spares = model.problem.has_spares
     for tile, literals in places.items():
-        copies = model.twins.copies(tile)
-        if copies == 1:
-            (cp.add_at_most_one if has_spares else cp.add_exactly_one)(literals)
-        elif copies:  # a kind is laid as often as it has tiles
-            cp.add_linear_constraint(LinearExpr.sum(literals), 0 if has_spares else copies, copies)
+        copies = model.twins.copies(tile)  # 0 if the first of its kind stands for it
+        if copies > 1:
+            least = 0 if has_spares else copies
+            model.cp.add_linear_constraint(LinearExpr.sum(literals), least, copies)
+        elif copies == 1 and has_spares:
+            model.cp.add_at_most_one(literals)
+        elif copies == 1:
+            model.cp.add_exactly_one(literals)
 
 
 def match_by_labels(model: Cells) -> None:
     """A seam goes through a Boolean for each label, and not through pairs of candidates."""
-    seam_matches = _some_partner if model.context.fit.tolerance else _exact_mates
     for seam in model.seams:
-        seam_matches(model, seam)
+        if model.context.fit.tolerance:
+            _some_partner(model, seam)
+        else:
+            _exact_mates(model, seam)
 
 
 ONE_HOT = Encoder("onehot", one_cell_a_tile, match_by_labels)
@@ -67,17 +83,21 @@ ENCODERS = {
 def _exact_mates(model: Cells, seam: Seam) -> None:
     """For each label: one cell shows it just when the other shows its mate."""
     (cell, side), (other, facing) = seam.ends
-    here, there = _by_label(model, cell, side), _by_label(model, other, facing)
-    literals_here, literals_there = model.literals(cell), model.literals(other)
+    here = _by_label(model, cell, side)
+    there = _by_label(model, other, facing)
+    literals_here = model.literals(cell)
+    literals_there = model.literals(other)
     mate = model.context.fit.mate
-    for label in [label for label in here if mate(label) in there and label in model.partners]:
-        shown_here = model.shows(cell, here.pop(label), _name(model, cell, side, label))
+    answered = [label for label in here if mate(label) in there and label in model.partners]
+    for label in answered:
+        shown_here = _shows_label(model, cell, side, label, here.pop(label))
         shown_there = [literals_there[look] for look in there.pop(mate(label))]
         # This is `shown_here == sum(shown_there)`, in the form that CP-SAT propagates fastest.
         model.cp.add_exactly_one([~shown_here, *shown_there])
-    for literals, unanswered in ((literals_here, here), (literals_there, there)):
-        if unanswered:
-            model.cp.add_bool_and([~literals[x] for looks in unanswered.values() for x in looks])
+    # The labels that are left have no answer, so they cannot be shown.
+    for literals, left in ((literals_here, here), (literals_there, there)):
+        if left:
+            model.cp.add_bool_and([~literals[look] for looks in left.values() for look in looks])
 
 
 def _some_partner(model: Cells, seam: Seam) -> None:
@@ -92,9 +112,22 @@ def _some_partner(model: Cells, seam: Seam) -> None:
 def label_literals(model: Cells, cell: Cell, side: int) -> dict[Label, IntVar]:
     """For each label that a cell can show on a side, a literal that it does."""
     return {
-        label: model.shows(cell, looks, _name(model, cell, side, label))
+        label: _shows_label(model, cell, side, label, looks)
         for label, looks in _by_label(model, cell, side).items()
     }
+
+
+def _shows_label(model: Cells, cell: Cell, side: int, label: Label, looks: list[Look]) -> IntVar:
+    code = str(model.code(label)).replace("-", "minus_")  # a half may be negative
+    return model.shows(cell, looks, SHOWS, SIDE_NAMES[side], code)
+
+
+def _by_label(model: Cells, cell: Cell, side: int) -> dict[Label, list[Look]]:
+    """A cell's candidates, by the label that they show on a side."""
+    looks = defaultdict(list)
+    for look in model.candidates[cell]:
+        looks[look.sides[side]].append(look)
+    return looks
 
 
 def branch_from_a_corner(model: Cells) -> None:
@@ -105,14 +138,3 @@ def branch_from_a_corner(model: Cells) -> None:
             model.cp.add_decision_strategy(literals, CHOOSE_FIRST, SELECT_MAX_VALUE)
         else:
             model.cp.add_decision_strategy([model.choice(cell)], CHOOSE_FIRST, SELECT_MIN_VALUE)
-
-
-def _by_label(model: Cells, cell: Cell, side: int) -> dict[Label, list[Look]]:
-    looks = defaultdict(list)
-    for look in model.candidates[cell]:
-        looks[look.sides[side]].append(look)
-    return looks
-
-
-def _name(model: Cells, cell: Cell, side: int, label: Label) -> str:
-    return f"{name_of(cell)}_{SIDE_NAMES[side]}_is_{model.code(label)}"

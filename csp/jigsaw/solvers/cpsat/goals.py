@@ -1,6 +1,6 @@
-"""Optimise: preferences first, then the most monsters, then a user's own objective."""
+"""Optimise lexicographically: preferences first, then the most monsters, then an objective."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from numbers import Real
 
@@ -14,23 +14,26 @@ from ortools.sat.python.cp_model import (
 
 from csp.base.errors import InputError, excerpt
 from csp.base.watch import Watch
+from csp.jigsaw.rules.form import OBJECTIVE
 from csp.jigsaw.rules.view import Value
-from csp.jigsaw.solvers.cpsat.runner import Runner, Solution
+from csp.jigsaw.solvers.cpsat.relay import Solution
+from csp.jigsaw.solvers.cpsat.runner import Runner
 
 
 def optimise(
-    cp: CpModel, goals: Sequence[Value], runner: Runner, watch: Watch
+    cp: CpModel, goals: Mapping[str, Value], runner: Runner, watch: Watch
 ) -> Generator[Solution]:
     """Ever better solutions. Each goal is maximised, and then held while the next one is."""
-    for goal in goals:
-        stage, best = cp.clone(), None
-        stage.maximize(goal)
+    for name, score in goals.items():
+        stage = cp.clone()
+        stage.maximize(score)
+        best = None
         with closing(runner.solutions(stage, watch)) as solutions:
             for best in solutions:
-                yield Solution(best.values)
+                yield best if name == OBJECTIVE else best._replace(bound=None)
         if best is None:
             return
-        cp.add(goal == value_of(goal, best.values))
+        cp.add(score == value_of(score, best.values))
     if cp.has_objective() or not goals:
         yield from runner.with_overrides(enumerate_all_solutions=False).solutions(cp, watch)
 
@@ -39,29 +42,34 @@ def objective_of(cp: CpModel, values: Sequence[int]) -> float | None:
     """Worked out from the solution, since CP-SAT's own figure has noise in its last digits."""
     if cp.proto.has_floating_point_objective():
         real = cp.proto.floating_point_objective
-        terms = zip(real.vars, real.coeffs, strict=True)
-        return float(real.offset + sum(weight * values[index] for index, weight in terms))
+        return float(real.offset + _weighted_sum(real.vars, real.coeffs, values))
     if not cp.proto.has_objective():
         return None
+    # CP-SAT only minimises. It stores a maximum negated, with a scaling factor of -1.
     whole = cp.proto.objective
-    total = sum(k * values[i] for i, k in zip(whole.vars, whole.coeffs, strict=True))
-    return float((total + whole.offset) * (whole.scaling_factor or 1.0)) + 0.0  # never -0.0
+    scale = whole.scaling_factor or 1.0
+    value = float((whole.offset + _weighted_sum(whole.vars, whole.coeffs, values)) * scale)
+    return value or 0.0  # and never -0.0
 
 
 def value_of(expression: Value, values: Sequence[int]) -> Value:
-    """Raises `IndexError` if it has a variable that is newer than the solution."""
+    """A number for a linear expression, and a `bool` for a comparison."""
     if isinstance(expression, Real):
         return expression
     flat = linear_form(expression)
-    terms = zip(flat.vars, flat.coeffs, strict=True)
-    total = flat.offset + sum(weight * values[variable.index] for variable, weight in terms)
+    indexes = [variable.index for variable in flat.vars]
+    total = flat.offset + _weighted_sum(indexes, flat.coeffs, values)
     return flat.bounds.contains(total) if isinstance(flat, BoundedLinearExpression) else total
 
 
+def _weighted_sum(indexes: Sequence[int], weights: Sequence[float], values: Sequence[int]) -> float:
+    return sum(weight * values[index] for index, weight in zip(indexes, weights, strict=True))
+
+
 def linear_form(expression: Value) -> Value:
-    """The same, as `vars`, `coeffs` and an `offset`."""
+    """The same expression or comparison, as `vars`, `coeffs` and an `offset`."""
     if isinstance(expression, BoundedLinearExpression):
         return expression
     if not isinstance(expression, LinearExpr):
         raise InputError(f"{excerpt(str(expression))} is no expression of the model")
-    return (FlatIntExpr if expression.is_integer() else FlatFloatExpr)(expression)
+    return FlatIntExpr(expression) if expression.is_integer() else FlatFloatExpr(expression)

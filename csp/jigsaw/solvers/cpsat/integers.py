@@ -1,56 +1,67 @@
 """Two encodings of the cell model in which a cell's choice is one integer."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import Domain, IntVar
 
 from csp.base.grid import SIDE_NAMES, Cell, Seam
 from csp.jigsaw.puzzle.tiles import Label
+from csp.jigsaw.solvers.cpsat.ledger import Family
 from csp.jigsaw.solvers.cpsat.variables import Cells
+
+TILE_NUMBER = Family("r{}c{}_tile_number", "The position in the file of the cell's tile, from 0.")
+SEAM = Family("r{}c{}_{}_seam", "The label on the seam at that side of the cell.")
 
 
 def all_different(model: Cells) -> None:
-    number = {tile: k for k, tile in enumerate(model.puzzle.by_id)}
+    # Tiles go by their position in the file, since an id may be too large for CP-SAT.
+    number = {tile: position for position, tile in enumerate(model.puzzle.by_id)}
     tiles = [
-        model.value(cell, "tile_number", lambda look: number[look.tile])
+        model.value(cell, lambda look: number[look.tile], TILE_NUMBER)
         for cell in model.board.cells()
     ]
     model.cp.add_all_different(tiles)
 
 
 def match_by_tables(model: Cells) -> None:
-    """A table for each cell, over its choice and its seams' labels; neighbours share a label."""
-    labels: dict[Cell, list[tuple[int, IntVar]]] = defaultdict(list)
-    exact = _is_exact(model)
+    """A table for each cell lists its choices with their labels, which its neighbours share."""
+    labels: dict[Cell, dict[int, IntVar]] = defaultdict(dict)  # by cell, and then by side
+    is_exact = _labels_meet_their_equals(model)
     for seam in model.seams:
-        ends = [_new_label(model, *seam.ends[0])]
-        ends.append(ends[0] if exact else _new_label(model, *seam.ends[1]))
-        if not exact:
-            model.cp.add_allowed_assignments(ends, _label_pairs(model, seam))
-        for (cell, side), label in zip(seam.ends, ends, strict=True):
-            labels[cell].append((side, label))
-    for cell, columns in labels.items():
+        (cell, side), (other, facing) = seam.ends
+        here = _new_label(model, cell, side)
+        if is_exact:
+            there = here
+        else:
+            there = _new_label(model, other, facing)
+            model.cp.add_allowed_assignments([here, there], _label_pairs(model, seam))
+        labels[cell][side] = here
+        labels[other][facing] = there
+    for cell, by_side in labels.items():
         rows = [
-            (k, *(model.code(look.sides[side]) for side, _ in columns))
-            for k, look in enumerate(model.candidates[cell])
+            [choice, *(model.code(look.sides[side]) for side in by_side)]
+            for choice, look in enumerate(model.candidates[cell])
         ]
-        model.cp.add_allowed_assignments([model.choice(cell), *(v for _, v in columns)], rows)
+        model.cp.add_allowed_assignments([model.choice(cell), *by_side.values()], rows)
 
 
 def match_by_elements(model: Cells) -> None:
     """Each side's label is an element of an array, indexed by the cell's choice; seams equate."""
-    exact = _is_exact(model)
+    is_exact = _labels_meet_their_equals(model)
     for seam in model.seams:
-        one, other = (model.side(*cell, SIDE_NAMES[side]) for cell, side in seam.ends)
-        if exact:
-            model.cp.add(one == other)
-            model.cp.add_linear_expression_in_domain(one, _domain(model, *seam.ends[0]))
+        (cell, side), (other, facing) = seam.ends
+        here = model.side(*cell, SIDE_NAMES[side])
+        there = model.side(*other, SIDE_NAMES[facing])
+        if is_exact:
+            model.cp.add(here == there)
+            codes = [model.code(label) for label in _labels(model, cell, side)]
+            model.cp.add_linear_expression_in_domain(here, Domain.from_values(codes))
         else:
-            model.cp.add_allowed_assignments([one, other], _label_pairs(model, seam))
+            model.cp.add_allowed_assignments([here, there], _label_pairs(model, seam))
 
 
-def _is_exact(model: Cells) -> bool:
+def _labels_meet_their_equals(model: Cells) -> bool:
+    """Under a tolerance or `halves` they do not, and a seam then needs a table of pairs."""
     return all(others == {label} for label, others in model.partners.items())
 
 
@@ -59,15 +70,15 @@ def _labels(model: Cells, cell: Cell, side: int) -> set[Label]:
     return {look.sides[side] for look in model.candidates[cell]} & model.partners.keys()
 
 
-def _domain(model: Cells, cell: Cell, side: int) -> Domain:
-    return Domain.from_values([model.code(label) for label in _labels(model, cell, side)])
-
-
 def _new_label(model: Cells, cell: Cell, side: int) -> IntVar:
     codes = [model.code(label) for label in _labels(model, cell, side)]
-    return model.new(cell, f"{SIDE_NAMES[side]}_seam", codes)
+    return model.new(codes, SEAM, *cell, SIDE_NAMES[side])
 
 
-def _label_pairs(model: Cells, seam: Seam) -> Iterable[tuple[int, int]]:
-    one, other = (_labels(model, cell, side) for cell, side in seam.ends)
-    return [(model.code(a), model.code(b)) for a in one for b in model.partners[a] & other]
+def _label_pairs(model: Cells, seam: Seam) -> list[tuple[int, int]]:
+    here, there = (_labels(model, cell, side) for cell, side in seam.ends)
+    return [
+        (model.code(label), model.code(partner))
+        for label in here
+        for partner in model.partners[label] & there
+    ]

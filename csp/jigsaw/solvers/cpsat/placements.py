@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, Domain, IntVar, LinearExpr
 
-from csp.base.grid import EAST, NORTH, SIDES, SOUTH, STEPS, WEST, Cell, Layout, Placement, Pose
+from csp.base.grid import STEPS, Cell, Layout, Placement, Pose, Rim
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
@@ -15,10 +15,22 @@ from csp.jigsaw.puzzle.graph import Edge
 from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
-from csp.jigsaw.solvers.cpsat.variables import Cells
+from csp.jigsaw.solvers.cpsat.ledger import Family
+from csp.jigsaw.solvers.cpsat.variables import COL, ROW, Cells
+
+POSE = Family("tile{}_{}", "The tile has that pose: r1 is one turn, f1 a flip and a turn.")
+PLACE = Family("tile{}_place", "The number of the tile's cell, in reading order.")
+USED = Family("tile{}_used", "The tile is on the board, and no spare.")
+JOIN = Family("join_{}", "Those two sides are joined.")
+IN_ROW = Family("tile{}_in_row_{}", "The tile lies in that row.")
+IN_COL = Family("tile{}_in_col_{}", "The tile lies in that column.")
+AT = Family("tile{}_at_r{}c{}", "The tile lies in that cell.")
+FIRST = Family("first_is_tile{}_{}", "The top left cell has that tile in that pose.")
 
 
 class Placements(Formulation):
+    """A row, a column and a pose for each tile, and a Boolean for each edge of the graph."""
+
     # Spelling out all-different would rebuild the cell model.
     parameters: ClassVar = {"max_alldiff_domain_size": 1}
 
@@ -31,48 +43,51 @@ class Placements(Formulation):
         candidates: Callable[[], Candidates],
         watch: Watch,
     ) -> None:
-        """`candidates` is called only if a rule asks what lies in a cell."""
+        """`looks` and `pins` are by tile. `candidates` is called if a rule asks about a cell."""
         super().__init__(problem, watch)
-        self._candidates, self._looks = candidates, looks
+        self._candidates = candidates
+        self._looks = looks
+        # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
         self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
+
         self.pose: dict[int, dict[Pose, IntVar]] = {}
-        self.place: dict[int, IntVar] = {}  # a cell's number, in reading order
-        self._axes: dict[int, tuple[IntVar, IntVar]] = {}
-        self._used: dict[int, IntVar] = {}
+        self.place: dict[int, IntVar] = {}
+        self._row: dict[int, IntVar] = {}
+        self._col: dict[int, IntVar] = {}
+        self._used: dict[int, IntVar] = {}  # only where there are spares
         for tile in watch.each(looks):
             self._add_tile(tile, pins.get(tile))
-        self.joined = {edge: self.cp.new_bool_var(f"join_{edge}") for edge in edges}
-        self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
+
+        self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in edges}
+        self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)  # by tile and side
         for edge, joined in self.joined.items():
             for tile, side in edge.ends:
                 self.joins_at[tile, side].append(joined)
                 if problem.has_spares:
                     self.cp.add_implication(joined, self._used[tile])
-        # On a torus, a step off one rim comes in at the other.
-        self._laps = [(-size, 0, size) if problem.wrap else (0,) for size in self.board]
-        self._no_distance = [Domain.from_values(laps) for laps in self._laps]
 
     def _add_tile(self, tile: int, pin: Cell | None) -> None:
-        cp, name, has_spares = self.cp, f"tile{tile}", self.problem.has_spares
-        poses = self.pose[tile] = {
-            look.poses[0]: cp.new_bool_var(f"{name}_{look.poses[0]}")
+        problem, ledger = self.problem, self.ledger
+        self.pose[tile] = {
+            look.poses[0]: ledger.new_bool(POSE, tile, look.poses[0])
             for look in self._looks[tile]
-            if not self.problem.match_seams or self.problem.fits_itself(look)
+            if not problem.match_seams or problem.fits_itself(look)
         }
-        first = pin or ((-1, -1) if has_spares else (0, 0))
-        last = pin or (self.rows - 1, self.cols - 1)
-        row, col = self._axes[tile] = (
-            cp.new_int_var(first[0], last[0], f"{name}_row"),
-            cp.new_int_var(first[1], last[1], f"{name}_col"),
-        )
-        shelf = -len(self.place) - 1 if has_spares else 0  # a spare has a place of its own
-        place = self.place[tile] = cp.new_int_var(shelf, self.board.area - 1, f"{name}_place")
-        in_its_cell = cp.add(place == self.cols * row + col)
-        if not has_spares:
-            cp.add_exactly_one(poses.values())
+        lowest = -1 if problem.has_spares else 0  # a spare is in row -1 and column -1
+        top, left = pin or (lowest, lowest)
+        bottom, right = pin or (self.rows - 1, self.cols - 1)
+        row = self._row[tile] = ledger.new_int(Domain(top, bottom), ROW, tile)
+        col = self._col[tile] = ledger.new_int(Domain(left, right), COL, tile)
+
+        # As a spare, each tile has a place of its own off the board: -1, -2 and so on.
+        shelf = -len(self._row) if problem.has_spares else 0
+        place = self.place[tile] = ledger.new_int(Domain(shelf, self.board.area - 1), PLACE, tile)
+        in_its_cell = self.cp.add(place == self.cols * row + col)
+        if not problem.has_spares:
+            self.cp.add_exactly_one(self.pose[tile].values())
             return
-        used = self._used[tile] = cp.new_bool_var(f"{name}_used")
-        cp.add_exactly_one([~used, *poses.values()])
+        used = self._used[tile] = ledger.new_bool(USED, tile)
+        self.cp.add_exactly_one([~used, *self.pose[tile].values()])
         in_its_cell.only_enforce_if(used)
         self.post([row >= 0, col >= 0], used)
         self.post([row == -1, col == -1, place == shelf], ~used)
@@ -81,141 +96,191 @@ class Placements(Formulation):
 
     def add_step(self, tile: int, side: int, other: int, only_if: IntVar) -> None:
         """The other tile lies one cell from this one, the way that its pose turns this side."""
-        poses = self.pose[tile]
-        steps = [STEPS[pose.moves(side)] for pose in poses]
-        for axis, (start, end) in enumerate(zip(self._axes[tile], self._axes[other], strict=True)):
-            # start + step - end, as one call: this runs for every edge.
-            weights = [1, *(step[axis] for step in steps), -1]
-            distance = LinearExpr.weighted_sum([start, *poses.values(), end], weights)
-            arrives = self.cp.add_linear_expression_in_domain(distance, self._no_distance[axis])
-            arrives.only_enforce_if(only_if)
+        steps = [STEPS[pose.moves(side)] for pose in self.pose[tile]]
+        downs = [down for down, _ in steps]
+        rights = [right for _, right in steps]
+        self._add_move(self._row, downs, self.rows, tile, other).only_enforce_if(only_if)
+        self._add_move(self._col, rights, self.cols, tile, other).only_enforce_if(only_if)
+
+    def _add_move(
+        self, axis: dict[int, IntVar], steps: list[int], length: int, tile: int, other: int
+    ) -> Value:
+        """Along one axis: where the tile is, plus the step of its pose, is where the other is."""
+        variables = [axis[tile], *self.pose[tile].values(), axis[other]]
+        shortfall = LinearExpr.weighted_sum(variables, [1, *steps, -1])
+        return self.cp.add_linear_expression_in_domain(shortfall, self._no_distance[length])
+
+    @cached_property
+    def _no_distance(self) -> dict[int, Domain]:
+        """By the length of an axis."""
+        return {length: Domain.from_values(self._laps(length)) for length in self.board}
+
+    def _laps(self, length: int) -> list[int]:
+        """The distances that are as good as none. On a torus, a whole lap is one of them."""
+        return [-length, 0, length] if self.context.wrap else [0]
 
     def on_rim(self, tile: int) -> list[Value]:
-        """For each direction, a literal: no other tile lies that way."""
-        if self.context.wrap:
-            return [self.all_of(size == 1) for size in (self.rows, self.cols) * 2]
-        return self._at_ends(tile)
+        """For north, east, south and west, a literal: no other tile lies that way."""
+        if not self.context.wrap:
+            return self._at_ends(tile)
+        is_one_row = self.literal(self.rows == 1)
+        is_one_col = self.literal(self.cols == 1)
+        return [is_one_row, is_one_col, is_one_row, is_one_col]
+
+    def _at_ends(self, tile: int) -> list[Value]:
+        """For north, east, south and west, a literal: the tile is at that end of the grid."""
+        return [
+            self._in_row(tile, 0),
+            self._in_col(tile, self.cols - 1),
+            self._in_row(tile, self.rows - 1),
+            self._in_col(tile, 0),
+        ]
 
     def branch_on_the_first_cell(self) -> None:
         """Among spares nothing is forced until one tile is down, and then nearly everything is."""
-        firsts = [
-            self.all_of(self.at(tile, 0, 0), posed)
-            for tile, poses in self.watch.each(self.pose.items())
-            for posed in poses.values()
-        ]
+        firsts = []
+        for tile, poses in self.watch.each(self.pose.items()):
+            for pose, posed in poses.items():
+                conditions = [self.at(tile, 0, 0), posed]
+                firsts.append(self.conjunction(conditions, self.ledger.new_bool(FIRST, tile, pose)))
         self.cp.add_exactly_one(firsts)
         self.cp.add_decision_strategy(firsts, CHOOSE_FIRST, SELECT_MAX_VALUE)
 
-    # For rules; `View` says what each means.
+    # For rules about tiles; `View` says what each means.
 
     def row(self, tile: int) -> IntVar:
-        self.looks_of(tile)
-        return self._axes[tile][0]
+        self.looks_of(tile)  # which refuses an unknown tile
+        return self._row[tile]
 
     def col(self, tile: int) -> IntVar:
         self.looks_of(tile)
-        return self._axes[tile][1]
+        return self._col[tile]
 
     @once
-    def at(self, tile: int, row: int, col: int) -> Value:
-        self.cell(row, col)
-        return self.all_of(self._is(tile, 0, row), self._is(tile, 1, col))
+    def _in_row(self, tile: int, row: int) -> IntVar:
+        return self.reified(self.row(tile) == row, self.ledger.new_bool(IN_ROW, tile, row))
+
+    @once
+    def _in_col(self, tile: int, col: int) -> IntVar:
+        return self.reified(self.col(tile) == col, self.ledger.new_bool(IN_COL, tile, col))
+
+    @once
+    def at(self, tile: int, row: int, col: int) -> IntVar:
+        self.cell(row, col)  # which refuses a cell off the board
+        both = [self._in_row(tile, row), self._in_col(tile, col)]
+        return self.conjunction(both, self.ledger.new_bool(AT, tile, row, col))
 
     def looks_like(self, tile: int, looks: Collection[Look]) -> Value:
+        return self._looks_like(tile, tuple(looks))
+
+    @once
+    def _looks_like(self, tile: int, looks: tuple[Look, ...]) -> IntVar:
         poses = self.pose[tile]
         chosen = [poses[look.poses[0]] for look in looks if look.poses[0] in poses]
-        return self.variable(LinearExpr.sum(chosen), 0, 1, f"tile{tile}_looks")
-
-    def next_to(self, tile: int, side: int, other: int) -> Value:
-        distances = (self.row(other) - self.row(tile), self.col(other) - self.col(tile))
-        steps = (
-            self.any_of(distance == step + lap for lap in laps)
-            for distance, step, laps in zip(distances, STEPS[side], self._laps, strict=True)
-        )
-        return self.all_of(self.used(tile), self.used(other), *steps)
+        return self.posed_variable(tile, looks, LinearExpr.sum(chosen))
 
     def used(self, tile: int) -> Value:
         return self._used[tile] if tile in self._used else super().used(tile)
 
+    def next_to(self, tile: int, side: int, other: int) -> Value:
+        down, right = STEPS[side]
+        rows_apart = self.row(other) - self.row(tile)
+        cols_apart = self.col(other) - self.col(tile)
+        return self.all_of(
+            self.used(tile),
+            self.used(other),
+            self.any_of(rows_apart == down + lap for lap in self._laps(self.rows)),
+            self.any_of(cols_apart == right + lap for lap in self._laps(self.cols)),
+        )
+
     def how_many(self, test: LookTest) -> Value:
-        rims, passes = sorted({self.board.rim(cell) for cell in self.board.cells()}), []
+        rims = sorted({self.board.rim(cell) for cell in self.board.cells()})
+        passes = []
         for tile, looks in self.watch.each(self._looks.items()):
             passing = {rim: [look for look in looks if test(look, rim)] for rim in rims}
-            if all(each == passing[rims[0]] for each in passing.values()):
-                passes.append(self.looks_like(tile, passing[rims[0]]))
+            anywhere = passing[rims[0]]
+            if all(some == anywhere for some in passing.values()):  # so its place is no matter
+                passes.append(self.looks_like(tile, anywhere))
                 continue
             for rim, some in passing.items():
-                ends = (x if on else ~x for x, on in zip(self._at_ends(tile), rim, strict=True))
                 if some:
-                    passes.append(self.all_of(self.looks_like(tile, some), *ends))
+                    passes.append(
+                        self.all_of(self.looks_like(tile, some), self._has_rim(tile, rim))
+                    )
         return LinearExpr.sum(passes)
 
+    def _has_rim(self, tile: int, rim: Rim) -> list[Value]:
+        """Literals that are all true if the tile's cell has just those sides on the rim."""
+        return [
+            at_end if is_on_rim else ~at_end
+            for at_end, is_on_rim in zip(self._at_ends(tile), rim, strict=True)
+        ]
+
+    # For rules about cells. These borrow the cell model's variables, for just the cells asked of.
+
     def tile(self, row: int, col: int) -> Value:
-        return self.cells([self.cell(row, col)]).tile(row, col)
+        return self._tied([self.cell(row, col)]).tile(row, col)
 
     def side(self, row: int, col: int, side: str) -> Value:
-        return self.cells([self.cell(row, col)]).side(row, col, side)
+        return self._tied([self.cell(row, col)]).side(row, col, side)
 
     def pixel(self, row: int, col: int) -> Value:
-        return self.cells([self.locate(row, col)[0]]).pixel(row, col)
+        cell, _ = self.locate(row, col)
+        return self._tied([cell]).pixel(row, col)
 
     def monsters(self) -> Value:
-        return self.cells(list(self.board.cells())).monsters()
+        return self._tied(list(self.board.cells())).monsters()
 
-    def cells(self, wanted: Collection[Cell]) -> Cells:
-        """The cell model's variables, with those of some cells tied to the tiles' places."""
+    def _tied(self, cells: Collection[Cell]) -> Cells:
         self._cells.watch = self.watch
-        for cell in wanted:
+        for cell in cells:
             self._tie(cell)
         return self._cells
 
-    # For the solver.
-
-    def decode(self, values: Sequence[int]) -> Layout:
-        laid = {
-            values[self.place[tile].index]: Placement(tile, *pose)
-            for tile, poses in self.pose.items()
-            for pose, posed in poses.items()
-            if values[posed.index]
-        }
-        return self.board.in_rows(laid[place] for place in range(self.board.area))
-
-    def literals_for(self, layout: Layout) -> list[Value] | None:
-        looks = self.puzzle.arranged(layout).items()
-        if any(look.poses[0] not in self.pose[look.tile] for _, look in looks):
-            return None
-        posed = [self.pose[look.tile][look.poses[0]] for _, look in looks]
-        return [*posed, *(self.at(look.tile, *cell) for cell, look in looks)]
-
-    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
-        yield from zip(self._axes[look.tile], cell, strict=True)
-        yield from ((posed, pose == look.poses[0]) for pose, posed in self.pose[look.tile].items())
-
-    def open_choices(self) -> int:
-        return 1 + len(self.joined) - self.seam_count
-
-    def is_rigid(self) -> bool:
-        # With no edge to spare, all are joined, and each fixes one tile from the other.
-        if self.problem.has_spares or self.context.wrap or not self.problem.match_seams:
-            return False
-        return len(self.joined) == self.seam_count and all(e.way != "either" for e in self.joined)
-
-    @once
-    def _is(self, tile: int, axis: int, value: int) -> Value:
-        return self.all_of((self.row(tile), self.col(tile))[axis] == value)
-
-    def _at_ends(self, tile: int) -> list[Value]:
-        ends = {NORTH: (0, 0), EAST: (1, self.cols - 1), SOUTH: (0, self.rows - 1), WEST: (1, 0)}
-        return [self._is(tile, *ends[side]) for side in SIDES]
-
     @cached_property
     def _cells(self) -> Cells:
-        cells = Cells(self.problem, self._candidates(), {}, self.watch)
-        cells.cp = self.cp
-        return cells
+        return Cells(self.problem, self._candidates(), {}, self.watch, ledger=self.ledger)
 
     @once
     def _tie(self, cell: Cell) -> None:
-        for look, literal in self._cells.literals(cell).items():
+        """If the cell holds a look, then that tile lies there in that pose."""
+        for look, is_held in self._cells.literals(cell).items():
             posed = self.pose[look.tile].get(look.poses[0], False)
-            self.post([self.at(look.tile, *cell), posed], literal)
+            self.post([self.at(look.tile, *cell), posed], is_held)
+
+    # For the solver.
+
+    def contents(self, values: Sequence[int]) -> dict[Cell, list[Placement]]:
+        contents: dict[Cell, list[Placement]] = {cell: [] for cell in self.board.cells()}
+        for tile, poses in self.pose.items():
+            cell = values[self._row[tile].index], values[self._col[tile].index]
+            for pose, posed in poses.items():
+                if values[posed.index]:  # a spare has no pose
+                    contents[cell].append(Placement(tile, *pose))
+        return contents
+
+    def literals_for(self, layout: Layout) -> list[Value] | None:
+        looks = self.puzzle.arranged(layout)
+        if any(look.poses[0] not in self.pose[look.tile] for look in looks.values()):
+            return None
+        posed = [self.pose[look.tile][look.poses[0]] for look in looks.values()]
+        placed = [self.at(look.tile, *cell) for cell, look in looks.items()]
+        return posed + placed
+
+    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
+        row, col = cell
+        yield self._row[look.tile], row
+        yield self._col[look.tile], col
+        for pose, posed in self.pose[look.tile].items():
+            yield posed, int(pose == look.poses[0])
+
+    def open_choices(self) -> int:
+        """The edges to spare, and one more choice: where the first tile goes."""
+        return len(self.joined) - self.seam_count + 1
+
+    def is_rigid(self) -> bool:
+        """With no edge to spare, all are joined, and each fixes one tile from the other."""
+        if self.problem.has_spares or self.context.wrap or not self.problem.match_seams:
+            return False
+        has_two_ways = any(edge.way == "either" for edge in self.joined)
+        return len(self.joined) == self.seam_count and not has_two_ways

@@ -7,14 +7,12 @@ use, and they are tied together if both are. Everything that a rule can ask is d
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import starmap
-from operator import attrgetter
 
 from ortools.sat.python.cp_model import Domain, IntVar, LinearExpr
 
 from csp.base import limits
 from csp.base.errors import InputError
-from csp.base.grid import Cell, Layout
+from csp.base.grid import Cell, Layout, Placement
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
@@ -26,9 +24,24 @@ from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import LARGEST, Label, Look
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
+from csp.jigsaw.solvers.cpsat.ledger import DEFINITIONS, Family, Ledger
+
+# In the name of a cell's variable, the first two blanks are its row and its column.
+CANDIDATE = Family("r{}c{}_{}", "The cell holds that tile in that pose.")
+CHOICE = Family("r{}c{}_choice", "Which of its candidates the cell holds, counted from 0.")
+TILE = Family("r{}c{}_tile", "The id of the tile in the cell.")
+SIDE = Family("r{}c{}_{}", "The label that the cell shows on that side.")
+HAS = Family("r{}c{}_has_{}", "The cell holds that tile, in any pose.")
+ONE_OF = Family("r{}c{}_one_of_{n}", "The cell holds one of some candidates.")
+ROW = Family("tile{}_row", "The row in which the tile lies.")
+COL = Family("tile{}_col", "The column in which the tile lies.")
+MONSTER = Family("monster_{n}", "A monster lies at one place in the picture.")
+MONSTERS = Family("monsters", "How many monsters the picture has.")
 
 
 class Cells(Formulation):
+    """A choice among its candidates for each cell. `cells.py` has the constraints."""
+
     def __init__(
         self,
         problem: Problem,
@@ -36,17 +49,20 @@ class Cells(Formulation):
         partners: Partners,
         watch: Watch,
         twins: Twins | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         """Given `twins`, the first tile of each kind stands for all, until a layout is decoded."""
-        super().__init__(problem, watch)
+        super().__init__(problem, watch, ledger)
         self.twins = twins or Twins(problem.puzzle, ())
         if self.twins.kinds:
             candidates = {
-                cell: list(dict.fromkeys(map(self.twins.first, looks)))
+                cell: list(dict.fromkeys(self.twins.first(look) for look in looks))
                 for cell, looks in watch.each(candidates.items())
             }
         limits.CANDIDATES.check(size(candidates))
-        self.candidates, self.partners, self.seams = candidates, partners, problem.seams
+        self.candidates = candidates
+        self.partners = partners
+        self.seams = problem.seams
         self._literals: dict[Cell, dict[Look, IntVar]] = {}
         self._choices: dict[Cell, IntVar] = {}
 
@@ -56,61 +72,91 @@ class Cells(Formulation):
         """A Boolean for each of a cell's candidates, of which exactly one is true."""
         if cell not in self._literals:
             self.watch.tick()
-            new, place = self.cp.new_bool_var, name_of(cell)
-            literals = {look: new(f"{place}_{describe(look)}") for look in self.candidates[cell]}
-            self._literals[cell] = literals
-            self.cp.add_exactly_one(literals.values())
-            self._tie(cell)
+            self._literals[cell] = {
+                look: self.ledger.new_bool(CANDIDATE, *cell, _name_of(look))
+                for look in self.candidates[cell]
+            }
+            with self.ledger.under(DEFINITIONS):
+                self.cp.add_exactly_one(self._literals[cell].values())
+                self._tie_both_forms(cell)
         return self._literals[cell]
 
     def choice(self, cell: Cell) -> IntVar:
         """The position, in `candidates[cell]`, of the look that a cell holds."""
         if cell not in self._choices:
-            self._choices[cell] = self.new(cell, "choice", range(len(self.candidates[cell])))
-            self._tie(cell)
+            self._choices[cell] = self.new(range(len(self.candidates[cell])), CHOICE, *cell)
+            with self.ledger.under(DEFINITIONS):
+                if not self.candidates[cell]:
+                    self.post(False)
+                self._tie_both_forms(cell)
         return self._choices[cell]
+
+    def _tie_both_forms(self, cell: Cell) -> None:
+        if cell in self._literals and cell in self._choices:
+            self.cp.add_map_domain(self._choices[cell], list(self._literals[cell].values()))
 
     def has_literals(self, cell: Cell) -> bool:
         return cell in self._literals
 
-    def new(self, cell: Cell, name: str, values: Collection[int]) -> IntVar:
-        """A variable over some values. The caller must tie it to the cell's choice."""
+    def new(self, values: Collection[int], family: Family, *parts: object) -> IntVar:
+        """A variable over some values. The caller must tie it to the rest."""
         self.watch.tick()
-        domain = Domain.from_values(list(values) or [0])
-        return self.cp.new_int_var_from_domain(domain, f"{name_of(cell)}_{name}")
+        # CP-SAT refuses an empty domain. Whoever has no values has a constraint that fails, too.
+        return self.ledger.new_int(Domain.from_values(list(values) or [0]), family, *parts)
 
-    def value(self, cell: Cell, name: str, of: Callable[[Look], int]) -> IntVar:
-        """A variable, made once for each name, that equals `of` the look in a cell."""
-        if (cell, name) not in self.made:
-            values = [of(look) for look in self.candidates[cell]]
-            variable = self.made[cell, name] = self.new(cell, name, values)
-            if cell in self._literals:
-                literals = list(self._literals[cell].values())
-                self.cp.add(variable == LinearExpr.weighted_sum(literals, values))
-            elif values:
-                self.cp.add_element(self.choice(cell), values, variable)
-        return self.made[cell, name]  # type: ignore[no-any-return]
+    def value(self, cell: Cell, of: Callable[[Look], int], family: Family, *parts: str) -> IntVar:
+        """A variable that equals `of` the look in a cell."""
+        values = tuple(of(look) for look in self.candidates[cell])
+        return self._value(cell, values, family, parts)
 
-    def shows(self, cell: Cell, looks: Sequence[Look], name: str = "") -> IntVar:
+    @once
+    def _value(
+        self, cell: Cell, values: tuple[int, ...], family: Family, parts: tuple[str, ...]
+    ) -> IntVar:
+        variable = self.new(values, family, *cell, *parts)
+        if cell in self._literals:
+            literals = list(self._literals[cell].values())
+            self.cp.add(variable == LinearExpr.weighted_sum(literals, values))
+        elif values:
+            self.cp.add_element(self.choice(cell), values, variable)
+        return variable
+
+    def shows(
+        self, cell: Cell, looks: Sequence[Look], family: Family = ONE_OF, *parts: object
+    ) -> IntVar:
         """A literal: the cell holds one of these candidates."""
         self.watch.tick()
-        literals = self._literals.get(cell)
-        if literals is not None and len(looks) == 1:
-            return literals[looks[0]]
-        shown = self.cp.new_bool_var(name or f"{name_of(cell)}_set{len(self.cp.proto.variables)}")
-        if literals is not None or not looks:
+        if cell in self._literals and len(looks) == 1:
+            return self._literals[cell][looks[0]]
+        shown = self.ledger.new_bool(family, *cell, *parts)
+        if cell in self._literals or not looks:
             self.cp.add_exactly_one([~shown, *(self._literals[cell][look] for look in looks)])
             return shown
-        wanted, choice = set(looks), self.choice(cell)
-        inside = Domain.from_values([k for k, x in enumerate(self.candidates[cell]) if x in wanted])
-        self.cp.add_linear_expression_in_domain(choice, inside).only_enforce_if(shown)
-        self.cp.add_linear_expression_in_domain(choice, inside.complement()).only_enforce_if(~shown)
+        wanted = set(looks)
+        positions = [k for k, look in enumerate(self.candidates[cell]) if look in wanted]
+        among = Domain.from_values(positions)
+        choice = self.choice(cell)
+        self.cp.add_linear_expression_in_domain(choice, among).only_enforce_if(shown)
+        self.cp.add_linear_expression_in_domain(choice, among.complement()).only_enforce_if(~shown)
         return shown
+
+    @once
+    def _holds(self, cell: Cell, looks: tuple[Look, ...]) -> IntVar:
+        """The same as `shows`, for sets of candidates that are asked about again and again."""
+        return self.shows(cell, looks)
 
     def homes(self, tile: int) -> dict[Cell, list[Look]]:
         """The cells that a tile can lie in, with its looks in each."""
-        self.looks_of(tile)
+        self.looks_of(tile)  # which refuses an unknown tile
         return self._homes[tile]
+
+    @cached_property
+    def _homes(self) -> dict[int, dict[Cell, list[Look]]]:
+        homes: dict[int, dict[Cell, list[Look]]] = defaultdict(dict)
+        for cell, looks in self.candidates.items():
+            for look in looks:
+                homes[look.tile].setdefault(cell, []).append(look)
+        return homes
 
     def code(self, label: Label) -> int:
         """The value that `side` gives a label."""
@@ -118,43 +164,54 @@ class Cells(Formulation):
 
     # For rules; `View` says what each means.
 
+    @once
     def tile(self, row: int, col: int) -> IntVar:
         cell = self.cell(row, col)
         if any(look.tile > LARGEST for look in self.candidates[cell]):
             raise InputError("tile ids above 2**40 are too large for CP-SAT; use model.at")
-        return self.value(cell, "tile", attrgetter("tile"))
+        return self.value(cell, lambda look: look.tile, TILE)
 
+    @once
     def side(self, row: int, col: int, side: str) -> IntVar:
         index = self.direction(side)
-        return self.value(self.cell(row, col), side, lambda look: self.code(look.sides[index]))
+        return self.value(
+            self.cell(row, col), lambda look: self.code(look.sides[index]), SIDE, side
+        )
 
     @once
     def at(self, tile: int, row: int, col: int) -> IntVar:
         cell = self.cell(row, col)
-        return self.shows(cell, self.homes(tile).get(cell, []), f"{name_of(cell)}_has_{tile}")
+        return self.shows(cell, self.homes(tile).get(cell, []), HAS, tile)
 
     @once
     def row(self, tile: int) -> IntVar:
+        # Counted from 1, the sum is 0 for a spare, whose row is to be -1.
         from_one = sum((row + 1) * self.at(tile, row, col) for row, col in self.homes(tile))
-        return self.variable(from_one - 1, -1, self.rows - 1, f"tile{tile}_row")
+        return self.variable(from_one - 1, -1, self.rows - 1, ROW, tile)
 
     @once
     def col(self, tile: int) -> IntVar:
         from_one = sum((col + 1) * self.at(tile, row, col) for row, col in self.homes(tile))
-        return self.variable(from_one - 1, -1, self.cols - 1, f"tile{tile}_col")
+        return self.variable(from_one - 1, -1, self.cols - 1, COL, tile)
 
     def looks_like(self, tile: int, looks: Collection[Look]) -> IntVar:
-        fitting = {c: [x for x in there if x in looks] for c, there in self.homes(tile).items()}
-        places = [self.shows(cell, some) for cell, some in fitting.items() if some]
-        return self.variable(LinearExpr.sum(places), 0, 1, f"tile{tile}_looks")
+        return self._looks_like(tile, tuple(looks))
+
+    @once
+    def _looks_like(self, tile: int, looks: tuple[Look, ...]) -> IntVar:
+        places = []
+        for cell, candidates in self.homes(tile).items():
+            if fitting := [look for look in candidates if look in looks]:
+                places.append(self.shows(cell, fitting))
+        return self.posed_variable(tile, looks, LinearExpr.sum(places))
 
     def next_to(self, tile: int, side: int, other: int) -> Value:
-        return self.any_of(
-            self.all_of(self.at(tile, *cell), self.at(other, *beyond))
-            for cell in self.homes(tile)
-            for direction, beyond in self.board.neighbours(cell, self.context.wrap)
-            if direction == side and beyond in self.homes(other)
-        )
+        pairs = []
+        for cell in self.homes(tile):
+            beyond = dict(self.board.neighbours(cell, self.context.wrap)).get(side)
+            if beyond in self.homes(other):
+                pairs.append(self.all_of(self.at(tile, *cell), self.at(other, *beyond)))
+        return self.any_of(pairs)
 
     def how_many(self, test: LookTest) -> Value:
         passes = []
@@ -172,41 +229,53 @@ class Cells(Formulation):
 
     @once
     def monsters(self) -> IntVar:
-        most, counts, terms = self.picture_size().area, [], 0
-        monster = self.context.monster
+        most = self.picture_size().area
+        counts = []  # for each orientation of the monster
+        terms = 0
         for sightings in open_sightings(
-            self.puzzle, self.board, self.candidates, monster, self.watch
+            self.puzzle, self.board, self.candidates, self.context.monster, self.watch
         ):
-            terms += sum(len(looks) for parts in sightings for _, looks in parts)
+            terms += sum(len(looks) for needs in sightings for _, looks in needs)
             limits.MONSTER_TERMS.check(terms)
-            seen = [self.all_of(starmap(self._holds, parts)) for parts in sightings if parts]
-            counts.append(LinearExpr.sum(seen) + sightings.count([]))
-        monsters = self.cp.new_int_var(0, most, "monsters")
+            counts.append(LinearExpr.sum([self._is_seen(needs) for needs in sightings]))
+        monsters = self.ledger.new_int(Domain(0, most), MONSTERS)
         self.cp.add_max_equality(monsters, counts)
         return monsters
 
+    def _is_seen(self, needs: Sequence[tuple[Cell, tuple[Look, ...]]]) -> Value:
+        """1 if each of some cells holds one of the looks that a monster needs there."""
+        literals = [self._holds(cell, looks) for cell, looks in needs]
+        if not literals:  # the monster is there whatever is chosen
+            return 1
+        if len(literals) == 1:
+            return literals[0]
+        return self.conjunction(literals, self.ledger.new_bool(MONSTER))
+
     # For the solver.
 
-    def decode(self, values: Sequence[int]) -> Layout:
-        def held(cell: Cell) -> Look:
-            if cell in self._literals:
-                return next(look for look, x in self._literals[cell].items() if values[x.index])
-            return self.candidates[cell][values[self._choices[cell].index]]
+    def contents(self, values: Sequence[int]) -> dict[Cell, list[Placement]]:
+        cells = list(self.board.cells())
+        looks = self.twins.with_ids(self._held(cell, values) for cell in cells)
+        return {cell: [look.placement] for cell, look in zip(cells, looks, strict=True)}
 
-        looks = self.twins.with_ids(map(held, self.board.cells()))
-        return self.board.in_rows(look.placement for look in looks)
+    def _held(self, cell: Cell, values: Sequence[int]) -> Look:
+        if cell in self._literals:
+            return next(look for look, held in self._literals[cell].items() if values[held.index])
+        return self.candidates[cell][values[self._choices[cell].index]]
 
     def literals_for(self, layout: Layout) -> list[Value] | None:
-        looks = [(cell, self.twins.first(x)) for cell, x in self.puzzle.arranged(layout).items()]
-        if any(look not in self.candidates[cell] for cell, look in looks):
+        looks = {
+            cell: self.twins.first(look) for cell, look in self.puzzle.arranged(layout).items()
+        }
+        if any(look not in self.candidates[cell] for cell, look in looks.items()):
             return None
-        return [
-            self._holds(cell, (look,)) for cell, look in looks if len(self.candidates[cell]) > 1
-        ]
+        open_cells = [cell for cell in looks if len(self.candidates[cell]) > 1]
+        return [self._holds(cell, (looks[cell],)) for cell in open_cells]
 
     def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
         if cell in self._literals:
-            yield from ((literal, each is look) for each, literal in self._literals[cell].items())
+            for candidate, literal in self._literals[cell].items():
+                yield literal, int(candidate is look)
         elif look in self.candidates[cell]:
             yield self._choices[cell], self.candidates[cell].index(look)
 
@@ -216,27 +285,7 @@ class Cells(Formulation):
     def size(self) -> dict[str, int]:
         return {"candidates": size(self.candidates), **super().size()}
 
-    @once
-    def _holds(self, cell: Cell, looks: tuple[Look, ...]) -> IntVar:
-        return self.shows(cell, looks)
 
-    def _tie(self, cell: Cell) -> None:
-        if cell in self._literals and cell in self._choices:
-            self.cp.add_map_domain(self._choices[cell], list(self._literals[cell].values()))
-
-    @cached_property
-    def _homes(self) -> dict[int, dict[Cell, list[Look]]]:
-        homes: dict[int, dict[Cell, list[Look]]] = defaultdict(dict)
-        for cell, looks in self.candidates.items():
-            for look in looks:
-                homes[look.tile].setdefault(cell, []).append(look)
-        return homes
-
-
-def name_of(cell: Cell) -> str:
-    return f"r{cell[0]}c{cell[1]}"
-
-
-def describe(look: Look) -> str:
-    turns, flipped = look.poses[0]
-    return f"tile{look.tile}_turns{turns}{'_flipped' if flipped else ''}"
+def _name_of(look: Look) -> str:
+    name = f"tile{look.tile}_turns{look.turns}"
+    return f"{name}_flipped" if look.flipped else name

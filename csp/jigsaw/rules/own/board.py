@@ -4,17 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from csp.base.errors import InputError
 from csp.base.grid import Size
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.jigsaw.rules.values import Number, Scope, Term, Truth, known, plain
-from csp.jigsaw.rules.view import NotModelledError, Value, View, flattened
+from csp.jigsaw.rules.view import Value, View, flattened
 
 N = TypeVar("N")  # a number
 C = TypeVar("C")  # a condition: 0 or 1, and negated by `~`
 
+Question = Callable[..., Value]  # a method of a `View`
+Bounds = tuple[int, int]  # the least and the most that a number can be
+
 
 class Members(ABC, Generic[N, C]):
+    """What a user can ask about a layout. A subclass says what sort of thing the answers are."""
+
     _view: View
 
     @property
@@ -44,85 +47,90 @@ class Members(ABC, Generic[N, C]):
 
     def tile(self, row: int, col: int) -> N:
         """The id of the tile in the cell at `row`, `col`."""
-        return self._number(lambda: self._view.tile(row, col), *self.puzzle.id_range)
+        return self._number(self.puzzle.id_range, self._view.tile, row, col)
 
     def side(self, row: int, col: int, side: str) -> N:
         """The label that the cell at `row`, `col` shows on a `side`, such as "east"."""
-        return self._number(lambda: self._view.side(row, col, side), *self.puzzle.code_range)
+        return self._number(self.puzzle.code_range, self._view.side, row, col, side)
 
     def row(self, tile: int) -> N:
         """The row in which `tile` lies; -1 for a spare."""
-        return self._number(lambda: self._view.row(tile), self._first_place, self.rows - 1)
+        return self._number((self._first_place, self.rows - 1), self._view.row, tile)
 
     def col(self, tile: int) -> N:
         """The column in which `tile` lies; -1 for a spare."""
-        return self._number(lambda: self._view.col(tile), self._first_place, self.cols - 1)
+        return self._number((self._first_place, self.cols - 1), self._view.col, tile)
 
     def turns(self, tile: int) -> N:
         """The clockwise quarter turns of `tile`; 0 for a spare."""
-        return self._number(lambda: self._view.turns(tile), 0, 3)
+        return self._number((0, 3), self._view.turns, tile)
 
     def monsters(self) -> N:
         """How many monsters the picture has, in the orientation that shows most."""
-        return self._number(self._view.monsters, 0, self._view.picture_size().area)
+        return self._number((0, self._view.picture_size().area), self._view.monsters)
 
     def at(self, tile: int, row: int, col: int) -> C:
         """Whether `tile` lies in the cell at `row`, `col`."""
-        return self._condition(lambda: self._view.at(tile, row, col))
+        return self._condition(self._view.at, tile, row, col)
 
     def beside(self, tile: int, row: int, col: int) -> C:
         """Whether `tile` lies in a cell that shares a seam with the one at `row`, `col`."""
-        return self._condition(lambda: self._view.beside(tile, row, col))
+        return self._condition(self._view.beside, tile, row, col)
 
     def flipped(self, tile: int) -> C:
         """Whether `tile` is flipped. A spare is not."""
-        return self._condition(lambda: self._view.flipped(tile))
+        return self._condition(self._view.flipped, tile)
 
     def used(self, tile: int) -> C:
         """Whether `tile` is on the board, and no spare."""
-        return self._condition(lambda: self._view.used(tile))
+        return self._condition(self._view.used, tile)
 
     def pixel(self, row: int, col: int) -> C:
         """Whether the joined picture has `#` at `row`, `col`."""
-        return self._condition(lambda: self._view.pixel(row, col))
+        return self._condition(self._view.pixel, row, col)
 
     def holds(self, rule: str) -> C:
         """Whether `rule` holds, given as it would be typed."""
-        return self._condition(lambda: self._view.holds(rule))
+        return self._condition(self._view.holds, rule)
 
     def all_of(self, *conditions: object) -> C:
         """Whether all the `conditions` hold. Each may also be an iterable of them."""
-        given = [self._operand(each) for each in flattened(conditions)]
-        return self._condition(lambda: self._view.all_of(given))
+        return self._all_of(list(flattened(conditions)))
 
     def any_of(self, *conditions: object) -> C:
         """Whether one or more of the `conditions` hold. Each may also be an iterable of them."""
-        given = [self._operand(each) for each in flattened(conditions)]
-        return self._condition(lambda: self._view.any_of(given))
+        return self._any_of(list(flattened(conditions)))
 
     def max(self, *values: N | C | int | Iterable[N | C | int]) -> N:
         """The greatest of the `values`, or of one iterable. Unlike `max`, it can be modelled."""
-        return self._extreme(max, list(flattened(values)))
+        return self._max(_one_or_more(values))
 
     def min(self, *values: N | C | int | Iterable[N | C | int]) -> N:
         """The least of the `values`, or of one iterable. Unlike `min`, it can be modelled."""
-        return self._extreme(min, list(flattened(values)))
+        return self._min(_one_or_more(values))
 
     @property
     def _first_place(self) -> int:
-        return -1 if len(self.puzzle.tiles) > self.board.area else 0
-
-    def _operand(self, condition: object) -> Value:
-        return condition
+        has_spares = len(self.puzzle.tiles) > self.board.area
+        return -1 if has_spares else 0
 
     @abstractmethod
-    def _number(self, make: Callable[[], Value], least: int, most: int) -> N: ...
+    def _number(self, bounds: Bounds, question: Question, *arguments: Any) -> N: ...
 
     @abstractmethod
-    def _condition(self, make: Callable[[], Value]) -> C: ...
+    def _condition(self, question: Question, *arguments: Any) -> C: ...
 
     @abstractmethod
-    def _extreme(self, choose: Callable[..., Any], values: list[Value]) -> N: ...
+    def _all_of(self, conditions: list[Any]) -> C: ...
+
+    @abstractmethod
+    def _any_of(self, conditions: list[Any]) -> C: ...
+
+    @abstractmethod
+    def _max(self, values: list[Any]) -> N: ...
+
+    @abstractmethod
+    def _min(self, values: list[Any]) -> N: ...
 
 
 class Board(Members[int, bool]):
@@ -131,33 +139,9 @@ class Board(Members[int, bool]):
     A comparison gives a condition, which is 0 or 1 and is negated by `~`.
     """
 
-    def __init__(self, view: View, scope: Scope | None) -> None:
-        """With a `scope` the members are terms, and without one they are numbers."""
-        self._view, self._scope = view, scope
 
-    def _number(self, make: Callable[[], Value], least: int, most: int) -> Any:
-        return Term(self._scope, make(), least, most) if self._scope else Number(make())
-
-    def _condition(self, make: Callable[[], Value]) -> Any:
-        if self._scope is None:
-            return Truth(make())
-        try:
-            return self._scope.condition(make())
-        except NotModelledError as error:  # of a rule within `holds`
-            self._scope.signal = error
-            raise
-
-    def _extreme(self, choose: Callable[..., Any], values: list[Value]) -> Any:
-        if self._scope is None or not values:
-            return known(choose(values))
-        return self._scope.maximum(values) if choose is max else self._scope.minimum(values)
-
-    def _operand(self, condition: object) -> Value:
-        if isinstance(condition, Term):
-            return condition.expression
-        if type(condition) is int and condition in (~0, ~1):
-            raise InputError(f"{condition} is no condition; {PLAIN_BOOL}")
-        return bool(plain(condition))
-
-
-PLAIN_BOOL = "~ makes -1 or -2 of a plain True or False, so write 'not' there"
+def _one_or_more(values: Iterable[object]) -> list[Any]:
+    listed = list(flattened(values))
+    if not listed:
+        raise ValueError("max and min need at least one value")
+    return listed

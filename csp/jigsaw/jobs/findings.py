@@ -1,0 +1,67 @@
+"""Report a solution that is no layout, which a user's experiment on the model has let in."""
+
+from dataclasses import replace
+from typing import cast
+
+from csp.base.errors import plural
+from csp.base.grid import AS_GIVEN, Cell, Layout, Placement
+from csp.jigsaw.jobs.pictures import scene_of
+from csp.jigsaw.jobs.report import MOST_FAULTS_NAMED
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import broken_seams, misused_tiles, rule_faults
+from csp.result import AnyReport, Result
+
+
+def with_false_solution(
+    report: AnyReport, problem: Problem, contents: dict[Cell, list[Placement]]
+) -> AnyReport:
+    """`contents` has what the solution puts in each cell, which may be no tile or several."""
+    board = problem.board
+    shown = {cell: placements[0] for cell, placements in contents.items() if placements}
+    empty = frozenset(contents.keys() - shown.keys())
+    filler = problem.puzzle.tiles[0].placed(AS_GIVEN)  # for an empty cell; it is never shown
+    filled = board.in_rows(shown.get(cell, filler) for cell in board.cells())
+
+    faults = _cell_faults(contents)
+    faults += misused_tiles(problem.puzzle, [placement.tile for placement in shown.values()])
+    if not faults:
+        faults += rule_faults(problem, filled)
+    broken = []
+    if problem.match_seams:
+        broken = [seam for seam in broken_seams(problem, filled) if empty.isdisjoint(seam.cells)]
+    faults += [f"broken seam: {seam}" for seam in broken]
+    if len(faults) > MOST_FAULTS_NAMED:
+        more = plural(len(faults) - MOST_FAULTS_NAMED, "more fault")
+        faults[MOST_FAULTS_NAMED:] = [f"and {more}"]
+
+    cause = _cause(problem)
+    report = replace(
+        report,
+        status="disagreement",
+        cause=cause,
+        reasons=[cause, *faults],
+        layout=cast(Layout, board.in_rows(shown.get(cell) for cell in board.cells())),
+        scene=scene_of(problem, filled, broken, empty),
+    )
+    if isinstance(report, Result):
+        return replace(report, check="disagrees", broken=broken, mismatches=len(broken))
+    return report
+
+
+def _cell_faults(contents: dict[Cell, list[Placement]]) -> list[str]:
+    faults = []
+    for (row, col), placements in contents.items():
+        if not placements:
+            faults.append(f"cell {row},{col} is empty")
+        elif len(placements) > 1:
+            tiles = ", ".join(str(placement.tile) for placement in placements)
+            faults.append(f"cell {row},{col} has {len(placements)} tiles: {tiles}")
+    return faults
+
+
+def _cause(problem: Problem) -> str:
+    model = f"the {problem.own_encoding.name} encoding" if problem.own_encoding else "the model"
+    finding = f"{model} admits a solution that is no layout"
+    if problem.left_out:
+        return f"without {' and '.join(sorted(problem.left_out))}, {finding}"
+    return finding

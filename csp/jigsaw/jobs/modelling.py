@@ -1,0 +1,26 @@
+"""Build the CP-SAT model that a solve would build, without solving it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from csp.base.watch import Watch
+from csp.jigsaw.jobs.boards import choose_board
+from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.jobs.prepare import Request
+
+if TYPE_CHECKING:
+    from csp.jigsaw.solvers.cpsat.formulation import Formulation
+
+
+def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formulation:
+    problem = request.problem_on(choose_board(request, watch).board)
+    problem = replace(problem, match_seams=match_seams)
+    if problem.judged:
+        raise problem.judged.refused("a csp.Model or an export")
+    dispatcher = Dispatcher(replace(request.options, solver="cpsat"))
+    strategy = dispatcher.strategy(problem, watch)
+    for warning in strategy.warnings:
+        watch.warn(warning)
+    return dispatcher.cpsat(strategy, watch).model(problem, watch)

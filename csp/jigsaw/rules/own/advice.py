@@ -1,0 +1,71 @@
+"""Why a line of a user's function cannot be modelled, and what to write there instead."""
+
+import re
+
+from csp.base.usercode import line_of, source_line
+from csp.jigsaw.rules.view import NotModelledError
+
+# What to write, by what the function did with a term. The first two depend on the line.
+TRUTH = "the truth of a value"
+HASH = "the hash of a value"
+INDEX = "sum(v * (x == k) for k, v in enumerate(values)) for values[x]"
+POWER = "a product, such as x * x for x ** 2"
+FRACTION = "// or a product for /, and whole numbers only"
+SHIFT = "* or // by a power of two for << and >>"
+TEXT = "arithmetic for text, such as x % 10 for the last digit"
+BIT_OPERATOR = "& | ^ between conditions only, each in brackets, as in (x == 0) & (y == 0)"
+ZERO_DIVISOR = "a divisor that cannot be 0, such as x + 1"
+ARGUMENT = "a plain number for each tile, row and column, and choose among them with board.at"
+NO_CONDITION = "a condition as its result, such as x == 1"
+ONLY_OPERATORS = "it with + - * // %, abs, sum, comparisons and ~ & | ^ alone"
+
+_MEMBERSHIP = "board.any_of(x == v for v in values) for 'x in values'"
+_IN_OUTSIDE_A_LOOP = r"^(?!.*\bfor\b).*\bin\b|\bin\b.*\bin\b"  # the only `in`, or one of two
+
+# Python takes the truth of a value for each of these, so the line must show which it was.
+_FOR_TRUTH = {
+    r"\band\b|\ball\(": "(a) & (b) or board.all_of(a, b) for and",
+    r"\bor\b|\bany\(": "(a) | (b) or board.any_of(a, b) for or",
+    r"\bnot\b": "~(a) for not",
+    r"\bif\b": "~(a) | (b) for 'if a, then b'",
+    r"[<>]=?[^<>&|]*[<>]": "(a < b) & (b < c) for a < b < c",
+    r"(?<!\.)\b(max|min|sorted)\(": "board.max and board.min for max, min and sorted",
+    _IN_OUTSIDE_A_LOOP: _MEMBERSHIP,
+}
+
+
+class NeedsValue(BaseException):
+    """A term was asked for its value. It gets through a user's `except Exception`."""
+
+    def __init__(self, instead: str) -> None:
+        super().__init__()
+        self.instead = instead
+
+
+class TooLarge(NeedsValue):
+    """A term could be larger than CP-SAT's 64-bit integers can safely hold."""
+
+    def __init__(self) -> None:
+        super().__init__("it with smaller numbers, for example by taking % at each step")
+
+
+def not_modelled(stop: BaseException, file: str, first_line: int) -> NotModelledError:
+    """Say what stopped a run on terms, at the line where it did."""
+    if isinstance(stop, NotModelledError):  # of another rule, within `board.holds`
+        return stop
+    line = line_of(stop, file) or first_line
+    instead = stop.instead if isinstance(stop, NeedsValue) else ONLY_OPERATORS
+    source = source_line(file, line)
+    if instead == TRUTH:
+        instead = _for_truth(source)
+    elif instead == HASH:  # of a key, for `x in {0, 2}` or for `table[x]`
+        is_look_up = bool(source) and not re.search(_IN_OUTSIDE_A_LOOP, source)
+        instead = INDEX if is_look_up else _MEMBERSHIP
+    return NotModelledError(f"write {instead}", file, line, isinstance(stop, TooLarge))
+
+
+def _for_truth(source: str) -> str:
+    if not source:  # as in a bare interpreter, which keeps no lines
+        return "; ".join(_FOR_TRUTH.values())
+    tips = [tip for pattern, tip in _FOR_TRUTH.items() if re.search(pattern, source)]
+    return "; ".join(tips) or ONLY_OPERATORS

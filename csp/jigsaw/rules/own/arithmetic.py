@@ -1,0 +1,183 @@
+"""Python's integer arithmetic on the expressions of a view, with interval arithmetic for bounds.
+
+In a CP-SAT model the view defines each result by constraints. On a layout it just computes it.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from csp.jigsaw.rules.own.advice import BIT_OPERATOR, ZERO_DIVISOR, NeedsValue, TooLarge
+from csp.jigsaw.rules.view import Value, View
+
+# Room for a product of four ids of four digits, while CP-SAT can still sum a hundred such bounds.
+LARGEST_SIZE = 2**55
+
+Comparison = Callable[[Value, Value], Value]  # such as `operator.lt`
+
+
+class Quantity(NamedTuple):
+    """An expression, with what is known of its value."""
+
+    expression: Value
+    least: int
+    most: int
+    # The greatest that its parts could add up to if none cancelled another. CP-SAT checks this
+    # for overflow, and not the bounds.
+    size: int
+    is_condition: bool = False  # whether Python would have a `bool` here
+
+    @property
+    def is_bit(self) -> bool:
+        return self.least >= 0 and self.most <= 1
+
+
+def bounded(expression: Value, least: int, most: int) -> Quantity:
+    """The quantity for one variable, or for a constant."""
+    return Quantity(expression, least, most, _checked(max(abs(least), abs(most))))
+
+
+def constant(value: int) -> Quantity:
+    return bounded(value, value, value)
+
+
+def condition(view: View, holds: Value) -> Quantity:
+    return Quantity(view.all_of(holds), 0, 1, 1, is_condition=True)
+
+
+def _checked(size: int) -> int:
+    if size > LARGEST_SIZE:
+        raise TooLarge
+    return size
+
+
+# Numbers.
+
+
+def plus(view: View, a: Quantity) -> Quantity:
+    return a._replace(is_condition=False)
+
+
+def minus(view: View, a: Quantity) -> Quantity:
+    return Quantity(-a.expression, -a.most, -a.least, a.size)
+
+
+def add(view: View, a: Quantity, b: Quantity) -> Quantity:
+    size = _checked(a.size + b.size)
+    return Quantity(a.expression + b.expression, a.least + b.least, a.most + b.most, size)
+
+
+def subtract(view: View, a: Quantity, b: Quantity) -> Quantity:
+    return add(view, a, minus(view, b))
+
+
+def multiply(view: View, a: Quantity, b: Quantity) -> Quantity:
+    size = _checked(a.size * b.size)
+    least, most = _extremes(operator.mul, a, b)
+    return Quantity(view.product(a.expression, b.expression, least, most), least, most, size)
+
+
+def floor_divide(view: View, a: Quantity, b: Quantity) -> Quantity:
+    quotient, _ = _divide(view, a, b)
+    return quotient
+
+
+def modulo(view: View, a: Quantity, b: Quantity) -> Quantity:
+    _, remainder = _divide(view, a, b)
+    return remainder
+
+
+def _divide(view: View, a: Quantity, b: Quantity) -> tuple[Quantity, Quantity]:
+    """As Python's `divmod`: the quotient is rounded down, and the remainder has the sign of b."""
+    if b.least <= 0 <= b.most:  # only a layout can tell whether Python would raise
+        raise NeedsValue(ZERO_DIVISOR)
+    if b.most < 0:
+        quotient, remainder = _divide(view, minus(view, a), minus(view, b))
+        return quotient, minus(view, remainder)
+    least, most = _extremes(operator.floordiv, a, b)
+    _checked(max(abs(least), abs(most)) * b.size)  # the model multiplies the two again
+    whole, left_over = view.divided(a.expression, b.expression, least, most)
+    return bounded(whole, least, most), bounded(left_over, 0, b.most - 1)
+
+
+def _extremes(operation: Callable[[int, int], int], a: Quantity, b: Quantity) -> tuple[int, int]:
+    """The bounds of a product or quotient, which lie where both operands are at a bound."""
+    corners = [operation(x, y) for x in (a.least, a.most) for y in (b.least, b.most)]
+    return min(corners), max(corners)
+
+
+def maximum(view: View, *quantities: Quantity) -> Quantity:
+    if all(each.is_condition for each in quantities):
+        return any_of(view, *quantities)
+    least = max(each.least for each in quantities)
+    most = max(each.most for each in quantities)
+    return bounded(view.maximum([each.expression for each in quantities], least, most), least, most)
+
+
+def minimum(view: View, *quantities: Quantity) -> Quantity:
+    if all(each.is_condition for each in quantities):
+        return all_of(view, *quantities)
+    return minus(view, maximum(view, *(minus(view, each) for each in quantities)))
+
+
+def absolute(view: View, a: Quantity) -> Quantity:
+    size = maximum(view, plus(view, a), minus(view, a))
+    return size._replace(least=max(size.least, 0))
+
+
+# Conditions.
+
+
+def compare(comparison: Comparison, view: View, a: Quantity, b: Quantity) -> Quantity:
+    return condition(view, comparison(a.expression, b.expression))
+
+
+def compare_with_real(comparison: Comparison, real: float, view: View, a: Quantity) -> Quantity:
+    """Compare with any real number, however large it is, and whether or not it is whole."""
+    near = min(max(real, a.least - 1), a.most + 1)  # which compares with `a` just as `real` does
+    below, above = math.floor(near), math.ceil(near)
+    if below == above:
+        return condition(view, comparison(a.expression, below))
+    # For a whole x, `x < 2.3` says the same as `x < 2.5`, and so as `2 x < 5`.
+    return condition(view, comparison(2 * a.expression, below + above))
+
+
+def all_of(view: View, *quantities: Quantity) -> Quantity:
+    return condition(view, [each.expression for each in quantities])
+
+
+def any_of(view: View, *quantities: Quantity) -> Quantity:
+    return condition(view, view.any_of([each.expression for each in quantities]))
+
+
+def invert(view: View, a: Quantity) -> Quantity:
+    """`~` negates a condition. Of a number x it gives -1 - x, as in Python."""
+    if a.is_condition:
+        return condition(view, ~a.expression)
+    return subtract(view, constant(-1), a)
+
+
+def bit_and(view: View, a: Quantity, b: Quantity) -> Quantity:
+    _need_bits(a, b)
+    return _as_in_python(all_of(view, a, b), a, b)
+
+
+def bit_or(view: View, a: Quantity, b: Quantity) -> Quantity:
+    _need_bits(a, b)
+    return _as_in_python(any_of(view, a, b), a, b)
+
+
+def bit_xor(view: View, a: Quantity, b: Quantity) -> Quantity:
+    _need_bits(a, b)
+    return _as_in_python(compare(operator.ne, view, a, b), a, b)
+
+
+def _need_bits(a: Quantity, b: Quantity) -> None:
+    if not a.is_bit or not b.is_bit:
+        raise NeedsValue(BIT_OPERATOR)
+
+
+def _as_in_python(result: Quantity, a: Quantity, b: Quantity) -> Quantity:
+    """`True & True` is a `bool`, but `True & 1` is an `int`."""
+    return result._replace(is_condition=a.is_condition and b.is_condition)

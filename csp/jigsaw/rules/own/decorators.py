@@ -1,0 +1,110 @@
+"""`csp.rule` and `csp.objective`: a user's function of the board, made typeable by name."""
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from csp.base.errors import InputError, excerpt
+from csp.base.signals import ctrl_c_unswallowed
+from csp.base.usercode import blaming
+from csp.jigsaw.rules.form import FORMS, Form
+from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
+from csp.jigsaw.rules.own.function import OwnFunction
+from csp.jigsaw.rules.own.probe import Modelled, reading_of
+from csp.jigsaw.rules.patterns import PLACEHOLDER, pattern_of, tidied
+from csp.jigsaw.rules.view import LayoutView, NotModelledError, ProbeView, Value, View
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+_RESERVED = r"(?i)^(not|prefer)\b|\bor\b|[#\[\]]"  # these mean something in every rule
+_LETTER = r"[^\W\d]"
+
+
+def rule(form: str) -> Callable[[Function], Function]:
+    """A decorator that makes a function a rule, to be typed as `form`. It gives the function back.
+
+        @csp.rule("same row TILE OTHER")
+        def same_row(board, tile, other):
+            return board.row(tile) == board.row(other)
+
+    The function takes a `csp.Board`, and an integer for each word in capitals. It returns or yields
+    conditions, which must all hold. Defining a form again replaces it.
+    """
+    if not isinstance(form, str):
+        raise InputError('csp.rule takes the form first, as in @csp.rule("same row TILE OTHER")')
+    return _decorator(form, is_objective=False)
+
+
+def objective(form: str) -> Callable[[Function], Function]:
+    """A decorator that makes a function an objective, to be typed as `form`. It gives it back.
+
+        @csp.objective("weight of row ROW")
+        def weight(board, row):
+            return sum(board.tile(row, col) % 10 for col in range(board.cols))
+
+    The function is written as a rule is, but returns one whole number. The rule
+    "maximize weight of row 0", or "minimize weight of row 0", then makes it a goal.
+    """
+    if not isinstance(form, str):
+        raise InputError('csp.objective takes the form first, as in @csp.objective("sum of ids")')
+    return _decorator(form, is_objective=True)
+
+
+def _decorator(form: str, is_objective: bool) -> Callable[[Function], Function]:
+    syntax = tidied(form)
+    example = re.sub(PLACEHOLDER, "1", syntax)  # as it might be typed
+    if re.search(_RESERVED, example) or not re.search(_LETTER, example):
+        cause = "needs a word in lower case, and may not use not, or, prefer, # or brackets"
+        raise InputError(f"the form {excerpt(form)} {cause}")
+    replaced = [
+        each
+        for each in FORMS
+        if each.is_objective == is_objective and pattern_of(each.syntax).fullmatch(example)
+    ]
+    for each in replaced:
+        if not each.is_own:
+            raise InputError(f"the built-in form '{each.syntax}' cannot be replaced")
+
+    def define(function: Function) -> Function:
+        _check_arguments(syntax, function)
+        own = OwnFunction(function, is_objective)
+        results = partial(_number if is_objective else _results, own)
+        unexplained = "An objective of your own." if is_objective else "A rule of your own."
+        meaning = (inspect.getdoc(function) or unexplained).splitlines()[0]
+        FORMS[:] = [each for each in FORMS if each not in replaced]
+        FORMS.append(Form(syntax, results, meaning, is_own=True, is_objective=is_objective))
+        return function
+
+    return define
+
+
+def _check_arguments(syntax: str, function: Callable[..., object]) -> None:
+    names = re.findall(PLACEHOLDER, syntax)
+    try:
+        inspect.signature(function).bind("board", *names)
+    except TypeError:
+        wanted = ", ".join(["board", *names]).lower()
+        raise InputError(f"the function for '{syntax}' must take ({wanted})") from None
+
+
+def _number(own: OwnFunction, view: View, *arguments: int) -> Value:
+    [number] = _results(own, view, *arguments)
+    return number
+
+
+def _results(own: OwnFunction, view: View, *arguments: int) -> list[Value]:
+    """What the function gives for a view. Raises `NotModelledError` if it needs a layout."""
+    with ctrl_c_unswallowed(), blaming(*own.place):
+        reading = reading_of(own, view.context, arguments)
+        if view.has_values and reading is not Modelled.ON_TERMS:
+            return own.on_values(view, arguments).results
+        if isinstance(reading, NotModelledError):
+            raise reading
+        if isinstance(view, LayoutView):
+            view = ProbeView(view.context, view.layout)
+        try:
+            return own.on_terms(view, arguments, stand_ins={}).results
+        except NeedsValue as stop:  # the function has changed its ways since it was probed
+            raise not_modelled(stop, *own.place) from None

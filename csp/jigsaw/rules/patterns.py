@@ -1,0 +1,53 @@
+"""The syntax of a form, such as `pin TILE at ROW,COL [turns TURNS]`, as a regular expression."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+PLACEHOLDER = r"\b[A-Z][A-Z0-9_]*\b"  # a word in capitals, which stands for a number
+NUMBER = r"-?\d+"
+
+_OPTIONAL = r" \[(.*?)\]"  # such as " [turns TURNS]"
+_YES_OR_NO = r"\[(\w+)\|(\w+)\]"  # such as "[flipped|unflipped]"
+_PUNCTUATION = r"[^\w \[\]|]"  # which has no meaning of its own in a form
+
+
+def tidied(text: str) -> str:
+    """The text with single spaces between its words, and none around a comma."""
+    return " ".join(text.split()).replace(" ,", ",").replace(", ", ",")
+
+
+@cache
+def pattern_of(syntax: str, colour: str = NUMBER) -> re.Pattern[str]:
+    """A pattern with a named group for each argument. `colour` is what a COLOUR may be."""
+    names: list[str] = []
+
+    def group_for(placeholder: re.Match[str]) -> str:
+        name = placeholder[0]
+        value = colour if name == "COLOUR" else NUMBER
+        if name in names:  # a user's form may use a word twice, but a pattern may not
+            name = f"{name}_{len(names)}"
+        names.append(name)
+        return f"(?P<{name}>{value})"
+
+    def group_for_either(words: re.Match[str]) -> str:
+        yes, no = words.groups()
+        return f"[(?P<{yes}>{yes}|{no})]"
+
+    pattern = re.sub(_PUNCTUATION, lambda mark: "\\" + mark[0], syntax)
+    pattern = re.sub(PLACEHOLDER, group_for, pattern)
+    pattern = re.sub(_YES_OR_NO, group_for_either, pattern)
+    pattern = re.sub(_OPTIONAL, lambda part: f"(?: {part[1]})?", pattern)
+    return re.compile(pattern, re.ASCII | re.IGNORECASE)
+
+
+def wordings(syntax: str) -> Iterator[str]:
+    """The form with each optional part left out, or in each of its choices."""
+    optional = re.search(_OPTIONAL, syntax)
+    if optional is None:
+        yield syntax
+        return
+    before, after = syntax[: optional.start()], syntax[optional.end() :]
+    yield from wordings(before + after)
+    for choice in optional[1].split("|"):
+        yield from wordings(f"{before} {choice}{after}")

@@ -1,0 +1,105 @@
+"""From a problem to a model: prune, make the variables, and post the constraints."""
+
+from collections.abc import Iterable
+from functools import partial
+from random import Random
+from typing import TypeVar
+
+from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.prune.steps import Pruner, on_closed_blocks, with_one_pose_fixed
+from csp.jigsaw.puzzle.graph import edges_of
+from csp.jigsaw.solvers.cpsat import cells, joins
+from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.placements import Placements
+from csp.jigsaw.solvers.cpsat.variables import Cells
+from csp.jigsaw.solvers.interface import Strategy
+
+T = TypeVar("T")
+
+
+def constraint_names(encoding: str) -> list[str]:
+    """The names that `--without` takes. A user's encoding is one of the cell model."""
+    constraints = joins.CONSTRAINTS if encoding == "joins" else cells.constraints(cells.ONE_HOT)
+    return [constraint.__name__ for constraint in constraints]
+
+
+def build(
+    problem: Problem, strategy: Strategy, pruner: Pruner, seed: int, watch: Watch
+) -> Formulation:
+    model: Formulation
+    if strategy.encoding != "joins" or problem.own_encoding:
+        model = _on_cells(problem, strategy, pruner, seed, watch)
+    elif problem.match_seams:
+        model = on_edges(problem, pruner, seed, watch)
+        if strategy.branching == "first cell":
+            model.branch_on_the_first_cell()
+    else:  # the assignment alone, which has no use for the graph
+        candidates = partial(pruner.candidates, problem, watch)
+        model = joins.formulate(
+            Placements(problem, [], problem.puzzle.looks_of, {}, candidates, watch)
+        )
+    model.encoding = strategy.encoding
+    model.seed = seed
+    return model
+
+
+def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Placements:
+    """The `joins` model, after the pruning steps that it has."""
+    adjacency = pruner.adjacency(problem, watch)
+    watch.enter("prune")
+    edges = edges_of(adjacency.graph)
+    looks = problem.puzzle.looks_of
+    pins = {}
+    edges_left = watch.figures["pruning"] = {}
+    if "blocks" in pruner.steps and problem.match_seams:
+        edges = on_closed_blocks(problem, adjacency, edges)
+        edges_left["blocks"] = len(edges)
+    if "rules" in pruner.steps and problem.may_prune_by_rules:
+        pins = {tile: cell for cell, tile in problem.pinned.items()}
+        edges_left["rules"] = len(edges)
+    if "anchor" in pruner.steps:
+        looks = with_one_pose_fixed(problem, adjacency)
+        edges_left["anchor"] = len(edges)
+
+    watch.enter("build")
+    if seed:
+        random = Random(seed)
+        edges = _shuffled(edges, random)
+        looks = dict(_shuffled(looks.items(), random))
+    # Symmetry is broken already, so the cells must keep every image.
+    candidates = partial(pruner.with_all_images, problem, watch)
+    return joins.formulate(Placements(problem, edges, looks, pins, candidates, watch))
+
+
+def _on_cells(
+    problem: Problem, strategy: Strategy, pruner: Pruner, seed: int, watch: Watch
+) -> Cells:
+    encoder = problem.own_encoding or cells.ENCODERS[strategy.encoding]
+    candidates = pruner.candidates(problem, watch)
+    partners = pruner.adjacency(problem, watch).partners if problem.match_seams else {}
+
+    watch.enter("build")
+    if seed:
+        random = Random(seed)
+        candidates = {cell: _shuffled(looks, random) for cell, looks in candidates.items()}
+    # Twins share their variables only where a constraint counts how often their kind is laid.
+    merges_twins = encoder is cells.ONE_HOT and "each_tile_once" not in problem.left_out
+    twins = problem.twins if merges_twins else None
+    model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoder)
+    if strategy.branching == "growing square":
+        cells.branch_from_a_corner(model)
+
+    if model.open_choices() <= 0:
+        if not problem.own_constraints:
+            watch.figures["nothing_to_decide"] = True
+        if problem.own_encoding:
+            watch.warn(f"pruning left {encoder.name} nothing to decide; test it with prune=False")
+    return model
+
+
+def _shuffled(items: Iterable[T], random: Random) -> list[T]:
+    """CP-SAT's own seed changes nothing on these models, but the order of the variables does."""
+    shuffled = list(items)
+    random.shuffle(shuffled)
+    return shuffled

@@ -1,0 +1,92 @@
+"""Run CP-SAT on a thread of its own, and carry its news back to the caller's thread.
+
+CP-SAT's own signal handler is off. So Ctrl-C stays an ordinary KeyboardInterrupt in the caller's
+thread, during a solve and after it.
+"""
+
+import threading
+from contextlib import suppress
+from queue import Empty, Full, Queue
+from time import monotonic
+from typing import NamedTuple
+
+from ortools.sat.python import cp_model
+
+from csp.base.watch import Watch
+
+POLL_SECONDS = 0.05
+GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
+MOST_WAITING = 32  # pieces of news, after which CP-SAT waits for the caller
+
+
+class Solution(NamedTuple):
+    """One solution of a model."""
+
+    values: list[int]  # of every variable, by its index
+    bound: float | None = None  # on the objective
+
+
+class Relay(cp_model.CpSolverSolutionCallback):
+    """The news is a `Solution`, a line of the log, or at last the status of the solve."""
+
+    def __init__(self, solver: cp_model.CpSolver, cp: cp_model.CpModel, has_log: bool) -> None:
+        super().__init__()
+        self.has_ended = False
+        self._solver = solver
+        self._cp = cp
+        self._queue: Queue[object] = Queue(MOST_WAITING)
+        self._is_stopped = False
+        self._values: list[int] | None = None  # of the latest solution
+        self._thread = threading.Thread(target=self._solve, name="cp-sat", daemon=True)
+        if cp.has_objective():
+            solver.best_bound_callback = self._on_bound
+        if has_log:
+            solver.log_callback = self._post
+
+    # In the caller's thread.
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def next_news(self, watch: Watch) -> object:
+        while True:
+            watch.tick()
+            with suppress(Empty):
+                news = self._queue.get(timeout=POLL_SECONDS)
+                if isinstance(news, Exception):
+                    raise news
+                return news
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        give_up = monotonic() + GRACE_SECONDS
+        while self._thread.is_alive() and monotonic() < give_up:
+            self._solver.stop_search()  # again and again: one sent before the solve starts is lost
+            self._thread.join(POLL_SECONDS)
+
+    # In CP-SAT's thread.
+
+    def _solve(self) -> None:
+        try:
+            status = self._solver.solve(self._cp, self)
+            self.has_ended = True
+            self._post(status)
+        except Exception as error:
+            self._post(error)
+
+    def on_solution_callback(self) -> None:
+        self._values = list(self.response_proto.solution)
+        self._on_bound(self.best_objective_bound)
+
+    def _on_bound(self, bound: float) -> None:
+        if self._values is None:
+            return
+        if not self._cp.proto.has_floating_point_objective():
+            bound = float(round(bound))  # CP-SAT's own scaling leaves noise in the last digits
+        self._post(Solution(self._values, bound))
+
+    def _post(self, news: object) -> None:
+        while not self._is_stopped:
+            with suppress(Full):
+                self._queue.put(news, timeout=POLL_SECONDS)
+                return

@@ -1,0 +1,64 @@
+"""What a user has added to a model, kept so that an explanation can take it out again."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ortools.sat.python.cp_model import CpModel, Domain, IntVar
+
+from csp.jigsaw.rules.view import Value
+from csp.jigsaw.solvers.cpsat.ledger import Family, Group, Ledger
+
+SWITCH = Family("own: {}", "Your constraint of that name is in force.")
+
+
+class Preference(NamedTuple):
+    """A wish that was given to `Model.prefer`."""
+
+    name: str
+    weight: int
+    is_kept: Value  # a literal
+
+
+class UserConstraints:
+    """A named constraint stands behind a switch. The others are one group, known by a `title`."""
+
+    def __init__(self, ledger: Ledger, title: str) -> None:
+        self.preferences: list[Preference] = []
+        self._ledger = ledger
+        self._switches: dict[str, IntVar] = {}
+        self._unnamed = Group("own", title, "You added these to the model yourself.")
+
+    def hand_over(self) -> None:
+        """From now on, what is added straight to the model is the user's."""
+        self._ledger.open(self._unnamed)
+
+    def switch(self, name: str) -> IntVar:
+        """A Boolean that is fixed to true, and that `lift` sets to false in a copy."""
+        if name not in self._switches:
+            self._switches[name] = self._ledger.new_int(Domain(1, 1), SWITCH, name)
+        return self._switches[name]
+
+    def names(self) -> list[str]:
+        """The names that a conflict may list."""
+        names = list(self._switches)
+        if self._ledger.groups.get(self._unnamed):
+            names.append(self._unnamed.name)
+        return names
+
+    def lift(self, copy: CpModel, names: Collection[str]) -> None:
+        """Take some of the user's constraints out of a copy of the model."""
+        for name, switch in self._switches.items():
+            if name in names:
+                fix(copy, switch.index, 0)
+        if self._unnamed.name in names:
+            # They are overwritten and not removed, since an interval is known by its index.
+            nothing = copy.proto.constraints.add()
+            for index in self._ledger.groups.get(self._unnamed, ()):
+                copy.proto.constraints[index].copy_from(nothing)
+
+
+def fix(cp: CpModel, index: int, value: int) -> None:
+    """Leave the variable at some index just one value."""
+    domain = cp.proto.variables[index].domain
+    domain.clear()
+    domain.extend([value, value])

@@ -1,0 +1,51 @@
+"""`csp.Encoding`: a user's own way to write the two constraints of the cell model."""
+
+from abc import ABC, abstractmethod
+from inspect import Parameter, isabstract, signature
+from types import ModuleType
+
+from csp.base.usercode import blaming
+from csp.jigsaw.solvers.cpsat.cells import match_by_labels
+from csp.jigsaw.solvers.cpsat.integers import all_different
+from csp.model.model import Model
+
+
+class Encoding(ABC):
+    """A way to write the cell model. Write `match`; override `assign` too, if you like."""
+
+    @property
+    def name(self) -> str:
+        """What results and `--encoding` call it: the class's name, in lower case."""
+        return type(self).__name__.lower()
+
+    def assign(self, model: Model) -> None:
+        """Add to the `model` that no tile lies in two cells. This is `each_tile_once`."""
+        all_different(model._cells("assign"))
+
+    @abstractmethod
+    def match(self, model: Model) -> None:
+        """Add to the `model` that the two sides of each seam fit. This is `seams_match`.
+
+        `super().match(model)` adds it as `onehot` does, so that you can add more.
+        """
+        match_by_labels(model._cells("match"))
+
+
+def encodings_in(modules: list[ModuleType]) -> dict[str, Encoding]:
+    """By name, an instance of each encoding that a user's files define."""
+    found = {}
+    for module in modules:
+        for value in vars(module).values():
+            if _is_ready_to_use(value):
+                with blaming(str(module.__file__)):
+                    encoding = value()
+                    found[encoding.name] = encoding
+    return found
+
+
+def _is_ready_to_use(value: object) -> bool:
+    """Whether it is a finished subclass of `Encoding` that needs no arguments."""
+    if not isinstance(value, type) or not issubclass(value, Encoding) or isabstract(value):
+        return False
+    parameters = signature(value).parameters.values()
+    return all(each.default is not Parameter.empty for each in parameters)

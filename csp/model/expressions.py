@@ -1,0 +1,122 @@
+"""OR-Tools' expressions, made to refuse the Python logic that would misread them.
+
+OR-Tools lets `a == b` be true or false, by whether the two are the same variable. So `a == b or c`
+and `a in {0, 2}` run without a word, and mean something else. These subclasses raise `TypeError`
+there, and are otherwise just what OR-Tools has.
+"""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from ortools.sat.python.cp_model import BoundedLinearExpression, IntVar, LinearExpr
+from ortools.sat.python.cp_model_helper import IntAffine
+
+NO_TRUTH = (
+    "this is not true or false until the model is solved, so Python's and, or, not, if, in and "
+    "chained comparisons cannot take it; write model.all_of(a, b) for 'a and b', "
+    "model.any_of(a, b) for 'a or b', model.all_of(a == b, b == c) for 'a == b == c', "
+    "and model.any_of(x == v for v in values) for 'x in values'"
+)
+NO_HASH = (
+    "a member of the model cannot be looked up in a set or a dict; "
+    "write model.any_of(x == v for v in values) for 'x in values', or key a dict by x.index"
+)
+
+
+class Comparison(BoundedLinearExpression):
+    """Such as `model.row(1951) == 0`."""
+
+    def __init__(self, comparison: BoundedLinearExpression) -> None:
+        left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
+        super().__init__(left, comparison.bounds)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(NO_TRUTH)
+
+
+class _Guarded:
+    """The operators of `Member` and `Sum`. Each does what OR-Tools does, and guards the result."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(NO_TRUTH)
+
+    def __hash__(self) -> NoReturn:
+        raise TypeError(NO_HASH)
+
+    def __eq__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__eq__, self, other)
+
+    def __ne__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__ne__, self, other)
+
+    def __lt__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__lt__, self, other)
+
+    def __le__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__le__, self, other)
+
+    def __gt__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__gt__, self, other)
+
+    def __ge__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__ge__, self, other)
+
+    def __add__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__add__, self, other)
+
+    def __radd__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__add__, self, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__sub__, self, other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__add__, -self, other)
+
+    def __mul__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__mul__, self, other)
+
+    def __rmul__(self, other: Any) -> Any:
+        return _guarded(LinearExpr.__mul__, self, other)
+
+    def __neg__(self) -> Any:
+        return _guarded(LinearExpr.__neg__, self)
+
+
+class Member(_Guarded, IntVar):
+    """One of the model's variables, such as `model.row(1951)`."""
+
+    def __init__(self, variable: IntVar) -> None:
+        IntVar.__init__(self, variable.model_proto, variable.index)
+
+
+class Condition(Member):
+    """A Boolean member. OR-Tools' negation cannot be subclassed, so `~` gives another member."""
+
+    def __init__(self, variable: IntVar, negate: Callable[[IntVar], "Condition"]) -> None:
+        super().__init__(variable)
+        self._negate = negate
+
+    def __invert__(self) -> "Condition":
+        return self._negate(self)
+
+
+class Sum(_Guarded, IntAffine):
+    """A linear expression with a member in it, such as `model.row(1951) - 1`."""
+
+    def __init__(self, expression: LinearExpr) -> None:
+        IntAffine.__init__(self, expression, 1, 0)
+
+
+def _guarded(operator: Callable[..., object], *operands: object) -> object:
+    result = operator(*operands)
+    if isinstance(result, BoundedLinearExpression):
+        return Comparison(result)
+    if isinstance(result, LinearExpr) and result.is_integer():
+        return Sum(result)
+    return result  # an expression with fractions, which OR-Tools lets nobody compare
+
+
+def unguarded(value: Any) -> Any:
+    """A member as OR-Tools' own variable, for our own use."""
+    return IntVar(value.model_proto, value.index) if isinstance(value, Member) else value

@@ -1,0 +1,108 @@
+"""`csp.Model`: build a puzzle's model, let the user add to it, and solve it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Unpack
+
+from csp.base.errors import InputError, in_file, plural, printable
+from csp.base.watch import Watch
+from csp.jigsaw.jobs.count import count
+from csp.jigsaw.jobs.modelling import model_for
+from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.solve import solve
+from csp.jigsaw.problem import OwnConstraints
+from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.solvers.cpsat.exports import as_text
+from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.variables import MONSTERS
+from csp.model.hooks import own_constraints, own_encoding, title_of
+from csp.model.members import ModelMembers
+from csp.options import Keywords, Options, checked, updated, with_help_on
+from csp.reading import Puzzle, as_jigsaw
+from csp.result import Count, Result
+
+# The keywords that shape the model, and those that only say how to run CP-SAT on it.
+_SHAPING = ("size", "rules", "default_rules", "constraints", "pins", "encoding", "prune", "without")
+_RUNNING = ("pattern", "time_limit", "seed", "params", "log")
+
+
+class Model(ModelMembers):
+    """A puzzle's CP-SAT model. Print it, add to `cp`, and then call `solve` or `count`.
+
+    It has the members of a rule's board, but as OR-Tools' expressions, which Python's `and`, `or`,
+    `if` and `in` cannot take. It keeps every layout in every orientation.
+    """
+
+    @with_help_on(*_SHAPING, *_RUNNING, "start", "workers")
+    def __init__(
+        self, puzzle: Puzzle, *, match_seams: bool = True, **keywords: Unpack[Keywords]
+    ) -> None:
+        """Build the model of a `puzzle`. Without `match_seams`, it is the assignment alone."""
+        options = _for_a_model(checked(keywords))
+        jigsaw = as_jigsaw(puzzle, "model")
+        request = request_for(jigsaw, options)
+        if request.own_constraints is None:  # there will be some
+            request = replace(request, own_constraints=OwnConstraints(title_of(options), []))
+        with in_file(jigsaw.name):
+            # A time limit is for the model's solves, and not for this.
+            formulation = model_for(request, Watch(), match_seams is not False)
+        formulation.users.hand_over()
+        super().__init__(formulation)
+        self._options = options
+
+    @with_help_on(*_RUNNING, "start", "workers")
+    def solve(self, **keywords: Unpack[Keywords]) -> Result:
+        """Give a `Result` with a layout; the best one, if there is an objective."""
+        return solve(*self._job(keywords))
+
+    @with_help_on(*_RUNNING)
+    def count(
+        self, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
+    ) -> Count:
+        """Give a `Count` of up to `limit` layouts; with `layouts`, it lists them too.
+
+        An objective is left out, and helper variables do not multiply the count.
+        """
+        return count(*self._job(keywords), limit, layouts)
+
+    def __str__(self) -> str:
+        """A summary of the model, and then every constraint in algebra."""
+        return "\n".join(printable(line) for line in as_text(self._view))
+
+    def __repr__(self) -> str:
+        size = self._view.size()
+        variables = plural(size["variables"], "variable")
+        return f"<Model of {variables} and {plural(size['constraints'], 'constraint')}>"
+
+    def _job(self, keywords: Keywords) -> tuple[Request, Watch]:
+        built = self._view
+        too_late = [name for name in _SHAPING if name in keywords]
+        if "pattern" in keywords and MONSTERS in built.ledger.families:
+            too_late.append("pattern")
+        if too_late:
+            raise InputError(f"give {', '.join(too_late)} to csp.Model: the model is already built")
+        options = replace(_for_a_model(updated(self._options, keywords)), size=built.board)
+        own = OwnConstraints(title_of(options), built.users.names(), model=built)
+        watch = Watch(options.seconds)
+        watch.warnings += built.watch.warnings
+        return Request(built.puzzle, options, own), watch
+
+
+class _LentModel(Model):
+    """A model that a job has built, as the job hands it to a user's constraints or encoding."""
+
+    def __init__(self, options: Options, formulation: Formulation) -> None:
+        ModelMembers.__init__(self, formulation)
+        self._options = replace(options, best=False, solver=None)
+
+
+def request_for(puzzle: Jigsaw, options: Options) -> Request:
+    """A request in which any constraints or encoding of the user's are ready to run."""
+    lend = partial(_LentModel, options)
+    return Request(puzzle, options, own_constraints(options, lend), own_encoding(options, lend))
+
+
+def _for_a_model(options: Options) -> Options:
+    if options.best or options.solver not in (None, "cpsat"):
+        raise InputError("a Model is solved exactly, by CP-SAT; use csp.solve for anything else")
+    return options
