@@ -12,7 +12,7 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
 from csp.jigsaw.prune.growth import grown, with_images
-from csp.jigsaw.puzzle.graph import Partners, adjacency_graph, neighbours, partners
+from csp.jigsaw.puzzle.graph import Partners, adjacency_graph, fitting_pairs, partners
 from csp.jigsaw.puzzle.tiles import Look
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
@@ -55,7 +55,7 @@ class Adjacency:
         puzzle, board = self.problem.puzzle, self.problem.board
         if board.area == 1 or self.edge_count > DENSE * 4 * len(self.graph):
             return None
-        pairs = neighbours(self.graph, puzzle, self.watch)
+        pairs = fitting_pairs(self.graph, puzzle, self.watch)
         tiles = {tile: k for k, tile in enumerate(puzzle.by_id)}  # an id may not fit in an array
         east, south = (self._usable(pairs[side], side) for side in (EAST, SOUTH))
         return closed_blocks(east, south, np.array([tiles[x.tile] for x in puzzle.looks]), board)

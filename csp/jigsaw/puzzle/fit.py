@@ -10,12 +10,14 @@ from csp.jigsaw.puzzle.tiles import Jigsaw, Label
 
 
 class Fit(NamedTuple):
+    """What it takes for two labels to fit across a seam. By default they must be equal."""
+
     pixels: int = 0  # along a side; coloured pieces have none
-    tolerance: int = 0
-    halves: bool = False  # the two halves of a name have the labels `k` and `-k`
+    tolerance: int = 0  # how many of those pixels may differ
+    halves: bool = False  # whether a label fits only its other half, as 3 fits -3
 
     def mate(self, label: Label) -> Label:
-        """The label that fits it exactly."""
+        """The label that fits this one exactly."""
         return -label if self.halves else label
 
     def unmatched(self, puzzle: Jigsaw) -> dict[int, list[int]]:
@@ -23,36 +25,52 @@ class Fit(NamedTuple):
         return puzzle.unmatched_halves if self.halves else puzzle.unmatched
 
     def most_seams(self, puzzle: Jigsaw) -> int:
-        """How many seams could fit exactly, as each uses up two sides."""
-        shapes = puzzle.shapes
-        if not self.halves:
-            return sum(count // 2 for count in shapes.values())
-        return sum(min(count, shapes[-label]) for label, count in shapes.items() if label > 0)
+        """How many seams could fit exactly, given that each uses up two sides."""
+        counts = puzzle.shapes
+        if self.halves:
+            return sum(min(counts[label], counts[-label]) for label in counts if label > 0)
+        return sum(count // 2 for count in counts.values())
 
     def misfit(self, one: Label, other: Label) -> int:
         """0 if two labels fit; or else how many pixels differ, which for colours is 1."""
         if not self.pixels:
-            return int(self.mate(one) != other)
-        differing = (one ^ other).bit_count()
-        return differing if differing > self.tolerance else 0
+            return 0 if self.mate(one) == other else 1
+        hamming_distance = (one ^ other).bit_count()
+        return hamming_distance if hamming_distance > self.tolerance else 0
 
     def partners(self, labels: Iterable[Label], watch: Watch) -> dict[Label, list[Label]]:
         """For each of some labels, those of them that it fits."""
-        if not self.tolerance:
-            known = dict.fromkeys(labels)
-            return {x: [self.mate(x)] if self.mate(x) in known else [] for x in known}
-        # Deal the bits into `tolerance + 1` hands. Labels that fit agree on a whole hand, so only
-        # those that share one need comparing.
+        if self.tolerance:
+            return self._near_partners(labels, watch)
+        partners: dict[Label, list[Label]] = {label: [] for label in labels}
+        for label in partners:
+            if self.mate(label) in partners:
+                partners[label].append(self.mate(label))
+        return partners
+
+    def _near_partners(self, labels: Iterable[Label], watch: Watch) -> dict[Label, list[Label]]:
+        """Find the labels within the tolerance of each other, without comparing every pair.
+
+        Split the pixels into one more part than the tolerance. By the pigeonhole principle, two
+        labels that fit agree on all of some part. So only labels that share a part are compared.
+        """
         near: dict[Label, set[Label]] = {label: set() for label in labels}
-        hands, compared = min(self.tolerance, self.pixels) + 1, 0
-        for hand in range(hands):
-            mask = sum(1 << bit for bit in range(hand, self.pixels, hands))
+        comparisons = 0
+        for part in self._parts():
             groups = defaultdict(list)
             for label in near:
-                groups[label & mask].append(label)
-            compared += sum(len(group) ** 2 for group in groups.values())
-            limits.NEAR_SIDES.check(compared)
+                groups[label & part].append(label)
+            comparisons += sum(len(group) ** 2 for group in groups.values())
+            limits.NEAR_SIDES.check(comparisons)
             for group in groups.values():
                 for label in watch.each(group):
                     near[label].update(other for other in group if not self.misfit(label, other))
         return {label: sorted(others) for label, others in near.items()}
+
+    def _parts(self) -> list[int]:
+        """The pixels dealt round into bit masks: for 4 with a tolerance of 1, 0101 and 1010."""
+        count = min(self.tolerance, self.pixels) + 1
+        masks = [0] * count
+        for pixel in range(self.pixels):
+            masks[pixel % count] |= 1 << pixel
+        return masks

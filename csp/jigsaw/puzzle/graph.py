@@ -3,31 +3,39 @@
 A node is a tile's id. An edge joins one side of one tile to one side of another. Its `way` is
 `alike` if they meet with both tiles or neither flipped, `mirrored` if just one must be flipped,
 and `either` if both work, as with a palindrome or a colour.
+
+Here a side is read clockwise around its tile, which no turn changes. Like two gears, neighbours
+then run in opposite directions along their seam:
+
+    +--->---+ +--->---+
+    ^       v ^       v
+    +---<---+ +---<---+
+
+So two sides meet `alike` if one, read anticlockwise, fits the other read clockwise. A flip reverses
+a tile's direction, so they meet `mirrored` if they fit when both are read clockwise.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
 from csp.base import limits
-from csp.base.grid import NORTH, OPPOSITE, POSES, SIDE_NAMES, SIDES, Pose
+from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SOUTH, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
 
 Graph: TypeAlias = "nx.MultiGraph[int]"
-Partners = dict[Label, set[Label]]
+Partners = dict[Label, set[Label]]  # for each label, those that it may meet
+LookPair = tuple[Look, Look]
 
-# Which of `POSES` turns a tile's side to face a direction, flipped or not.
-_FACING = {
-    (SIDE_NAMES[side], pose.moves(side), pose.flipped): k
-    for k, pose in enumerate(POSES)
-    for side in SIDES
-}
+_SIDE_NUMBERS = {name: number for number, name in enumerate(SIDE_NAMES)}
+
+# For each way, whether the one tile and the other may be flipped when they meet.
 _FLIPS = {
     "alike": ((False, False), (True, True)),
     "mirrored": ((False, True), (True, False)),
@@ -36,20 +44,21 @@ _FLIPS = {
 
 
 class Edge(NamedTuple):
-    """An edge of the graph, with its sides as numbers."""
+    """An edge of the graph: two sides that fit. Each is numbered as on its tile as given."""
 
     tile: int
     side: int
     other: int
     other_side: int
     way: str
-    key: int  # among the edges between the same two tiles
+    key: int  # which tells it from other edges between the same two tiles
 
     def __str__(self) -> str:
         return "_".join(f"{tile}_{SIDE_NAMES[side]}" for tile, side in self.ends)
 
     @property
     def ends(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The two tiles, each with its side."""
         return (self.tile, self.side), (self.other, self.other_side)
 
     def facing(self, pose: Pose) -> list[Pose]:
@@ -59,48 +68,117 @@ class Edge(NamedTuple):
 
 @cache
 def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
-    back = OPPOSITE[pose.moves(side)]
-    flips = _FLIPS[way]
-    return [p for p in POSES if p.moves(other_side) == back and (pose.flipped, p.flipped) in flips]
+    backwards = OPPOSITE[pose.moves(side)]
+    facing_back = [other for other in POSES if other.moves(other_side) == backwards]
+    return [other for other in facing_back if (pose.flipped, other.flipped) in _FLIPS[way]]
 
 
-def edges_of(graph: Graph) -> list[Edge]:
-    side = {name: number for number, name in enumerate(SIDE_NAMES)}
-    return [
-        Edge(x["tile"], side[x["side"]], x["other"], side[x["other_side"]], x["way"], key)
-        for _, _, key, x in graph.edges(keys=True, data=True)
-    ]
+class _Side(NamedTuple):
+    """One side of one tile, with its label as read in each direction around the tile."""
+
+    tile: int
+    name: str
+    clockwise: Label
+    anticlockwise: Label
+
+
+class _SideIndex:
+    """Finds the sides that fit a label when they are read clockwise."""
+
+    def __init__(self, sides: list[_Side], fit: Fit, watch: Watch) -> None:
+        self._sides_with: dict[Label, list[_Side]] = defaultdict(list)
+        labels = []
+        for side in sides:
+            self._sides_with[side.clockwise].append(side)
+            labels += [side.clockwise, side.anticlockwise]
+        self._partners = fit.partners(labels, watch)
+
+    def fitting(self, label: Label) -> list[_Side]:
+        sides: list[_Side] = []
+        for partner in self._partners[label]:
+            sides += self._sides_with.get(partner, ())
+        return sides
+
+    def count_fitting(self, label: Label) -> int:
+        return sum(len(self._sides_with.get(partner, ())) for partner in self._partners[label])
 
 
 def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
-    # Each side's label as seen clockwise around its tile, and anticlockwise.
-    readings = [
-        (tile.id, side, _label(puzzle, tile.id, side, False), _label(puzzle, tile.id, side, True))
-        for tile in watch.each(puzzle.tiles)
-        for side in SIDE_NAMES
-    ]
-    clockwise = defaultdict(list)
-    for id, side, label, _ in readings:
-        clockwise[label].append((id, side))
-    labels = (label for reading in readings for label in reading[2:])
-    near = fit.partners(labels, watch)
-    meetings = {label: [n for n in others if n in clockwise] for label, others in near.items()}
-    sizes = {label: sum(len(clockwise[n]) for n in others) for label, others in meetings.items()}
-    ends = sum(sizes[one] + sizes[other] * (one != other) for _, _, one, other in readings)
-    limits.GRAPH_EDGES.check(ends // 2)
+    """The graph, unless it would be past the limit on its size."""
+    sides = _sides_of(puzzle, watch)
+    index = _SideIndex(sides, fit, watch)
+    limits.GRAPH_EDGES.check(_estimate_edges(sides, index))
 
     graph: Graph = nx.MultiGraph()
     graph.add_nodes_from(puzzle.by_id)
-    for id, side, forwards, backwards in watch.each(readings):
-        ways: dict[tuple[int, str], str] = {}
-        for way, label in (("alike", backwards), ("mirrored", forwards)):
-            for end in (end for n in meetings[label] for end in clockwise[n] if end[0] > id):
-                ways[end] = "either" if end in ways else way
-        for (other, other_side), way in ways.items():
-            graph.add_edge(
-                id, other, tile=id, side=side, other=other, other_side=other_side, way=way
-            )
+    for side in watch.each(sides):
+        for other, way in _ways_to_meet(side, index).items():
+            if side.tile < other.tile:  # so each edge is added once, and none is a loop
+                graph.add_edge(
+                    side.tile,
+                    other.tile,
+                    tile=side.tile,
+                    side=side.name,
+                    other=other.tile,
+                    other_side=other.name,
+                    way=way,
+                )
     return graph
+
+
+def _sides_of(puzzle: Jigsaw, watch: Watch) -> list[_Side]:
+    sides = []
+    for tile in watch.each(puzzle.by_id):
+        for name in SIDE_NAMES:
+            clockwise = _label_on_top(puzzle, tile, name, flipped=False)
+            anticlockwise = _label_on_top(puzzle, tile, name, flipped=True)
+            sides.append(_Side(tile, name, clockwise, anticlockwise))
+    return sides
+
+
+def _estimate_edges(sides: list[_Side], index: _SideIndex) -> int:
+    """Count the edges before any is made. It errs high, since it lets a tile meet itself."""
+    sides_showing: Counter[Label] = Counter()
+    for side in sides:
+        sides_showing[side.clockwise] += 1
+        if side.anticlockwise != side.clockwise:
+            sides_showing[side.anticlockwise] += 1
+    ends = sum(count * index.count_fitting(label) for label, count in sides_showing.items())
+    return ends // 2
+
+
+def _ways_to_meet(side: _Side, index: _SideIndex) -> dict[_Side, str]:
+    """Every side that fits this one, with the way in which they meet."""
+    ways = dict.fromkeys(index.fitting(side.anticlockwise), "alike")
+    for other in index.fitting(side.clockwise):
+        ways[other] = "either" if other in ways else "mirrored"
+    return ways
+
+
+def _label_on_top(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
+    """A side's label when it is turned to the north. That reads it clockwise, unless flipped."""
+    return puzzle.look(tile, _pose_with_top(side, flipped)).sides[NORTH]
+
+
+@cache
+def _pose_with_top(side: str, flipped: bool) -> Pose:
+    poses = [pose for pose in POSES if pose.flipped == flipped]
+    return next(pose for pose in poses if pose.moves(_SIDE_NUMBERS[side]) == NORTH)
+
+
+def edges_of(graph: Graph) -> list[Edge]:
+    """The graph's edges as records, in the graph's order."""
+    return [
+        Edge(
+            tile=edge["tile"],
+            side=_SIDE_NUMBERS[edge["side"]],
+            other=edge["other"],
+            other_side=_SIDE_NUMBERS[edge["other_side"]],
+            way=edge["way"],
+            key=key,
+        )
+        for _, _, key, edge in graph.edges(keys=True, data=True)
+    ]
 
 
 def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
@@ -109,25 +187,25 @@ def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
     for _, _, edge in watch.each(graph.edges(data=True)):
         for flipped, other_flipped in _FLIPS[edge["way"]]:
             # Across a seam, one tile is read clockwise and the other anticlockwise.
-            one = _label(puzzle, edge["tile"], edge["side"], flipped)
-            other = _label(puzzle, edge["other"], edge["other_side"], not other_flipped)
+            one = _label_on_top(puzzle, edge["tile"], edge["side"], flipped)
+            other = _label_on_top(puzzle, edge["other"], edge["other_side"], not other_flipped)
             meets[one].add(other)
             meets[other].add(one)
     return dict(meets)
 
 
-def neighbours(graph: Graph, puzzle: Jigsaw, watch: Watch) -> list[dict[tuple[Look, Look], None]]:
-    """For each direction, the pairs of a look and one that can lie that way of it."""
-    pairs: list[dict[tuple[Look, Look], None]] = [{} for _ in SIDES]
+def fitting_pairs(graph: Graph, puzzle: Jigsaw, watch: Watch) -> dict[int, list[LookPair]]:
+    """For `EAST` and for `SOUTH`, each pair of a look and a look that can lie that way of it."""
+    pairs: dict[int, list[LookPair]] = {EAST: [], SOUTH: []}
     for edge in watch.each(edges_of(graph)):
-        for pose, look in zip(POSES, puzzle.in_each_pose[edge.tile], strict=True):
+        for pose in POSES:
+            look = puzzle.look(edge.tile, pose)
             direction = pose.moves(edge.side)
-            for facing in edge.facing(pose):
-                other = puzzle.look(edge.other, facing)
-                pairs[direction][look, other] = pairs[OPPOSITE[direction]][other, look] = None
-    return pairs
-
-
-def _label(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
-    """A side's label when it is turned to face north: clockwise, unless the tile is flipped."""
-    return puzzle.in_each_pose[tile][_FACING[side, NORTH, flipped]].sides[NORTH]
+            for other_pose in edge.facing(pose):
+                other = puzzle.look(edge.other, other_pose)
+                if direction in (EAST, SOUTH):
+                    pairs[direction].append((look, other))
+                else:
+                    pairs[OPPOSITE[direction]].append((other, look))
+    # A symmetric tile has one look in several poses, and so it gives the same pair again.
+    return {direction: list(dict.fromkeys(found)) for direction, found in pairs.items()}

@@ -1,74 +1,111 @@
-"""Join a layout's picture and hunt for monsters in it.
+"""Join a layout's picture, and hunt for monsters in it.
 
-The picture is one big integer, so a monster is looked for everywhere at once with a shift and an
-AND for each of its pixels. It is the monster that is turned, not the picture.
+The picture is held as a bitboard: one big integer, with a bit for each pixel. So a monster is
+looked for everywhere at once, with a shift and an AND for each of its pixels. Here the monster is
+"#.#", and the picture has one row:
+
+    the picture                      #.#.#.##
+    shifted by the monster's 2       #.#.##..
+    AND: where a monster starts      #.#.#...
+
+It is the monster that is turned and flipped, not the picture.
 """
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from csp.base.grid import POSES, Cell, Layout, Picture, Pose, filled, posed, size_of
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look, inside_cutters
+from csp.base.grid import POSES, Cell, Layout, Picture, Pose, Size, filled, posed, size_of
+from csp.jigsaw.puzzle.tiles import Jigsaw, Look, Tile, as_binary
 
 SEA_MONSTER = (
     "..................#.",
     "#....##....##....###",
     ".#..#..#..#..#..#...",
 )
-_BITS = str.maketrans(".#", "01")
+
+Bitboard = int  # bit `row * width + col` is set where a picture has `#`
 
 
 class Hunt(NamedTuple):
     """What is found with the monster in one pose."""
 
     pose: Pose
-    shape: list[Cell]
-    sightings: list[Cell]
+    shape: list[Cell]  # the posed monster's `#`, counted from its top left
+    sightings: list[Cell]  # the top left of each monster in the picture
     roughness: int  # how many `#` are under no monster
 
     @property
     def merit(self) -> tuple[int, int]:
+        """A greater one is better: the most monsters, and of equals the roughest sea."""
         return len(self.sightings), self.roughness
 
 
 def joined(puzzle: Jigsaw, layout: Layout) -> list[str]:
-    """The tiles side by side, without their borders."""
-    tiles, cut = puzzle.by_id, inside_cutters(puzzle.pixels)
-    bands = ([cut[p[1:]](tiles[p.tile].pixels) for p in row] for row in layout)
-    return ["".join(line) for band in bands for line in zip(*band, strict=True)]
+    """A layout's picture: its tiles side by side, without their borders."""
+    picture = []
+    for placements in layout:
+        insides = [_without_border(puzzle.by_id[laid.tile], laid.pose) for laid in placements]
+        for row_of_each in zip(*insides, strict=True):
+            picture.append("".join(row_of_each))
+    return picture
 
 
 def inside(puzzle: Jigsaw, look: Look) -> Picture:
     """A look's part of the picture."""
-    return joined(puzzle, [[look.placement]])
+    return _without_border(puzzle.by_id[look.tile], look.poses[0])
 
 
-def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:
-    """A hunt with the monster in each pose."""
-    height, width = size_of(picture)
-    sea = int("".join(picture).translate(_BITS)[::-1], 2)  # bit `row * width + col`
-    hunts = []
-    for pose in poses:
-        rows = posed(monster, pose)
-        shape = filled(rows)
-        tall, wide = size_of(rows)
-        found = _room(height - tall + 1, width - wide + 1, width)
-        for r, c in shape:
-            found &= sea >> (r * width + c)
-        covered = 0
-        for r, c in shape:
-            covered |= found << (r * width + c)
-        sightings = [divmod(bit.start(), width) for bit in re.finditer("1", f"{found:b}"[::-1])]
-        hunts.append(Hunt(pose, shape, sightings, sea.bit_count() - covered.bit_count()))
-    return hunts
-
-
-def _room(rows: int, cols: int, width: int) -> int:
-    """The bits at which a monster's top left leaves room for the rest of it."""
-    return int(("1" * cols).zfill(width) * rows, 2) if rows > 0 and cols > 0 else 0
+def _without_border(tile: Tile, pose: Pose) -> Picture:
+    rows = posed(tile.rows, pose)
+    return [row[1:-1] for row in rows[1:-1]]
 
 
 def best_hunt(picture: Picture, monster: Picture) -> Hunt:
-    """Of the orientations, the one that part 2 is for."""
+    """The hunt in the orientation that part 2 is for."""
     return max(hunt(picture, monster), key=lambda each: each.merit)
+
+
+def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:
+    """A hunt with the monster in each of some poses."""
+    sea = bitboard(picture)
+    return [_hunt_in_pose(sea, size_of(picture), monster, pose) for pose in poses]
+
+
+def _hunt_in_pose(sea: Bitboard, sea_size: Size, monster: Picture, pose: Pose) -> Hunt:
+    posed_monster = posed(monster, pose)
+    shape = filled(posed_monster)
+    offsets = [row * sea_size.cols + col for row, col in shape]
+
+    starts = _starts_with_room(sea_size, size_of(posed_monster))
+    for offset in offsets:
+        starts &= sea >> offset
+
+    covered = 0
+    for offset in offsets:
+        covered |= starts << offset
+
+    roughness = sea.bit_count() - covered.bit_count()
+    return Hunt(pose, shape, _set_pixels(starts, sea_size.cols), roughness)
+
+
+def _starts_with_room(sea: Size, monster: Size) -> Bitboard:
+    """The pixels at which a monster's top left leaves room for the rest of it."""
+    rows = sea.rows - monster.rows + 1
+    cols = sea.cols - monster.cols + 1
+    if rows <= 0 or cols <= 0:
+        return 0
+    one_row = ("#" * cols).ljust(sea.cols, ".")
+    return bitboard([one_row] * rows)
+
+
+def bitboard(picture: Picture) -> Bitboard:
+    """A picture as one integer, whose lowest bit is the top left pixel."""
+    pixels = "".join(picture)
+    return as_binary(pixels[::-1])
+
+
+def _set_pixels(bits: Bitboard, width: int) -> list[Cell]:
+    """The row and column of each bit that is set, in reading order."""
+    lowest_bit_first = f"{bits:b}"[::-1]
+    return [divmod(one.start(), width) for one in re.finditer("1", lowest_bit_first)]

@@ -1,7 +1,7 @@
 """What turns one layout into another: turning or flipping the board, and swapping twins.
 
-Twins are identical tiles. A solver may treat a set of them as one *kind*, and need not refute each
-dead end again for every way of swapping them.
+Twins are identical tiles, and so interchangeable values. A solver may treat a set of them as one
+*kind*, and need not refute each dead end again for every way of swapping them.
 """
 
 from collections import Counter, defaultdict
@@ -9,120 +9,179 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
 from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, size_of
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look, Tile
+from csp.jigsaw.puzzle.tiles import Arrangement, Face, Jigsaw, Look, Tile
+
+Kind = list[int]  # the ids of two or more tiles that are twins, in the file's order
 
 
 def image(puzzle: Jigsaw, layout: Layout, pose: Pose) -> Layout:
-    """The layout, with the whole board in a pose."""
+    """The layout, with the whole board in a pose. Each tile both moves and takes that pose."""
     if pose == AS_GIVEN:
         return layout
-    rows = [[puzzle.by_id[p.tile].placed(p.pose.then(pose)) for p in row] for row in layout]
+    rows = []
+    for row in layout:
+        rows.append([puzzle.by_id[laid.tile].placed(laid.pose.then(pose)) for laid in row])
     if pose.flipped:
         rows = [row[::-1] for row in rows]
     for _ in range(pose.turns):
-        rows = [list(column) for column in zip(*reversed(rows), strict=True)]
+        rows = _turned_clockwise(rows)
     return rows
 
 
+def _turned_clockwise(rows: Layout) -> Layout:
+    """Each column, read from the bottom up, becomes a row."""
+    return [list(column) for column in zip(*reversed(rows), strict=True)]
+
+
 def same_up_to_symmetry(puzzle: Jigsaw, one: Layout, other: Layout) -> bool:
+    """Whether one layout is an image of the other, on a board of the same size."""
     board = size_of(one)
-    poses = (pose for pose in board.symmetries if _corner_agrees(board, one, other, pose))
-    return any(image(puzzle, one, pose) == other for pose in poses)
-
-
-def _corner_agrees(board: Size, one: Layout, other: Layout, pose: Pose) -> bool:
-    row, col = board.moved((0, 0), pose)
-    return board == size_of(other) and one[0][0].tile == other[row][col].tile
-
-
-class SymmetryBreaker:
-    """One tile keeps only the least of each set of places that the symmetries exchange.
-
-    It is the first of the `tiles` that is no twin, since twins are laid in an order of their own.
-    If it is a spare, layouts merely keep more of their images.
-    """
-
-    def __init__(
-        self, tiles: Iterable[int], twins: "Twins", board: Size, symmetries: Sequence[Pose]
-    ) -> None:
-        self.tile = next((tile for tile in tiles if tile not in twins.kind_of), None)
-        self._by_id, self._board, self._symmetries = twins.puzzle.by_id, board, symmetries
-
-    def keeps(self, look: Look, cell: Cell | None = None) -> bool:
-        """With no cell, the tile's pose alone decides."""
-        if look.tile != self.tile:
+    if board != size_of(other):
+        return False
+    for pose in board.symmetries:
+        # One corner rules out most poses, and is far quicker to compare than a whole image.
+        row, col = board.moved((0, 0), pose)
+        corner_agrees = one[0][0].tile == other[row][col].tile
+        if corner_agrees and image(puzzle, one, pose) == other:
             return True
-        tile, board = self._by_id[look.tile], self._board
-        return all(
-            (cell, look.placement)
-            <= (cell and board.moved(cell, pose), tile.placed(look.poses[0].then(pose)))
-            for pose in self._symmetries
-        )
+    return False
 
 
 class Twins:
+    """The kinds of identical tiles in a puzzle, and the ways between kinds and tiles.
+
+    Tiles are twins if one of the `poses` makes them equal, and neither is set `apart`.
+    """
+
     def __init__(self, puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int] = ()) -> None:
-        """Tiles are twins if one of the poses makes them equal, and neither is set apart."""
         self.puzzle = puzzle
-        by_picture = defaultdict(list)
-        for tile in _with_shared_edges(puzzle) if poses else ():
-            if tile.id not in apart:
-                by_picture[min(tile.face(pose) for pose in poses)].append(tile.id)
-        self.kinds = [tiles for tiles in by_picture.values() if len(tiles) > 1]
+        self.kinds = _kinds(puzzle, poses, apart)
         self.kind_of = {tile: kind for kind in self.kinds for tile in kind}
-        self._faces = {
-            look: puzzle.by_id[tile].face(look.poses[0])
-            for tile in self.kind_of
-            for look in puzzle.looks_of[tile]
-        }
-        self._looks = {(look.tile, face): look for look, face in self._faces.items()}
+        self._face_of: dict[Look, Face] = {}
+        self._look_with: dict[tuple[int, Face], Look] = {}
+        for tile in self.kind_of:
+            for look in puzzle.looks_of[tile]:
+                face = puzzle.by_id[tile].face(look.poses[0])
+                self._face_of[look] = face
+                self._look_with[tile, face] = look
 
     def copies(self, tile: int) -> int:
         """How many tiles this one stands for. The first of a kind stands for them all."""
-        kind = self.kind_of.get(tile, [tile])
+        if tile not in self.kind_of:
+            return 1
+        kind = self.kind_of[tile]
         return len(kind) if tile == kind[0] else 0
 
     def first(self, look: Look) -> Look:
         """The same look, on the first tile of its kind."""
-        return self._on(self.kind_of[look.tile][0], look) if look.tile in self.kind_of else look
+        if look.tile not in self.kind_of:
+            return look
+        kind = self.kind_of[look.tile]
+        return self._on_twin(kind[0], look)
 
     def with_ids(self, looks: Iterable[Look]) -> Iterator[Look]:
-        """Looks of kinds as looks of tiles, which are handed out in order."""
-        left = {kind[0]: iter(kind) for kind in self.kinds}
+        """Undo `first`: each time that a kind's first tile comes up, hand out its next tile."""
+        unused = {kind[0]: iter(kind) for kind in self.kinds}
         for look in looks:
-            yield self._on(next(left[look.tile]), look) if look.tile in left else look
+            if look.tile in unused:
+                yield self._on_twin(next(unused[look.tile]), look)
+            else:
+                yield look
 
     def swaps(self, layout: Layout) -> Iterator[Layout]:
         """The layout with every choice of twins in its twins' cells, spares included."""
         if not self.kinds:
             yield layout
             return
-        looks = list(self.puzzle.arranged(layout).values())
-        places = [[k for k, look in enumerate(looks) if look.tile in kind] for kind in self.kinds]
-        # An odometer: `itertools.product` would list each kind's permutations before it started.
-        wheels = [permutations(self.kinds[0], len(places[0]))]
-        while wheels:
-            depth, tiles = len(wheels), next(wheels[-1], None)
-            if tiles is None:
-                wheels.pop()
-                continue
-            for place, tile in zip(places[depth - 1], tiles, strict=True):
-                looks[place] = self._on(tile, looks[place])
-            if depth < len(self.kinds):
-                wheels.append(permutations(self.kinds[depth], len(places[depth])))
-            else:
-                yield size_of(layout).in_rows(look.placement for look in looks)
+        looks = self.puzzle.arranged(layout)
+        cells_of_kinds = [_cells_holding(kind, looks) for kind in self.kinds]
+        for deal in _every_deal(self.kinds, [len(cells) for cells in cells_of_kinds]):
+            for cells, tiles in zip(cells_of_kinds, deal, strict=True):
+                for cell, tile in zip(cells, tiles, strict=True):
+                    looks[cell] = self._on_twin(tile, looks[cell])
+            yield size_of(layout).in_rows(look.placement for look in looks.values())
 
     def pattern(self, layout: Layout) -> list[Placement]:
-        """What is the same for all the swaps of a layout."""
+        """What all the swaps of a layout share: each twin is replaced by the first of its kind."""
         return [self.first(look).placement for look in self.puzzle.arranged(layout).values()]
 
-    def _on(self, tile: int, look: Look) -> Look:
-        return self._looks[tile, self._faces[look]]
+    def _on_twin(self, twin: int, look: Look) -> Look:
+        """The look of a twin that cannot be told from this look."""
+        return self._look_with[twin, self._face_of[look]]
 
 
-def _with_shared_edges(puzzle: Jigsaw) -> list[Tile]:
-    """Twins have the same edges, which rules out nearly all tiles without posing them."""
-    edges = [frozenset(tile.edges + tile.backwards) for tile in puzzle.tiles]
-    counts = Counter(edges)
-    return [tile for tile, own in zip(puzzle.tiles, edges, strict=True) if counts[own] > 1]
+def _kinds(puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int]) -> list[Kind]:
+    """Group the tiles by a canonical form, which is the least of their faces in the poses."""
+    if not poses:
+        return []
+    tiles_by_face = defaultdict(list)
+    for tile in _possible_twins(puzzle):
+        if tile.id not in apart:
+            least_face = min(tile.face(pose) for pose in poses)
+            tiles_by_face[least_face].append(tile.id)
+    return [tiles for tiles in tiles_by_face.values() if len(tiles) > 1]
+
+
+def _possible_twins(puzzle: Jigsaw) -> list[Tile]:
+    """Twins have the same readings, which rules out nearly all tiles without posing them."""
+    readings = {tile.id: frozenset(tile.edges + tile.backwards) for tile in puzzle.tiles}
+    tiles_with = Counter(readings.values())
+    return [tile for tile in puzzle.tiles if tiles_with[readings[tile.id]] > 1]
+
+
+def _cells_holding(kind: Kind, looks: Arrangement) -> list[Cell]:
+    return [cell for cell, look in looks.items() if look.tile in kind]
+
+
+def _every_deal(kinds: list[Kind], counts: list[int]) -> Iterator[list[tuple[int, ...]]]:
+    """Every way to draw so many tiles of each kind, in order.
+
+    This is the Cartesian product of the kinds' permutations. `itertools.product` would list each
+    kind's permutations before it started, so they turn here like the wheels of an odometer.
+    """
+    deal: list[tuple[int, ...]] = [() for _ in kinds]
+    wheels = [permutations(kinds[0], counts[0])]
+    while wheels:
+        last = len(wheels) - 1
+        tiles = next(wheels[last], None)
+        if tiles is None:  # this wheel has gone round, so the one before it turns next
+            wheels.pop()
+            continue
+        deal[last] = tiles
+        if len(wheels) == len(kinds):
+            yield list(deal)
+        else:
+            wheels.append(permutations(kinds[last + 1], counts[last + 1]))
+
+
+class SymmetryBreaker:
+    """Breaks the board's symmetry by a lex-leader constraint on one tile.
+
+    The symmetries carry a cell and a pose of that tile to others, and it may take only the least
+    of each such orbit. So at least one image of every layout is kept.
+
+    The tile is the first of `tiles` that is no twin, since twins are laid in a fixed order. If it
+    turns out to be a spare, layouts merely keep more of their images.
+    """
+
+    def __init__(
+        self, tiles: Iterable[int], twins: Twins, board: Size, symmetries: Sequence[Pose]
+    ) -> None:
+        self.tile = next((tile for tile in tiles if tile not in twins.kind_of), None)
+        self._puzzle = twins.puzzle
+        self._board = board
+        self._symmetries = symmetries
+
+    def keeps(self, look: Look, cell: Cell | None = None) -> bool:
+        """Whether a look may stay in a cell. With no cell, its pose alone decides."""
+        if look.tile != self.tile:
+            return True
+        return not any(self._has_lesser_image(look, cell, pose) for pose in self._symmetries)
+
+    def _has_lesser_image(self, look: Look, cell: Cell | None, symmetry: Pose) -> bool:
+        tile = self._puzzle.by_id[look.tile]
+        image_placement = tile.placed(look.poses[0].then(symmetry))
+        if cell is None:
+            return image_placement < look.placement
+        image_cell = self._board.moved(cell, symmetry)
+        return (image_cell, image_placement) < (cell, look.placement)

@@ -1,19 +1,23 @@
-"""Tiles, and the looks they can show.
+"""Tiles, the looks that they can show, and the puzzle that holds them.
 
-A tile has pixels and a piece has colours, but a solver sees nothing of either but four side labels.
+A tile has pixels and a piece has colours, but a solver sees nothing of either but four labels.
+Each side is read from left to right or from top to bottom:
+
+    ##.     side      north   east    south   west
+    ..#     reading   "##."   ".##"   "..#"   "#.."
+    ..#     label     6       3       1       4
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import chain
-from operator import itemgetter
 from typing import Any, Literal
 
 from csp.base.errors import InputError, plural
 from csp.base.grid import (
     AS_GIVEN,
+    NORTH,
     POSES,
     SIDES,
     Cell,
@@ -27,67 +31,79 @@ from csp.base.grid import (
 )
 from csp.base.text import Text
 
-Label = int
-Edge = Any  # a row of pixels as a string, or a colour's number
-Edges = tuple[Edge, ...]
-Sides = tuple[Label, Label, Label, Label]
+Reading = Any  # what lies along one side: a string of pixels, or a colour's number
+Readings = tuple[Reading, ...]  # north, east, south and west
+Label = int  # a reading as a number
+Labels = tuple[Label, Label, Label, Label]  # north, east, south and west
+Face = tuple[Any, ...]  # all that can be seen of a tile: its rows, or a piece's four colours
+PoseGroups = tuple[tuple[Pose, ...], ...]  # the poses of one group look the same
 
 LARGEST = 2**40  # of the ids and labels that CP-SAT is given
 
-_BITS = str.maketrans(".#", "01")
-_POSE_ALONE = tuple((pose,) for pose in POSES)
-_COLOURS_IN: dict[Pose, Callable[[Edges], Edges]] = {
-    pose: itemgetter(*map(pose.inverse().moves, SIDES)) for pose in POSES
-}
-
-# With the pixels in one string, each row or column, forwards or backwards, is one slice of it.
-Cutter = Callable[[str], tuple[str, ...]]
-Line = tuple[Cell, Cell]  # its first pixel and its last
+_PIXELS_TO_DIGITS = str.maketrans(".#", "01")
+_POSITION_IN_POSES = {pose: position for position, pose in enumerate(POSES)}
+_EACH_POSE_ALONE: PoseGroups = tuple((pose,) for pose in POSES)
 
 
-def label_of(edge: Edge) -> Label:
-    """A piece's colour, or a tile's pixels as a binary number."""
-    return int(edge.translate(_BITS), 2) if isinstance(edge, str) else edge
+def as_binary(pixels: str) -> int:
+    """Pixels as the digits of a binary number, so that "##." is 6."""
+    return int(pixels.translate(_PIXELS_TO_DIGITS), 2)
 
 
-def shape_of(edge: Edge) -> Edge:
-    """The same for an edge and its reverse, which can always be made to meet."""
-    return min(edge, edge[::-1]) if isinstance(edge, str) else edge
+def label_of(reading: Reading) -> Label:
+    """A tile's pixels as a binary number, or a piece's colour as it is."""
+    return as_binary(reading) if isinstance(reading, str) else reading
+
+
+def shape_of(reading: Reading) -> Reading:
+    """One value for a reading and its reverse: "##." and ".##" both give "##."."""
+    return min(reading, reading[::-1]) if isinstance(reading, str) else reading
 
 
 class Tile:
-    """A square of pixels. Tiles are made by the thousand, so this is a plain slotted class."""
+    """A square of pixels with an id.
 
-    __slots__ = ("alike", "backwards", "edges", "id", "pixels", "rows", "sides")
+    `sides` is what a user sees along the north, east, south and west, and `edges` is what the code
+    compares. They differ only for a piece. `backwards` is each of the `edges` read the other way.
+    """
+
+    # Tiles are made by the thousand, so this is a plain slotted class.
+    __slots__ = ("backwards", "edges", "id", "pose_groups", "rows", "sides")
 
     def __init__(self, id: int, rows: Picture) -> None:
-        self.id, self.rows, self.pixels = id, tuple(rows), "".join(rows)
-        self.edges: Edges = edge_cutters(len(rows))[AS_GIVEN](self.pixels)
-        self.backwards: Edges = backward_cutter(len(rows))(self.pixels)
-        # North, east, south and west: pixels from left to right or top to bottom, or colours.
+        self.id = id
+        self.rows = tuple(rows)
+        self.edges = _read_sides(rows)
+        self.backwards: Readings = tuple(reading[::-1] for reading in self.edges)
         self.sides: tuple[int | str, ...] = self.edges
-        # Any symmetry would bring another reading of an edge to the top.
-        is_lopsided = (self.edges + self.backwards).count(rows[0]) == 1
-        self.alike = _POSE_ALONE if is_lopsided else self._poses_by_look()
+        self.pose_groups = self._group_poses() if self._may_be_symmetric() else _EACH_POSE_ALONE
 
-    def face(self, pose: Pose) -> Edges:
-        """All that can be seen of it in a pose."""
+    def face(self, pose: Pose) -> Face:
+        """All that can be seen of the tile in a pose."""
         return tuple(posed(self.rows, pose))
 
-    def edges_in(self, pose: Pose) -> Edges:
-        return edge_cutters(len(self.rows))[pose](self.pixels)
+    def edges_in(self, pose: Pose) -> Readings:
+        """What lies along the north, east, south and west when the tile has a pose."""
+        return _read_sides(posed(self.rows, pose))
 
     def placed(self, pose: Pose) -> Placement:
-        """The tile in a pose, or in the plainest one that looks the same."""
-        if self.alike is not _POSE_ALONE:
-            pose = next(group[0] for group in self.alike if pose in group)
+        """The tile in a pose, or in the plainest pose that looks the same."""
+        is_symmetric = len(self.pose_groups) < len(POSES)
+        if is_symmetric:
+            pose = next(group[0] for group in self.pose_groups if pose in group)
         return Placement(self.id, pose.turns, pose.flipped)
 
-    def _poses_by_look(self) -> tuple[tuple[Pose, ...], ...]:
-        groups: dict[Edges, list[Pose]] = {}
+    def _may_be_symmetric(self) -> bool:
+        """Each pose brings another of the eight readings to the top, so a symmetry repeats one."""
+        readings = self.edges + self.backwards
+        return readings.count(self.edges[NORTH]) > 1
+
+    def _group_poses(self) -> PoseGroups:
+        """Put the poses that look the same together, each group with its plainest pose first."""
+        poses_by_face = defaultdict(list)
         for pose in POSES:
-            groups.setdefault(self.face(pose), []).append(pose)
-        return tuple(map(tuple, groups.values()))
+            poses_by_face[self.face(pose)].append(pose)
+        return tuple(tuple(group) for group in poses_by_face.values())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tile) and self._key() == other._key()
@@ -98,34 +114,60 @@ class Tile:
     def __repr__(self) -> str:
         return f"Tile({self.id}, sides={self.sides})"
 
-    def _key(self) -> tuple[int, Edges]:
+    def _key(self) -> tuple[int, Face]:
         return self.id, self.face(AS_GIVEN)
 
 
+def _read_sides(rows: Picture) -> Readings:
+    north = rows[0]
+    east = "".join([row[-1] for row in rows])
+    south = rows[-1]
+    west = "".join([row[0] for row in rows])
+    return north, east, south, west
+
+
 class Piece(Tile):
-    """A tile whose edges are colours. Its `sides` are those colours as they were `written`."""
+    """A tile with a colour on each side, and no pixels.
+
+    Its `edges` are the colours' numbers, and its `sides` are the colours as they were `written`.
+    """
 
     __slots__ = ()
 
     def __init__(self, id: int, colours: Sequence[int], written: Sequence[int | str] = ()) -> None:
-        self.id, self.rows, self.pixels = id, (), ""
-        self.edges = self.backwards = tuple(colours)
-        self.sides, self.alike = tuple(written or colours), self._poses_by_look()
+        self.id = id
+        self.rows = ()
+        self.edges = tuple(colours)
+        self.backwards = self.edges  # a colour reads the same either way
+        self.sides = tuple(written) if written else self.edges
+        self.pose_groups = self._group_poses()
 
-    def face(self, pose: Pose) -> Edges:
-        return _COLOURS_IN[pose](self.edges)
+    def face(self, pose: Pose) -> Face:
+        return self.edges_in(pose)
 
-    edges_in = face
+    def edges_in(self, pose: Pose) -> Readings:
+        return tuple([self.edges[side] for side in _sides_brought_round(pose)])
+
+
+@cache
+def _sides_brought_round(pose: Pose) -> list[int]:
+    """The sides of a tile that a pose brings to the north, the east, the south and the west."""
+    return [pose.inverse().moves(direction) for direction in SIDES]
 
 
 class Look:
-    """A tile as it looks in a pose. Each exists once, so it hashes and compares by identity."""
+    """A tile as it looks in a pose: the value that a solver chooses for a cell.
+
+    `tile` is the tile's id, and `sides` are the labels that it shows to the north, east, south and
+    west. `poses` are all those that look like this, with the plainest first. A puzzle makes each
+    look once, so looks hash and compare by identity.
+    """
 
     __slots__ = ("poses", "sides", "tile")
 
-    def __init__(self, tile: int, poses: tuple[Pose, ...], sides: Sides) -> None:
+    def __init__(self, tile: int, poses: tuple[Pose, ...], sides: Labels) -> None:
         self.tile = tile
-        self.poses = poses  # all that look like this, plainest first
+        self.poses = poses
         self.sides = sides
 
     @property
@@ -138,13 +180,38 @@ class Look:
 
     @property
     def placement(self) -> Placement:
-        return Placement(self.tile, *self.poses[0])
+        plainest = self.poses[0]
+        return Placement(self.tile, plainest.turns, plainest.flipped)
 
     def __repr__(self) -> str:
         return f"Look({self.placement}, sides={self.sides})"
 
 
-Arrangement = dict[Cell, Look]
+Arrangement = dict[Cell, Look]  # what lies in some cells, or in all
+
+
+def _looks_of(tile: Tile) -> list[Look]:
+    """The different looks of a tile: eight, unless it is symmetric.
+
+    A pose only moves the sides and reverses some. A clockwise turn, say, brings the west side to
+    the north, where it reads backwards. So eight labels serve all the poses, and no row is moved.
+    """
+    north, east, south, west = map(label_of, tile.edges)
+    north_back, east_back, south_back, west_back = map(label_of, tile.backwards)
+    labels_in_each_pose = (
+        # As given, and then turned once, twice and three times.
+        (north, east, south, west),
+        (west_back, north, east_back, south),
+        (south_back, west_back, north_back, east_back),
+        (east, south_back, west, north_back),
+        # Flipped, and then turned once, twice and three times.
+        (north_back, west, south_back, east),
+        (east_back, north_back, west_back, south_back),
+        (south, east_back, north, west_back),
+        (west, south, east, north),
+    )
+    labels_in = dict(zip(POSES, labels_in_each_pose, strict=True))
+    return [Look(tile.id, poses, labels_in[poses[0]]) for poses in tile.pose_groups]
 
 
 @dataclass(frozen=True)
@@ -158,7 +225,7 @@ class Jigsaw:
     kind: Literal["jigsaw", "pieces"] = "jigsaw"
     board: Size | None = None
     default_rules: tuple[str, ...] = ()
-    pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their own position in the file
+    pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their position in the file
     is_laid: bool = False  # whether the file is a layout too, as a link is
     motifs: str | None = None  # a link's `motifs_order`
     text: Text | None = field(default=None, compare=False)  # of pieces, which have many formats
@@ -177,14 +244,48 @@ class Jigsaw:
         if self.text:
             return "\n".join(self.text.lines)
         if self.pixels:
-            return "\n".join("\n".join([f"Tile {tile.id}:", *tile.rows, ""]) for tile in self.tiles)
-        header = [f"{self.board.cols} {self.board.rows}"] if self.board else []
-        return "\n".join([*header, *(" ".join(map(str, tile.sides)) for tile in self.tiles), ""])
+            return _file_of_tiles(self.tiles)
+        return _file_of_pieces(self.tiles, self.board)
 
     @property
     def pixels(self) -> int:
-        """How many lie along a side. A piece has none."""
+        """How many pixels lie along a side. A piece has none."""
         return len(self.tiles[0].rows)
+
+    # Tiles and their looks.
+
+    @cached_property
+    def by_id(self) -> dict[int, Tile]:
+        return {tile.id: tile for tile in self.tiles}
+
+    @cached_property
+    def id_range(self) -> tuple[int, int]:
+        """The least id and the greatest."""
+        return min(self.by_id), max(self.by_id)
+
+    @cached_property
+    def looks_of(self) -> dict[int, list[Look]]:
+        """For each tile's id, its different looks."""
+        return {tile.id: _looks_of(tile) for tile in self.tiles}
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """All the looks of all the tiles. An array holds a look as its position in this list."""
+        return [look for looks in self.looks_of.values() for look in looks]
+
+    @cached_property
+    def in_each_pose(self) -> dict[int, list[Look]]:
+        """For each tile's id, its look in each of `POSES`. A symmetric tile repeats its looks."""
+        return {tile: _one_for_each_pose(looks) for tile, looks in self.looks_of.items()}
+
+    def look(self, tile: int, pose: Pose) -> Look:
+        return self.in_each_pose[tile][_POSITION_IN_POSES[pose]]
+
+    def arranged(self, layout: Layout) -> Arrangement:
+        """The look that a layout has in each cell, in reading order."""
+        return {cell: self.look(laid.tile, laid.pose) for cell, laid in by_cell(layout).items()}
+
+    # Labels, as rules and users see them.
 
     def code(self, label: Label) -> int:
         """A label as rules see it: itself, or its rank where it could overflow CP-SAT's sums."""
@@ -192,120 +293,97 @@ class Jigsaw:
 
     @cached_property
     def code_range(self) -> tuple[int, int]:
-        codes = [self.code(look.sides[0]) for look in self.looks]
+        """The least code and the greatest."""
+        codes = [self.code(label) for label in self.labels]
         return min(codes), max(codes)
 
     @cached_property
-    def id_range(self) -> tuple[int, int]:
-        return min(self.by_id), max(self.by_id)
+    def labels(self) -> list[Label]:
+        """Every label, once. Each is on the north side of some look."""
+        return list(dict.fromkeys(look.sides[NORTH] for look in self.looks))
 
     @cached_property
     def _ranks(self) -> dict[Label, int]:
-        labels = sorted({label for look in self.looks for label in look.sides})
-        return {label: rank for rank, label in enumerate(labels)}
+        return {label: rank for rank, label in enumerate(sorted(self.labels))}
 
     @cached_property
     def colours(self) -> dict[str, Label]:
-        """Each colour as written, with its label."""
-        tiles = self.tiles if self.kind == "pieces" else ()
-        return {str(x): label for t in tiles for x, label in zip(t.sides, t.edges, strict=True)}
+        """Each colour as it was written, with its label. Pixel tiles have no colours."""
+        if self.kind != "pieces":
+            return {}
+        colours = {}
+        for piece in self.tiles:
+            for written, label in zip(piece.sides, piece.edges, strict=True):
+                colours[str(written)] = label
+        return colours
 
     def name_of(self, label: Label) -> str:
+        """A colour as it was first written; any other label as its number."""
         return self._names.get(label, str(label))
 
     @cached_property
     def _names(self) -> dict[Label, str]:
-        return {label: name for name, label in reversed(self.colours.items())}
+        names: dict[Label, str] = {}
+        for name, label in self.colours.items():
+            names.setdefault(label, name)
+        return names
+
+    # Counts of the sides.
 
     @cached_property
-    def by_id(self) -> dict[int, Tile]:
-        return {tile.id: tile for tile in self.tiles}
-
-    @cached_property
-    def looks_of(self) -> dict[int, list[Look]]:
-        return {tile.id: _looks(tile) for tile in self.tiles}
-
-    @cached_property
-    def looks(self) -> list[Look]:
-        return [look for looks in self.looks_of.values() for look in looks]
-
-    @cached_property
-    def in_each_pose(self) -> dict[int, list[Look]]:
-        """Each tile's look for each of `POSES`."""
-        return {
-            tile: looks
-            if len(looks) == len(POSES)
-            else [look for pose in POSES for look in looks if pose in look.poses]
-            for tile, looks in self.looks_of.items()
-        }
-
-    def look(self, tile: int, pose: Pose) -> Look:
-        return self.in_each_pose[tile][4 * pose.flipped + pose.turns]
-
-    def arranged(self, layout: Layout) -> Arrangement:
-        return {cell: self.look(p.tile, p.pose) for cell, p in by_cell(layout).items()}
-
-    @cached_property
-    def shapes(self) -> Counter[Edge]:
-        """How many sides have each colour, or each edge read either way."""
-        return Counter(shape_of(edge) for tile in self.tiles for edge in tile.edges)
+    def shapes(self) -> Counter[Reading]:
+        """How many sides have each colour, or each row of pixels read either way."""
+        return Counter(shape_of(reading) for tile in self.tiles for reading in tile.edges)
 
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:
-        """For each tile, its sides that exactly match no side of any other tile."""
-        owners = Counter(chain.from_iterable({*t.edges, *t.backwards} for t in self.tiles))
-        lone = {edge for edge, count in owners.items() if count == 1}
+        """For each tile's id, its sides that exactly match no side of any other tile."""
+        tiles_with = self._count_tiles_with_each_reading()
         return {
-            t.id: [] if lone.isdisjoint(t.edges) else [k for k in SIDES if t.edges[k] in lone]
-            for t in self.tiles
+            tile.id: [side for side in SIDES if tiles_with[tile.edges[side]] == 1]
+            for tile in self.tiles
         }
 
     @cached_property
     def unmatched_halves(self) -> dict[int, list[int]]:
-        """For each piece, its sides whose other half no other piece has."""
-        owners = Counter(chain.from_iterable(set(tile.edges) for tile in self.tiles))
+        """For each piece's id, its sides whose other half no other piece has."""
+        pieces_with = self._count_tiles_with_each_reading()
+
+        def is_unmatched(piece: Tile, side: int) -> bool:
+            other_half = -piece.edges[side]
+            if other_half in piece.edges:
+                return pieces_with[other_half] == 1  # and that one is this very piece
+            return pieces_with[other_half] == 0
+
         return {
-            tile.id: [side for side, x in enumerate(tile.edges) if owners[-x] == (-x in tile.edges)]
-            for tile in self.tiles
+            piece.id: [side for side in SIDES if is_unmatched(piece, side)] for piece in self.tiles
         }
 
-
-def _looks(tile: Tile) -> list[Look]:
-    n, e, s, w = map(label_of, tile.edges)
-    n_, e_, s_, w_ = map(label_of, tile.backwards)
-    turned = ((n, e, s, w), (w_, n, e_, s), (s_, w_, n_, e_), (e, s_, w, n_))
-    flipped = ((n_, w, s_, e), (e_, n_, w_, s_), (s, e_, n, w_), (w, s, e, n))
-    sides = dict(zip(POSES, turned + flipped, strict=True))
-    return [Look(tile.id, group, sides[group[0]]) for group in tile.alike]
+    def _count_tiles_with_each_reading(self) -> Counter[Reading]:
+        """A tile counts once for a reading, however many of its sides have it."""
+        return Counter(
+            reading for tile in self.tiles for reading in set(tile.edges + tile.backwards)
+        )
 
 
-@cache
-def edge_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
-    """By pose: north, east, south and west, each read left to right or top to bottom."""
-    nw, ne, sw, se = Size(size, size).corners
-    return _cutters(size, [(nw, ne), (ne, se), (sw, se), (nw, sw)])
+def _one_for_each_pose(looks: list[Look]) -> list[Look]:
+    if len(looks) == len(POSES):
+        return looks
+    look_in = {pose: look for look in looks for pose in look.poses}
+    return [look_in[pose] for pose in POSES]
 
 
-@cache
-def inside_cutters(size: int) -> dict[tuple[int, bool], Cutter]:
-    """By pose: the rows without the border."""
-    return _cutters(size, [((row, 1), (row, size - 2)) for row in range(1, size - 1)])
+def _file_of_tiles(tiles: Sequence[Tile]) -> str:
+    lines = []
+    for tile in tiles:
+        lines += [f"Tile {tile.id}:", *tile.rows, ""]
+    return "\n".join(lines)
 
 
-@cache
-def backward_cutter(size: int) -> Cutter:
-    """The edges as given, each read the other way."""
-    nw, ne, sw, se = Size(size, size).corners
-    return _cutters(size, [(ne, nw), (se, ne), (se, sw), (sw, nw)])[POSES[0]]
-
-
-def _cutters(size: int, lines: list[Line]) -> dict[tuple[int, bool], Cutter]:
-    return {pose: itemgetter(*(_slice(size, pose, line) for line in lines)) for pose in POSES}
-
-
-def _slice(size: int, pose: Pose, line: Line) -> slice:
-    tile = Size(size, size)
-    (row, col), (last_row, last_col) = (tile.moved(end, pose.inverse()) for end in line)
-    step = (1 if row == last_row else size) * (1 if (row, col) <= (last_row, last_col) else -1)
-    stop = last_row * size + last_col + step
-    return slice(row * size + col, stop if stop >= 0 else None, step)
+def _file_of_pieces(pieces: Sequence[Tile], board: Size | None) -> str:
+    lines = []
+    if board:
+        lines.append(f"{board.cols} {board.rows}")
+    for piece in pieces:
+        lines.append(" ".join(map(str, piece.sides)))
+    return "\n".join(lines) + "\n"
