@@ -15,7 +15,8 @@ from csp.base.watch import Watch
 from csp.fold.direct import transform
 from csp.fold.reference import strip_by_strip
 from csp.fold.sheet import CreaseError, Fold
-from csp.jigsaw.prune.blocks import Blocks, reach
+from csp.jigsaw.prune.blocks import Blocks
+from csp.jigsaw.prune.chains import reach
 from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import hunt
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile

@@ -1,18 +1,18 @@
 """What the adjacency graph shows of a board, before any of the user's rules."""
 
-from collections.abc import Collection
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
-from csp.base.grid import EAST, NORTH, OPPOSITE, SOUTH, WEST
+from csp.base.grid import EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.arcs import Candidates
-from csp.jigsaw.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
+from csp.jigsaw.prune.arrays import Array
+from csp.jigsaw.prune.blocks import Blocks, closed_blocks
+from csp.jigsaw.prune.chains import looks_by_cell
 from csp.jigsaw.prune.growth import grown, with_images
-from csp.jigsaw.puzzle.graph import Partners, adjacency_graph, fitting_pairs, partners
+from csp.jigsaw.puzzle.graph import LookPair, Partners, adjacency_graph, fitting_pairs, partners
 from csp.jigsaw.puzzle.tiles import Look
 
 MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
@@ -20,63 +20,101 @@ DENSE = 30  # graph edges for each side; past it, nearly any four looks close a 
 
 
 class Adjacency:
-    """Each fact is worked out when first wanted, and kept: an explanation asks many times."""
+    """A problem's adjacency graph, and the facts that the pruning steps draw from it.
+
+    Each fact is worked out when it is first wanted, and is then kept. None depends on the rules
+    that an explanation drops, so its many solves can share them.
+    """
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
         watch.enter("graph")
-        self.problem, self.watch = problem.relaxed(), watch
+        self.problem = problem.relaxed()
+        self.watch = watch
         self.graph = adjacency_graph(problem.puzzle, problem.fit, watch)
-        self.edge_count = self.graph.number_of_edges()
-        watch.figures["graph"] = {"tiles": len(self.graph), "edges": self.edge_count}
+        self._edge_count = self.graph.number_of_edges()
+        watch.figures["graph"] = {"tiles": len(self.graph), "edges": self._edge_count}
 
     @cached_property
     def partners(self) -> Partners:
-        """The graph's partners, and on a torus one cell thick, those a tile finds in itself."""
+        """For each label, the labels that it may meet across a seam."""
         problem = self.problem
         found = partners(self.graph, problem.puzzle, self.watch)
-        if problem.wrap and min(problem.board) == 1:
-            for look, side in product(problem.puzzle.looks, (NORTH, WEST)):
-                one, other = look.sides[side], look.sides[OPPOSITE[side]]
-                if not problem.fit.misfit(one, other):
-                    found.setdefault(one, set()).add(other)
+        tiles_meet_themselves = problem.wrap and min(problem.board) == 1
+        if tiles_meet_themselves:
+            self._add_partners_within_tiles(found)
         return found
 
     @cached_property
     def from_a_corner(self) -> Candidates | None:
+        """Candidates for one image of every layout, or None where they cannot be grown."""
         return grown(self.problem, self.partners, self.watch)
 
     @cached_property
     def from_any_corner(self) -> Candidates | None:
-        return self.from_a_corner and with_images(self.problem, self.from_a_corner, self.watch)
+        """Candidates for all images of every layout, or None where they cannot be grown."""
+        if self.from_a_corner is None:
+            return None
+        return with_images(self.problem, self.from_a_corner, self.watch)
 
     @cached_property
     def blocks(self) -> Blocks | None:
-        """None where they are too many to be of use."""
-        puzzle, board = self.problem.puzzle, self.problem.board
-        if board.area == 1 or self.edge_count > DENSE * 4 * len(self.graph):
+        """The closed blocks, or None where they are too many to be of use."""
+        puzzle = self.problem.puzzle
+        board = self.problem.board
+        is_dense = self._edge_count > DENSE * len(SIDES) * len(puzzle.tiles)
+        if board.area == 1 or is_dense:
             return None
         pairs = fitting_pairs(self.graph, puzzle, self.watch)
-        tiles = {tile: k for k, tile in enumerate(puzzle.by_id)}  # an id may not fit in an array
-        east, south = (self._usable(pairs[side], side) for side in (EAST, SOUTH))
-        return closed_blocks(east, south, np.array([tiles[x.tile] for x in puzzle.looks]), board)
+        east = self._as_array(self._allowed_pairs(pairs[EAST], EAST))
+        south = self._as_array(self._allowed_pairs(pairs[SOUTH], SOUTH))
+        # The tiles are numbered afresh, because an id may be too large for an array.
+        tile_number = {tile: number for number, tile in enumerate(puzzle.by_id)}
+        tile_of = np.array([tile_number[look.tile] for look in puzzle.looks])
+        return closed_blocks(east, south, tile_of, board)
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
-        """Each cell's looks by the blocks, or None where they are too many to help."""
-        puzzle, board = self.problem.puzzle, self.problem.board
-        found = self.blocks and looks_by_cell(self.blocks, board, MOST_ENTRIES, self.watch)
+        """The looks that the blocks leave in each cell, or None where they are too many to help."""
+        if self.blocks is None:
+            return None
+        found = looks_by_cell(self.blocks, self.problem.board, MOST_ENTRIES, self.watch)
         if found is None:
             return None
-        return {cell: [puzzle.looks[k] for k in each.tolist()] for cell, each in found.items()}
+        looks = self.problem.puzzle.looks
+        candidates = {}
+        for cell, positions in found.items():
+            candidates[cell] = [looks[position] for position in positions.tolist()]
+        return candidates
 
-    def _usable(self, pairs: Collection[tuple[Look, Look]], side: int) -> Array:
-        """Those that the format's rules allow across a seam, as two rows of look positions."""
-        problem, board = self.problem, self.problem.board
-        cells, position = problem.zones.values(), {x: k for k, x in enumerate(problem.puzzle.looks)}
-        first, second = (
-            {look for cell in cells if not board.rim(cell)[s] for look in problem.allowed(cell)}
-            for s in (side, OPPOSITE[side])
-        )
-        usable = (x for x in pairs if not problem.defaults or (x[0] in first and x[1] in second))
-        positions = np.fromiter((position[look] for pair in usable for look in pair), int)
-        return positions.reshape(-1, 2).T
+    def _add_partners_within_tiles(self, found: Partners) -> None:
+        """On a torus one cell thick a tile meets its far side, and that is no edge of the graph."""
+        for look in self.problem.puzzle.looks:
+            for side in (NORTH, WEST):
+                near = look.sides[side]
+                far = look.sides[OPPOSITE[side]]
+                if not self.problem.fit.misfit(near, far):
+                    found.setdefault(near, set()).add(far)
+
+    def _allowed_pairs(self, pairs: list[LookPair], side: int) -> list[LookPair]:
+        """The pairs that the format's rules allow, with the second beyond a side of the first."""
+        if not self.problem.defaults:
+            return pairs
+        firsts = self._allowed_with_a_neighbour(side)
+        seconds = self._allowed_with_a_neighbour(OPPOSITE[side])
+        return [(first, second) for first, second in pairs if first in firsts and second in seconds]
+
+    def _allowed_with_a_neighbour(self, side: int) -> set[Look]:
+        """The looks that are allowed in some cell that has another cell beyond a side."""
+        looks: set[Look] = set()
+        for cell in self.problem.zones.values():
+            is_on_rim = self.problem.board.rim(cell)[side]
+            if not is_on_rim:
+                looks.update(self.problem.allowed(cell))
+        return looks
+
+    def _as_array(self, pairs: list[LookPair]) -> Array:
+        """The pairs as [2, pair], with each look as its position in `puzzle.looks`."""
+        position = {look: number for number, look in enumerate(self.problem.puzzle.looks)}
+        firsts = [position[first] for first, _ in pairs]
+        seconds = [position[second] for _, second in pairs]
+        return np.array([firsts, seconds], dtype=int)

@@ -1,4 +1,4 @@
-"""Arc consistency on a grid: drop whatever shows a side that no neighbour can answer."""
+"""Arc consistency on a grid, by AC-3: drop whatever shows a side that no neighbour can answer."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -11,48 +11,83 @@ from csp.base.watch import Watch
 from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.tiles import Label, Look
 
-T = TypeVar("T", list[Look], NDArray[Any])
+Candidates = dict[Cell, list[Look]]  # the looks that each cell may still hold
 
-Candidates = dict[Cell, list[Look]]
+# The values that a cell may still take: a list of looks, or an array of blocks.
+Domain = TypeVar("Domain", list[Look], NDArray[Any])
 
-# Given what one cell can hold and a side of it: which of its neighbour's items have an answer.
-Support = Callable[[T, int, T], T]
+# `revise(here, side, there)` gives those values of the domain `there` that are supported by some
+# value of the domain `here`. The cell there lies beyond that side of the cell here.
+Revise = Callable[[Domain, int, Domain], Domain]
+
+_SEVERAL = None  # in place of a tile's id, where more than one tile would do
 
 
 def consistent(
-    domains: Mapping[Cell, T], supported: Support[T], board: Size, watch: Watch, wrap: bool = False
-) -> dict[Cell, T]:
-    """The domains, narrowed until all agree. If one runs out, so do all."""
-    narrowed, queue = dict(domains), deque(domains)
-    waiting = set(queue)
+    domains: Mapping[Cell, Domain],
+    revise: Revise[Domain],
+    board: Size,
+    watch: Watch,
+    wrap: bool = False,
+) -> dict[Cell, Domain]:
+    """The domains, narrowed until each value is supported on all sides. If one empties, all do.
+
+    The queue holds the cells whose neighbours must be revised: at first all of them, and later
+    each cell whose domain has shrunk.
+    """
+    narrowed = dict(domains)
+    queue = deque(domains)
+    queued = set(domains)
     while queue:
         watch.tick()
         cell = queue.popleft()
-        waiting.remove(cell)
-        if not len(narrowed[cell]):
-            return {each: items[:0] for each, items in domains.items()}
+        queued.remove(cell)
+        if len(narrowed[cell]) == 0:
+            return {each: domain[:0] for each, domain in domains.items()}
         for side, neighbour in board.neighbours(cell, wrap):
             if neighbour == cell:  # a torus one cell thick; the model sees to that seam
                 continue
-            before = narrowed[neighbour]
-            after = supported(narrowed[cell], side, before)
-            if len(after) < len(before):
-                narrowed[neighbour] = after
-                if neighbour not in waiting:
-                    waiting.add(neighbour)
+            supported = revise(narrowed[cell], side, narrowed[neighbour])
+            if len(supported) < len(narrowed[neighbour]):
+                narrowed[neighbour] = supported
+                if neighbour not in queued:
                     queue.append(neighbour)
+                    queued.add(neighbour)
     return narrowed
 
 
 def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
-    """The looks there that meet a look here. A tile's mirror image is no neighbour for it."""
-    owner: dict[Label, int | None] = {}  # the one tile that shows a label, or None for several
-    for look in here:
-        if owner.setdefault(look.sides[side], look.tile) != look.tile:
-            owner[look.sides[side]] = None
-    answer: dict[Label, int | None] = {}
-    for shown, tile in owner.items():
-        for label in partners.get(shown, ()):
-            answer[label] = tile if answer.get(label, tile) == tile else None
+    """The `Revise` for looks: those there that meet a look of another tile here.
+
+    It must be another tile, because every look would otherwise be supported by its mirror image.
+    """
+    supporter = _supporter_of_each_label(partners, here, side)
     facing = OPPOSITE[side]
-    return [look for look in there if answer.get(look.sides[facing], look.tile) != look.tile]
+    supported = []
+    for look in there:
+        label = look.sides[facing]
+        if label in supporter and supporter[label] != look.tile:
+            supported.append(look)
+    return supported
+
+
+def _supporter_of_each_label(
+    partners: Partners, looks: list[Look], side: int
+) -> dict[Label, int | None]:
+    """For each label that some of the looks meet on a side, the tile that does, or `_SEVERAL`."""
+    shown_by: dict[Label, int | None] = {}
+    for look in looks:
+        label = look.sides[side]
+        if label not in shown_by:
+            shown_by[label] = look.tile
+        elif shown_by[label] != look.tile:
+            shown_by[label] = _SEVERAL
+
+    supporter: dict[Label, int | None] = {}
+    for label, tile in shown_by.items():
+        for partner in partners.get(label, ()):
+            if partner not in supporter:
+                supporter[partner] = tile
+            elif supporter[partner] != tile:
+                supporter[partner] = _SEVERAL
+    return supporter

@@ -1,143 +1,152 @@
-"""Closed blocks: four looks that fit together two by two.
+"""Find the blocks: sets of four looks that fit together two by two.
 
-A true seam lies on a 4-cycle of the adjacency graph, and a chance match seldom does. Blocks
-chain by overlapping, and how far a block's chains reach each way tells where it can lie. On a
-board of one row or column, a block is a pair.
+    top_left ------ top_right
+        |               |
+    bottom_left -- bottom_right
+
+A true seam lies on such a 4-cycle of the adjacency graph, and a chance match seldom does. A block
+is closed by two paths from its top left to its bottom right: one goes east and then south, and the
+other south and then east. On a board of one row or column, a block is just a pair of looks.
+
+In these arrays a look is its position in `puzzle.looks`. A comment such as `[corner, block]` names
+an array's axes.
 """
 
-from collections import Counter, defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csp.base.grid import OPPOSITE, SIDES, Cell, Size
-from csp.base.watch import Watch
-from csp.jigsaw.prune.arcs import consistent
-
-Array = NDArray[Any]
+from csp.base.grid import Size
+from csp.jigsaw.prune.arrays import Array, TooManyMatchesError, matching_positions
 
 # Past these, sides are so alike that blocks cost more than they could prune.
-MOST_TRIES = 625_000  # in one batch
-MOST_FALSE_BLOCKS = 60_000
+MOST_MATCHES = 625_000  # in one join of one batch
+MOST_FALSE_BLOCKS = 60_000  # beyond one block for each look, which is about the true number
 MOST_BLOCKS_A_LOOK = 8  # on a large board; a 40x40 of random 10-pixel edges has 6
+
 BATCHES = 8  # of top left looks; taken all at once, they cost that 40x40 190 MiB more
 
 
 class Blocks(NamedTuple):
-    shape: Size
-    looks: Array  # [place in reading order, block]: a look, by its position in the puzzle's list
-    sides: Array  # [side, block]: a number for the looks along it, which a neighbour shares
+    """All the blocks of a puzzle, with one column of each array for each block.
+
+    Neighbouring blocks share two looks: the east pair of one is the west pair of the next. Each
+    such *overlap* has a number, so two blocks can be neighbours if their facing numbers are equal.
+    """
+
+    size: Size  # of a block: 2x2, 1x2 or 2x1
+    looks: Array  # [corner, block], with the corners in reading order
+    overlaps: Array  # [side, block]
 
     def seams(self) -> list[tuple[Array, int, Array]]:
-        """For each seam within the shape: each block's first look, the side, and its second."""
-        looks = dict(zip(self.shape.cells(), self.looks, strict=True))
-        return [(looks[first], side, looks[second]) for first, side, second in self.shape.seams()]
+        """For each seam within a block: every block's first look, the side, and its second."""
+        looks_at = dict(zip(self.size.cells(), self.looks, strict=True))
+        return [
+            (looks_at[first], side, looks_at[second]) for first, side, second in self.size.seams()
+        ]
 
 
-def closed_blocks(east: Array, south: Array, tiles: Array, board: Size) -> Blocks | None:
-    """From the pairs of looks that fit, and each look's tile. None if too many to be of use."""
-    shape, count = Size(min(board.rows, 2), min(board.cols, 2)), len(tiles)
-    if shape.area == 2:
-        first, second = looks = east if shape.rows == 1 else south
-        nothing = np.zeros_like(first)
-        sides = (
-            [nothing, second, nothing, first]
-            if shape.rows == 1
-            else [first, nothing, second, nothing]
-        )
-        return Blocks(shape, looks, np.array(sides))
-    batches = []
+class _Paths(NamedTuple):
+    """Runs of three looks, each of which fits the next. Each array is [path]."""
+
+    start: Array
+    middle: Array
+    end: Array
+
+
+def closed_blocks(east: Array, south: Array, tile_of: Array, board: Size) -> Blocks | None:
+    """The blocks for a board, or None if they are too many to be of use.
+
+    `east` is [2, pair]: a look, and a look that fits to its east. `south` is the like, and
+    `tile_of` is [look].
+    """
+    if board.rows == 1:
+        return _blocks_in_a_row(east)
+    if board.cols == 1:
+        return _blocks_in_a_column(south)
+
+    look_count = len(tile_of)
+    try:
+        cycles = _four_cycles(east, south, look_count)
+    except TooManyMatchesError:
+        return None
+    looks = _with_four_different_tiles(cycles, tile_of)
+    block_count = looks.shape[1]
+    if block_count > max(look_count + MOST_FALSE_BLOCKS, look_count * MOST_BLOCKS_A_LOOK):
+        return None
+    return Blocks(Size(2, 2), looks, _numbered_overlaps(looks, look_count))
+
+
+def _blocks_in_a_row(pairs: Array) -> Blocks:
+    """Such blocks overlap in one look to the east and west, and in nothing elsewhere."""
+    left, right = pairs
+    nothing = np.zeros_like(left)
+    return Blocks(Size(1, 2), pairs, overlaps=np.array([nothing, right, nothing, left]))
+
+
+def _blocks_in_a_column(pairs: Array) -> Blocks:
+    """Such blocks overlap in one look to the north and south, and in nothing elsewhere."""
+    top, bottom = pairs
+    nothing = np.zeros_like(top)
+    return Blocks(Size(2, 1), pairs, overlaps=np.array([top, nothing, bottom, nothing]))
+
+
+def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
+    """Join the two kinds of path wherever they have the same ends, into [corner, cycle]."""
+    cycles = []
     for batch in range(BATCHES):
-        # Two ways from the top left look to the bottom right: east and south, or south and east.
-        over = _chained(east[:, east[0] % BATCHES == batch], south)
-        under = _chained(south[:, south[0] % BATCHES == batch], east)
-        if over is None or under is None:
-            return None
-        closed = _equal(over[0] * count + over[2], under[0] * count + under[2])
-        if closed is None:
-            return None
-        batches.append([*over[:, closed[0]], under[1, closed[1]]])
-    a, b, d, c = np.concatenate(batches, axis=1)
-    a, b, c, d = looks = np.array([a, b, c, d])[:, (tiles[a] != tiles[d]) & (tiles[b] != tiles[c])]
-    if len(a) > max(count + MOST_FALSE_BLOCKS, count * MOST_BLOCKS_A_LOOK):
-        return None
-    _, numbers = np.unique(np.array([a, b, c, a]) * count + [b, d, d, c], return_inverse=True)
-    return Blocks(shape, looks, numbers.reshape(4, -1))
+        upper = _paths(_starting_in_batch(east, batch), then=south)
+        lower = _paths(_starting_in_batch(south, batch), then=east)
+        in_upper, in_lower = matching_positions(
+            _pair_key(upper.start, upper.end, look_count),
+            _pair_key(lower.start, lower.end, look_count),
+            MOST_MATCHES,
+        )
+        top_left = upper.start[in_upper]
+        top_right = upper.middle[in_upper]
+        bottom_left = lower.middle[in_lower]
+        bottom_right = upper.end[in_upper]
+        cycles.append([top_left, top_right, bottom_left, bottom_right])
+    return np.concatenate(cycles, axis=1)
 
 
-def _chained(pairs: Array, more: Array) -> Array | None:
-    found = _equal(pairs[1], more[0])
-    return found and np.array([*pairs[:, found[0]], more[1, found[1]]])
+def _starting_in_batch(pairs: Array, batch: int) -> Array:
+    first_looks = pairs[0]
+    return pairs[:, first_looks % BATCHES == batch]
 
 
-def _equal(left: Array, right: Array) -> tuple[Array, Array] | None:
-    """All pairs of positions at which two arrays have the same number, unless they are too many."""
-    order = right.argsort(kind="stable")
-    starts, stops = right[order].searchsorted(left), right[order].searchsorted(left, "right")
-    if (stops - starts).sum() > MOST_TRIES:
-        return None
-    which, step = _counting_up(stops - starts)
-    return which, order[starts[which] + step]
+def _paths(pairs: Array, then: Array) -> _Paths:
+    """Extend each pair by every pair of `then` that starts with the look on which it ends."""
+    starts, middles = pairs
+    next_starts, ends = then
+    in_pairs, in_then = matching_positions(middles, next_starts, MOST_MATCHES)
+    return _Paths(starts[in_pairs], middles[in_pairs], ends[in_then])
 
 
-def _counting_up(counts: Array) -> tuple[Array, Array]:
-    """Each position as often as its count says, and beside it 0, 1, 2 and so on."""
-    which = np.repeat(np.arange(len(counts)), counts)
-    return which, np.arange(len(which)) - (counts.cumsum() - counts)[which]
+def _with_four_different_tiles(cycles: Array, tile_of: Array) -> Array:
+    """No edge of the graph joins a tile to itself, so only the diagonals need a test."""
+    top_left, top_right, bottom_left, bottom_right = cycles
+    falling_differs = tile_of[top_left] != tile_of[bottom_right]
+    rising_differs = tile_of[bottom_left] != tile_of[top_right]
+    return cycles[:, falling_differs & rising_differs]
 
 
-def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[Cell, Array] | None:
-    """What each cell can hold. None if the blocks have more than so many places in all."""
-    grid = Size(board.rows - blocks.shape.rows + 1, board.cols - blocks.shape.cols + 1)
-    north, east, south, west = (reach(blocks, side, max(grid), watch) for side in SIDES)
-    top, left = np.maximum(0, grid.rows - 1 - south), np.maximum(0, grid.cols - 1 - east)
-    tall = np.maximum(0, np.minimum(north, grid.rows - 1) + 1 - top)
-    wide = np.maximum(0, np.minimum(west, grid.cols - 1) + 1 - left)
-    if (tall * wide).sum() > most:
-        return None
-    block, step = _counting_up(tall * wide)
-    down, right = np.divmod(step, wide[block])
-    places = ((top[block] + down) * grid.cols + left[block] + right).astype(np.uint16)
-    ends = np.bincount(places, minlength=grid.area).cumsum()[:-1]
-    domains = dict(
-        zip(grid.cells(), np.split(block[places.argsort(kind="stable")], ends), strict=True)
+def _numbered_overlaps(looks: Array, look_count: int) -> Array:
+    """Number the different pairs of looks along the blocks' sides from 0, as [side, block]."""
+    top_left, top_right, bottom_left, bottom_right = looks
+    keys = np.array(
+        [
+            _pair_key(top_left, top_right, look_count),  # north
+            _pair_key(top_right, bottom_right, look_count),  # east
+            _pair_key(bottom_left, bottom_right, look_count),  # south
+            _pair_key(top_left, bottom_left, look_count),  # west
+        ]
     )
-    is_shown = np.zeros(blocks.sides.max(initial=0) + 1, bool)
-
-    def overlapping(here: Array, side: int, there: Array) -> Array:
-        is_shown[shown := blocks.sides[side].take(here)] = True
-        kept = there.compress(is_shown.take(blocks.sides[OPPOSITE[side]].take(there)))
-        is_shown[shown] = False
-        return kept
-
-    if step.any() or not all(map(len, domains.values())):  # or each block has its one place
-        domains = consistent(domains, overlapping, grid, watch)
-    found = {}
-    for row, col in watch.each(board.cells()):
-        at = min(row, grid.rows - 1), min(col, grid.cols - 1)  # any place that covers the cell
-        place = (row - at[0]) * blocks.shape.cols + col - at[1]
-        found[row, col] = np.unique(blocks.looks[place, domains[at]])
-    return found
+    _, numbers = np.unique(keys, return_inverse=True)
+    return numbers.reshape(keys.shape)
 
 
-def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:
-    """For each block, the longest chain of blocks beyond a side; `endless` if it meets a cycle."""
-    heads, tails = blocks.sides[side].tolist(), blocks.sides[OPPOSITE[side]].tolist()
-    unmeasured = Counter(tails)
-    ending_at = defaultdict(list)
-    for index, head in enumerate(heads):
-        ending_at[head].append(index)
-    lengths = np.full(len(heads), endless)
-    wave, length = [index for index, head in enumerate(heads) if head not in unmeasured], 0
-    while wave:
-        watch.tick()
-        lengths[wave] = length
-        following: list[int] = []
-        for index in wave:
-            tail = tails[index]
-            unmeasured[tail] = left = unmeasured[tail] - 1
-            if not left:
-                following += ending_at.get(tail, ())
-        wave, length = following, length + 1
-    return lengths
+def _pair_key(first: Array, second: Array, look_count: int) -> Array:
+    """Two looks as one number, so that pairs can be sorted and compared."""
+    key: Array = first * look_count + second
+    return key

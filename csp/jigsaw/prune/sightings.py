@@ -2,53 +2,91 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, reduce
-from operator import or_
 
 from csp.base.grid import Cell, Picture, Size
 from csp.base.watch import Watch
 from csp.jigsaw.prune.arcs import Candidates
-from csp.jigsaw.puzzle.monsters import hunt, inside
+from csp.jigsaw.puzzle.monsters import Bitboard, bitboard, hunt, inside, side_by_side
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
-# For each cell that a monster covers and that could spoil it, the looks that would not.
+# What it takes for a monster to be at one place: each of these cells must hold one of its looks.
+# A cell is left out if all its candidates would do, so an empty list is a monster that is certain.
 Sighting = list[tuple[Cell, tuple[Look, ...]]]
 
 
 def open_sightings(
     puzzle: Jigsaw, board: Size, candidates: Candidates, monster: Picture, watch: Watch
 ) -> Iterator[list[Sighting]]:
-    """For each orientation of the monster."""
-    size = puzzle.pixels - 2
+    """For each orientation of the monster, the sightings that the candidates leave open."""
+    sea = _UndecidedSea(puzzle, board, candidates)
+    # A hunt among all the pixels that may be `#` rules out most places at once.
+    hunts = hunt(sea.fullest_picture(watch), monster)
+    # A symmetric monster has the same shape in several poses, which are one orientation.
+    places_by_shape = {tuple(each.shape): each.sightings for each in hunts}
+    for shape, places in places_by_shape.items():
+        sightings = [sea.sighting(shape, top_left) for top_left in watch.each(places)]
+        yield [sighting for sighting in sightings if sighting is not None]
 
-    @cache
-    def pixels(look: Look) -> int:
-        """Bit `row * size + col` is set where the look has `#`."""
-        return int("".join(inside(puzzle, look))[::-1].replace("#", "1").replace(".", "0"), 2)
 
-    @cache
-    def having(cell: Cell, wanted: int) -> tuple[Look, ...]:
-        return tuple(look for look in candidates[cell] if pixels(look) & wanted == wanted)
+class _UndecidedSea:
+    """The picture of a board whose cells still have several candidates.
 
-    def sighting(shape: list[Cell], top: int, left: int) -> Sighting | None:
-        wanted: dict[Cell, int] = defaultdict(int)
+    A cell's part of the picture is a square of `width` pixels a side, held as a bitboard.
+    """
+
+    def __init__(self, puzzle: Jigsaw, board: Size, candidates: Candidates) -> None:
+        self._board = board
+        self._candidates = candidates
+        self._width = puzzle.pixels - 2  # a tile without its border
+        looks = {look for each in candidates.values() for look in each}
+        self._pixels_of = {look: bitboard(inside(puzzle, look)) for look in looks}
+        self._known_looks: dict[tuple[Cell, Bitboard], tuple[Look, ...]] = {}
+
+    def fullest_picture(self, watch: Watch) -> Picture:
+        """The picture that has `#` wherever any candidate has."""
+        picture = []
+        for cells in watch.each(self._board.in_rows(self._board.cells())):
+            picture += side_by_side([self._fullest_part(cell) for cell in cells])
+        return picture
+
+    def sighting(self, shape: tuple[Cell, ...], top_left: Cell) -> Sighting | None:
+        """What it takes for a monster to be at a place; None if some cell cannot show its part."""
+        sighting = []
+        for cell, pixels in self._pixels_by_cell(shape, top_left).items():
+            looks = self._looks_showing(cell, pixels)
+            if not looks:
+                return None
+            if len(looks) < len(self._candidates[cell]):
+                sighting.append((cell, looks))
+        return sighting
+
+    def _fullest_part(self, cell: Cell) -> Picture:
+        pixels = 0
+        for look in self._candidates[cell]:
+            pixels |= self._pixels_of[look]
+        return [
+            "".join("#" if pixels & self._bit(row, col) else "." for col in range(self._width))
+            for row in range(self._width)
+        ]
+
+    def _pixels_by_cell(self, shape: tuple[Cell, ...], top_left: Cell) -> dict[Cell, Bitboard]:
+        """Cut a monster along the seams, into the pixels that it needs of each cell."""
+        top, left = top_left
+        pixels: dict[Cell, Bitboard] = defaultdict(int)
         for down, right in shape:
-            (row, y), (col, x) = divmod(top + down, size), divmod(left + right, size)
-            wanted[row, col] |= 1 << (y * size + x)
-        if not all(having(cell, bits) for cell, bits in wanted.items()):
-            return None
-        parts = ((cell, having(cell, bits)) for cell, bits in wanted.items())
-        return [(cell, looks) for cell, looks in parts if len(looks) < len(candidates[cell])]
+            row, row_in_cell = divmod(top + down, self._width)
+            col, col_in_cell = divmod(left + right, self._width)
+            pixels[row, col] |= self._bit(row_in_cell, col_in_cell)
+        return pixels
 
-    # Hunting in the picture of every pixel that may be set rules out most places at once.
-    may = {cell: reduce(or_, map(pixels, looks), 0) for cell, looks in candidates.items()}
-    picture = [
-        "".join(
-            ".#"[may[r // size, c // size] >> (r % size * size + c % size) & 1]
-            for c in range(board.cols * size)
-        )
-        for r in watch.each(range(board.rows * size))
-    ]
-    for each in {tuple(each.shape): each for each in hunt(picture, monster)}.values():
-        found = (sighting(each.shape, *place) for place in watch.each(each.sightings))
-        yield [one for one in found if one is not None]
+    def _looks_showing(self, cell: Cell, pixels: Bitboard) -> tuple[Look, ...]:
+        """The candidates that have `#` at all of some pixels. Many monsters ask for the same."""
+        if (cell, pixels) not in self._known_looks:
+            self._known_looks[cell, pixels] = tuple(
+                look for look in self._candidates[cell] if self._pixels_of[look] & pixels == pixels
+            )
+        return self._known_looks[cell, pixels]
+
+    def _bit(self, row: int, col: int) -> Bitboard:
+        """One pixel of a cell's part of the picture."""
+        return 1 << (row * self._width + col)

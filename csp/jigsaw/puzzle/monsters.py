@@ -46,9 +46,13 @@ def joined(puzzle: Jigsaw, layout: Layout) -> list[str]:
     picture = []
     for placements in layout:
         insides = [_without_border(puzzle.by_id[laid.tile], laid.pose) for laid in placements]
-        for row_of_each in zip(*insides, strict=True):
-            picture.append("".join(row_of_each))
+        picture += side_by_side(insides)
     return picture
+
+
+def side_by_side(pictures: Sequence[Picture]) -> list[str]:
+    """Pictures of one height, joined from left to right."""
+    return ["".join(rows) for rows in zip(*pictures, strict=True)]
 
 
 def inside(puzzle: Jigsaw, look: Look) -> Picture:

@@ -15,7 +15,8 @@ from csp.base.grid import OPPOSITE, SIDES, STEPS, TURNS, Cell, Layout, Size
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.prune.adjacency import Adjacency
-from csp.jigsaw.prune.blocks import Blocks, reach
+from csp.jigsaw.prune.blocks import Blocks
+from csp.jigsaw.prune.chains import reach
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Arrangement, Look
 from csp.jigsaw.verifier import broken_seams

@@ -1,0 +1,137 @@
+"""Where each block can lie, judged by the chains of overlapping blocks that lead away from it.
+
+    A B C D     The block AB/EF overlaps BC/FG, which overlaps CD/GH. So a chain of two blocks
+    E F G H     leads east from AB/EF. If none is longer, it lies within two cells of the east rim.
+
+A block's *place* is the cell of its top left look. The places form a grid that is one row and one
+column smaller than the board. A block is named by its column in the arrays of `Blocks`.
+"""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from csp.base.grid import OPPOSITE, SIDES, Cell, Size
+from csp.base.watch import Watch
+from csp.jigsaw.prune.arcs import Revise, consistent
+from csp.jigsaw.prune.arrays import Array, nested_ranges
+from csp.jigsaw.prune.blocks import Blocks
+
+
+def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[Cell, Array] | None:
+    """The looks that each cell can hold. None if the blocks have over `most` places in all."""
+    places = Size(board.rows - blocks.size.rows + 1, board.cols - blocks.size.cols + 1)
+    windows = _windows(blocks, places, watch)
+    if windows.areas.sum() > most:
+        return None
+    blocks_at = _blocks_by_place(windows, places)
+
+    # On a friendly puzzle the chains have done all the work, and arc consistency would add nothing.
+    no_block_has_a_choice = windows.areas.max(initial=0) <= 1
+    no_place_is_empty = all(len(found) > 0 for found in blocks_at.values())
+    if not (no_block_has_a_choice and no_place_is_empty):
+        blocks_at = consistent(blocks_at, _revise_by_overlaps(blocks), places, watch)
+
+    return {cell: _looks_in(cell, blocks, blocks_at, places) for cell in watch.each(board.cells())}
+
+
+def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:
+    """For each block, the length of the longest chain of blocks beyond a side.
+
+    These are longest paths, measured in topological order by Kahn's algorithm. A block is measured
+    in the wave after the last of the blocks that could follow it. One that leads into a cycle is
+    never measured, and gets the length `endless`.
+    """
+    # One block can follow another if its back is the other's front.
+    fronts = blocks.overlaps[side].tolist()
+    backs = blocks.overlaps[OPPOSITE[side]].tolist()
+    unmeasured_with_back = Counter(backs)
+    blocks_with_front = defaultdict(list)
+    for block, front in enumerate(fronts):
+        blocks_with_front[front].append(block)
+
+    lengths = np.full(len(fronts), endless)
+    wave = [block for block, front in enumerate(fronts) if front not in unmeasured_with_back]
+    length = 0
+    while wave:
+        watch.tick()
+        lengths[wave] = length
+        next_wave: list[int] = []
+        for block in wave:
+            back = backs[block]
+            unmeasured_with_back[back] -= 1
+            if unmeasured_with_back[back] == 0:
+                next_wave += blocks_with_front.get(back, ())
+        wave = next_wave
+        length += 1
+    return lengths
+
+
+class _Windows(NamedTuple):
+    """For each block, the rectangle of places in which it can lie. Each array is [block]."""
+
+    top: Array
+    left: Array
+    width: Array
+    areas: Array
+
+
+def _windows(blocks: Blocks, places: Size, watch: Watch) -> _Windows:
+    """A block needs a chain that reaches from its place to the rim, on each of its sides."""
+    endless = max(places.rows, places.cols)
+    north, east, south, west = (reach(blocks, side, endless, watch) for side in SIDES)
+    top, height = _span(north, south, places.rows)
+    left, width = _span(west, east, places.cols)
+    return _Windows(top, left, width, height * width)
+
+
+def _span(reach_before: Array, reach_after: Array, length: int) -> tuple[Array, Array]:
+    """Along one axis, the first position that each block can take, and how many it can take.
+
+    Of 5 positions, a block that reaches 3 before and 2 after can take two: 2 and 3.
+    """
+    end = length - 1
+    first = np.maximum(end - reach_after, 0)
+    last = np.minimum(reach_before, end)
+    return first, np.maximum(last - first + 1, 0)
+
+
+def _blocks_by_place(windows: _Windows, places: Size) -> dict[Cell, Array]:
+    """Turn each block's window of places into each place's array of blocks."""
+    # There is one entry for each block and each place in its window. These arrays are [entry].
+    block, within_window = nested_ranges(windows.areas)
+    down, right = np.divmod(within_window, windows.width[block])
+    place = (windows.top[block] + down) * places.cols + (windows.left[block] + right)
+    # Every place's number fits in 16 bits under `limits.TILES`, and NumPy sorts those by radix.
+    place = place.astype(np.uint16)
+
+    # Sort the entries by place, and cut them where each place's entries end.
+    sorted_blocks = block[place.argsort(kind="stable")]
+    ends = np.bincount(place, minlength=places.area).cumsum()
+    return dict(zip(places.cells(), np.split(sorted_blocks, ends[:-1]), strict=True))
+
+
+def _revise_by_overlaps(blocks: Blocks) -> Revise[Array]:
+    """The step of arc consistency for blocks, which support each other by overlapping."""
+    # One table, [overlap], serves every call: clearing a few entries is quicker than a new one.
+    is_offered = np.zeros(blocks.overlaps.max(initial=0) + 1, bool)
+
+    def revise(here: Array, side: int, there: Array) -> Array:
+        offered = blocks.overlaps[side].take(here)
+        needed = blocks.overlaps[OPPOSITE[side]].take(there)
+        is_offered[offered] = True
+        supported = there.compress(is_offered.take(needed))
+        is_offered[offered] = False
+        return supported
+
+    return revise
+
+
+def _looks_in(cell: Cell, blocks: Blocks, blocks_at: dict[Cell, Array], places: Size) -> Array:
+    """The looks that the blocks put in a cell. Any place that covers the cell can tell."""
+    row, col = cell
+    top = min(row, places.rows - 1)
+    left = min(col, places.cols - 1)
+    corner = (row - top) * blocks.size.cols + (col - left)
+    return np.unique(blocks.looks[corner, blocks_at[top, left]])
