@@ -1,84 +1,208 @@
-"""A start where many sides are alike: keep the best few thousand partial boards at every cell.
+"""Beam search, for a start where many sides are alike.
 
-Boards are ranked by their mismatches, less a reward for using colours up. The fewer colours the
-remaining pieces have among them, the likelier any two of their sides are to agree.
+It lays the cells in a fixed order as the exact search does, but it allows mismatches and never goes
+back. After each cell it keeps only the cheapest states, up to the beam's width.
+
+A state costs its mismatches, plus a little for laying common colours where it could have used rare
+ones up. The fewer colours the remaining pieces have, the likelier any two of their sides agree.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from csp.base.grid import SIDES, Layout, square_order
+from csp.base.grid import SIDES, Cell, Layout, square_order
 from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.solvers.search.moves import (
+    Moves,
+    States,
+    after,
+    labels_across,
+    listed,
+    matching_moves,
+    traced_back,
+    with_free_tiles,
+)
 from csp.jigsaw.solvers.search.orders import row_order
-from csp.jigsaw.solvers.search.plan import Array, Plan, Planner, Step
-from csp.jigsaw.solvers.search.tree import Boards, Moves, after, listed, matching_moves, unused
+from csp.jigsaw.solvers.search.plan import Plan, Planner, SeamSlot, Step
+from csp.jigsaw.solvers.search.tables import Array
 
-REWARD = 0.15  # mismatches, for each unit of log-odds; it fades to nothing as the board fills
-LOOSE_SHARE = 6  # one board in so many may take a mismatch at each step
+COMMONNESS_COST = 0.15  # in mismatches, for each unit; it fades to nothing as the board fills
+TIE_NOISE = 1e-3  # far less than a mismatch, so that it does little more than break ties
+LOOSE_SHARE = 6  # one state in so many may take a mismatch at each step
+LAST_RESORT_STATES = 10  # so many may take any look at all, when the beam is running dry
+FEWEST_LAST_ROWS = 3  # of those that go column by column; each seed draws a number in this range
+MOST_LAST_ROWS = 5
+
+# These bound the memory, by narrowing the beam.
 MOST_MOVES = 1_000_000  # weighed in one step
-MOST_ENTRIES = 20_000_000  # in the boards' stocks of colours, or in their trails
+MOST_ENTRIES = 20_000_000  # in the states' stocks of colours, or in their trail
+
+
+class _Beam(NamedTuple):
+    """The states that are kept after a step, cheapest first.
+
+    Each side that a state has laid added to its *commonness* the logarithm of its colour's stock at
+    that time. So the last side of a colour added nothing.
+    """
+
+    states: States
+    mismatches: Array  # [state]
+    commonness: Array  # [state]
+    stock: Array  # [state, colour]: how many sides of the tiles that are left have the colour
 
 
 def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout | None:
-    """A layout under the rules on single cells, or None if every board met a dead end."""
-    random, board = np.random.default_rng(seed), planner.problem.board
-    if planner.problem.puzzle.kind == "pieces":
-        # The last rows go column by column, so that their seams are closed while choice remains.
-        plan = planner.plan(row_order(board, min(board.rows, int(random.integers(3, 6)))))
-        colours = np.zeros_like(plan.labels) if planner.problem.fit.halves else plan.labels
-    else:  # a tile's labels change with its pose, so there is no stock of them to use up
-        plan = planner.plan(square_order(board))
-        colours = np.zeros_like(plan.labels)
-    _, one_look_a_tile = np.unique(planner.tiles, return_index=True)
-    stock = np.bincount(colours[:, one_look_a_tile].ravel()).astype(np.int32)[None]
-    widest = max((step.options.widest for step in plan.steps[1:]), default=1) or 1
-    width = max(1, min(width, MOST_MOVES // widest, MOST_ENTRIES // max(stock.size, board.area)))
+    """A layout under the rules on single cells, or None if every state met a dead end."""
+    random = np.random.default_rng(seed)
+    plan = planner.plan(_order(planner.problem, random))
+    return _BeamSearch(planner, plan, width, random).run(watch)
 
-    boards, trail = Boards.empty(plan), []
-    mismatches, rarity = np.zeros(1, np.int32), np.zeros(1, np.float32)
-    for depth, step in enumerate(watch.each(plan.steps)):
-        moves = _moves(planner, plan, step, boards, width)
-        if not moves.size:
-            return None
-        mismatches, rarity = mismatches[moves.board], rarity[moves.board]
-        for side, slot in step.keyed + step.checked:
-            mismatches += plan.labels[side, moves.look] != boards.open[moves.board, slot]
+
+def _order(problem: Problem, random: np.random.Generator) -> list[Cell]:
+    board = problem.board
+    if problem.puzzle.kind != "pieces":
+        return square_order(board)
+    # The last rows go column by column, so that their seams are closed while choice remains.
+    last_rows = int(random.integers(FEWEST_LAST_ROWS, MOST_LAST_ROWS + 1))
+    return row_order(board, min(last_rows, board.rows))
+
+
+class _BeamSearch:
+    """One run of the beam through a plan."""
+
+    def __init__(
+        self, planner: Planner, plan: Plan, width: int, random: np.random.Generator
+    ) -> None:
+        self._planner = planner
+        self._plan = plan
+        self._random = random
+        self._colours = _colours(planner.problem, plan)
+        self._full_stock = _full_stock(self._colours, planner.tile_of)
+        self._width = min(width, self._most_affordable_width())
+
+    def run(self, watch: Watch) -> Layout | None:
+        """The layout of the cheapest state that reaches the last cell."""
+        beam = _Beam(
+            states=States.start(self._plan),
+            mismatches=np.zeros(1, np.int32),
+            commonness=np.zeros(1, np.float32),
+            stock=np.array([self._full_stock], np.int32),
+        )
+        steps = self._plan.steps
+        trail = []
+        for cells_laid, step in enumerate(watch.each(steps), start=1):
+            moves = self._moves(step, beam.states)
+            if moves.size == 0:
+                return None
+            share_left = 1 - cells_laid / len(steps)
+            followed, beam = self._follow_cheapest(beam, step, moves, share_left)
+            trail.append(followed)
+        [path] = traced_back(trail, ends=np.array([0]))
+        return self._planner.layout(self._plan, path)
+
+    def _most_affordable_width(self) -> int:
+        by_moves = MOST_MOVES // max(self._plan.widest, 1)
+        by_entries = MOST_ENTRIES // max(len(self._full_stock), len(self._plan.steps))
+        return max(1, min(by_moves, by_entries))
+
+    # Which moves are weighed.
+
+    def _moves(self, step: Step, states: States) -> Moves:
+        """All the moves that match; and for the cheapest states, some that do not."""
+        found = [matching_moves(self._plan, step, states)]
+        if len(step.closed) > 1:
+            found += [self._matching_in_part(seam, step, states) for seam in step.closed]
+        is_running_dry = sum(moves.size for moves in found) <= self._width // LOOSE_SHARE
+        if step.closed and is_running_dry:
+            found.append(self._matching_or_not(step, states))
+        return Moves(
+            state=np.concatenate([moves.state for moves in found]),
+            look=np.concatenate([moves.look for moves in found]),
+        )
+
+    def _matching_in_part(self, seam: SeamSlot, step: Step, states: States) -> Moves:
+        """For the cheapest states, the moves that match at this seam but not at all of them."""
+        index = self._planner.index(step.cell, sides=(seam.side,))
+        affordable = MOST_MOVES // max(index.widest, 1)
+        state_count = min(self._width // LOOSE_SHARE, affordable) + 1
+        keys = states.slots[:state_count, seam.slot].astype(np.intp)
+        moves = with_free_tiles(self._plan, states, listed(index, keys))
+        return moves[self._new_mismatches(step, states, moves) > 0]
+
+    def _matching_or_not(self, step: Step, states: States) -> Moves:
+        """For a few of the cheapest states, every look of every free tile."""
+        index = self._planner.index(step.cell, sides=())
+        keys = np.zeros(min(states.size, LAST_RESORT_STATES), np.intp)
+        return with_free_tiles(self._plan, states, listed(index, keys))
+
+    # Which of them are followed.
+
+    def _follow_cheapest(
+        self, beam: _Beam, step: Step, moves: Moves, share_left: float
+    ) -> tuple[Moves, _Beam]:
+        """The cheapest of some moves, and the beam that they lead to."""
+        # These arrays are [move].
+        mismatches = beam.mismatches[moves.state] + self._new_mismatches(step, beam.states, moves)
+        commonness = self._commonness_after(beam, moves)
+        noise = TIE_NOISE * self._random.random(moves.size)
+        costs = mismatches + COMMONNESS_COST * share_left * commonness + noise
+
+        kept = _positions_of_lowest(costs, self._width)
+        followed = moves[kept]
+        return followed, _Beam(
+            states=after(self._plan, step, beam.states, followed),
+            mismatches=mismatches[kept],
+            # Only differences matter, and small numbers keep their precision.
+            commonness=commonness[kept] - commonness[kept[0]],
+            stock=self._stock_after(beam, followed),
+        )
+
+    def _new_mismatches(self, step: Step, states: States, moves: Moves) -> Array:
+        """For each move, at how many of the seams that it closes the labels differ."""
+        counts = np.zeros(moves.size, np.int32)
+        for seam in step.closed:
+            waiting, shown = labels_across(seam, self._plan, states, moves)
+            counts += waiting != shown
+        return counts
+
+    def _commonness_after(self, beam: _Beam, moves: Moves) -> Array:
+        commonness = beam.commonness[moves.state]
         for side in SIDES:
-            rarity += np.log(stock[moves.board, colours[side, moves.look]], dtype=np.float32)
-        reward = REWARD * (1 - (depth + 1) / len(plan.steps))
-        kept = _lowest(mismatches + reward * rarity + 1e-3 * random.random(moves.size), width)
+            colours = self._colours[side, moves.look]
+            commonness += np.log(beam.stock[moves.state, colours], dtype=np.float32)
+        return commonness
 
-        moves, mismatches, rarity = moves[kept], mismatches[kept], rarity[kept] - rarity[kept[0]]
-        boards, stock = after(plan, step, boards, moves), stock[moves.board]
+    def _stock_after(self, beam: _Beam, moves: Moves) -> Array:
+        stock = beam.stock[moves.state]
+        rows = np.arange(moves.size)
         for side in SIDES:
-            stock[np.arange(moves.size), colours[side, moves.look]] -= 1
-        trail.append(moves)
-
-    path, row = [], 0
-    for moves in reversed(trail):
-        path.append(int(moves.look[row]))
-        row = moves.board[row]
-    return planner.layout(plan, path[::-1])
+            colours = self._colours[side, moves.look]
+            stock[rows, colours] -= 1
+        return stock
 
 
-def _moves(planner: Planner, plan: Plan, step: Step, boards: Boards, width: int) -> Moves:
-    """All moves that match; and for the best boards, those that match one seam, or none."""
-    zone, found = planner.problem.zone(step.cell), [matching_moves(plan, step, boards)]
-    closed = step.keyed + step.checked
-    for side, slot in closed if len(closed) > 1 else ():
-        index = planner.index(zone, (side,))
-        best = min(width // LOOSE_SHARE, MOST_MOVES // max(index.widest, 1)) + 1
-        moves = unused(plan, boards, listed(index, boards.open[:best, slot].astype(np.intp)))
-        misses = [plan.labels[s, moves.look] != boards.open[moves.board, k] for s, k in closed]
-        found.append(moves[np.any(misses, axis=0)])
-    if closed and sum(moves.size for moves in found) <= width // LOOSE_SHARE:
-        keys = np.zeros(min(boards.size, 10), np.intp)
-        found.append(unused(plan, boards, listed(planner.index(zone, ()), keys)))
-    return Moves(np.concatenate([m.board for m in found]), np.concatenate([m.look for m in found]))
+def _colours(problem: Problem, plan: Plan) -> Array:
+    """The colour of each side, as [side, look].
+
+    With pixels or halves, a side's number in the plan changes with the pose, so there is no stock
+    to use up. All sides then get colour 0, and so all states are equally common.
+    """
+    if problem.puzzle.kind == "pieces" and not problem.fit.halves:
+        return plan.labels
+    return np.zeros_like(plan.labels)
 
 
-def _lowest(values: Array, count: int) -> Array:
-    """The places of the lowest values, in order."""
-    places = (
-        np.argpartition(values, count)[:count] if len(values) > count else np.arange(len(values))
-    )
-    return places[np.argsort(values[places])]
+def _full_stock(colours: Array, tile_of: Array) -> Array:
+    """How many sides have each colour before any tile is laid."""
+    _, one_look_of_each_tile = np.unique(tile_of, return_index=True)
+    return np.bincount(colours[:, one_look_of_each_tile].ravel())
+
+
+def _positions_of_lowest(values: Array, count: int) -> Array:
+    """The positions of up to so many of the lowest values, lowest first."""
+    if len(values) <= count:
+        return np.argsort(values)
+    lowest = np.argpartition(values, count)[:count]
+    return lowest[np.argsort(values[lowest])]

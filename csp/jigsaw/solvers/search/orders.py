@@ -10,40 +10,64 @@ import numpy as np
 
 from csp.base.grid import Cell, Size, square_order
 from csp.base.watch import Watch
+from csp.jigsaw.solvers.search.moves import States, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan, Planner
-from csp.jigsaw.solvers.search.tree import Boards, after, matching_moves
 
-SAMPLE = 600  # boards kept at each depth; fewer where they would list more than these moves
+# The sample at each depth has so many states, or fewer if they might list more than so many moves.
+SAMPLED_STATES = 600
 SAMPLED_MOVES = 20_000
 
 
 def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
-    """Row by row, but for the last few rows, which go column by column."""
-    turn = board.rows - last_rows
-    return sorted(board.cells(), key=lambda c: (0, *c) if c[0] < turn else (1, c[1], c[0]))
+    """Row by row, but for the last few rows, which go column by column. With two last rows:
+
+    0 1 2
+    3 5 7
+    4 6 8
+    """
+    split = board.rows - last_rows
+    by_rows = [(row, col) for row in range(split) for col in range(board.cols)]
+    by_columns = [(row, col) for col in range(board.cols) for row in range(split, board.rows)]
+    return by_rows + by_columns
+
+
+def _short_line_order(board: Size) -> list[Cell]:
+    """Column by column on a wide board, and otherwise row by row."""
+    if board.cols > board.rows:
+        return row_order(board, last_rows=board.rows)
+    return row_order(board)
 
 
 def best_plan(planner: Planner, watch: Watch) -> tuple[Plan, float]:
-    """With the size of its tree."""
+    """The plan whose tree seems the smaller, and the estimate of its size."""
     board = planner.problem.board
-    orders = square_order(board), row_order(board, board.rows if board.cols > board.rows else 0)
-    plans = map(planner.plan, orders)
-    return min(((plan, tree_size(plan, watch)) for plan in plans), key=lambda pair: pair[1])
+    by_square = planner.plan(square_order(board))
+    square_size = tree_size(by_square, watch)
+    by_lines = planner.plan(_short_line_order(board))
+    lines_size = tree_size(by_lines, watch)
+    if lines_size < square_size:
+        return by_lines, lines_size
+    return by_square, square_size
 
 
 def tree_size(plan: Plan, watch: Watch) -> float:
-    """An estimate: follow a random sample down the tree, scaling up for what is left behind."""
-    random, boards = np.random.default_rng(0), Boards.empty(plan)
-    nodes, weight = 0.0, 1.0
-    widest = max((step.options.widest for step in plan.steps[1:]), default=0)
-    sample = max(1, min(SAMPLE, SAMPLED_MOVES // (widest + 1)))
+    """The number of nodes by Knuth's estimator, with a sample of paths in place of his single one.
+
+    Only a random sample of the moves is followed at each depth. If that is 600 out of 1,800, then
+    each node below them stands for three times as many as before.
+    """
+    random = np.random.default_rng(0)
+    sample_size = max(1, min(SAMPLED_STATES, SAMPLED_MOVES // (plan.widest + 1)))
+    states = States.start(plan)
+    nodes = 0.0
+    weight = 1.0  # how many nodes each sampled node stands for
     for step in watch.each(plan.steps):
-        moves = matching_moves(plan, step, boards)
+        moves = matching_moves(plan, step, states)
         nodes += weight * moves.size
-        if not moves.size or nodes == math.inf:
+        if moves.size == 0 or nodes == math.inf:
             break
-        if moves.size > sample:
-            weight *= moves.size / sample
-            moves = moves[random.choice(moves.size, sample, replace=False)]
-        boards = after(plan, step, boards, moves)
+        if moves.size > sample_size:
+            weight *= moves.size / sample_size
+            moves = moves[random.choice(moves.size, sample_size, replace=False)]
+        states = after(plan, step, states, moves)
     return nodes

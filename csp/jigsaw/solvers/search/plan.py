@@ -1,214 +1,282 @@
 """Compile a problem and an order of cells into the arrays that the search runs on.
 
-A partial board is only what the rest of the search needs of it: a bit for each used tile, and
-the labels of its open seams, each in a numbered slot.
+A *state* stands for a partial layout. It holds only what the rest of the search needs: a bit for
+each tile that is used, and the label on each *open* seam, which has a tile on one side only. Each
+open seam has a numbered *slot* for its label. The order of the cells is fixed, so all the states at
+one depth have the same open seams, and the slots can be planned beforehand. On a 2x2 board:
+
+    cell   closes                         opens
+    0,0                                   east in slot 0, south in slot 1
+    0,1    west from slot 0               south in slot 0
+    1,0    north from slot 1              east in slot 1
+    1,1    north from 0, west from 1
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from csp.base import limits
 from csp.base.grid import OPPOSITE, Cell, Layout
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
-from csp.jigsaw.puzzle.tiles import Label, Look
+from csp.jigsaw.puzzle.symmetry import Kind
+from csp.jigsaw.puzzle.tiles import Label
+from csp.jigsaw.solvers.search.domains import Domains, Zone, narrowed_domains
+from csp.jigsaw.solvers.search.tables import Array, Index, NumberSet
 
-Array = NDArray[Any]
-Slots = list[tuple[int, int]]  # of (side, slot)
-
-MOST_KEYS = 1 << 16  # in an index on two sides at once
-
-Domains = dict[object, list[Look]]
-Near = dict[Label, list[Label]]
+MOST_KEYS = 2**16  # in an index on two sides at once
+_WORD_BITS = 64
 
 
-class Index(NamedTuple):
-    """Looks sorted by a key made of side labels: `looks[starts[key]:][:sizes[key]]` have it."""
+class SeamSlot(NamedTuple):
+    """A seam of a cell: the side that it is on, and the slot that holds its label while open."""
 
-    starts: Array
-    sizes: Array
-    looks: Array
-    widest: int
-
-
-class Pairs:
-    """A set of numbers, to be asked about a million at a time."""
-
-    SIEVE = 1 << 20  # small enough for the cache; it turns nearly all strangers away
-
-    def __init__(self, numbers: Array) -> None:
-        self.numbers = np.sort(numbers)
-        self.sieve = np.zeros(self.SIEVE, bool)
-        self.sieve[numbers % self.SIEVE] = True
-
-    def holds(self, asked: Array) -> Array:
-        """The positions of those that are in the set."""
-        maybe = self.sieve.take(asked % self.SIEVE).nonzero()[0]
-        nearest = self.numbers.take(self.numbers.searchsorted(asked[maybe]), mode="clip")
-        return np.compress(nearest == asked[maybe], maybe)
+    side: int
+    slot: int
 
 
 class Step(NamedTuple):
-    """Laying one cell."""
+    """How to lay one cell.
+
+    The labels on the first seam or two that it closes make a key, under which `options` has the
+    looks that fit them. Any further seams are checked afterwards.
+    """
 
     cell: Cell
     options: Index
-    keyed: Slots  # closed seams that make up the key
-    checked: Slots  # closed seams that must be compared afterwards
-    opened: Slots
+    keyed: list[SeamSlot]
+    checked: list[SeamSlot]
+    opened: list[SeamSlot]
+
+    @property
+    def closed(self) -> list[SeamSlot]:
+        return self.keyed + self.checked
+
+
+class TileBits(NamedTuple):
+    """Where each look's tile is in a state's bitset of used tiles, which is a row of 64-bit words.
+
+    Each array is [look]. The looks of tile number 66 have word 1 and bit 0b100.
+    """
+
+    word: Array
+    bit: Array
+    earlier_twin: Array | None  # the bit of a twin to be laid first, or 0; None with no twins
 
 
 class Plan(NamedTuple):
+    """All that the search needs of a problem. It is only numbers, so a worker can be sent it."""
+
     steps: list[Step]
-    slots: int
-    labels: Array  # [side, look], numbered from 0
+    slot_count: int
+    labels: Array  # [side, look], numbered from 0 so that equal numbers fit
     label_count: int
-    word: Array  # [look]: where the tile's bit is, among the words of used tiles
-    bit: Array
-    before: Array | None  # the bit of the twin that must be laid first, or 0
-    meeting: Pairs | None  # under a tolerance, `a * label_count + b` for labels that may meet
+    tile_bits: TileBits
+    near_pairs: NumberSet | None  # under a tolerance, `a * label_count + b` for labels that fit
+
+    @property
+    def widest(self) -> int:
+        """The most options that a state can have at any step after the first."""
+        return max((step.options.widest for step in self.steps[1:]), default=0)
 
 
 class Planner:
-    """Makes plans for one problem, sharing the indexes between them."""
+    """Makes plans for one problem, which share their indexes and other arrays."""
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
-        self.problem, self.watch = problem, watch
-        puzzle = problem.puzzle
-        labels = dict.fromkeys(look.sides[0] for look in puzzle.looks)
-        near = problem.fit.partners(labels, watch)
-        mate = problem.fit.mate
-        number = {x: k for k, x in enumerate(dict.fromkeys([*labels, *map(mate, labels)]))}
-        position = {look: k for k, look in enumerate(puzzle.looks)}
-        self.domains = {
-            zone: np.array([position[look] for look in looks], np.intp)
-            for zone, looks in watch.each(domains(problem, near, watch).items())
-        }
-        self.near = [[number[other] for other in near.get(label, ())] for label in number]
-        # East and south are numbered by their mates, so that equal numbers fit.
-        shown = (look.sides for look in watch.each(puzzle.looks))
-        sides = [[number[n], number[mate(e)], number[mate(s)], number[w]] for n, e, s, w in shown]
-        self.labels = np.array(sides, np.min_scalar_type(len(number))).T.copy()
-        # Twins are laid in order. They are numbered in a row, so that most share a word.
-        twins = problem.twins.kind_of if problem.match_seams else {}
-        tile_numbers = {tile: k for k, tile in enumerate(dict.fromkeys([*twins, *puzzle.by_id]))}
-        self.tiles = np.array([tile_numbers[look.tile] for look in puzzle.looks])
-        self.is_later_twin = np.array(
-            [twins.get(x.tile, [x.tile])[0] != x.tile for x in puzzle.looks]
-        )
-        self._indexes: dict[object, Index] = {}
+        self.problem = problem
+        self._watch = watch
+        partners = problem.fit.partners(problem.puzzle.labels, watch)
+        self._domains = _as_positions(narrowed_domains(problem, partners, watch), problem, watch)
 
-    def shuffle(self, seed: int) -> None:
-        """Later plans try the looks in another order."""
-        random = np.random.default_rng(seed)
-        self.domains = {zone: random.permutation(looks) for zone, looks in self.domains.items()}
-        self._indexes = {}
+        number_of = _label_numbers(problem)
+        self._label_count = len(number_of)
+        self._labels = _numbered_sides(problem, number_of, watch)
+        self._partners = [
+            [number_of[partner] for partner in partners.get(label, ())] for label in number_of
+        ]
+
+        kinds = problem.twins.kinds if problem.match_seams else []
+        self.tile_of = _numbered_tiles(problem, kinds)  # [look]
+        self._tile_bits = _tile_bits(problem, kinds, self.tile_of)
+        self._indexes: dict[tuple[Zone, tuple[int, ...]], Index] = {}
 
     def is_hopeless(self) -> bool:
-        """Whether some cell has no look, or some tile that must be laid has no cell."""
-        homed = np.unique(self.tiles[np.concatenate(list(self.domains.values()))])
-        return len(homed) < self.problem.board.area or not all(map(len, self.domains.values()))
+        """Whether some cell has no look, or fewer tiles have a cell than there are cells."""
+        domains = list(self._domains.values())
+        if any(len(looks) == 0 for looks in domains):
+            return True
+        tiles_with_a_cell = np.unique(self.tile_of[np.concatenate(domains)])
+        return len(tiles_with_a_cell) < self.problem.board.area
+
+    def shuffle(self, seed: int) -> None:
+        """Make later plans try the looks in another order."""
+        random = np.random.default_rng(seed)
+        self._domains = {zone: random.permutation(looks) for zone, looks in self._domains.items()}
+        self._indexes = {}
 
     def plan(self, order: Sequence[Cell]) -> Plan:
-        problem, labels = self.problem, len(self.near)
-        keyable = 2 if labels**2 <= MOST_KEYS and not problem.fit.tolerance else 1
-        steps, free, fresh = [], list[int](), count()
-        waiting: dict[tuple[Cell, int], int] = {}  # the slot that holds what a side must match
-        for cell in self.watch.each(order):
-            around = [(s, n) for s, n in problem.board.neighbours(cell, problem.wrap) if n != cell]
-            ahead = [(side, other) for side, other in around if (cell, side) not in waiting]
-            closed = [(s, waiting.pop((cell, s))) for s, _ in around if (cell, s) in waiting]
-            free += (slot for _, slot in closed)
-            opened = [(side, free.pop() if free else next(fresh)) for side, _ in ahead]
-            for (side, other), (_, slot) in zip(ahead, opened, strict=True):
-                waiting[other, OPPOSITE[side]] = slot
-            index = self.index(problem.zone(cell), tuple(side for side, _ in closed[:keyable]))
-            steps.append(Step(cell, index, closed[:keyable], closed[keyable:], opened))
+        """The plan that lays the cells in an order."""
+        slots = _SlotAllocator(self.problem)
+        steps = []
+        for cell in self._watch.each(order):
+            closed, opened = slots.lay(cell)
+            keyed = closed[: self._sides_in_a_key]
+            checked = closed[self._sides_in_a_key :]
+            options = self.index(cell, tuple(seam.side for seam in keyed))
+            steps.append(Step(cell, options, keyed, checked, opened))
         limits.SEARCH_CHOICES.check(sum(step.options.widest for step in steps))
-        pairs = (a * labels + b for a, others in enumerate(self.near) for b in others)
-        bit = np.uint64(1) << (self.tiles % 64).astype(np.uint64)
         return Plan(
             steps=steps,
-            slots=next(fresh),
-            labels=self.labels,
-            label_count=labels,
-            word=self.tiles // 64,
-            bit=bit,
-            before=(bit >> np.uint64(1)) * self.is_later_twin if self.is_later_twin.any() else None,
-            meeting=Pairs(np.fromiter(pairs, np.intp)) if problem.fit.tolerance else None,
+            slot_count=slots.count,
+            labels=self._labels,
+            label_count=self._label_count,
+            tile_bits=self._tile_bits,
+            near_pairs=self._near_pairs,
         )
 
     def layout(self, plan: Plan, path: Sequence[int]) -> Layout:
-        """The layout for the looks chosen at each step."""
-        looks, chosen = self.problem.puzzle.looks, zip(plan.steps, path, strict=True)
-        return self.problem.layout_of({step.cell: looks[k] for step, k in chosen})
+        """The layout that has the look chosen at each step."""
+        looks = self.problem.puzzle.looks
+        laid = {step.cell: looks[chosen] for step, chosen in zip(plan.steps, path, strict=True)}
+        return self.problem.layout_of(laid)
 
-    def index(self, zone: object, sides: tuple[int, ...]) -> Index:
+    def index(self, cell: Cell, sides: tuple[int, ...]) -> Index:
+        """A cell's looks, filed under the labels that they fit on some sides.
+
+        A key has one label's number for each side, as its digits in base `label_count`. With no
+        sides, all the looks are under key 0.
+        """
+        zone = self.problem.zone(cell)
         if (zone, sides) not in self._indexes:
-            looks, labels = self.domains[zone], len(self.near)
-            keys = np.zeros(len(looks), np.intp)
-            for side in sides:
-                keys = keys * labels + self.labels[side, looks]
-            if self.problem.fit.tolerance and sides:  # file each look under every label it may meet
-                near = [self.near[key] for key in keys]
-                looks = np.repeat(looks, [len(others) for others in near])
-                keys = np.array([key for others in near for key in others], np.intp)
-            counts = np.bincount(keys, minlength=labels ** len(sides))
-            ordered = looks[np.argsort(keys, kind="stable")]
-            self._indexes[zone, sides] = Index(
-                counts.cumsum() - counts, counts, ordered, int(counts.max())
-            )
+            self._indexes[zone, sides] = self._new_index(self._domains[zone], sides)
         return self._indexes[zone, sides]
 
+    def _new_index(self, looks: Array, sides: tuple[int, ...]) -> Index:
+        keys = np.zeros(len(looks), np.intp)
+        for side in sides:
+            keys = keys * self._label_count + self._labels[side, looks]
+        if self.problem.fit.tolerance and sides:
+            # Each key is then one label, and its look is filed under every label that it fits.
+            partners_of_each = [self._partners[label] for label in keys]
+            looks = np.repeat(looks, [len(partners) for partners in partners_of_each])
+            keys = np.fromiter(chain.from_iterable(partners_of_each), np.intp)
+        return Index.of(looks, keys, key_count=self._label_count ** len(sides))
 
-def domains(problem: Problem, near: Near, watch: Watch) -> Domains:
-    """By `problem.zone`. Of a layout's symmetric images, at least one is kept."""
-    zones = problem.zones
-    if not problem.match_seams:
-        return {zone: problem.allowed(cell) for zone, cell in watch.each(zones.items())}
-    owners = defaultdict(set)
-    for look in problem.puzzle.looks:
-        owners[look.sides[0]].add(look.tile)
-    lone: set[tuple[Label, int]] = set()  # a label, and a tile that finds no other to answer it
-    for label, others in near.items():
-        answering = set().union(*map(owners.__getitem__, others))
-        if len(answering) < 2:
-            lone.update((label, tile) for tile in owners[label] if answering <= {tile})
-    result = {zone: _fitting(problem, cell, lone) for zone, cell in watch.each(zones.items())}
-    return _with_symmetry_broken(problem, result)
+    @cached_property
+    def _sides_in_a_key(self) -> int:
+        """Two, unless that would make an index too large."""
+        if self.problem.fit.tolerance or self._label_count**2 > MOST_KEYS:
+            return 1
+        return 2
+
+    @cached_property
+    def _near_pairs(self) -> NumberSet | None:
+        if not self.problem.fit.tolerance:
+            return None
+        pairs = (
+            label * self._label_count + partner
+            for label, partners in enumerate(self._partners)
+            for partner in partners
+        )
+        return NumberSet(np.fromiter(pairs, np.intp))
 
 
-def _fitting(problem: Problem, cell: Cell, lone: set[tuple[Label, int]]) -> list[Look]:
-    """A side that no other tile answers cannot face another cell."""
-    looks = problem.allowed(cell)
-    for side, neighbour in problem.board.neighbours(cell, problem.wrap):
-        if neighbour == cell:
-            looks = list(filter(problem.fits_itself, looks))
-        elif lone:
-            looks = [look for look in looks if (look.sides[side], look.tile) not in lone]
-    return looks
+class _SlotAllocator:
+    """Gives each seam a slot as it opens, and takes the slot back for reuse when it closes."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.count = 0
+        self._problem = problem
+        self._free: list[int] = []
+        self._slot_facing: dict[tuple[Cell, int], int] = {}  # by an empty cell and its side
+
+    def lay(self, cell: Cell) -> tuple[list[SeamSlot], list[SeamSlot]]:
+        """The seams that laying a cell closes, and those that it opens."""
+        closed = []
+        empty_neighbours = []
+        for side, neighbour in self._problem.board.neighbours(cell, self._problem.wrap):
+            if neighbour == cell:  # a torus one cell thick; the domains see to that seam
+                continue
+            if (cell, side) in self._slot_facing:
+                slot = self._slot_facing.pop((cell, side))
+                self._free.append(slot)
+                closed.append(SeamSlot(side, slot))
+            else:
+                empty_neighbours.append((side, neighbour))
+
+        opened = []
+        for side, neighbour in empty_neighbours:
+            slot = self._take_slot()
+            self._slot_facing[neighbour, OPPOSITE[side]] = slot
+            opened.append(SeamSlot(side, slot))
+        return closed, opened
+
+    def _take_slot(self) -> int:
+        if self._free:
+            return self._free.pop()
+        self.count += 1
+        return self.count - 1
 
 
-def _with_symmetry_broken(problem: Problem, domains: Domains) -> Domains:
-    """The corners go to any tiles that fit nowhere else, and one of those is best for this."""
-    board, tiles = problem.board, problem.puzzle.by_id
-    corners = {problem.zone(cell): cell for cell in board.corners}
-    elsewhere = {look.tile for zone in domains.keys() - corners for look in domains[zone]}
-    cornered = [] if problem.has_spares else [tile for tile in tiles if tile not in elsewhere]
-    if len(cornered) > len(corners):
-        return {zone: [] for zone in domains}
-    breaker = SymmetryBreaker([*cornered, *tiles], problem.twins, board, problem.symmetries)
-    cells = corners if breaker.tile in cornered else {}
-    kept = {z: [x for x in looks if breaker.keeps(x, cells.get(z))] for z, looks in domains.items()}
-    homes = [zone for zone in cells if any(look.tile == breaker.tile for look in kept[zone])]
-    for zone in corners if len(cornered) == len(corners) else ():
-        kept[zone] = [look for look in kept[zone] if look.tile in cornered]
-    for zone in homes if len(homes) == 1 else ():
-        kept[zone] = [look for look in kept[zone] if look.tile == breaker.tile]
-    return kept
+def _as_positions(domains: Domains, problem: Problem, watch: Watch) -> dict[Zone, Array]:
+    """The domains as arrays, with each look as its position in `puzzle.looks`."""
+    position = {look: number for number, look in enumerate(problem.puzzle.looks)}
+    arrays = {}
+    for zone, looks in watch.each(domains.items()):
+        arrays[zone] = np.array([position[look] for look in looks], np.intp)
+    return arrays
+
+
+def _label_numbers(problem: Problem) -> dict[Label, int]:
+    """Number the labels from 0, and after them any of their mates that no tile has."""
+    labels = problem.puzzle.labels
+    mates = [problem.fit.mate(label) for label in labels]
+    return _numbered([*labels, *mates])
+
+
+def _numbered_sides(problem: Problem, number_of: dict[Label, int], watch: Watch) -> Array:
+    """The labels' numbers as [side, look], in the smallest type that holds them.
+
+    An east or south side gets the number of its label's mate. So two sides across a seam fit
+    exactly when their numbers are equal, even where labels are halves such as 3 and -3.
+    """
+    mate = problem.fit.mate
+    rows = []
+    for look in watch.each(problem.puzzle.looks):
+        north, east, south, west = look.sides
+        rows.append([number_of[label] for label in (north, mate(east), mate(south), west)])
+    by_look = np.array(rows, np.min_scalar_type(len(number_of)))
+    return np.ascontiguousarray(by_look.T)
+
+
+def _numbered_tiles(problem: Problem, kinds: list[Kind]) -> Array:
+    """The number of each look's tile, from 0. The twins of one kind get consecutive numbers."""
+    twins = [tile for kind in kinds for tile in kind]
+    number_of = _numbered([*twins, *problem.puzzle.by_id])
+    return np.array([number_of[look.tile] for look in problem.puzzle.looks])
+
+
+def _numbered(values: list[int]) -> dict[int, int]:
+    """Number the different values from 0, in the order in which they first come."""
+    return {value: number for number, value in enumerate(dict.fromkeys(values))}
+
+
+def _tile_bits(problem: Problem, kinds: list[Kind], tile_of: Array) -> TileBits:
+    """Twins are laid in order, so each but the first waits for the tile that is one bit lower.
+
+    A twin in the lowest bit of a word waits for none. That loses no layout, and only lets the
+    search try a few more orders.
+    """
+    word, place_in_word = np.divmod(tile_of, _WORD_BITS)
+    bit = np.uint64(1) << place_in_word.astype(np.uint64)
+    if not kinds:
+        return TileBits(word, bit, earlier_twin=None)
+    later_twins = {tile for kind in kinds for tile in kind[1:]}
+    must_wait = [look.tile in later_twins for look in problem.puzzle.looks]
+    one_bit_lower = bit >> np.uint64(1)
+    return TileBits(word, bit, earlier_twin=np.where(must_wait, one_bit_lower, np.uint64(0)))

@@ -1,163 +1,124 @@
-"""Depth-first search that grows a whole batch of partial boards by a cell at each step.
+"""Depth-first backtracking that takes a whole batch of states one cell deeper at a time.
 
-The stack is all the state there is, so a search can stop after any slice of effort and go on.
+The stack is all that it remembers. So it can stop after any *slice*, which is a fixed amount of
+effort, and go on later. Effort is counted in nodes of the tree and not in seconds, so that the same
+input always gives the same slices.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from csp.jigsaw.solvers.search.plan import Array, Index, Plan, Step
+from csp.jigsaw.solvers.search.moves import Moves, Path, States, after, matching_moves, traced_back
+from csp.jigsaw.solvers.search.plan import Plan
 
-BATCH = 32_768  # boards: enough to hide NumPy's overhead, few enough to stay in the cache
+__all__ = ["Path", "after", "matching_moves"]
+
+BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20
+SLICE_EFFORT = 200_000  # nodes, after which the caller can look at the clock
 BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
-SLICE_EFFORT = 200_000  # between looks at the watch
-_PATHS_AT_ONCE = 64
-_MOVE_BYTES = 16
-Path = list[int]  # the look chosen at each step
 
+# As timed, each of these costs about as much as one node.
+_COPIED_BYTES_A_NODE = 128
+_WEIGHED_MOVES_A_NODE = 2
 
-class Boards(NamedTuple):
-    used: Array  # [board, word]
-    open: Array  # [board, slot]
-
-    @classmethod
-    def empty(cls, plan: Plan) -> "Boards":
-        # NumPy copies rows of 8, 16 or 32 bytes much faster than other sizes.
-        slots = 1 << max(plan.slots - 1, 0).bit_length()
-        used = np.zeros((1, plan.word.max() + 1), np.uint64)
-        return cls(used, np.zeros((1, slots), plan.labels.dtype))
-
-    @property
-    def size(self) -> int:
-        return len(self.used)
-
-
-@dataclass(slots=True)
-class Moves:
-    """Ways to go on: lay `look[k]` on board `board[k]`."""
-
-    board: Array
-    look: Array
-    weighed: int = 0  # how many were listed to find these
-
-    def __getitem__(self, which: Array | slice) -> "Moves":
-        return Moves(self.board[which], self.look[which])
-
-    @property
-    def size(self) -> int:
-        return len(self.look)
-
-
-def matching_moves(plan: Plan, step: Step, boards: Boards) -> Moves:
-    """Every unused look that matches all the closed seams of a step's cell."""
-    keys = np.zeros(boards.size, np.intp)
-    for _, slot in step.keyed:
-        keys *= plan.label_count
-        keys += boards.open[:, slot]
-    options = listed(step.options, keys)
-    moves = unused(plan, boards, options)
-    for side, slot in step.checked:
-        wanted, shown = boards.open[moves.board, slot], plan.labels[side, moves.look]
-        if plan.meeting is None:
-            moves = moves[wanted == shown]
-        else:
-            moves = moves[plan.meeting.holds(wanted.astype(np.intp) * plan.label_count + shown)]
-    return Moves(moves.board, moves.look, options.size)
-
-
-def listed(index: Index, keys: Array) -> Moves:
-    """Each board paired with every look filed under its key."""
-    counts = index.sizes.take(keys)
-    board = np.repeat(np.arange(len(keys)), counts)
-    skip = index.starts.take(keys) - counts.cumsum() + counts
-    return Moves(board, index.looks.take(skip.take(board) + np.arange(len(board))))
-
-
-def unused(plan: Plan, boards: Boards, moves: Moves) -> Moves:
-    words = boards.used.shape[1]
-    at = moves.board if words == 1 else moves.board * words + plan.word.take(moves.look)
-    used = boards.used.take(at)
-    is_free = used & plan.bit.take(moves.look) == 0
-    if plan.before is not None:
-        is_free &= ~used & plan.before.take(moves.look) == 0
-    return moves[is_free.nonzero()[0]]
-
-
-def after(plan: Plan, step: Step, boards: Boards, moves: Moves) -> Boards:
-    """One new board for each move."""
-    used, open = (rows.take(moves.board, axis=0) for rows in boards)
-    words = used.shape[1]
-    at = slice(None) if words == 1 else np.arange(0, used.size, words) + plan.word.take(moves.look)
-    used.reshape(-1)[at] |= plan.bit.take(moves.look)
-    for side, slot in step.opened:
-        open[:, slot] = plan.labels[side].take(moves.look)
-    return Boards(used, open)
+_PATHS_AT_ONCE = 64  # few, since a caller that wants one layout has to build them all
+_MOVE_BYTES = 16  # its state and its look
 
 
 class Frame(NamedTuple):
-    """The moves at one depth. `start:stop` are being explored; those after are still to come."""
+    """One depth of the stack: a batch of states, and all the moves that can be made on them.
 
-    boards: Boards
+    The moves before `start` are done with, and those from `stop` on are still to come. Those in
+    between are being explored, and have made the states of the next frame.
+    """
+
+    states: States
     moves: Moves
     start: int = 0
     stop: int = 0
 
     @property
+    def current(self) -> Moves:
+        return self.moves[self.start : self.stop]
+
+    @property
     def pending(self) -> int:
         return self.moves.size - self.stop
 
+    def advanced(self, count: int) -> "Frame":
+        """The frame with its next moves under way, up to so many."""
+        return Frame(self.states, self.moves, self.stop, self.stop + min(count, self.pending))
 
-Stack = list[Frame]
+
+Stack = list[Frame]  # frame number `k` holds the moves of the plan's step number `k`
 
 
 class Progress(NamedTuple):
-    paths: list[Path]
+    """What one slice found, and where the next one is to go on."""
+
+    paths: list[Path]  # to the layouts that it found
     stack: Stack  # empty when the tree is exhausted
     nodes: int
 
 
 def root(plan: Plan) -> Stack:
-    boards = Boards.empty(plan)
-    return [Frame(boards, matching_moves(plan, plan.steps[0], boards))]
+    """The stack with which a search starts."""
+    states = States.start(plan)
+    return [Frame(states, matching_moves(plan, plan.steps[0], states))]
 
 
 def explore(plan: Plan, stack: Stack, enough: int, batch: int | None = None) -> Progress:
-    """Go on for one slice of effort, or until `enough` layouts are found."""
-    stack, paths, nodes, effort = list(stack), list[Path](), 0, SLICE_EFFORT
-    row_bytes = sum(rows[0].nbytes for rows in stack[0].boards)
-    room = STACK_BYTES // len(plan.steps)
-    while stack and effort > 0 and len(paths) < enough:
-        frame, depth = stack[-1], len(stack)
-        if not frame.pending:
+    """Go on for one slice, or until `enough` layouts are found. The given stack is not changed."""
+    if batch is None:
+        batch = BATCH
+    stack = list(stack)
+    state_bytes = stack[0].states.bytes_each
+    paths: list[Path] = []
+    nodes = 0
+    effort = 0
+    while stack and effort < SLICE_EFFORT and len(paths) < enough:
+        if not stack[-1].pending:
             stack.pop()
             continue
-        is_last = depth == len(plan.steps)
-        fit = _PATHS_AT_ONCE
-        if not is_last:
-            fit = room // (row_bytes + _MOVE_BYTES * plan.steps[depth].options.widest)
-        start, stop = frame.stop, frame.stop + min(frame.pending, batch or BATCH, max(fit, 1))
-        stack[-1] = Frame(frame.boards, frame.moves, start, stop)
-        if is_last:
-            paths += _paths(stack)
+        depth = len(stack) - 1
+        frame = stack[-1].advanced(min(batch, _most_at_once(plan, depth, state_bytes)))
+        stack[-1] = frame
+        if _is_last(plan, depth):
+            paths += _finished_paths(stack)
         else:
-            boards = after(plan, plan.steps[depth - 1], frame.boards, frame.moves[start:stop])
-            stack.append(Frame(boards, matching_moves(plan, plan.steps[depth], boards)))
-        nodes += stop - start
-        # As timed: copying 128 bytes of a board costs about one node, and so do 2 listed moves.
-        listing = 0 if is_last else stack[-1].moves.weighed // 2
-        effort -= BATCH_EFFORT + (stop - start) * (1 + row_bytes // 128) + listing
-    return Progress(paths, stack if any(frame.pending for frame in stack) else [], nodes)
+            child = _child(plan, depth, frame)
+            stack.append(child)
+            effort += child.moves.weighed // _WEIGHED_MOVES_A_NODE
+        new_nodes = frame.stop - frame.start
+        nodes += new_nodes
+        effort += BATCH_EFFORT + new_nodes * (1 + state_bytes // _COPIED_BYTES_A_NODE)
+
+    is_exhausted = not any(frame.pending for frame in stack)
+    return Progress(paths, [] if is_exhausted else stack, nodes)
 
 
-def _paths(stack: Stack) -> list[Path]:
-    """Trace the last frame's current moves back to the root."""
-    rows, looks = np.arange(stack[-1].stop - stack[-1].start), []
-    for frame in reversed(stack):
-        moves = frame.moves[frame.start + rows]
-        looks.append(moves.look)
-        rows = moves.board
-    paths: list[Path] = np.array(looks[::-1]).T.tolist()
-    return paths
+def _is_last(plan: Plan, depth: int) -> bool:
+    return depth == len(plan.steps) - 1
+
+
+def _most_at_once(plan: Plan, depth: int, state_bytes: int) -> int:
+    """How many moves to follow at a depth, so that the next frame keeps to its share of memory."""
+    if _is_last(plan, depth):
+        return _PATHS_AT_ONCE
+    share = STACK_BYTES // len(plan.steps)
+    most_moves_a_state = plan.steps[depth + 1].options.widest
+    return max(1, share // (state_bytes + most_moves_a_state * _MOVE_BYTES))
+
+
+def _child(plan: Plan, depth: int, frame: Frame) -> Frame:
+    """The frame that comes of making this frame's current moves."""
+    states = after(plan, plan.steps[depth], frame.states, frame.current)
+    return Frame(states, matching_moves(plan, plan.steps[depth + 1], states))
+
+
+def _finished_paths(stack: Stack) -> list[Path]:
+    """The paths to all the current moves of the last step, each of which finishes a layout."""
+    trail = [frame.current for frame in stack]
+    return traced_back(trail, ends=np.arange(trail[-1].size))

@@ -1,0 +1,116 @@
+"""The looks that the search may try in each cell, once cheap deductions have narrowed them.
+
+Cells that allow the same looks form a zone, such as the cells along the north rim. A domain is kept
+for each zone, since even a large board has few.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable
+
+from csp.base.grid import NORTH, Cell
+from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
+from csp.jigsaw.puzzle.tiles import Label, Look
+
+Zone = Hashable  # as `Problem.zone` gives it
+Domains = dict[Zone, list[Look]]
+LoneSides = set[tuple[Label, int]]  # a label and a tile that shows it, which no other tile meets
+
+
+def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch: Watch) -> Domains:
+    """Each zone's looks, which keep at least one image of every layout."""
+    zones = problem.zones.items()
+    if not problem.match_seams:
+        return {zone: problem.allowed(cell) for zone, cell in watch.each(zones)}
+    lone = _lone_sides(problem.puzzle.looks, partners)
+    domains = {zone: _fitting_looks(problem, cell, lone) for zone, cell in watch.each(zones)}
+    return _with_corners_settled(problem, domains)
+
+
+def _lone_sides(looks: list[Look], partners: dict[Label, list[Label]]) -> LoneSides:
+    tiles_showing = defaultdict(set)
+    for look in looks:
+        tiles_showing[look.sides[NORTH]].add(look.tile)
+
+    lone = set()
+    for label, others in partners.items():
+        tiles_meeting: set[int] = set()
+        for other in others:
+            tiles_meeting |= tiles_showing[other]
+        for tile in tiles_showing[label]:
+            if tiles_meeting <= {tile}:
+                lone.add((label, tile))
+    return lone
+
+
+def _fitting_looks(problem: Problem, cell: Cell, lone: LoneSides) -> list[Look]:
+    """The looks that the rules allow in a cell, and that turn no lone side to another cell."""
+    looks = problem.allowed(cell)
+    for side, neighbour in problem.board.neighbours(cell, problem.wrap):
+        if neighbour == cell:  # a torus one cell thick
+            looks = [look for look in looks if problem.fits_itself(look)]
+        elif lone:
+            looks = [look for look in looks if (look.sides[side], look.tile) not in lone]
+    return looks
+
+
+def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
+    """Give the corners to the tiles that fit nowhere else, and break the board's symmetry."""
+    corners = {problem.zone(cell): cell for cell in problem.board.corners}
+    cornered = _cornered_tiles(problem, domains, corners)
+    # The pigeonhole principle: more such tiles than corners cannot fit, and as many fill them.
+    if len(cornered) > len(corners):
+        return {zone: [] for zone in domains}
+    if len(cornered) == len(corners):
+        domains = _reserved(domains, corners, cornered)
+
+    # A cornered tile is the best to break symmetry on, since that may fix its cell too.
+    preferred_tiles = [*cornered, *problem.puzzle.by_id]
+    breaker = SymmetryBreaker(preferred_tiles, problem.twins, problem.board, problem.symmetries)
+    if breaker.tile in cornered:
+        return _broken_by_corner(domains, corners, breaker)
+    return _broken_by_pose(domains, breaker)
+
+
+def _cornered_tiles(problem: Problem, domains: Domains, corners: Collection[Zone]) -> list[int]:
+    """The tiles that must lie in a corner. With spares none must, since any may be left out."""
+    if problem.has_spares:
+        return []
+    fit_elsewhere: set[int] = set()
+    for zone, looks in domains.items():
+        if zone not in corners:
+            fit_elsewhere.update(look.tile for look in looks)
+    return [tile for tile in problem.puzzle.by_id if tile not in fit_elsewhere]
+
+
+def _reserved(domains: Domains, zones: Collection[Zone], tiles: Collection[int]) -> Domains:
+    """The domains, with some zones kept for some tiles alone."""
+    reserved = dict(domains)
+    for zone in zones:
+        reserved[zone] = [look for look in domains[zone] if look.tile in tiles]
+    return reserved
+
+
+def _broken_by_pose(domains: Domains, breaker: SymmetryBreaker) -> Domains:
+    """Symmetry broken on a tile's pose alone, because a zone does not say which cell it is in."""
+    kept = {}
+    for zone, looks in domains.items():
+        kept[zone] = [look for look in looks if breaker.keeps(look)]
+    return kept
+
+
+def _broken_by_corner(
+    domains: Domains, corners: dict[Zone, Cell], breaker: SymmetryBreaker
+) -> Domains:
+    """Symmetry broken on a cornered tile. If just one corner is left to it, it gets that one."""
+    kept = dict(domains)
+    homes = []
+    for zone, cell in corners.items():
+        kept[zone] = [look for look in domains[zone] if breaker.keeps(look, cell)]
+        if any(look.tile == breaker.tile for look in kept[zone]):
+            homes.append(zone)
+    if len(homes) == 1:
+        [home] = homes
+        kept[home] = [look for look in kept[home] if look.tile == breaker.tile]
+    return kept
