@@ -111,6 +111,7 @@ def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
 
 
 def _starting_in_batch(pairs: Array, batch: int) -> Array:
+    """The pairs whose first look is in a batch. The looks are dealt round to the batches."""
     first_looks = pairs[0]
     return pairs[:, first_looks % BATCHES == batch]
 

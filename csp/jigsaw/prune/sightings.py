@@ -61,13 +61,15 @@ class _UndecidedSea:
         return sighting
 
     def _fullest_part(self, cell: Cell) -> Picture:
+        """A cell's part of the picture, with all its candidates laid over one another."""
         pixels = 0
         for look in self._candidates[cell]:
             pixels |= self._pixels_of[look]
-        return [
-            "".join("#" if pixels & self._bit(row, col) else "." for col in range(self._width))
-            for row in range(self._width)
-        ]
+        part = []
+        for row in range(self._width):
+            marks = ["#" if pixels & self._bit(row, col) else "." for col in range(self._width)]
+            part.append("".join(marks))
+        return part
 
     def _pixels_by_cell(self, shape: tuple[Cell, ...], top_left: Cell) -> dict[Cell, Bitboard]:
         """Cut a monster along the seams, into the pixels that it needs of each cell."""

@@ -1,4 +1,4 @@
-"""When two sides fit. The graph and every solver ask here; the verifier keeps its own version."""
+"""When two sides fit. The graph and the solvers ask here; the verifier has a separate version."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -68,8 +68,9 @@ class Edge(NamedTuple):
 
 @cache
 def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
-    backwards = OPPOSITE[pose.moves(side)]
-    facing_back = [other for other in POSES if other.moves(other_side) == backwards]
+    """The poses that turn the other side back to this one, and are flipped as the way asks."""
+    back = OPPOSITE[pose.moves(side)]
+    facing_back = [other for other in POSES if other.moves(other_side) == back]
     return [other for other in facing_back if (pose.flipped, other.flipped) in _FLIPS[way]]
 
 
@@ -162,6 +163,7 @@ def _label_on_top(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
 
 @cache
 def _pose_with_top(side: str, flipped: bool) -> Pose:
+    """The pose, flipped or not, that turns a side to the north."""
     poses = [pose for pose in POSES if pose.flipped == flipped]
     return next(pose for pose in poses if pose.moves(_SIDE_NUMBERS[side]) == NORTH)
 

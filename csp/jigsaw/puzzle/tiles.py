@@ -119,6 +119,7 @@ class Tile:
 
 
 def _read_sides(rows: Picture) -> Readings:
+    """The pixels along each side, from left to right or from top to bottom."""
     north = rows[0]
     east = "".join([row[-1] for row in rows])
     south = rows[-1]
@@ -367,6 +368,7 @@ class Jigsaw:
 
 
 def _one_for_each_pose(looks: list[Look]) -> list[Look]:
+    """A tile's looks in the order of `POSES`, each repeated for all the poses that show it."""
     if len(looks) == len(POSES):
         return looks
     look_in = {pose: look for look in looks for pose in look.poses}

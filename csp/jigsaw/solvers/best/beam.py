@@ -61,6 +61,7 @@ def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout
 
 
 def _order(problem: Problem, random: np.random.Generator) -> list[Cell]:
+    """The order in which to lay the cells."""
     board = problem.board
     if problem.puzzle.kind != "pieces":
         return square_order(board)
@@ -168,6 +169,7 @@ class _BeamSearch:
         return counts
 
     def _commonness_after(self, beam: _Beam, moves: Moves) -> Array:
+        """For each move, its state's commonness with that of its look's four sides added."""
         commonness = beam.commonness[moves.state]
         for side in SIDES:
             colours = self._colours[side, moves.look]
@@ -175,6 +177,7 @@ class _BeamSearch:
         return commonness
 
     def _stock_after(self, beam: _Beam, moves: Moves) -> Array:
+        """For each move, its state's stock with its look's four colours taken out."""
         stock = beam.stock[moves.state]
         rows = np.arange(moves.size)
         for side in SIDES:

@@ -29,6 +29,7 @@ def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch
 
 
 def _lone_sides(looks: list[Look], partners: dict[Label, list[Label]]) -> LoneSides:
+    """The sides that fit no side of another tile, and so can only face the rim."""
     tiles_showing = defaultdict(set)
     for look in looks:
         tiles_showing[look.sides[NORTH]].add(look.tile)

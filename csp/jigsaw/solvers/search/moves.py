@@ -47,6 +47,7 @@ class States(NamedTuple):
 
 
 def _power_of_two_from(least: int) -> int:
+    """The first power of two that is at least so large."""
     power = 1
     while power < least:
         power *= 2
@@ -92,7 +93,7 @@ def listed(index: Index, keys: Array) -> Moves:
 def with_free_tiles(plan: Plan, states: States, moves: Moves) -> Moves:
     """The moves whose tile is not yet used, and is not waiting for an earlier twin."""
     bits = plan.tile_bits
-    if states.word_count == 1:  # up to 64 tiles, where the search spends most of its time
+    if states.word_count == 1:  # a short cut for up to 64 tiles
         words = states.used.take(moves.state)
     else:
         words = states.used.take(_word_positions(plan, states, moves.state, moves.look))
@@ -109,6 +110,7 @@ def labels_across(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> t
 
 
 def _fitting_at(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> Moves:
+    """The moves that fit at one more seam."""
     waiting, shown = labels_across(seam, plan, states, moves)
     if plan.near_pairs is None:
         return moves[waiting == shown]

@@ -96,9 +96,7 @@ class Planner:
         number_of = _label_numbers(problem)
         self._label_count = len(number_of)
         self._labels = _numbered_sides(problem, number_of, watch)
-        self._partners = [
-            [number_of[partner] for partner in partners.get(label, ())] for label in number_of
-        ]
+        self._partners = _numbered_partners(partners, number_of)
 
         kinds = problem.twins.kinds if problem.match_seams else []
         self.tile_of = _numbered_tiles(problem, kinds)  # [look]
@@ -176,6 +174,7 @@ class Planner:
 
     @cached_property
     def _near_pairs(self) -> NumberSet | None:
+        """Under a tolerance, each pair of labels that fit, as one number."""
         if not self.problem.fit.tolerance:
             return None
         pairs = (
@@ -237,6 +236,16 @@ def _label_numbers(problem: Problem) -> dict[Label, int]:
     labels = problem.puzzle.labels
     mates = [problem.fit.mate(label) for label in labels]
     return _numbered([*labels, *mates])
+
+
+def _numbered_partners(
+    partners: dict[Label, list[Label]], number_of: dict[Label, int]
+) -> list[list[int]]:
+    """For each label's number, the numbers of the labels that it fits."""
+    numbered = []
+    for label in number_of:
+        numbered.append([number_of[partner] for partner in partners.get(label, ())])
+    return numbered
 
 
 def _numbered_sides(problem: Problem, number_of: dict[Label, int], watch: Watch) -> Array:

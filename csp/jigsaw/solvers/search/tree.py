@@ -12,7 +12,7 @@ import numpy as np
 from csp.jigsaw.solvers.search.moves import Moves, Path, States, after, matching_moves, traced_back
 from csp.jigsaw.solvers.search.plan import Plan
 
-__all__ = ["Path", "after", "matching_moves"]
+__all__ = ["Path", "after", "matching_moves"]  # `parallel.py` takes these along with the stack
 
 BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20
@@ -23,7 +23,7 @@ BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
 _COPIED_BYTES_A_NODE = 128
 _WEIGHED_MOVES_A_NODE = 2
 
-_PATHS_AT_ONCE = 64  # few, since a caller that wants one layout has to build them all
+_PATHS_AT_ONCE = 64  # few, since each is made into a layout even if only one is wanted
 _MOVE_BYTES = 16  # its state and its look
 
 
