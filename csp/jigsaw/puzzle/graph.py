@@ -17,7 +17,7 @@ a tile's direction, so they meet `mirrored` if they fit when both are read clock
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -100,8 +100,13 @@ class _SideIndex:
             sides += self._sides_with.get(partner, ())
         return sides
 
-    def count_fitting(self, label: Label) -> int:
-        return sum(len(self._sides_with.get(partner, ())) for partner in self._partners[label])
+    def counts(self) -> dict[Label, int]:
+        """For each label, how many sides fit it."""
+        counts = dict.fromkeys(self._partners, 0)
+        for label, partners in self._partners.items():
+            for partner in partners:
+                counts[label] += len(self._sides_with.get(partner, ()))
+        return counts
 
 
 def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
@@ -139,12 +144,12 @@ def _sides_of(puzzle: Jigsaw, watch: Watch) -> list[_Side]:
 
 def _estimate_edges(sides: list[_Side], index: _SideIndex) -> int:
     """Count the edges before any is made. It errs high, since it lets a tile meet itself."""
-    sides_showing: Counter[Label] = Counter()
+    sides_fitting = index.counts()
+    ends = 0
     for side in sides:
-        sides_showing[side.clockwise] += 1
+        ends += sides_fitting[side.clockwise]
         if side.anticlockwise != side.clockwise:
-            sides_showing[side.anticlockwise] += 1
-    ends = sum(count * index.count_fitting(label) for label, count in sides_showing.items())
+            ends += sides_fitting[side.anticlockwise]
     return ends // 2
 
 

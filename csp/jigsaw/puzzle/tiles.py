@@ -120,10 +120,12 @@ class Tile:
 
 def _read_sides(rows: Picture) -> Readings:
     """The pixels along each side, from left to right or from top to bottom."""
+    pixels = "".join(rows)  # in which the pixels of a column are one width apart
+    width = len(rows)
     north = rows[0]
-    east = "".join([row[-1] for row in rows])
+    east = pixels[width - 1 :: width]
     south = rows[-1]
-    west = "".join([row[0] for row in rows])
+    west = pixels[0::width]
     return north, east, south, west
 
 
