@@ -19,7 +19,6 @@ class Case:
     layout: Layout | None = field(default=None, repr=False)
     monsters: int | None = None
     fair: bool = False
-    purpose: str | None = field(default=None, repr=False)  # what it is built to expose
 
     @property
     def text(self) -> str:

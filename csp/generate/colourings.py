@@ -3,15 +3,18 @@
 Colours are spread evenly, and the first few are kept for the frame.
 """
 
+from itertools import cycle
 from math import prod
 from random import Random
 
 from csp.base import limits
-from csp.base.grid import SIDES, TURNS, Cell, Seam
+from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, corner_ids
 from csp.base.limits import SizeLike, check_range, parse_size
 from csp.generate.case import Case
 from csp.jigsaw.formats.colours import FRAMED
 from csp.jigsaw.puzzle.tiles import Jigsaw, Piece
+
+RIM_COLOUR = 0
 
 
 def pieces(
@@ -26,26 +29,56 @@ def pieces(
     Of its `colours`, `frame_colours` are kept for seams between outer pieces. It may have other
     layouts than the planted one.
     """
-    board, seed = parse_size(size), check_range("seed", seed, 0) or 0
+    board = parse_size(size)
+    seed = check_range("seed", seed, 0) or 0
     check_range("colours", colours, 1, limits.COLOUR.most)
     check_range("frame colours", frame_colours, 0, colours - 1)
-    frame = min(4, colours // 3) if frame_colours is None else frame_colours
+    if frame_colours is None:
+        frame_colours = min(4, colours // 3)
     random = Random(seed)
-    outer, inner = list[Seam](), list[Seam]()
-    for seam in board.seams():
-        along_rim = any(map(min, board.rim(seam.first), board.rim(seam.second)))
-        (outer if along_rim and frame and min(board) > 1 else inner).append(seam)
-    shown: dict[tuple[Cell, int], int] = {}
-    for seams, palette in ((outer, range(1, frame + 1)), (inner, range(frame + 1, colours + 1))):
-        for k, seam in enumerate(random.sample(seams, len(seams))):
-            shown.update(dict.fromkeys(seam.ends, palette[k % len(palette)]))
-    tiles, placements = [], {}
-    for id, cell in enumerate(random.sample(list(board.cells()), board.area), 1):
+    colour_at = _coloured_seams(board, colours, frame_colours, random)
+
+    tiles = []
+    placements = {}
+    shuffled_cells = random.sample(list(board.cells()), board.area)
+    for id, cell in enumerate(shuffled_cells, 1):
         pose = random.choice(TURNS)
-        piece = Piece(id, [shown.get((cell, side), 0) for side in SIDES])
-        tiles.append(Piece(id, piece.face(pose)))
-        placements[cell] = tiles[-1].placed(pose.inverse())
+        as_laid = Piece(id, [colour_at.get((cell, side), RIM_COLOUR) for side in SIDES])
+        turned = Piece(id, as_laid.face(pose))
+        tiles.append(turned)
+        placements[cell] = turned.placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
-    part1 = prod(placements[cell].tile for cell in board.corners)
     puzzle = Jigsaw(tuple(tiles), "pieces", board, FRAMED)
-    return Case(f"pieces-{board}-seed-{seed}", puzzle, part1, None, layout)
+    return Case(f"pieces-{board}-seed-{seed}", puzzle, prod(corner_ids(layout)), None, layout)
+
+
+def _coloured_seams(
+    board: Size, colours: int, frame_colours: int, random: Random
+) -> dict[tuple[Cell, int], int]:
+    """The colour of each side of each cell, except for the sides on the rim."""
+    has_frame = frame_colours > 0 and min(board) > 1
+    frame_seams = []
+    inner_seams = []
+    for seam in board.seams():
+        if has_frame and _runs_along_the_rim(board, seam):
+            frame_seams.append(seam)
+        else:
+            inner_seams.append(seam)
+    frame = _dealt(range(1, frame_colours + 1), frame_seams, random)
+    inner = _dealt(range(frame_colours + 1, colours + 1), inner_seams, random)
+    return frame | inner
+
+
+def _runs_along_the_rim(board: Size, seam: Seam) -> bool:
+    """Whether both of its cells lie on the same side of the board."""
+    first, second = board.rim(seam.first), board.rim(seam.second)
+    return any(first[side] and second[side] for side in SIDES)
+
+
+def _dealt(palette: range, seams: list[Seam], random: Random) -> dict[tuple[Cell, int], int]:
+    """Deal the colours in turn to the shuffled seams. Both ends of a seam get its colour."""
+    colour_at = {}
+    for seam, colour in zip(random.sample(seams, len(seams)), cycle(palette)):
+        for end in seam.ends:
+            colour_at[end] = colour
+    return colour_at

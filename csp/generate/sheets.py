@@ -1,5 +1,6 @@
 """Make a fold puzzle by writing a word and unfolding it."""
 
+from math import ceil
 from random import Random
 
 from csp.base import limits
@@ -21,28 +22,30 @@ def fold(
 ) -> Case:
     """Give a `Case` whose `dots` spell a `text` after so many `folds`, drawn from a `seed`."""
     seed = check_range("seed", seed, 0) or 0
-    word, random = str(text).upper(), Random(seed)
+    word = str(text).upper()
     sheet = _written(word)
     folds = check_range("folds", folds, 1, MOST_FOLDS) or 1
-    most = min(len(sheet) << folds, limits.DOTS.most)
-    wanted = check_range("dots", dots, len(sheet), most) or min(DOTS_A_LETTER * len(word), most)
+    most = min(len(sheet) * 2**folds, limits.DOTS.most)
+    usual = min(DOTS_A_LETTER * len(word), most)
+    wanted = check_range("dots", dots, len(sheet), most) or usual
 
-    size = {"x": PITCH * len(word), "y": HEIGHT}
-    made: list[Fold] = []
-    for left, axis in zip(range(folds, 0, -1), _axes(folds)[::-1], strict=True):
-        part1 = len(sheet)
-        # Grow evenly, but never so slowly that doubling could not catch up.
-        even = round(len(sheet) * (wanted / len(sheet)) ** (1 / left))
-        count = min(2 * len(sheet), max(even, -(-wanted >> (left - 1))))
-        made.append(Fold(axis, size[axis]))
-        sheet = _unfolded(sheet, made[-1], count, random)
-        size[axis] = 2 * size[axis] + 1
+    random = Random(seed)
+    extent = {"x": PITCH * len(word), "y": HEIGHT}
+    undone: list[Fold] = []
+    for axis in reversed(_axes(folds)):
+        part1 = len(sheet)  # the last fold to be undone is the puzzle's first
+        crease = Fold(axis, extent[axis])
+        count = _next_count(len(sheet), wanted, steps_left=folds - len(undone))
+        sheet = _unfolded(sheet, crease, count, random)
+        undone.append(crease)
+        extent[axis] = 2 * extent[axis] + 1
     random.shuffle(sheet)
-    puzzle = Sheet(tuple(sheet), tuple(made[::-1]))
+    puzzle = Sheet(tuple(sheet), tuple(reversed(undone)))
     return Case(f"fold-{word}-seed-{seed}", puzzle, part1, word, fair=True)
 
 
 def _written(word: str) -> list[Dot]:
+    """The dots that spell a word in the puzzle's font."""
     if not 0 < len(word) <= MOST_LETTERS or not set(word) <= GLYPHS.keys():
         known = "".join(sorted(GLYPHS))
         raise InputError(f"cannot write {excerpt(word)}: use 1 to {MOST_LETTERS} of {known}")
@@ -55,13 +58,31 @@ def _written(word: str) -> list[Dot]:
 
 def _axes(folds: int) -> str:
     """Alternate, and end with two more along y, as real inputs do."""
-    return ("xy" * folds)[: max(folds - 2, 0)] + "yy"[:folds]
+    along_y = min(folds, 2)
+    alternating = ("xy" * folds)[: folds - along_y]
+    return alternating + "y" * along_y
+
+
+def _next_count(count: int, wanted: int, steps_left: int) -> int:
+    """How many dots to have after one more unfolding, which can at most double them.
+
+    The count grows by the same factor at each step, but never so slowly that doubling at all the
+    later steps would fall short.
+    """
+    steady = round(count * (wanted / count) ** (1 / steps_left))
+    least = ceil(wanted / 2 ** (steps_left - 1))
+    return min(2 * count, max(steady, least))
 
 
 def _unfolded(dots: list[Dot], fold: Fold, count: int, random: Random) -> list[Dot]:
     """`count` dots that fold onto these: some show on both halves, the rest on either."""
     random.shuffle(dots)
-    at, doubled = fold.at, count - len(dots)
-    mirrored = [(2 * at - x, y) if fold.axis == "x" else (x, 2 * at - y) for x, y in dots]
+    if fold.axis == "x":
+        mirrored = [(2 * fold.at - x, y) for x, y in dots]
+    else:
+        mirrored = [(x, 2 * fold.at - y) for x, y in dots]
+    doubled = count - len(dots)
+    on_both = dots[:doubled] + mirrored[:doubled]
     pairs = zip(dots[doubled:], mirrored[doubled:], strict=True)
-    return [*dots[:doubled], *mirrored[:doubled], *(random.choice(pair) for pair in pairs)]
+    on_either = [random.choice(pair) for pair in pairs]
+    return on_both + on_either

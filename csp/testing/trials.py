@@ -11,7 +11,8 @@ from csp.base.watch import Watch
 from csp.fold.direct import fold_once
 from csp.fold.sheet import Sheet
 from csp.generate import Case, fold
-from csp.generate.catalogue import lifelike, with_dots
+from csp.generate.catalogue import with_dots
+from csp.generate.lifelike import lifelike
 from csp.marking import slips
 from csp.marking.marker import MISSED, Answers, Marker
 from csp.marking.output import numbers_in, said_for, spells, without_noise

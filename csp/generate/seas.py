@@ -1,0 +1,96 @@
+"""Draw the picture of a jigsaw: random foam, with sea monsters planted in it."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import NamedTuple
+
+from csp.base.errors import InputError, plural
+from csp.base.grid import Cell, Picture, Size, covered, filled, size_of
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt
+
+PIXELS_A_MONSTER = 330  # about what real inputs have
+MONSTER = filled(SEA_MONSTER)
+# A table that turns random bytes into pixels, of which 56 in 256 are foam.
+_BYTES_AS_PIXELS = b"#" * 56 + b"." * 200
+
+
+class PlantedSea(NamedTuple):
+    """A picture, and the top left corner of each of the upright monsters that it holds."""
+
+    picture: Picture
+    places: list[Cell]
+
+    @property
+    def roughness(self) -> int:
+        """Part 2: how many `#` belong to no monster."""
+        return "".join(self.picture).count("#") - len(covered(MONSTER, self.places))
+
+
+def strewn_sea(extent: Size, monsters: int | None, random: Random) -> PlantedSea:
+    """A sea whose monsters keep apart, because each takes one slot of a grid.
+
+    Each band of slots is moved a little to the right, so that monsters do not line up.
+    """
+    tall, wide = size_of(SEA_MONSTER)
+    grid = Size(extent.rows // tall, extent.cols // wide)
+    if monsters is None:
+        usual = max(1, extent.area // PIXELS_A_MONSTER)
+        monsters = min(usual, grid.area)
+    if monsters > grid.area:
+        raise InputError(f"this picture has room for 0 to {plural(grid.area, 'monster')}")
+    rows = foam(extent, random)
+    drift = [random.randint(0, extent.cols % wide) for _ in range(grid.rows)]
+    slots = random.sample(list(grid.cells()), monsters)
+    places = [(band * tall, drift[band] + slot * wide) for band, slot in slots]
+    return with_monsters(rows, places)
+
+
+def foam(extent: Size, random: Random) -> list[bytearray]:
+    """Rows of random pixels."""
+    noise = [random.randbytes(extent.cols) for _ in range(extent.rows)]
+    return [bytearray(row.translate(_BYTES_AS_PIXELS)) for row in noise]
+
+
+def with_monsters(
+    rows: list[bytearray], places: list[Cell], decoys: Iterable[Cell] = ()
+) -> PlantedSea:
+    """Draw upright monsters on foam, and wipe out any other. The `decoys` are more `#` to draw."""
+    planted = covered(MONSTER, places).union(decoys)
+    for row, col in planted:
+        rows[row][col] = ord("#")
+    for found in hunt([row.decode() for row in rows], SEA_MONSTER):
+        accidental = covered(found.shape, found.sightings) - planted
+        for row, col in accidental:
+            rows[row][col] = ord(".")
+    picture = [row.decode() for row in rows]
+    if count_sightings(picture, SEA_MONSTER) > len(places):
+        raise InputError("so many monsters make more between them; ask for fewer")
+    return PlantedSea(picture, places)
+
+
+def count_sightings(picture: Picture, pattern: Picture) -> int:
+    """How often a pattern occurs, in all eight poses together."""
+    return sum(len(found.sightings) for found in hunt(picture, pattern))
+
+
+def cell_to_mirror(sea: PlantedSea, inner_width: int, random: Random) -> Cell:
+    """A cell of the board whose mirror image would leave fewer monsters, if there are any."""
+    if not sea.places:
+        return 0, 0
+    pixels = covered(MONSTER, sea.places)
+    cells = sorted({(row // inner_width, col // inner_width) for row, col in pixels})
+    for cell in random.sample(cells, len(cells)):
+        hunts = hunt(_with_cell_mirrored(sea.picture, cell, inner_width), SEA_MONSTER)
+        if all(len(found.sightings) < len(sea.places) for found in hunts):
+            return cell
+    raise InputError("no tile's mirror image would hide a monster; try another --seed")
+
+
+def _with_cell_mirrored(picture: Picture, cell: Cell, inner_width: int) -> Picture:
+    top, left = cell[0] * inner_width, cell[1] * inner_width
+    right = left + inner_width
+    rows = list(picture)
+    for k in range(top, top + inner_width):
+        row = rows[k]
+        rows[k] = row[:left] + row[left:right][::-1] + row[right:]
+    return rows
