@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-import csp
+from csp import generate as generators
 from csp.cli import flags as shared
 from csp.cli.console import complain, say_json
 from csp.cli.files import check_output, write_whole
 
 
 def _checked_output(context: click.Context, _: click.Parameter, name: str) -> str:
+    """Refuse a file that cannot be written before any work is done, but not in shell completion."""
     if name != "-" and not context.resilient_parsing:
         check_output(name)
     return name
@@ -69,7 +70,7 @@ def jigsaw(output: str, as_json: bool, **choices: Any) -> None:
       csp generate jigsaw --tile-size 8 --edges repeated
       csp generate jigsaw --damage 5
     """
-    case = csp.generate.jigsaw(**choices)
+    case = generators.jigsaw(**choices)
     answers = [f"Part 1: {case.part1}", f"Part 2: {case.part2}", f"Monsters: {case.monsters}"]
     _write(case, output, as_json, answers)
 
@@ -89,7 +90,7 @@ def fold(output: str, as_json: bool, **choices: Any) -> None:
       csp generate fold --text FJAHJGAH
       csp generate fold --text BIG --folds 24 --dots 100000 -o big.txt
     """
-    case = csp.generate.fold(**choices)
+    case = generators.fold(**choices)
     _write(case, output, as_json, [f"Part 1: {case.part1}", f"Part 2: {case.part2}"])
 
 
@@ -115,12 +116,13 @@ def pieces(output: str, as_json: bool, **choices: Any) -> None:
       csp generate pieces --size 10x10 --colours 24
       csp generate pieces --size 16x16 --colours 48 --frame-colours 4 -o big.txt
     """
-    case = csp.generate.pieces(**choices)
+    case = generators.pieces(**choices)
     rows = (" ".join(map(str, row)) for row in case.layout or ())
     _write(case, output, as_json, [f"Part 1: {case.part1}", "Layout:", *rows])
 
 
-def _write(case: "csp.generate.Case", output: str, as_json: bool, answers: list[str]) -> None:
+def _write(case: generators.Case, output: str, as_json: bool, answers: list[str]) -> None:
+    """The puzzle goes to its file or to standard output, and its answers to standard error."""
     if output != "-":
         write_whole(output, case.text.encode())
     if as_json:

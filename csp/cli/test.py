@@ -1,10 +1,12 @@
 """`csp test`."""
 
+import os
 import signal
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any
 
 import click
 
@@ -13,16 +15,16 @@ from csp.base.signals import STOPPING, handling
 from csp.cli import flags as shared
 from csp.cli.console import say, say_json
 from csp.generate.catalogue import cases
-from csp.marking.output import without_noise
 from csp.options import seconds
-from csp.testing.assertion import checkpoint_lines
+from csp.testing.commands import launch_here, launch_in_copy
+from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
+from csp.testing.outcomes import Outcome, grouped_failures, slip_lines
 from csp.testing.programs import Program
-from csp.testing.trials import Outcome, Trial
+from csp.testing.smaller import smallest_failure
+from csp.testing.trials import Trial
 
-_DEAF = (
-    "it prints the same for every case, so it seems not to read our input; "
-    "give --as NAME if it opens a fixed file, or {} in the command if it takes a path"
-)
+_INDENT = " " * len("FAIL  ")
+_MOST_FOLDERS_NAMED = 3
 
 
 @click.command()
@@ -33,71 +35,177 @@ _DEAF = (
 @click.option("--part", type=click.Choice(["1", "2"]), help="Ask for that part alone.")
 @click.option("--time-limit", type=float, metavar="SECONDS", default=10, help="Default: 10 a case.")
 @shared.as_json
-def test(kind: str, command: tuple[str, ...], **flags: Any) -> int:
+def test(
+    kind: str,
+    command: tuple[str, ...],
+    every: bool,
+    name: str | None,
+    part: str | None,
+    time_limit: float,
+    as_json: bool,
+) -> int:
     """Run your own program on cases built to find its bug.
 
     In COMMAND, {} stands for the input file. Without it or --as, the input is standard input.
+    With --as, the program runs in a temporary copy of your project.
 
     \b
     Examples:
       csp test jigsaw -- python day20.py {}
       csp test fold --as input.txt --part 1 -- ./day13
     """
-    parts, limit = [int(flags["part"])] if flags["part"] else [1, 2], seconds(flags["time_limit"])
-    outcomes, folder = list[Outcome](), cache(lambda: Path(mkdtemp(prefix="csp-test-")))
+    parts = [int(part)] if part else [1, 2]
+    limit = seconds(time_limit)
+    chosen = [case for case in cases(kind) if case.fair or every]
+    with _scratch_folder() as scratch:
+        if name is None:
+            launch = launch_here(command, scratch)
+        else:
+            launch = launch_in_copy(command, name, scratch)
+        trial = Trial(Program(launch, limit), parts, chosen)
+        outcomes = _report_as_json(trial) if as_json else _report_as_text(trial, every)
+    return 0 if all(outcome.passed for outcome in outcomes) else 1
 
-    def saved(outcome: Outcome, name: str) -> str:
-        (path := folder() / f"{name}.txt").write_bytes(outcome.text.encode())
-        return str(path)
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """While it exists, a signal that would kill us becomes an exception.
+
+    We then live to end the user's program and to remove the folder.
+    """
+
+    def leave(number: int, _: object) -> None:
+        raise click.exceptions.Exit(128 + number)
 
     fatal = [number for number in STOPPING if signal.getsignal(number) is signal.SIG_DFL]
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, handling(fatal, _leave):
-        trial = Trial(Program(command, flags["name"], limit, Path(scratch)), parts)
-        for case in (case for case in cases(kind) if case.fair or flags["every"]):
-            outcomes.append(trial.outcome(case))
-            if not flags["as_json"]:
-                say(_lines(outcomes, flags["every"]))
-        failures = {each.case.name: saved(each, each.case.name) for each in outcomes if each.faults}
-        runs = {(without_noise(each.run.output), *each.run.faults) for each in outcomes}
-        is_deaf = len(runs) == 1 and bool(failures) and outcomes[0].run.may_be_deaf
-        if flags["as_json"]:
-            for each in outcomes:
-                say_json(_row(each, trial.note, is_deaf, failures.get(each.case.name)))
-            return 1 if failures else 0
-        say([f"{len(outcomes) - len(failures)} of {plural(len(outcomes), 'case')} passed."])
-        say(f"Note: {note}." for note in (trial.note, is_deaf and _DEAF) if note)
-        if failures and not is_deaf:
-            first = min(
-                (x for x in outcomes if x.faults), key=lambda x: (not x.case.fair, not x.slips)
-            )
-            smallest = trial.smallest(first)
-            say([f"The smallest failing input: {saved(smallest, 'smallest')}"])
-            say(f"      {line}" for line in smallest.faults if smallest is not first)
-    return 1 if failures else 0
+    with handling(fatal, leave), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
-def _lines(outcomes: list[Outcome], says_if_real: bool) -> list[str]:
-    """About the last outcome."""
-    last = outcomes[-1]
-    if not last.faults:
-        return [f"pass  {last.case.name}"]
-    fault, *details = last.faults
-    details += [] if last.run.faults else checkpoint_lines(last.marker)
+class _SavedInputs:
+    """A folder of failing inputs that outlives the command. It is made when first needed."""
+
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(mkdtemp(prefix="csp-test-"))
+
+    def save(self, name: str, outcome: Outcome) -> Path:
+        path = self._folder / f"{name}.txt"
+        path.write_bytes(outcome.text.encode())
+        return path
+
+
+def _report_as_json(trial: Trial) -> list[Outcome]:
+    outcomes = list(trial.outcomes())
+    saved = _SavedInputs()
+    for outcome in outcomes:
+        row = {
+            "case": outcome.case.name,
+            "fair": outcome.case.fair,
+            "passed": outcome.passed,
+            "hint": None,
+            "note": trial.note,
+            "expected": outcome.marker.checkpoints(),
+        }
+        if not outcome.passed:
+            causes = [] if trial.ignores_input else slip_lines(outcome, outcomes)
+            row["hint"] = "\n".join([*outcome.facts, *causes, *_advice(trial, [outcome])])
+            row["input"] = str(saved.save(outcome.case.name, outcome))
+        say_json(row)
+    return outcomes
+
+
+def _report_as_text(trial: Trial, says_if_real: bool) -> list[Outcome]:
+    """A line for each pass and each new failure as it comes, and then what they show together."""
+    outcomes: list[Outcome] = []
+    for outcome in trial.outcomes():
+        outcomes.append(outcome)
+        is_new_failure = any(group[0] is outcome for group in grouped_failures(outcomes))
+        if outcome.passed:
+            say([f"pass  {outcome.case.name}"])
+        elif trial.ignores_input:
+            say(_failure_lines(outcome, []))
+            say(_advice(trial, outcomes))
+            return outcomes
+        elif is_new_failure:
+            say(_failure_lines(outcome, _context_lines(outcome, says_if_real)))
+
+    failures = [outcome for outcome in outcomes if not outcome.passed]
+    say([f"{len(outcomes) - len(failures)} of {plural(len(outcomes), 'case')} passed."])
+    for group in grouped_failures(outcomes):
+        say(_group_lines(group, outcomes))
+    if trial.note:
+        say([f"Note: {trial.note}."])
+    say(_advice(trial, failures))
+    if failures:
+        saved = _SavedInputs()
+        for failure in failures:
+            saved.save(failure.case.name, failure)
+        smallest = smallest_failure(trial, failures, outcomes)
+        say([f"The smallest failing input: {saved.save('smallest', smallest)}"])
+        if not any(smallest is failure for failure in failures):
+            say(_indented(smallest.facts))
+    return outcomes
+
+
+def _failure_lines(failure: Outcome, context: list[str]) -> list[str]:
+    headline, *details = failure.facts
+    return [f"FAIL  {failure.case.name}: {headline}", *_indented(details + context)]
+
+
+def _context_lines(failure: Outcome, says_if_real: bool) -> list[str]:
+    lines = [] if failure.crash else checkpoint_lines(failure.marker)
     if says_if_real:
-        is_real = last.case.fair or any(x.case.fair and x.slips & last.slips for x in outcomes)
-        details.append(
-            "a real input could show this" if is_real else "no real input is like this one"
+        lines.append("a real input could show this" if failure.case.fair else UNLIKE_REAL_INPUTS)
+    return lines
+
+
+def _group_lines(group: list[Outcome], outcomes: Sequence[Outcome]) -> list[str]:
+    """How many cases repeat a failure, and which slips may be behind it."""
+    first, *repeats = group
+    slips = _indented(slip_lines(first, outcomes))
+    if not repeats:
+        return [f"About {first.case.name}:", *slips] if slips else []
+    count = f"{plural(len(repeats), 'more case')} failed like {first.case.name}"
+    if first.case.fair:
+        return [f"{count}.", *slips]
+    names = ", ".join(repeat.case.name for repeat in repeats)  # each of them tries another thing
+    return [f"{count}: {names}.", *slips]
+
+
+def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
+    """What the way of running the program may have to do with its failures."""
+    copy = trial.program.launch.copy
+    has_crashed = any(failure.crash and not failure.crash.was_stopped for failure in failures)
+    lines = []
+    if trial.ignores_input:
+        lines.append(
+            "It does the same with another input, and with none at all, "
+            "so the other cases were not run."
         )
-    return [f"FAIL  {last.case.name}: {fault}", *(f"      {line}" for line in details)]
+        if copy is None:
+            lines.append(
+                "If it opens a fixed file, give --as NAME. "
+                "If it takes a path, write {} in the command."
+            )
+        elif not has_crashed:
+            lines.append(
+                "It seems to read some other file than the one that --as names. "
+                "An absolute path or an installed package can lead it to your real input."
+            )
+    if copy is not None and has_crashed:
+        lines.append(f"It ran in a copy of {copy.root}{_lacking(copy.incomplete)}.")
+    return lines
 
 
-def _row(outcome: Outcome, note: str | None, is_deaf: bool, path: str | None) -> dict[str, object]:
-    case, faults = outcome.case, outcome.faults
-    hint = "\n".join([_DEAF, *faults] if is_deaf else faults) if faults else None
-    row = {"case": case.name, "fair": case.fair, "passed": not hint, "hint": hint, "note": note}
-    return row | {"expected": outcome.marker.checkpoints()} | ({"input": path} if path else {})
+def _lacking(folders: Sequence[Path]) -> str:
+    if not folders:
+        return ""
+    names = [os.path.relpath(folder) for folder in folders[:_MOST_FOLDERS_NAMED]]
+    if len(folders) > len(names):
+        names.append(f"and {plural(len(folders) - len(names), 'more folder')}")
+    return f", which lacks some or all of: {', '.join(names)}"
 
 
-def _leave(number: int, _: object) -> None:
-    """The program is in a session of its own, so it ends only if we live to end it."""
-    raise click.exceptions.Exit(128 + number)
+def _indented(lines: Sequence[str]) -> list[str]:
+    return [_INDENT + line for line in lines]

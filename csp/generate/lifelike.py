@@ -1,9 +1,11 @@
 """Square jigsaws with monsters in chosen places, and with the traits of real inputs."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from csp.base.errors import InputError
 from csp.base.grid import (
     AS_GIVEN,
     SIDES,
@@ -19,7 +21,7 @@ from csp.base.grid import (
 )
 from csp.generate.borders import drawn_borders
 from csp.generate.case import Case
-from csp.generate.seas import PlantedSea, count_sightings, foam, with_monsters
+from csp.generate.seas import PlantedSea, foam, with_monsters
 from csp.generate.tiles import USUAL_TILE_SIZE, cut_up
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
@@ -42,13 +44,7 @@ def lifelike(side: int, monsters: int, seed: int, pose: Pose = AS_GIVEN) -> Case
     The pose turns only the sea inside the tiles. So on the eight poses of one seed, a program
     meets the monsters in each of their orientations, wherever it starts laying.
     """
-    random = Random(f"{seed} {monsters}")
-    while True:
-        places = _monster_places(side * _INNER_WIDTH, monsters, random)
-        sea = _sea(side, places, _decoy_bodies(places, random), random)
-        # No real input has a monster that lacks only its head, but a decoy may make one.
-        if count_sightings(sea.picture, HEADLESS_MONSTER) == monsters:
-            break
+    sea = _lifelike_sea(side, monsters, Random(f"{seed} {monsters}"))
     sea = sea._replace(picture=posed(sea.picture, pose))
     case = _cut_up(f"lifelike-{side}x{side}-seed-{seed}", side, sea, REAL_IDS, seed)
     return replace(case, fair=True)
@@ -58,7 +54,7 @@ def planted(
     side: int, places: list[Cell], *, decoys: Iterable[Cell] = (), ids: range = REAL_IDS
 ) -> Case:
     """A jigsaw with a monster at each of some places. The `decoys` are more `#` to draw."""
-    sea = _sea(side, places, decoys, Random(f"{places}"))
+    sea = with_monsters(_foam(side, Random(f"{places}")), places, decoys)
     return _cut_up(f"planted-{side}x{side}", side, sea, ids, seed=0)
 
 
@@ -86,6 +82,15 @@ def _turn_that_moves(sides: Collection[int], onto: Collection[int]) -> Pose:
         if all(turn.moves(side) in onto for side in sides):
             return turn
     raise ValueError("a corner's outer sides are next to one another")
+
+
+def _lifelike_sea(side: int, monsters: int, random: Random) -> PlantedSea:
+    """As in real inputs, nothing in it is a monster but for the head."""
+    while True:
+        places = _monster_places(side * _INNER_WIDTH, monsters, random)
+        decoys = _decoy_bodies(places, random)
+        with suppress(InputError):  # if the decoys and the monsters made one more, draw again
+            return with_monsters(_foam(side, random), places, decoys, telltale=HEADLESS_MONSTER)
 
 
 def _monster_places(pixels: int, monsters: int, random: Random) -> list[Cell]:
@@ -118,9 +123,9 @@ def _decoy_bodies(places: list[Cell], random: Random) -> set[Cell]:
     return covered(_BODY, starts)
 
 
-def _sea(side: int, places: list[Cell], decoys: Iterable[Cell], random: Random) -> PlantedSea:
+def _foam(side: int, random: Random) -> list[bytearray]:
     pixels = side * _INNER_WIDTH
-    return with_monsters(foam(Size(pixels, pixels), random), places, decoys)
+    return foam(Size(pixels, pixels), random)
 
 
 def _cut_up(name: str, side: int, sea: PlantedSea, ids: range, seed: int) -> Case:

@@ -52,25 +52,27 @@ def foam(extent: Size, random: Random) -> list[bytearray]:
 
 
 def with_monsters(
-    rows: list[bytearray], places: list[Cell], decoys: Iterable[Cell] = ()
+    rows: list[bytearray],
+    places: list[Cell],
+    decoys: Iterable[Cell] = (),
+    telltale: Picture = SEA_MONSTER,
 ) -> PlantedSea:
-    """Draw upright monsters on foam, and wipe out any other. The `decoys` are more `#` to draw."""
+    """Draw upright monsters on foam. The `decoys` are more `#` to draw.
+
+    The `telltale` is the monster or a part of it. It is wiped out wherever else it shows.
+    """
     planted = covered(MONSTER, places).union(decoys)
     for row, col in planted:
         rows[row][col] = ord("#")
-    for found in hunt([row.decode() for row in rows], SEA_MONSTER):
+    for found in hunt([row.decode() for row in rows], telltale):
         accidental = covered(found.shape, found.sightings) - planted
         for row, col in accidental:
             rows[row][col] = ord(".")
     picture = [row.decode() for row in rows]
-    if count_sightings(picture, SEA_MONSTER) > len(places):
+    sightings = sum(len(found.sightings) for found in hunt(picture, telltale))
+    if sightings > len(places):
         raise InputError("so many monsters make more between them; ask for fewer")
     return PlantedSea(picture, places)
-
-
-def count_sightings(picture: Picture, pattern: Picture) -> int:
-    """How often a pattern occurs, in all eight poses together."""
-    return sum(len(found.sightings) for found in hunt(picture, pattern))
 
 
 def cell_to_mirror(sea: PlantedSea, inner_width: int, random: Random) -> Cell:

@@ -1,90 +1,191 @@
-"""Mark answers: right, or wrong and by which known slip. Nothing is guessed."""
+"""Mark answers: right, or wrong and by how much, and which known slips would give them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import prod
+from math import inf, prod
 
 from csp.api import requesting, run_count
-from csp.base.errors import excerpt, plural
 from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle.monsters import best_hunt, joined
-from csp.marking import slips
-from csp.marking.drawings import Drawing, cropped, nearest_drawing, side_by_side
-from csp.marking.output import word
+from csp.marking import slips, wording
+from csp.marking.drawings import Dots, Drawing, cropped, find_drawing
+from csp.marking.output import normalised
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result, warned
 
 # An ambiguous puzzle's other layouts are listed for a few seconds.
-MOST_LAYOUTS, SECONDS = 10_000, 10.0
-MISSED = "missed monster"
-_NO_SLIP = ", and no known slip gives it"
+MOST_LAYOUTS = 10_000
+SECONDS = 10.0
 
 Answers = Mapping[int, object]  # by part
+SlipTable = dict[str, set[int | Dots]]  # for each slip, the answers that it can give
 
 
 @dataclass(frozen=True)
 class Marker:
+    """It holds our own result for a puzzle, and judges other people's answers by it."""
+
     puzzle: Puzzle
     options: Options
-    result: Result  # our own, which has decided the puzzle
+    result: Result
     watch: Watch
-    # Other puzzles that the same solver has had, each with what it got wrong there.
-    earlier: Sequence[tuple["Marker", Answers]] = ()
+    _slip_tables: dict[int, SlipTable] = field(default_factory=dict, init=False, repr=False)
+
+    # Right or wrong
+
+    def expected(self, part: int) -> int | str | None:
+        return self.result.part1 if part == 1 else self.result.part2
+
+    def wants_letters(self, part: int) -> bool:
+        """Part 2 of a fold is letters, or a drawing of them. Every other answer is a number."""
+        return part == 2 and self.puzzle.kind == "fold"
 
     def is_right(self, answers: Answers) -> bool | None:
         """Whether a layout as good as ours gives these answers. None if that is undecided."""
         if all(self.is_ours(part, answer) for part, answer in answers.items()):
             return True
-        if self.puzzle.kind == "fold" or self.result.unique or self.result.status != "solved":
+        if not self._may_have_other_layouts:
             return False
+        given = {part: normalised(answer) for part, answer in answers.items()}
         others, is_complete = self._other_answers
-        if any(all(word(x) == str(other[part]) for part, x in answers.items()) for other in others):
-            # Only the model knows how good a layout is by own constraints' objective or wishes.
-            return None if self.options.constraints and self.result.optimal is not None else True
-        return False if is_complete else None
+        if not any(given.items() <= other.items() for other in others):
+            return False if is_complete else None
+        if self.options.constraints and self.result.optimal is not None:
+            return None  # only the model knows how good a layout is by the user's objective
+        return True
 
     def is_ours(self, part: int, answer: object) -> bool:
-        ours = (self.result.part1, self.result.part2)[part - 1]
-        drawing = self.drawing_in(answer) if part == 2 else None
-        if drawing is not None and drawing == cropped(filled(self.result.picture or ())):
-            return True
-        return ours is not None and word(answer) == str(ours)
+        return self._comparable(part, answer) in self._right_forms(part)
 
-    def drawing_in(self, answer: object) -> Drawing | None:
-        if self.puzzle.kind != "fold" or not self.result.picture:
+    def drawing_in(self, part: int, answer: object) -> Drawing | None:
+        """The drawing that an answer holds, as a text or as a list of rows."""
+        if isinstance(answer, Drawing):
+            return answer
+        if not self.wants_letters(part) or not self.result.picture:
             return None
-        rows = answer if isinstance(answer, list | tuple) else [answer]
-        text = "\n".join("".join(map(str, x)) if isinstance(x, list) else str(x) for x in rows)
-        return nearest_drawing(text, self.result.picture)
+        return find_drawing(_as_text(answer), self.result.picture)
+
+    def answers_of(self, layout: Layout) -> dict[int, int | None]:
+        roughness = None
+        if self.puzzle.kind == "jigsaw":
+            roughness = best_hunt(joined(self.puzzle, layout), self._monster).roughness
+        return {1: prod(corner_ids(layout)), 2: roughness}
+
+    def checkpoints(self) -> dict[str, object]:
+        """What a right program finds on its way."""
+        keys = ["part1", "part2", "corners", "monsters", "filled", "dots"]
+        if self.puzzle.kind == "fold":
+            keys.append("picture")
+        values = {key: getattr(self.result, key) for key in keys}
+        return {key: value for key, value in values.items() if value is not None}
+
+    # How an answer is wrong
+
+    def faults(self, wrong: Answers) -> list[str]:
+        """For each wrong answer, the facts and then the slips that would give it."""
+        lines = []
+        for part, answer in wrong.items():
+            lines += self.facts(part, answer)
+            lines += wording.ways_to_get(self.slips_for(part, answer))
+        return lines
+
+    def facts(self, part: int, answer: object) -> list[str]:
+        """What was expected and what came. Further lines show a drawing."""
+        start = f"part {part}: expected {self._expected_in_words(part)}, got"
+        drawing = self.drawing_in(part, answer)
+        if drawing and self.result.picture:
+            phrase, *rows = wording.compared_drawing(drawing, self.result.picture)
+            return [f"{start} {phrase}", *rows]
+        distance = self.distance(part, answer)
+        if distance:
+            return [f"{start} {normalised(answer)}, which is {distance}"]
+        text = _as_text(answer)
+        if self.wants_letters(part) and "\n" in text.strip():
+            return [f"{start} output that ends like this", *wording.last_rows(text)]
+        return [f"{start} {wording.quoted_end(text)}"]
+
+    def distance(self, part: int, answer: object) -> str | None:
+        """For a wrong number, words such as "30 too high, as if 2 monsters were missed"."""
+        excess = self.excess(part, answer)
+        if not excess:
+            return None
+        direction = "too high" if excess > 0 else "too low"
+        if part == 1 and self.puzzle.kind != "fold":
+            return direction  # the difference of two products tells nothing
+        missed = self.monsters_missed(part, answer)
+        if missed:
+            return f"{abs(excess)} {direction}, {wording.miscounted_monsters(missed)}"
+        return f"{abs(excess)} {direction}"
+
+    def excess(self, part: int, answer: object) -> int | None:
+        """By how much an answer is above ours, if both are numbers."""
+        theirs, ours = normalised(answer), self.expected(part)
+        if isinstance(theirs, int) and isinstance(ours, int):
+            return theirs - ours
+        return None
+
+    def monsters_missed(self, part: int, answer: object) -> int:
+        """How many missed monsters would explain an answer; negative for too many, or else 0."""
+        excess = self.excess(part, answer)
+        if part != 2 or not excess or not self.result.monsters:
+            return 0
+        missed, remainder = divmod(excess, len(filled(self._monster)))
+        return missed if remainder == 0 and abs(missed) <= self.result.monsters else 0
 
     def slips_for(self, part: int, answer: object) -> list[str]:
         """The known slips that give exactly this wrong answer."""
-        given = (self.drawing_in(answer) if part == 2 else None) or word(answer)
-        found = [slip for x, slip in self.known_slips(part) if given in (x, str(x))]
-        if not found and part == 2 and self.result.monsters:
-            size, ours = len(filled(self._monster)), int(self.result.part2 or 0)
-            missed = {str(ours + size * count): count for count in range(1, self.result.monsters)}
-            if count := missed.get(word(answer)):
-                return [
-                    f"it is {size} too high for {'each of ' * (count > 1)}{plural(count, MISSED)}"
-                ]
-        likely = (x for x in found if all(m.allows(part, x, wrong) for m, wrong in self.earlier))
-        return list(dict.fromkeys(likely if len(set(found)) > 1 else ()) or dict.fromkeys(found))
+        given = self._comparable(part, answer)
+        return [slip for slip, answers in self._slip_table(part).items() if given in answers]
 
-    def allows(self, part: int, slip: str, wrong: Answers) -> bool:
-        """Whether a solver with a slip could have done here as it did."""
-        given = word(wrong.get(part, (self.result.part1, self.result.part2)[part - 1]))
-        answers = [answer for answer, each in self.known_slips(part) if each == slip]
-        return not answers or given in map(str, answers)
+    def rules_out(self, slip: str, part: int, wrong: Answers) -> bool:
+        """Whether a solver with a slip would have answered otherwise than one with these errors."""
+        possible = self._slip_table(part).get(slip)
+        if possible is None:
+            return False
+        if part in wrong:
+            return self._comparable(part, wrong[part]) not in possible
+        return possible.isdisjoint(self._right_forms(part))
 
-    def known_slips(self, part: int) -> slips.Slips:
+    @property
+    def monsters_overlap(self) -> bool:
+        if not self.result.monsters or self.result.filled is None:
+            return False
+        pixels_if_apart = self.result.monsters * len(filled(self._monster))
+        return self.result.filled - pixels_if_apart != self.result.part2
+
+    # What those rest on
+
+    def _comparable(self, part: int, answer: object) -> int | str | Dots:
+        drawing = self.drawing_in(part, answer)
+        return drawing.dots if drawing else normalised(answer)
+
+    def _right_forms(self, part: int) -> list[int | str | Dots | None]:
+        if self.wants_letters(part) and self.result.picture:
+            return [self.expected(part), cropped(filled(self.result.picture))]
+        return [self.expected(part)]
+
+    def _expected_in_words(self, part: int) -> str:
+        if self.expected(part) is not None:
+            return str(self.expected(part))
+        return "our picture" if self.wants_letters(part) else "no answer"
+
+    def _slip_table(self, part: int) -> SlipTable:
+        if part not in self._slip_tables:
+            table: SlipTable = {}
+            for answer, slip in self._known_slips(part):
+                table.setdefault(slip, set()).add(answer)
+            self._slip_tables[part] = table
+        return self._slip_tables[part]
+
+    def _known_slips(self, part: int) -> slips.Slips:
         puzzle, result = self.puzzle, self.result
-        if isinstance(other := (result.part2, result.part1)[part - 1], int):
-            yield other, "the two answers were swapped"
+        other_answer = result.part2 if part == 1 else result.part1
+        if isinstance(other_answer, int):
+            yield other_answer, slips.SWAPPED
         if puzzle.kind == "fold":
             if part == 1:
                 yield from slips.count_slips(puzzle)
@@ -96,53 +197,28 @@ class Marker:
             else:
                 yield from slips.sea_slips(puzzle, result.layout, self._monster)
 
-    def faults(self, wrong: Answers) -> list[str]:
-        """For wrong answers: what was expected, what came, and any slip that gives it."""
-        faults, result = list[str](), self.result
-        for part, answer in wrong.items():
-            if part == 2 and result.picture and (drawing := self.drawing_in(answer)):
-                faults += ["the drawing of part 2 is wrong", *side_by_side(result.picture, drawing)]
-            else:
-                came = excerpt(" ".join(str(answer).split()))
-                faults.append(
-                    f"part {part} is {(result.part1, result.part2)[part - 1]}, not {came}"
-                )
-            if found := self.slips_for(part, answer):
-                faults.append(f"likely slip: {'; or else '.join(found)}")
-        return faults
-
-    def answers_of(self, layout: Layout) -> dict[int, int | None]:
-        part1, part2 = prod(corner_ids(layout)), None
-        if self.puzzle.kind == "jigsaw":
-            part2 = best_hunt(joined(self.puzzle, layout), self._monster).roughness
-        return {1: part1, 2: part2}
-
-    def checkpoints(self) -> dict[str, object]:
-        """What a program should find on its way."""
-        keys = ["part1", "part2", "corners", "monsters", "filled", "dots"]
-        keys += ["picture"] if self.puzzle.kind == "fold" else []
-        return {key: value for key in keys if (value := getattr(self.result, key)) is not None}
-
-    @property
-    def monsters_overlap(self) -> bool:
-        monsters, total = self.result.monsters, self.result.filled or 0
-        return bool(monsters and total - monsters * len(filled(self._monster)) != self.result.part2)
-
     @cached_property
     def _monster(self) -> Picture:
         with requesting(self.puzzle, self.options, "mark") as request:
             return request.pattern[0]
 
+    @property
+    def _may_have_other_layouts(self) -> bool:
+        is_solved_jigsaw = self.puzzle.kind != "fold" and self.result.status == "solved"
+        return is_solved_jigsaw and not self.result.unique
+
     @cached_property
     def _other_answers(self) -> tuple[list[dict[int, int | None]], bool]:
         """The answers of each layout that is as good as ours, and whether that is all of them."""
-        size = size_of(self.result.layout or [[]])
-        options = replace(self.options, solver=None, best=False, size=size)
-        watch, answers = self.watch.aside("mark", SECONDS), list[dict[int, int | None]]()
+        assert self.result.layout is not None
+        board = size_of(self.result.layout)
+        options = replace(self.options, solver=None, best=False, size=board)
+        watch = self.watch.aside("mark", SECONDS)
         listing = Watch(watch.remaining / 2)  # which leaves time to look at what is listed
         count = run_count(self.puzzle, options, listing, MOST_LAYOUTS, layouts=True)
         with requesting(self.puzzle, options, "mark") as request:
-            problem = request.problem_on(size)
+            problem = request.problem_on(board)
+        answers = []
         try:
             for layout in watch.each(count.layouts or ()):
                 if problem.merit(layout) >= self.result.merit:
@@ -152,28 +228,68 @@ class Marker:
         return answers, count.complete
 
 
+def _as_text(answer: object) -> str:
+    """A list of rows becomes lines, and a row that is a list of characters is joined."""
+    if not isinstance(answer, list | tuple):
+        return str(answer)
+    lines = ["".join(map(str, row)) if isinstance(row, list) else str(row) for row in answer]
+    return "\n".join(lines)
+
+
 def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> Result:
     """Our result, with what `--mine` has to say about each answer."""
-    result, remarks, hints = marker.result, list[str](), list[str | None]()
+    result = marker.result
     if result.part1 is None or result.status == "disagreement":
         return warned(result, "--mine needs an answer to compare yours with, and there is none")
+    remarks = []
+    hints = []  # one for each answer that is not right
     for answer in answers:
-        ours = [part for part in parts if marker.is_ours(part, answer)]
-        verdicts = {part: marker.is_right({part: answer}) for part in ours or parts}
-        if right := [f"part {part}" for part, verdict in verdicts.items() if verdict]:
-            remarks.append(f"{answer} is right for {' and '.join(right)}")
+        verdicts = _verdicts(marker, answer, parts)
+        right_parts = [f"part {part}" for part, is_right in verdicts.items() if is_right]
+        if right_parts:
+            remarks.append(f"{answer} is right for {' and '.join(right_parts)}")
             continue
-        hints.append(None)
-        remarks.append(f"{answer} is not our answer")
+        remark, hint = f"{answer} is not our answer", None
         with suppress(OutOfTime), marker.watch.enforced():
-            hint = "; or else ".join(x for part in parts for x in marker.slips_for(part, answer))
-            hints[-1] = hint or None
-            remarks[-1] = (
-                f"{answer} is what this slip gives: {hint}" if hint else remarks[-1] + _NO_SLIP
-            )
+            remark, hint = _remark_and_hint(marker, answer, parts)
+        remarks.append(remark)
+        hints.append(hint)
         if None in verdicts.values():
             result = warned(result, f"we could not rule out that another layout gives {answer}")
     if marker.monsters_overlap:
         result = warned(result, slips.OVERLAP)
-    mine = {"right": not hints, "hint": next(iter(hints), None)}
+    mine = {"right": not hints, "hint": hints[0] if hints else None}
     return replace(result, mine=mine, remarks=remarks)
+
+
+def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bool | None]:
+    """Whether the answer is right, by part. Other layouts are listed only if it is not ours."""
+    matching = [part for part in parts if marker.is_ours(part, answer)]
+    if matching:
+        return dict.fromkeys(matching, True)
+    return {part: marker.is_right({part: answer}) for part in parts}
+
+
+def _remark_and_hint(marker: Marker, answer: str, parts: Sequence[int]) -> tuple[str, str | None]:
+    """The fact, and then any slips. The remark is the hint too, if it explains anything."""
+    part = _part_meant(marker, answer, parts)
+    distance = marker.distance(part, answer)
+    fact = f"for part {part}, {answer} is {distance}" if distance else f"{answer} is not our answer"
+    found = marker.slips_for(part, answer)
+    if not found and not marker.monsters_missed(part, answer):
+        return f"{fact}, and no known slip gives it", None
+    offers = [offer[0].upper() + offer[1:] for offer in wording.ways_to_get(found)]
+    remark = ". ".join([fact, *offers])
+    return remark, remark
+
+
+def _part_meant(marker: Marker, answer: str, parts: Sequence[int]) -> int:
+    """Of the parts for which a slip gives the answer, or else of all, the nearest in length."""
+
+    def difference_in_digits(part: int) -> float:
+        if marker.excess(part, answer) is None:
+            return inf
+        return abs(len(str(normalised(answer))) - len(str(marker.expected(part))))
+
+    explained = [part for part in parts if marker.slips_for(part, answer)]
+    return min(explained or parts, key=difference_in_digits)

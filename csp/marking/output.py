@@ -1,64 +1,93 @@
-"""Find the answers in what a program printed, however it wrote them."""
+"""Read the numbers and letters in what a program printed, however it wrote them."""
 
 import re
 from decimal import Decimal
 
-from csp.marking.drawings import ESCAPE
+# A terminal's code for a colour or a movement, such as "\x1b[1;32m".
+ESCAPE_CODE = re.compile(r"(\x1b\[[0-9;?]*[A-Za-z])")
 
-_DURATION = re.compile(r"\b[0-9]+(?:\.[0-9]+)? ?(?:[mn\u00b5\u03bcu]?s|(?:milli)?sec(?:ond)?s?)\b")
-_LABEL = re.compile(  # a group matches if it is of part 1
-    r"(?i)\b(?:(?:part|star|answer|solution|task)[ _#-]*+(?:(1|one|a|i)|2|two|b|ii)|p(?:(1)|2))"
-    r"\b(?![.,][0-9])"
+# Such as "3ms", "0.25 s" and "12 microseconds".
+_DURATION = re.compile(
+    r"\b[0-9]+(?:\.[0-9]+)? ?(?:[mnu\u00b5\u03bc]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?)\b"
 )
-_GROUPED = r"[0-9]{1,3}(?P<mark>[,._' \u00a0\u202f])[0-9]{3}(?:(?P=mark)[0-9]{3})*+(?![0-9])"
+
 _NUMBER = re.compile(
-    rf"(?<![\w.])-?(?:{_GROUPED}|[0-9]{{1,100}})"
-    r"(?:\.[0-9]{1,100})?(?:[eE]\+?[0-9]{1,2})?[nNL]?(?!\w)"
+    r"""
+    (?<![\w.]) -?
+    (?:
+        [1-9][0-9]{0,2} (?P<separator>[,._'\ \u00a0\u202f]) [0-9]{3}    # 2,084
+        (?: (?P=separator) [0-9]{3} ){0,32}+ (?![0-9])                  # 1 234 567
+      | [0-9]{1,100}                                                    # 2084
+    )
+    (?: \.[0-9]{1,100} )?       # 2084.0
+    (?: [eE]\+?[0-9]{1,2} )?    # 2.084e+3
+    [nNL]?                      # 2084n, as JavaScript prints a big integer
+    (?!\w)
+    """,
+    re.VERBOSE,
 )
-_ONE_VALUE = re.compile(rf"\W*?(?:{_NUMBER.pattern}|[A-Z]{{4,}})\W*")
+
+# An aside is a number whose neighbours show that it tells of something other than the answer.
+_ASIDE = re.compile(
+    r"""
+      \b [0-9]+ \ (?:sea\ )? (?:monster|tile|corner|fold|line|byte|[kmg]i?b) s? \b  # 27 monsters
+    | \b (?:took|time|runtime|elapsed|duration) (?:\ \(\w+\))? [:=\ ]+ [0-9][0-9.,]*  # took: 3
+    | \b day [\ _-]* [0-9]+ | \b 202[01] \b                     # 2021, day 13
+    | \b [0-9]+ : [0-9]{2} : [0-9]{2} (?:\.[0-9]+)?             # 0:00:01.5
+    | (?<![\w.]) [0-9]+ \. [0-9]*[1-9]0* (?![\w.])              # 1.003
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+# Part 2 of a real fold is always eight capitals, such as "FJAHJGAH".
+_CODE = re.compile(r"\b[A-Z]{8}\b")
 
 
 def without_noise(output: str) -> str:
-    """With no colours, and no timings, which differ from run to run and are no answers."""
-    return _DURATION.sub("time", ESCAPE.sub("", output))
+    """With no colours, and no durations, which differ from run to run and are no answers."""
+    return _DURATION.sub("(time)", ESCAPE_CODE.sub("", output))
+
+
+def without_asides(text: str) -> str:
+    return _ASIDE.sub(" ", text)
 
 
 def numbers_in(text: str) -> list[list[int]]:
-    """Each number, with all that it may mean, likeliest first: `785,102` may be one or two."""
-    found = []
-    for match in _NUMBER.finditer(text):
-        written, mark = match[0].rstrip("nNL"), match["mark"]
-        readings = [written.replace(mark, ""), *written.split(mark)] if mark else [written]
-        if written.count(".") == 1 and mark == ".":  # 785.000 is a decimal too
-            readings = [readings[0], written]
-        values = [Decimal(each) for each in readings]
-        found.append([int(value) for value in values if value == int(value)])
-    return [each for each in found if each]
+    """Each distinct number, with all the whole values that it may mean, the likeliest first."""
+    separators = {match[0]: match["separator"] for match in _NUMBER.finditer(text)}
+    numbers = [_whole_values(written, separator) for written, separator in separators.items()]
+    return [values for values in numbers if values]
 
 
-def said_for(part: int, output: str) -> str:
-    """The text that the part's labels bind it to; if none does, all that is not the other's."""
-    bound: dict[int, list[str]] = {1: [], 2: []}
-    labels, rest = list(_LABEL.finditer(output)), _LABEL.sub("part", output)
-    for label, end in zip(labels, [*(x.start() for x in labels[1:]), None], strict=False):
-        number, section = 1 if label[1] or label[2] else 2, output[label.end() : end]
-        line, before = section.partition("\n")[0], output[: label.start()].rpartition("\n")[2]
-        is_heading = not re.search(r"\w", before + line) or line.rstrip().endswith(":")
-        if _ONE_VALUE.fullmatch(line):
-            bound[number].append(line)
-            rest = rest if number == part else rest.replace(f"part{line}", "", 1)
-        elif numbers_in(section if is_heading else line.partition(":")[2]):
-            bound[number].append(section)
-    return "\n".join(bound[part]) or rest
+def _whole_values(written: str, separator: str | None) -> list[int]:
+    """For example, "785,102" may be one number or two, and "785.000" may be 785000 or 785."""
+    written = written.rstrip("nNL")
+    if separator is None:
+        readings = [written]
+    elif separator == "." and written.count(".") == 1:
+        readings = [written.replace(".", ""), written]
+    else:
+        readings = [written.replace(separator, ""), *written.split(separator)]
+    values = [Decimal(reading) for reading in readings]
+    return [int(value) for value in values if value == int(value)]
+
+
+def codes_in(text: str) -> list[str]:
+    """The words that could be a fold's part 2."""
+    return _CODE.findall(text)
 
 
 def spells(text: str, word: str) -> bool:
-    """In either case, and with or without something between the letters."""
-    return bool(re.search(rf"(?i)(?<![a-z]){'[^a-z0-9]{0,4}'.join(word)}(?![a-z])", text))
+    """Whether the text has the word, in either case, and perhaps with its letters set apart."""
+    letters = "[^a-z0-9]{0,4}".join(word)
+    return re.search(rf"(?<![a-z]){letters}(?![a-z])", text, re.IGNORECASE) is not None
 
 
-def word(answer: object) -> str:
-    """One answer as we print it: digits alone, or capitals."""
-    text = ESCAPE.sub("", str(answer)).strip()
-    numbers = numbers_in(text) if _NUMBER.fullmatch(text) else []
-    return str(numbers[0][0]) if numbers else text.upper()
+def normalised(answer: object) -> int | str:
+    """One answer in the form of ours: "2,084" becomes 2084, and "hello" becomes "HELLO"."""
+    text = ESCAPE_CODE.sub("", str(answer)).strip()
+    if _NUMBER.fullmatch(text):
+        numbers = numbers_in(text)
+        if numbers:
+            return numbers[0][0]
+    return text.upper()

@@ -1,8 +1,12 @@
-"""What the slips seen in people's solutions would give. Some of it may well be right."""
+"""The answers that well-known mistakes would give. Such a mistake is called a slip.
+
+A slip that can play out in several ways gives several answers. Where it does no harm it gives the
+right one, so that a right answer speaks against a slip only if the slip would have spoilt it.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf, prod
 
 from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, covered, filled, posed, size_of
@@ -11,93 +15,139 @@ from csp.fold.direct import fold_once
 from csp.fold.sheet import Fold, Sheet
 from csp.jigsaw.puzzle.monsters import best_hunt, hunt, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.marking.drawings import Drawing, cropped
+from csp.marking.drawings import Dots, cropped
 
-Slips = Iterator[tuple[int | Drawing, str]]  # an answer, and the slip that gives it
+Slips = Iterator[tuple[int | Dots, str]]  # an answer, and the slip that gives it
 
+SWAPPED = "the two answers were swapped"
 OVERLAP = "monsters overlap, so taking away the same number of # for each takes some away twice"
 SIZED = "the sheet was sized from its dots, which stop short of its far edge"
+_CUT = "the product was cut to 32 bits"
+_UNREVERSED = "edges were not compared in reverse too, so wrong tiles were corners"
+_NO_MONSTER = "no monster was found, so every # was counted; a picture has 8 orientations"
+_LAST_LINE = "the last row or column in which a monster fits was not searched"
+_ONE_A_ROW = "monsters that share a row were missed, as when a pattern matches once"
+_FALSE_BODY = "a scan skipped past a false body, and over a monster"
+_ONE_PATTERN = "one pattern was run over the whole picture, and its matches cannot overlap"
+_MIDDLE = "the fold line was taken for the middle of the dots, and it is not"
 
 
 def corner_slips(puzzle: Jigsaw, corners: list[int]) -> Slips:
+    """For part 1 of a jigsaw."""
     yield sum(corners), "the corners' ids were added, and not multiplied"
-    for least in (0, -(2**31)):
-        yield (prod(corners) - least) % 2**32 + least, "the product was cut to 32 bits"
-    printed = {tile.id: tile.edges for tile in puzzle.tiles}
+    unsigned = prod(corners) % 2**32
+    signed = unsigned if unsigned < 2**31 else unsigned - 2**32
+    yield unsigned, _CUT
+    yield signed, _CUT
+
+    as_printed = {tile.id: tile.edges for tile in puzzle.tiles}
     clockwise = {tile.id: tile.edges[:2] + tile.backwards[2:] for tile in puzzle.tiles}
-    for edges in (printed, clockwise):
-        counts = Counter(edge for four in edges.values() for edge in four)
-        if taken := [id for id, four in edges.items() if sum(counts[x] == 1 for x in four) == 2]:
-            yield prod(taken), "edges were not compared in reverse too, so wrong tiles were corners"
+    for edges_of in (as_printed, clockwise):
+        false_corners = _tiles_with_two_lone_edges(edges_of)
+        if false_corners:
+            yield prod(false_corners), _UNREVERSED
+
+
+def _tiles_with_two_lone_edges(edges_of: Mapping[int, Sequence[str]]) -> list[int]:
+    uses = Counter(edge for edges in edges_of.values() for edge in edges)
+    lone = {edge for edge in uses if uses[edge] == 1}
+    return [id for id, edges in edges_of.items() if len(lone.intersection(edges)) == 2]
 
 
 def sea_slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Slips:
-    picture = joined(puzzle, layout)
-    picture = list(posed(picture, best_hunt(picture, monster).pose.inverse()))
-    [(_, shape, places, _)] = hunt(picture, monster, [AS_GIVEN])
+    """For part 2 of a jigsaw."""
+    as_laid = joined(puzzle, layout)
+    picture = posed(as_laid, best_hunt(as_laid, monster).pose.inverse())  # monsters are upright
+    [right] = hunt(picture, monster, [AS_GIVEN])
+    shape, places = right.shape, right.sightings
     total = len(filled(picture))
+
     yield total - len(shape) * len(places), OVERLAP
-    yield total, "no monster was found, so every # was counted; a picture has 8 orientations"
+    yield total, _NO_MONSTER
+    yield right.roughness, _NO_MONSTER  # if the picture happens to lie in a way that is searched
     yield len(places), "the count of monsters was given, and not of the # outside them"
-    for found, slip in _scans(places, picture, monster):
-        if 0 < len(found) < len(places):
+    for found, slip in _faulty_scans(places, picture, monster):
+        if found:
             yield total - len(covered(shape, found)), slip
+        if 0 < len(found) < len(places):  # with all of them found, this is the slip OVERLAP
             yield total - len(shape) * len(found), slip
-    bands = ([puzzle.by_id[each.tile].face(each.pose) for each in row] for row in layout)
-    with_borders = ["".join(line) for band in bands for line in zip(*band, strict=True)]
-    for each in hunt(with_borders, monster):
+    for each in hunt(_joined_with_borders(puzzle, layout), monster):
         yield each.roughness, "the tiles' borders were left in the picture"
 
 
-def _scans(
+def _joined_with_borders(puzzle: Jigsaw, layout: Layout) -> Picture:
+    picture = []
+    for row in layout:
+        faces = [puzzle.by_id[placement.tile].face(placement.pose) for placement in row]
+        picture += ["".join(pieces) for pieces in zip(*faces, strict=True)]
+    return picture
+
+
+def _faulty_scans(
     places: list[Cell], picture: Picture, monster: Picture
 ) -> Iterator[tuple[list[Cell], str]]:
-    """The monsters that each faulty scan finds."""
-    (height, width), (tall, wide) = size_of(picture), size_of(monster)
-    for rows, cols in ((1, 0), (0, 1), (1, 1)):
-        found = [
-            (r, c) for r, c in places if r + rows + tall <= height and c + cols + wide <= width
-        ]
-        yield found, "the last row or column in which a monster fits was not searched"
-    first_of_row = list({r: (r, c) for r, c in reversed(places)}.values())
-    yield first_of_row, "monsters that share a row were missed, as when a pattern matches once"
-    middle = tall // 2
-    bodies = {
-        (r, x.start())
-        for r, row in enumerate(picture, -middle)
-        for x in re.finditer(monster[middle], row)
-    }
-    yield (
-        sorted(bodies.intersection(places)),
-        "a scan skipped past a false body, and over a monster",
-    )
-    for newline in ("", "\n"):
-        stride = width + len(newline)
-        matches = re.finditer(("." * (stride - wide)).join(monster), newline.join(picture), re.S)
-        found = [divmod(match.start(), stride) for match in matches]
-        yield found, "one pattern was run over the whole picture, and its matches cannot overlap"
+    """Of the monsters at these places, those that each faulty scan finds."""
+    last_row = len(picture) - len(monster)
+    last_col = len(picture[0]) - len(monster[0])
+    yield [(row, col) for row, col in places if row < last_row], _LAST_LINE
+    yield [(row, col) for row, col in places if col < last_col], _LAST_LINE
+    yield [(row, col) for row, col in places if row < last_row and col < last_col], _LAST_LINE
+    yield _first_of_each_row(places), _ONE_A_ROW
+    yield _found_by_their_bodies(places, picture, monster), _FALSE_BODY
+    for line_end in ("", "\n"):
+        yield _found_by_one_pattern(picture, monster, line_end), _ONE_PATTERN
+
+
+def _first_of_each_row(places: list[Cell]) -> list[Cell]:
+    first_col: dict[int, int] = {}
+    for row, col in places:
+        first_col.setdefault(row, col)
+    return list(first_col.items())
+
+
+def _found_by_their_bodies(places: list[Cell], picture: Picture, monster: Picture) -> list[Cell]:
+    """The monster's middle row is a regular expression, whose matches cannot overlap."""
+    middle = len(monster) // 2
+    matched = set()
+    for row, line in enumerate(picture):
+        for body in re.finditer(monster[middle], line):
+            matched.add((row - middle, body.start()))
+    return [place for place in places if place in matched]
+
+
+def _found_by_one_pattern(picture: Picture, monster: Picture, line_end: str) -> list[Cell]:
+    """The picture is one string, and the monster's rows with gaps between are one expression."""
+    line_length = size_of(picture).cols + len(line_end)
+    gap = "." * (line_length - size_of(monster).cols)
+    matches = re.finditer(gap.join(monster), line_end.join(picture), re.DOTALL)
+    return [divmod(match.start(), line_length) for match in matches]
 
 
 def count_slips(sheet: Sheet) -> Slips:
-    (axis, line), folded = sheet.folds[0], set(sheet.dots)
+    """For part 1 of a fold."""
+    folded = set(sheet.dots)
     for fold in sheet.folds:
         folded = fold_once(folded, fold)
     yield len(folded), "every fold was applied, but part 1 is the count after the first"
     yield len(sheet.dots), "dots that land on one another were counted twice"
-    dots = sheet.dots if axis == "x" else [(y, x) for x, y in sheet.dots]  # fold along x
+
+    # From here on, the sheet is turned so that its first fold is along x.
+    axis, line = sheet.folds[0]
+    dots = sheet.dots if axis == "x" else [(y, x) for x, y in sheet.dots]
     swapped = fold_once(dots, Fold("y", line))
     yield len(swapped), "x and y were swapped, so the first fold ran along the other axis"
     last = max(x for x, _ in dots)
     yield len({(x if x < line else last - x, y) for x, y in dots}), SIZED
-    halved = [{(min(x, last - x), y) for x, y in dots}]
-    for middle in {last // 2, (last + 1) // 2}:
-        both = fold_once(dots, Fold("x", middle))
-        halved += [both, {dot for dot in both if dot[0] != middle}]
-    for each in halved:
-        yield len(each), "the fold line was taken for the middle of the dots, and it is not"
+    yield len({(min(x, last - x), y) for x, y in dots}), _MIDDLE
+    for middle in (last // 2, (last + 1) // 2):
+        halved = fold_once(dots, Fold("x", middle))
+        off_the_crease = [(x, y) for x, y in halved if x != middle]
+        yield len(halved), _MIDDLE
+        yield len(off_the_crease), _MIDDLE
 
 
 def drawing_slips(sheet: Sheet, picture: Picture) -> Slips:
+    """For part 2 of a fold."""
     yield cropped(filled(picture[::-1])), "the picture is upside down"
     yield cropped(filled([row[::-1] for row in picture])), "the picture is mirrored"
     for axes in ("x", "y", "xy"):
@@ -105,11 +155,13 @@ def drawing_slips(sheet: Sheet, picture: Picture) -> Slips:
 
 
 def _sized_from_dots(sheet: Sheet, axes: str) -> list[Dot]:
-    """Along these axes, the sheet is turned over at its last dot, and not about the fold."""
+    """The folded dots, if the first fold along each of these axes takes the last dot to 0."""
     places = {"x": [x for x, _ in sheet.dots], "y": [y for _, y in sheet.dots]}
-    far = {axis: max(places[axis]) for axis in axes}
-    for axis, at in sheet.folds:
-        edge = far.pop(axis, 2 * at)
-        places[axis] = [place if place < at else edge - place for place in places[axis]]
-    size, dots = dict(sheet.folds), zip(places["x"], places["y"], strict=True)
-    return [(x, y) for x, y in dots if 0 <= x < size.get("x", inf) and 0 <= y < size.get("y", inf)]
+    false_edges = {axis: max(places[axis]) for axis in axes}
+    extent = {"x": inf, "y": inf}
+    for axis, line in sheet.folds:
+        far_edge = false_edges.pop(axis, 2 * line)
+        places[axis] = [place if place < line else far_edge - place for place in places[axis]]
+        extent[axis] = line
+    dots = zip(places["x"], places["y"], strict=True)
+    return [(x, y) for x, y in dots if 0 <= x < extent["x"] and 0 <= y < extent["y"]]

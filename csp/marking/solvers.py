@@ -1,15 +1,17 @@
 """Run a user's function as a solver, and mark what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from csp.api import run_verify
 from csp.base.errors import InputError, excerpt
+from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.puzzle.symmetry import same_up_to_symmetry
 from csp.marking.marker import Marker
-from csp.marking.output import word
+from csp.marking.output import normalised
 from csp.result import DECIDED, Check, Result
 from csp.stopping import OUT_OF_TIME
 
@@ -18,11 +20,15 @@ OwnSolver = Callable[[str], Any]
 
 
 def name_of(solver: OwnSolver) -> str:
-    return getattr(getattr(solver, "func", solver), "__name__", type(solver).__name__)
+    """The name of a function, of the function in a `partial`, or of a callable object's class."""
+    function = solver.func if isinstance(solver, partial) else solver
+    return getattr(function, "__name__", type(function).__name__)
 
 
 def own_run(solver: OwnSolver, marker: Marker, watch: Watch) -> Result:
-    puzzle, text = marker.puzzle, str(marker.puzzle)
+    """Call a user's solver within the time limit, and give its row of a comparison."""
+    puzzle = marker.puzzle
+    text = str(puzzle)
     row = Result(file=puzzle.name, puzzle=puzzle.kind, status="unknown", solver=name_of(solver))
     try:
         watch.enter("solve")
@@ -33,41 +39,28 @@ def own_run(solver: OwnSolver, marker: Marker, watch: Watch) -> Result:
     except (Exception, SystemExit) as error:
         cause = f"{row.solver} raised {type(error).__name__}: {error}"
         return replace(row, status="error", error=cause, stats=watch.stats())
-    return marked(replace(row, size=marker.result.size, stats=watch.stats()), returned, marker)
+    row = replace(row, size=marker.result.size, stats=watch.stats())
+    return marked(row, returned, marker)
 
 
-def marked(row: Result, returned: object, marker: Marker) -> Result:
-    if _is_answers(returned, marker):
-        return _with_answers(row, returned, marker)
-    try:
-        layout = [] if returned is None else returned
-        verdict = run_verify(marker.puzzle, marker.options, marker.watch.aside("mark"), layout)
-    except InputError as error:
-        cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
-        return replace(row, status="error", error=f"{cause}: {error.cause}")
-    if verdict.status == "unknown":
-        return replace(row, check="stuck", reasons=verdict.reasons)
-    if not verdict:
-        return replace(row, status="disagreement", check="disagrees", reasons=verdict.faults)
-    assert marker.puzzle.kind != "fold"  # or the verifier would have refused
-    assert verdict.layout is not None
-    answers, ours = marker.answers_of(verdict.layout), marker.result.layout
-    is_ours = ours and same_up_to_symmetry(marker.puzzle, ours, verdict.layout)
-    check: Check = "agrees" if is_ours else "other-layout" if ours else "skipped"
-    row = replace(row, status="solved", check=check, layout=verdict.layout, size=verdict.size)
-    return replace(row, part1=answers[1], part2=answers[2])
+def marked(row: Result, returned: Any, marker: Marker) -> Result:
+    """The row, filled in with what a solver returned and with our verdict on it."""
+    if is_pair_of_answers(returned, marker):
+        return marked_answers(row, returned, marker)
+    return _marked_layout(row, returned, marker)
 
 
-def _is_answers(returned: object, marker: Marker) -> bool:
-    """A pair, unless it is a layout of two rows."""
+def is_pair_of_answers(returned: object, marker: Marker) -> bool:
+    """Whether it is a pair, other than a layout of two rows."""
     if not isinstance(returned, list | tuple) or len(returned) != 2:
         return False
     return marker.puzzle.kind == "fold" or not isinstance(returned[0], list | tuple)
 
 
-def _with_answers(row: Result, pair: Any, marker: Marker) -> Result:
+def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Result:
+    """As `marked`, for the two parts' answers."""
     answers = {part: answer for part, answer in enumerate(pair, 1) if answer is not None}
-    row = replace(row, part1=_shown(pair[0]), part2=_shown(pair[1]))
+    row = replace(row, part1=_for_a_table(pair[0]), part2=_for_a_table(pair[1]))
     if not answers:
         return replace(row, reasons=["neither part was attempted"])
     if marker.result.status not in DECIDED:
@@ -75,17 +68,53 @@ def _with_answers(row: Result, pair: Any, marker: Marker) -> Result:
     is_right = marker.is_right(answers)
     if is_right is None:
         return replace(row, reasons=["we could not rule out that another layout gives this"])
+    unlike_ours = {
+        part: answer for part, answer in answers.items() if not marker.is_ours(part, answer)
+    }
     if is_right:
-        is_ours = all(marker.is_ours(part, answer) for part, answer in answers.items())
-        return replace(row, status="solved", check="agrees" if is_ours else "other-layout")
-    wrong = {part: answer for part, answer in answers.items() if not marker.is_ours(part, answer)}
-    faults = marker.faults(wrong) if marker.result.part1 is not None else ["no layout exists"]
+        return replace(row, status="solved", check="other-layout" if unlike_ours else "agrees")
+    faults = ["no layout exists"] if marker.result.part1 is None else marker.faults(unlike_ours)
     return replace(row, status="disagreement", check="disagrees", reasons=faults)
 
 
-def _shown(answer: object) -> Any:
-    """As JSON and a table can hold it."""
+def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
+    layout = [] if returned is None else returned
+    try:
+        verdict = run_verify(marker.puzzle, marker.options, marker.watch.aside("mark"), layout)
+    except InputError as error:
+        cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
+        return replace(row, status="error", error=f"{cause}: {error.cause}")
+    if verdict.status == "unknown":
+        return replace(row, check="stuck", reasons=verdict.reasons)
+    if not verdict.valid:
+        return replace(row, status="disagreement", check="disagrees", reasons=verdict.faults)
+    assert verdict.layout is not None
+    answers = marker.answers_of(verdict.layout)
+    return replace(
+        row,
+        status="solved",
+        check=_check_of(verdict.layout, marker),
+        layout=verdict.layout,
+        size=verdict.size,
+        part1=answers[1],
+        part2=answers[2],
+    )
+
+
+def _check_of(layout: Layout, marker: Marker) -> Check:
+    """How a valid layout stands to ours."""
+    assert marker.puzzle.kind != "fold"  # or the verifier would have refused
+    if not marker.result.layout:
+        return "skipped"
+    if same_up_to_symmetry(marker.puzzle, marker.result.layout, layout):
+        return "agrees"
+    return "other-layout"
+
+
+def _for_a_table(answer: object) -> Any:
+    """An answer as JSON and a table can hold it."""
     if answer is None:
         return None
-    text = "/".join(map(str, answer)) if isinstance(answer, list | tuple) else word(answer)
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 1000 else text
+    if isinstance(answer, list | tuple):
+        return "/".join(map(str, answer))
+    return normalised(answer)

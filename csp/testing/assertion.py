@@ -1,58 +1,110 @@
 """Hold a function to a case, and say what went wrong."""
 
-from csp.api import run_solve
-from csp.base.grid import size_of
-from csp.base.watch import Watch
+from pathlib import Path
+from traceback import extract_tb
+from typing import NamedTuple
+
+from csp.base.errors import InputError, excerpt
+from csp.base.limits import is_whole
 from csp.generate import Case
 from csp.marking.marker import Marker
-from csp.marking.solvers import OwnSolver, marked, name_of
-from csp.options import Options
+from csp.marking.solvers import OwnSolver, is_pair_of_answers, marked, marked_answers, name_of
 from csp.result import Result
+from csp.testing.expectations import (
+    ENDINGS,
+    UNLIKE_REAL_INPUTS,
+    checkpoint_lines,
+    marker_for,
+    with_ending,
+)
 
-_CHECKPOINTS = {
-    "corners": "corners",
-    "monsters": "monsters",
-    "filled": "# in the picture",
-    "dots": "dots after each fold",
-}
-# The site serves a jigsaw with the first of these, and a sheet with the second.
-ENDINGS = {"\n\n": "a blank line", "\n": "one newline", "": "no newline"}
+_MOST_LINES = 40  # of faults; a wrong layout may have hundreds
 
 
-def assert_solves(solver: OwnSolver, case: Case) -> None:
+class _Failure(NamedTuple):
+    """How a solver failed on one ending of the file."""
+
+    lines: list[str]
+    error: BaseException | None = None  # what it raised, if it did
+
+    @property
+    def progress(self) -> tuple[bool, list[int]]:
+        """A key that is greatest for an answer, and otherwise for an error on a later line."""
+        if self.error is None:
+            return True, []
+        return False, [frame.lineno or 0 for frame in extract_tb(self.error.__traceback__)]
+
+
+def assert_solves(solver: OwnSolver, case: Case, part: int | None = None) -> None:
     """Raise `AssertionError`, with a diagnosis, unless a `solver` of the text of a `case` is right.
 
-    The solver returns `(part1, part2)`, with None for a part not attempted; or a layout. It may
-    expect any ending of the file.
+    The solver returns `(part1, part2)`, with None for a part not attempted; or a layout. Given a
+    `part`, it returns that part's answer alone. It may expect any ending of the file.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
-    marker, name = marker_for(case), name_of(solver)
-    failures: list[tuple[Exception | None, list[str]]] = []
-    for text in dict.fromkeys([case.text, *(case.text.rstrip("\n") + end for end in ENDINGS)]):
-        try:
-            returned = solver(text)
-        except Exception as error:
-            failures.append((error, [f"it raised {error!r}"]))
-            continue
-        row = marked(Result(status="unknown", solver=name), returned, marker)
-        if row.status == "solved":
+    _check_arguments(solver, case, part)
+    marker = marker_for(case)
+    texts = [case.text, *(with_ending(case, ending) for ending in ENDINGS)]
+    failures = []
+    for text in dict.fromkeys(texts):
+        failure = _failure_on(text, solver, marker, part)
+        if failure is None:
             return
-        failures.append((None, row.reasons[:20] or [str(row.error)]))
-    cause, faults = min(failures, key=lambda failure: failure[0] is not None)  # an answer, if any
-    lines = [f"{name} fails the case {case.name}:", *faults, *checkpoint_lines(marker)]
-    raise AssertionError("\n  ".join(lines)) from cause
+        failures.append(failure)
+
+    furthest = max(failures, key=lambda failure: failure.progress)
+    lines = [f"{name_of(solver)} fails the case {case.name}:", *furthest.lines[:_MOST_LINES]]
+    lines += checkpoint_lines(marker)
+    if not case.fair:
+        lines.append(UNLIKE_REAL_INPUTS)
+    raise AssertionError("\n  ".join(lines)) from furthest.error
 
 
-def marker_for(case: Case) -> Marker:
-    size, solver = size_of(case.layout) if case.layout else None, "greedy" if case.fair else None
-    options = Options(size=size, solver=solver, check=False)  # greedy has nothing to import
-    return Marker(case.puzzle, options, run_solve(case.puzzle, options, Watch()), Watch())
+def _check_arguments(solver: object, case: object, part: object) -> None:
+    if not callable(solver):
+        raise InputError(
+            "assert_solves takes a function of the puzzle's text, and then a case; "
+            f"its first argument is of type {type(solver).__name__}"
+        )
+    if not isinstance(case, Case):
+        raise InputError(
+            "assert_solves takes one case, such as an item of csp.testing.cases('fold') or "
+            "what csp.generate.jigsaw() gives; "
+            f"its second argument is of type {type(case).__name__}"
+        )
+    if part is not None and not (is_whole(part) and part in (1, 2)):
+        raise InputError(f"part must be 1 or 2, not {part!r}")
+    if part == 2 and case.puzzle.kind == "pieces":
+        raise InputError("coloured pieces have no picture, and so no part 2")
 
 
-def checkpoint_lines(marker: Marker) -> list[str]:
-    expected = marker.checkpoints()
-    values = {words: expected[key] for key, words in _CHECKPOINTS.items() if key in expected}
-    return [
-        f"expected {words}: {' '.join(map(str, value)) if isinstance(value, list) else value}"
-        for words, value in values.items()
-    ]
+def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) -> _Failure | None:
+    try:
+        returned = solver(text)
+    except (Exception, SystemExit) as error:
+        frame = extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        return _Failure([f"it raised {error!r} at {place}"], error)
+
+    misuse = _misuse(returned, marker, part)
+    if misuse:
+        return _Failure([f"it returned {excerpt(str(returned))}; {misuse}"])
+    row = Result(status="unknown", solver=name_of(solver))
+    if part is None:
+        row = marked(row, returned, marker)
+    else:
+        pair = (returned, None) if part == 1 else (None, returned)
+        row = marked_answers(row, pair, marker)
+    if row.status == "solved":
+        return None
+    return _Failure(list(row.reasons) or [str(row.error)])
+
+
+def _misuse(returned: object, marker: Marker, part: int | None) -> str | None:
+    """Advice, if what was returned does not go with the `part` that was given."""
+    if part is None:
+        if isinstance(returned, str) or is_whole(returned):
+            return "return (part1, part2), or give part=1 or part=2 for one answer alone"
+    elif returned is None or is_pair_of_answers(returned, marker):
+        return f"with part={part}, return that part's answer alone"
+    return None

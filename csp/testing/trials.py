@@ -1,122 +1,104 @@
-"""Hold a program to cases: choose the file's ending, mark what it prints, and shrink a failure."""
+"""Hold a program to cases, after finding out how it wants its file to end."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
 
-from csp.base.grid import POSES, filled
-from csp.base.scenes import Dot
-from csp.base.shrinking import shrinking
-from csp.base.watch import Watch
-from csp.fold.direct import fold_once
-from csp.fold.sheet import Sheet
-from csp.generate import Case, fold
-from csp.generate.catalogue import with_dots
-from csp.generate.lifelike import lifelike
-from csp.marking import slips
-from csp.marking.marker import MISSED, Answers, Marker
-from csp.marking.output import numbers_in, said_for, spells, without_noise
-from csp.testing.assertion import ENDINGS, marker_for
-from csp.testing.programs import Program, Run
-
-
-class Outcome(NamedTuple):
-    case: Case
-    text: str
-    marker: Marker
-    run: Run
-    wrong: dict[int, object]  # what it gave, for each part that it has wrong
-
-    @property
-    def faults(self) -> list[str]:
-        return self.run.faults or self.marker.faults(self.wrong)
-
-    @property
-    def slips(self) -> set[tuple[int, str]]:
-        """Each with its part, and whatever the number of monsters that were missed."""
-        found = (
-            (part, x)
-            for part, given in self.wrong.items()
-            for x in self.marker.slips_for(part, given)
-        )
-        return {(part, MISSED if MISSED in slip else slip) for part, slip in found}
+from csp.generate import Case
+from csp.marking.marker import Answers, Marker
+from csp.marking.output import without_asides
+from csp.testing.answers import wrong_answers
+from csp.testing.expectations import ENDINGS, marker_for, served_ending, with_ending
+from csp.testing.outcomes import Outcome
+from csp.testing.programs import Execution, Program
 
 
 class Trial:
-    def __init__(self, program: Program, parts: Sequence[int]) -> None:
-        self.program, self.parts = program, parts
-        self.ending: str | None = None
-        self.note: str | None = None
-        self.earlier: list[tuple[Marker, Answers]] = []
+    """A program's way through the cases, and what we learn about the program on the way."""
+
+    def __init__(self, program: Program, parts: Sequence[int], cases: Sequence[Case]) -> None:
+        self.program = program
+        self.parts = parts
+        self.cases = cases
+        self.ignores_input = False
+        self.note: str | None = None  # about the ending, if the program needs another
+        self._served = served_ending(cases[0])
+        self._other_endings = [ending for ending in ENDINGS if ending != self._served]
+        self._ending = self._served
+        self._is_ending_settled = False
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """One for each case. They stop early if the program turns out to ignore its input."""
+        has_failed = False
+        for case in self.cases:
+            outcome = self.outcome(case)
+            if not outcome.passed and not has_failed:
+                has_failed = True
+                self.ignores_input = self._does_the_same_on_any_input(outcome)
+            if self.ignores_input:
+                yield outcome
+                return
+            yield outcome if self._is_ending_settled else self._with_best_ending(outcome)
 
     def outcome(self, case: Case) -> Outcome:
-        """The first case chooses the ending: the site's, unless another does better."""
-        marker = replace(marker_for(case), earlier=tuple(self.earlier))
-        if self.ending is not None:
-            return self._outcome(case, marker, self.ending)
-        served, tried = "\n" if case.puzzle.kind == "fold" else "\n\n", {}
-        for ending in dict.fromkeys([served, *ENDINGS]):
-            tried[ending] = outcome = self._outcome(case, marker, ending)
-            if not (outcome.run.faults or outcome.wrong):
-                break
-        self.ending = min(tried, key=lambda x: (bool(tried[x].run.faults), len(tried[x].wrong)))
-        if self.ending != served:
-            needed, given = ENDINGS[self.ending], ENDINGS[served]
-            self.note = f"it needs a file that ends in {needed}; the site's ends in {given}"
-        return tried[self.ending]
+        return self._run(case, marker_for(case), self._ending)
 
-    def smallest(self, failure: Outcome) -> Outcome:
-        """A small input on which it is wrong by the same slip, if one is soon found."""
-        watch, wanted = Watch(self.program.seconds), failure.slips
-        for case in _smaller(failure.case, wanted) if wanted else ():
-            if watch.remaining < 0:
-                break
-            if len(case.text) < len(failure.text) and wanted & (found := self.outcome(case)).slips:
-                return found
-        return failure
+    def _run(self, case: Case, marker: Marker, ending: str) -> Outcome:
+        text = with_ending(case, ending)
+        execution = self.program.run(text)
+        return Outcome(case, text, marker, execution, self._wrong_answers(execution, marker))
 
-    def _outcome(self, case: Case, marker: Marker, ending: str) -> Outcome:
-        text = case.text.rstrip("\n") + ending
-        run = self.program.run(text)
-        wrong = {} if run.faults else _wrong_answers(run.output, marker, self.parts)
-        self.earlier += [] if run.faults else [(marker, wrong)]
-        return Outcome(case, text, marker, run, wrong)
+    def _wrong_answers(self, execution: Execution, marker: Marker) -> Answers:
+        stderr = "" if execution.crash else execution.stderr  # a stack's numbers are no answers
+        return wrong_answers(execution.stdout, stderr, marker, self.parts)
+
+    def _with_best_ending(self, first_try: Outcome) -> Outcome:
+        """Try the other endings if the site's fails, and keep the one that gets furthest."""
+        case, marker = first_try.case, first_try.marker
+        tried = {self._ending: first_try}
+        for ending in ENDINGS:
+            if ending not in tried and not any(each.passed for each in tried.values()):
+                tried[ending] = self._run(case, marker, ending)
+        if _was_stopped(first_try) and not all(map(_was_stopped, tried.values())):
+            # The first try may have spent its time on building the program.
+            tried[self._ending] = self._run(case, marker, self._ending)
+
+        self._ending = max(tried, key=lambda ending: tried[ending].progress)
+        best = tried[self._ending]
+        self.note = self._note_on_ending(best)
+        # Of unlike crashes we may have chosen the wrong one, so the next case tries all again.
+        crashes = {each.crash.gist for each in tried.values() if each.crash}
+        self._is_ending_settled = best.crash is None or _was_stopped(best) or len(crashes) == 1
+        return best
+
+    def _note_on_ending(self, best: Outcome) -> str | None:
+        if self._ending == self._served:
+            return None
+        verb = "gets furthest with" if best.crash else "needs"
+        chosen, served = ENDINGS[self._ending], ENDINGS[self._served]
+        return f"it {verb} a file that ends in {chosen}; the site's ends in {served}"
+
+    def _does_the_same_on_any_input(self, failure: Outcome) -> bool:
+        """An experiment: give it another case, with the other endings, and then no input at all."""
+        if failure.execution.has_read_stdin:
+            return False
+        if failure.crash and not failure.crash.message:
+            return False  # two time-outs or silent crashes may have different causes
+        other_case = next(case for case in self.cases if case is not failure.case)
+        texts = [with_ending(other_case, ending) for ending in self._other_endings]
+        usual = self._behaviour(failure.execution, failure.marker)
+        for text in [*texts, None]:
+            if self._behaviour(self.program.run(text), failure.marker) != usual:
+                return False
+        return True
+
+    def _behaviour(self, execution: Execution, marker: Marker) -> list[object]:
+        """Its answers and its crash, without the timings that differ from one run to the next."""
+        behaviour: list[object] = []
+        for answer in self._wrong_answers(execution, marker).values():
+            behaviour.append(without_asides(answer) if isinstance(answer, str) else answer)
+        if execution.crash:
+            behaviour.append(execution.crash.gist)
+        return behaviour
 
 
-def _wrong_answers(printed: str, marker: Marker, parts: Sequence[int]) -> dict[int, object]:
-    """A number if it is plain which one was meant for the part; or else the text."""
-    output, wrong = without_noise(printed), dict[int, object]()
-    expected = {1: marker.result.part1, 2: marker.result.part2}
-    for part in parts:
-        text, answer = said_for(part, output), expected[part]
-        if part == 2 and marker.puzzle.kind == "fold":
-            if not (spells(text, str(answer)) or marker.is_ours(2, printed)):
-                wrong[2] = printed if marker.drawing_in(printed) else text.strip(" :=")
-            continue
-        numbers = numbers_in(text)
-        if not any(answer in readings for readings in numbers):
-            others = [readings[0] for readings in numbers if expected[3 - part] not in readings]
-            if len(others) == len(numbers) == 2 and marker.puzzle.kind != "fold":
-                others = [others[part - 1]]  # both are wrong, and in their order
-            wrong[part] = others[0] if len(others) == 1 else text.strip(" :=")
-    return wrong
-
-
-def _smaller(case: Case, wanted: set[tuple[int, str]]) -> Iterator[Case]:
-    """Cases that may show one of these slips, smallest first."""
-    sheet = case.puzzle
-    if not isinstance(sheet, Sheet):  # a 6x6 is the least with room for two monsters in a row
-        yield from (lifelike(side, side, 0, pose) for side in (3, 6) for pose in POSES)
-        return
-
-    def hides_the_slip(dots: tuple[Dot, ...]) -> bool:
-        right = len(fold_once(dots, sheet.folds[0]))
-        given = slips.count_slips(replace(sheet, dots=dots)) if dots else ()
-        return not any(count != right and (1, slip) in wanted for count, slip in given)
-
-    is_of_part_1 = any(part == 1 for part, _ in wanted)
-    if is_of_part_1 and (smaller := list(shrinking(tuple(sheet.dots), hides_the_slip))):
-        yield with_dots(case, smaller[-1], sheet.folds)
-    letters = len(filled(marker_for(case).result.picture or ()))
-    for seed in range(4):
-        yield fold(str(case.part2), folds=len(sheet.folds), dots=letters + seed, seed=seed)
+def _was_stopped(outcome: Outcome) -> bool:
+    return outcome.crash is not None and outcome.crash.was_stopped

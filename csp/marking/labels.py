@@ -1,0 +1,89 @@
+"""Tell which text of a program's output is about which part of the puzzle.
+
+A label, such as "Part 1", claims the answer on the rest of its line, whatever words surround it.
+If the label is a heading, or its line has several answers, it claims all up to the next label.
+"""
+
+import re
+from collections.abc import Callable, Sized
+from typing import NamedTuple
+
+from csp.marking.output import without_asides
+
+# It gives the things in a text that could be an answer: its numbers, or its words in capitals.
+Finder = Callable[[str], Sized]
+
+_LABEL = re.compile(
+    r"""
+    \b (?: part [\ _\#-]*+ (?P<letter> a|b|i|ii )                               # Part B
+         | (?:star|answer|solution|task) [\ _\#-]*+ (?P<ab> a|b ) (?=\ *[:=])   # Answer A:
+         | (?:part|star|answer|solution|task) [\ _\#-]*+ (?P<number> 1|2|one|two )  # star_one
+         | p (?P<digit> 1|2 )                                                   # p2
+       )
+    \b (?![.,][0-9])    # "answer 2,084" is no label
+    -*                  # and the dash in "part 1-708" is no minus sign
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_NAMES_OF_PART_1 = ("1", "one", "a", "i")
+
+
+class _Passage(NamedTuple):
+    """What follows a label, up to the next one."""
+
+    part: int
+    text: str
+    is_heading: bool
+
+    @property
+    def first_line(self) -> str:
+        return self.text.partition("\n")[0]
+
+
+def labelled_text(part: int, output: str, find: Finder) -> str | None:
+    """The text that a part's labels claim, or None if they claim no answer."""
+    claims = [_claim(passage, find) for passage in _passages(output) if passage.part == part]
+    text = "\n".join(claims)
+    return text if find(without_asides(text)) else None
+
+
+def unclaimed_text(part: int, output: str, find: Finder) -> str:
+    """The output without its labels, and without the lines that give the other part's answer."""
+    before_any_label = _LABEL.split(output, maxsplit=1)[0]
+    pieces = [before_any_label]
+    for passage in _passages(output):
+        if passage.part != part and _answers_on_first_line(passage, find) == 1:
+            pieces.append(passage.text.removeprefix(passage.first_line))
+        else:
+            pieces.append(passage.text)
+    return " ".join(pieces)
+
+
+def _claim(passage: _Passage, find: Finder) -> str:
+    if passage.is_heading or _answers_on_first_line(passage, find) > 1:
+        return passage.text
+    return passage.first_line
+
+
+def _answers_on_first_line(passage: _Passage, find: Finder) -> int:
+    return len(find(without_asides(passage.first_line)))
+
+
+def _passages(output: str) -> list[_Passage]:
+    labels = list(_LABEL.finditer(output))
+    ends = [label.start() for label in labels[1:]] + [len(output)]
+    passages = []
+    for label, end in zip(labels, ends, strict=False):
+        name = label["letter"] or label["ab"] or label["number"] or label["digit"]
+        part = 1 if name.lower() in _NAMES_OF_PART_1 else 2
+        line_start = output.rfind("\n", 0, label.start()) + 1
+        before, after = output[line_start : label.start()], output[label.end() : end]
+        passages.append(_Passage(part, after, _is_heading(before, after)))
+    return passages
+
+
+def _is_heading(before: str, after: str) -> bool:
+    """Whether a label stands alone, as in "--- Part 1 ---", or its line ends in a colon."""
+    rest_of_line = after.partition("\n")[0].rstrip()
+    stands_alone = not any(char.isalnum() for char in before + rest_of_line)
+    return stands_alone or rest_of_line.endswith(":")

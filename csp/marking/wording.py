@@ -1,0 +1,81 @@
+"""Words for a wrong answer: what was expected, what came, and how the two differ."""
+
+from collections.abc import Sequence
+
+from csp.base.errors import EXCERPT_LENGTH, plural
+from csp.base.grid import Picture, filled
+from csp.marking.drawings import Dots, Drawing
+
+_QUOTED_ROWS = 8  # enough for a drawing, with a line or two after it
+_QUOTED_WIDTH = 200
+_MOST_SHIFT = 3  # columns, by which a drawing's left edge may differ from ours
+
+
+def quoted_end(text: str) -> str:
+    """Quote the end of a text, where its answer is, on one line and without any drawing."""
+    lines = [line for line in text.splitlines() if any(map(str.isalnum, line))]
+    words = " ".join(" ".join(lines or [text]).split())
+    if not words:
+        return "nothing"
+    if len(words) > EXCERPT_LENGTH:
+        return f"'...{words[-EXCERPT_LENGTH:]}'"
+    return f"'{words}'"
+
+
+def last_rows(text: str) -> list[str]:
+    """The end of a text as it was printed, for a drawing that we could not read."""
+    rows = text.strip("\n").splitlines()[-_QUOTED_ROWS:]
+    return [row[:_QUOTED_WIDTH] for row in rows]
+
+
+def miscounted_monsters(missed: int) -> str:
+    """A negative number `missed` means that too many were counted."""
+    monsters = "one monster" if abs(missed) == 1 else f"{abs(missed)} monsters"
+    were = "was" if abs(missed) == 1 else "were"
+    if missed > 0:
+        return f"as if {monsters} {were} missed"
+    return f"as if {monsters} too many {were} counted"
+
+
+def ways_to_get(slips: Sequence[str]) -> list[str]:
+    """Offer slips as possible causes. One wrong answer never shows that a slip is the cause."""
+    first = [f"one way to get that: {slip}" for slip in slips[:1]]
+    return first + [f"another way: {slip}" for slip in slips[1:]]
+
+
+def compared_drawing(drawing: Drawing, picture: Picture) -> list[str]:
+    """A phrase for how a drawing differs from our picture, and then lines that show it."""
+    if len(drawing.rows) > len(picture):
+        return [f"a drawing of more than {len(picture)} rows", *drawing.rows]
+    ours = frozenset(filled(picture))
+    theirs = _aligned(drawing.dots, ours)
+    too_many = plural(len(theirs - ours), "dot") if theirs - ours else "no dot"
+    missing = len(ours - theirs) or "none"
+    heading = "+ is a dot too many, - a missing one"
+    marks = _marked_rows(ours, theirs, len(picture))
+    width = max(len(heading), len(marks[0]))
+    lines = [f"{heading:{width}}   yours, as it was printed"]
+    for marked, printed in zip(marks, drawing.rows, strict=True):
+        lines.append(f"{marked:{width}}   {printed}")
+    return [f"a drawing with {too_many} too many and {missing} missing", *lines]
+
+
+def _aligned(theirs: Dots, ours: Dots) -> Dots:
+    """Their dots, moved sideways to where they agree best with ours."""
+    shifts = sorted(range(-_MOST_SHIFT, _MOST_SHIFT + 1), key=abs)
+    moved = [frozenset((row, col + shift) for row, col in theirs) for shift in shifts]
+    return min(moved, key=lambda dots: len(dots ^ ours))
+
+
+def _marked_rows(ours: Dots, theirs: Dots, height: int) -> list[str]:
+    def mark(row: int, col: int) -> str:
+        if (row, col) in theirs:
+            return "#" if (row, col) in ours else "+"
+        return "-" if (row, col) in ours else "."
+
+    used = [col for _, col in ours | theirs]
+    columns = range(min(used), max(used) + 1)
+    rows = []
+    for row in range(height):
+        rows.append("".join(mark(row, col) for col in columns))
+    return rows

@@ -1,0 +1,131 @@
+"""Say how a user's command is run: in the current folder, or in a copy of the project."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from csp.base.errors import InputError, excerpt
+from csp.testing.copies import ProjectCopy
+from csp.testing.survey import is_environment, real_path
+
+PLACEHOLDER = "{}"  # in a command, it stands for the input file
+# These variables name folders from which a program loads its code.
+_IMPORT_PATHS = ("PYTHONPATH", "NODE_PATH", "CLASSPATH", "PERL5LIB", "RUBYLIB")
+# A character of a path within a longer argument, such as "--out=a/b" or "cd /a/b && make".
+_PATH_CHARACTER = rf"""[^\s'"=,;&|<>(){os.pathsep}]"""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """All that is needed to start a program, and the file in which it will look for its input."""
+
+    arguments: list[str]
+    folder: Path
+    variables: dict[str, str]  # of the environment, where they differ from ours
+    input_file: Path
+    reads_stdin: bool
+    copy: ProjectCopy | None = None
+
+
+def launch_here(command: Sequence[str], scratch: Path) -> Launch:
+    """The input is a file whose path replaces the placeholder, or else standard input."""
+    input_file = real_path(scratch) / "input.txt"
+    arguments = _with_input_file(_with_program_found(command), input_file)
+    reads_stdin = not any(PLACEHOLDER in argument for argument in command)
+    return Launch(arguments, Path.cwd(), {}, input_file, reads_stdin)
+
+
+def launch_in_copy(command: Sequence[str], name: str, scratch: Path) -> Launch:
+    """The program runs in a copy of the project, where the file of this `name` is the input."""
+    copy = ProjectCopy(scratch)
+    real_input = _checked_input(name, copy)
+    mover = _PathMover(copy)
+    program, *rest = _with_program_found(command)
+    arguments = [mover.program(program), *(mover.argument(each) for each in rest)]
+    variables = {key: mover.argument(os.environ[key]) for key in _IMPORT_PATHS if key in os.environ}
+    copy.fill(mover.named, real_input)
+
+    input_file = real_path(copy.place_of(real_input))
+    if not input_file.is_relative_to(copy.top):
+        raise InputError(f"--as cannot name a file of an installed package: {excerpt(name)}")
+    folder = copy.place_of(copy.here)
+    variables["PWD"] = str(folder)
+    arguments = _with_input_file(arguments, input_file)
+    return Launch(arguments, folder, variables, input_file, reads_stdin=False, copy=copy)
+
+
+def _checked_input(name: str, copy: ProjectCopy) -> Path:
+    path = copy.in_project(name)
+    if path is None:
+        raise InputError(
+            f"--as takes a file within {copy.root}, not {excerpt(name)}; "
+            "run csp test from a folder that holds all that the program needs"
+        )
+    if os.path.isdir(path) or name.endswith(("/", os.sep)):
+        raise InputError(f"--as takes a file, and {excerpt(name)} is a folder")
+    if any(os.path.isfile(folder) for folder in path.parents):
+        raise InputError(f"--as takes a path through folders, and {excerpt(name)} is not one")
+    return path
+
+
+def _with_input_file(arguments: Sequence[str], input_file: Path) -> list[str]:
+    return [argument.replace(PLACEHOLDER, str(input_file)) for argument in arguments]
+
+
+def _with_program_found(command: Sequence[str]) -> list[str]:
+    """On Windows only a shell knows that "npm" means "npm.cmd", so we look for the file."""
+    program, *rest = command
+    if sys.platform == "win32":
+        folder, name = os.path.split(program)
+        found = shutil.which(name, path=folder or None)
+        program = os.path.abspath(found) if found else program
+    return [program, *rest]
+
+
+class _PathMover:
+    """Points the paths in a command at the copy, and notes which of them the copy must hold."""
+
+    def __init__(self, copy: ProjectCopy) -> None:
+        self._copy = copy
+        self.named: list[Path] = []
+        # The project's own path counts as one character, since it may hold spaces.
+        self._path = re.compile(rf"(?:{re.escape(str(copy.root))}|{_PATH_CHARACTER})+")
+
+    def program(self, program: str) -> str:
+        """A program that the search path finds is installed, and runs where it is."""
+        folder = os.path.dirname(program)
+        if not folder or (os.path.isabs(folder) and folder in os.get_exec_path()):
+            return program
+        return self._moved(program)
+
+    def argument(self, argument: str) -> str:
+        """The argument may be one path, or a text with paths in it."""
+        if os.path.exists(argument):
+            return self._moved(argument)
+        return self._path.sub(lambda match: self._moved(match[0]), argument)
+
+    def _moved(self, word: str) -> str:
+        is_absolute = os.path.isabs(word)
+        path = self._copy.in_project(word)
+        if path is None and is_absolute:
+            return word
+        if path is None:
+            path = Path(os.path.abspath(word))
+        if os.path.exists(path):
+            if self._is_installed(path):
+                return str(path)
+            self.named.append(path)
+        return str(self._copy.place_of(path)) if is_absolute else word
+
+    def _is_installed(self, path: Path) -> bool:
+        """Whether it is a file of a virtual environment, which works only where it was made."""
+        environments = [folder for folder in path.parents if is_environment(folder)]
+        if not environments:
+            return False
+        if self._copy.here.is_relative_to(environments[0]):  # it holds the user's own files too
+            return path.parent.name in ("bin", "Scripts")
+        return True

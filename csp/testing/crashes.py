@@ -1,0 +1,120 @@
+"""Say why a program did not end well, and where, from what it wrote about it."""
+
+import re
+import signal
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_MOST_LINES = 3  # that are quoted
+_MOST_QUOTED = 300  # characters of a line
+_MOST_READ = 3000  # characters of a line, which may start with a long path
+
+# A line that names an error, such as "KeyError: 7" or "thread 'main' panicked at a.rs:2:5:".
+_NAMES_AN_ERROR = re.compile(r"(?!\s).*(error|exception|panic|fatal|assert|fault)", re.IGNORECASE)
+# What runtimes add around an error: an indented stack, a line of marks, a version or advice.
+_BOILERPLATE = re.compile(r"\s|\W*$|Node\.js v|note: ")
+# A place in the source, as each language writes it.
+_PLACE = re.compile(
+    r"""
+    (?P<file> [\w-]{1,100} \. [a-z]{1,6} )
+    (?: ",\ line\              # day20.py", line 7
+      | \ (?:on\ )? line\      # day20.pl line 7
+      | :line\                 # Program.cs:line 7
+      | :                      # main.js:7
+    )
+    (?P<line> [0-9]{1,9} )
+    """,
+    re.VERBOSE,
+)
+# In a line of a stack, a sign that the code is a library's and not the user's.
+_LIBRARY = re.compile(
+    r"-packages|lib[/\\](python|ruby)|\\Lib\\|node_modules|/rustc/|\.cargo|java\.base|src/runtime"
+)
+_PYTHON_STACK = "Traceback (most recent call last):"
+
+
+class Frame(NamedTuple):
+    """A line of the user's code that was running."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+
+@dataclass(frozen=True)
+class Crash:
+    """Any way of not ending well: an error, a signal, a time-out or endless output."""
+
+    how: str  # such as "it ended with status 1"
+    message: tuple[str, ...] = ()  # the program's own words
+    stack: tuple[Frame, ...] = ()  # the outermost call first
+    was_stopped: bool = False  # whether it was still running when we ended it
+
+    @property
+    def lines(self) -> list[str]:
+        """The report for the user."""
+        headline = self.how
+        if self.stack:
+            headline += f" at {self.stack[-1]}"
+        if self.message:
+            headline += f", saying '{self.message[0]}'"
+        return [headline, *self.message[1:]]
+
+    @property
+    def gist(self) -> str:
+        """What repeats of this crash have in common, though a tile's id or the like may differ."""
+        message = re.sub(r"[0-9]+", "N", " ".join(self.message))
+        return f"{self.how} {self.stack[-1:]} {message}"
+
+    @property
+    def progress(self) -> tuple[bool, bool, list[int]]:
+        """A key that is greater for the crash that came later in the program's work.
+
+        A program that ran out of time got far. So did one that gave up in its own words, with no
+        stack. Otherwise the later line wins, since a program reads its input before all else.
+        """
+        gave_up = bool(self.message) and not self.stack
+        return self.was_stopped, gave_up, [frame.line for frame in self.stack]
+
+
+def crash_of(status: int, errors: str) -> Crash:
+    """From an exit status other than 0, and the text in which the program explained it."""
+    if status > 0:
+        how = f"it ended with status {status}"
+    else:
+        how = f"it was ended by a signal ({signal.strsignal(-status)})"
+    _, python_heading, last_report = errors.rpartition(_PYTHON_STACK)
+    lines = [line[:_MOST_READ] for line in last_report.splitlines() if line.strip()]
+    from_the_error = _from_the_last_error(lines)
+    if python_heading:
+        stack = _frames(lines)
+    else:  # other languages put the stack after the error, with the innermost call first
+        stack = _frames(from_the_error)[::-1] or _frames(lines)[-1:]
+
+    if from_the_error:
+        message = _without_boilerplate(from_the_error)[:_MOST_LINES]
+    else:
+        message = (_without_boilerplate(lines) or lines)[-_MOST_LINES:]
+    quoted = [line.strip()[:_MOST_QUOTED] for line in message]
+    return Crash(how, tuple(quoted), tuple(stack))
+
+
+def _from_the_last_error(lines: list[str]) -> list[str]:
+    """The last line that names an error, and those after it; or none, if no line does."""
+    naming = [k for k, line in enumerate(lines) if _NAMES_AN_ERROR.match(line)]
+    return lines[naming[-1] :] if naming else []
+
+
+def _without_boilerplate(lines: list[str]) -> list[str]:
+    return [line for line in lines if not _BOILERPLATE.match(line)]
+
+
+def _frames(lines: list[str]) -> list[Frame]:
+    frames = []
+    for line in lines:
+        place = _PLACE.search(line)
+        if place and not _LIBRARY.search(line):
+            frames.append(Frame(place["file"], int(place["line"])))
+    return frames

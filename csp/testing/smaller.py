@@ -1,0 +1,92 @@
+"""Look for a small input on which a program is wrong in the same way as on a large one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from csp.base.grid import POSES, filled
+from csp.base.scenes import Dot
+from csp.base.shrinking import shrinking
+from csp.base.watch import Watch
+from csp.fold.direct import fold_once
+from csp.fold.sheet import Sheet
+from csp.generate import Case, fold
+from csp.generate.catalogue import with_dots
+from csp.generate.lifelike import lifelike
+from csp.marking.slips import count_slips
+from csp.testing.outcomes import Outcome, standing_slips
+from csp.testing.trials import Trial
+
+_SMALL_SIDES = (3, 6)  # the least with room for one monster, and for two in a row
+_SMALL_SHEETS = 4  # how many are tried
+
+
+def smallest_failure(
+    trial: Trial, failures: Sequence[Outcome], outcomes: Sequence[Outcome]
+) -> Outcome:
+    """A small input that shows a failure's slip, if one is soon found; or else that failure."""
+    fair = [failure for failure in failures if failure.case.fair]
+    candidates = fair or failures
+    for failure in candidates:
+        slips = _all_standing_slips(failure, outcomes)
+        if slips or _miscount(failure):
+            return _shrunk(trial, failure, slips)
+    return candidates[0]
+
+
+def _all_standing_slips(failure: Outcome, outcomes: Sequence[Outcome]) -> set[str]:
+    return {slip for part in failure.wrong for slip in standing_slips(failure, part, outcomes)}
+
+
+def _miscount(outcome: Outcome) -> int:
+    """How many monsters its part 2 seems to have missed; negative if it counted too many."""
+    if outcome.crash or 2 not in outcome.wrong:
+        return 0
+    return outcome.marker.monsters_missed(2, outcome.wrong[2])
+
+
+def _shrunk(trial: Trial, failure: Outcome, slips: set[str]) -> Outcome:
+    def is_alike(other: Outcome) -> bool:
+        if slips:
+            return any(slips.intersection(other.slips(part)) for part in other.wrong)
+        return _miscount(other) * _miscount(failure) > 0  # both too high, or both too low
+
+    watch = Watch(trial.program.seconds)
+    for case in _small_cases(failure, slips):
+        if watch.remaining < 0:
+            break
+        if len(case.text) < len(failure.text):
+            outcome = trial.outcome(case)
+            if is_alike(outcome):
+                return outcome
+    return failure
+
+
+def _small_cases(failure: Outcome, slips: set[str]) -> Iterator[Case]:
+    """Cases that may show one of these slips, the smallest first."""
+    case = failure.case
+    if not isinstance(case.puzzle, Sheet):
+        for side in _SMALL_SIDES:
+            for pose in POSES:
+                yield lifelike(side, monsters=side, seed=0, pose=pose)
+        return
+    if 1 in failure.wrong:
+        yield with_dots(case, _fewest_dots(case.puzzle, slips), case.puzzle.folds)
+    dots_in_letters = len(filled(failure.marker.result.picture or ()))
+    for seed in range(_SMALL_SHEETS):
+        yield fold(
+            str(case.part2), folds=len(case.puzzle.folds), dots=dots_in_letters + seed, seed=seed
+        )
+
+
+def _fewest_dots(sheet: Sheet, slips: set[str]) -> Sequence[Dot]:
+    """By delta debugging, a minimal set of dots on which one of the slips still spoils part 1."""
+
+    def hides_the_slips(dots: tuple[Dot, ...]) -> bool:
+        if not dots:
+            return True
+        right = len(fold_once(dots, sheet.folds[0]))
+        counts = [count for count, slip in count_slips(replace(sheet, dots=dots)) if slip in slips]
+        return all(count == right for count in counts)
+
+    ever_fewer = [sheet.dots, *shrinking(tuple(sheet.dots), hides_the_slips)]
+    return ever_fewer[-1]
