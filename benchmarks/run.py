@@ -6,6 +6,7 @@ import math
 import os
 import platform
 from collections.abc import Callable
+from contextlib import chdir
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -185,8 +186,42 @@ def questions() -> None:
         "`tolerance 1`: a rule that cannot hold": ["solve", *loose, "--rule=inner 7752"],
     }
     against_ordinary(works, 3)
-    # This program takes no time, and is given every case and every ending.
-    against_ordinary({f"`csp test {x}`": ["test", x, "--", "true"] for x in ("jigsaw", "fold")}, 3)
+    # This program takes no time, but it reads its input, so it is given every case and ending.
+    against_ordinary({f"`csp test {x}`": ["test", x, "--", "cksum"] for x in ("jigsaw", "fold")}, 3)
+    cost_of_copying()
+
+
+def cluttered_project() -> Path:
+    """A folder with 5 GB of build output and downloads, in 40,000 files.
+
+    They are sparse, which stands for files in the system's cache: a copy writes every byte.
+    """
+    project = Path(_scratch.name, "cluttered")
+    for name, folders, files, size in (
+        ("downloads", 1, 4, 2**30),
+        ("build", 100, 300, 40_000),
+        ("node_modules", 500, 20, 5_000),
+    ):
+        for k in range(folders):
+            folder = project / name / str(k)
+            folder.mkdir(parents=True)
+            for number in range(files):
+                with (folder / f"{number}.bin").open("wb") as file:
+                    file.truncate(size)
+    return project
+
+
+def cost_of_copying() -> None:
+    """What `--as` costs in a cluttered folder, beyond the same test with no copy."""
+    with chdir(cluttered_project()):
+        copying, plain, base = in_turns(
+            csp("test", "fold", "--as=input.txt", "--", "cksum", "input.txt"),
+            csp("test", "fold", "--", "cksum", "{}"),
+            ORDINARY,
+            statuses=(0, 1),
+        )
+    extra = Run(copying.seconds - plain.seconds, copying.mebibytes)
+    ratio("`csp test --as`: the copy, from a folder of 5 GB", extra, "ordinary", base, 2)
 
 
 def boards() -> None:

@@ -103,9 +103,10 @@ def _dots_of(rows: list[str], dot: str, picture: Picture) -> Iterator[Dots]:
 
 
 def _may_have_a_label(first: str, others: list[str]) -> bool:
-    is_longest = all(len(first) > len(row) for row in others)
+    widths = [len(row) for row in [first, *others]]
+    sticks_out = len(first) == max(widths) > min(widths)
     has_other_characters = not set(first) <= set("".join(others))
-    return is_longest or has_other_characters
+    return sticks_out or has_other_characters
 
 
 def _has_part_of_a_dot(rows: list[str], dot: str) -> bool:

@@ -102,7 +102,7 @@ class Marker:
             return [f"{start} {phrase}", *rows]
         distance = self.distance(part, answer)
         if distance:
-            return [f"{start} {normalised(answer)}, which is {distance}"]
+            return [f"{start} {wording.abridged(str(normalised(answer)))}, which is {distance}"]
         text = _as_text(answer)
         if self.wants_letters(part) and "\n" in text.strip():
             return [f"{start} output that ends like this", *wording.last_rows(text)]

@@ -15,11 +15,12 @@ def quoted_end(text: str) -> str:
     """Quote the end of a text, where its answer is, on one line and without any drawing."""
     lines = [line for line in text.splitlines() if any(map(str.isalnum, line))]
     words = " ".join(" ".join(lines or [text]).split())
-    if not words:
-        return "nothing"
-    if len(words) > EXCERPT_LENGTH:
-        return f"'...{words[-EXCERPT_LENGTH:]}'"
-    return f"'{words}'"
+    return f"'{abridged(words)}'" if words else "nothing"
+
+
+def abridged(text: str) -> str:
+    """A long text loses its start."""
+    return text if len(text) <= EXCERPT_LENGTH else f"...{text[-EXCERPT_LENGTH:]}"
 
 
 def last_rows(text: str) -> list[str]:

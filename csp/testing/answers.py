@@ -6,6 +6,7 @@ from typing import NamedTuple
 from csp.marking.labels import labelled_text, unclaimed_text
 from csp.marking.marker import Marker
 from csp.marking.output import codes_in, numbers_in, spells, without_asides, without_noise
+from csp.marking.slips import SIZED
 
 _KEPT_CHARACTERS = 5000  # of the end of an output, for quoting
 _PUNCTUATION_AFTER_LABEL = " :="
@@ -59,37 +60,43 @@ def _read_number(printed: str, marker: Marker, part: int) -> _Reading:
     if any(marker.expected(part) in values for values in numbers_in(text)):
         return _Reading(is_right=True)
 
-    numbers = numbers_in(without_asides(text))
-    if labelled:
-        candidates = [values[0] for values in numbers]
-    else:
-        candidates = _unlabelled_candidates(numbers, marker, part)
+    candidates = _likeliest_values(numbers_in(without_asides(text)), marker)
+    if not labelled:
+        candidates = _not_for_the_other_part(candidates, marker, part)
     meant = _number_meant(candidates, marker, part)
     given = _end_of(text) if meant is None else meant
     return _Reading(False, given, has_answer=bool(candidates))
 
 
-def _unlabelled_candidates(numbers: list[list[int]], marker: Marker, part: int) -> list[int]:
-    """The numbers that may be meant for this part, and not for the other."""
+def _likeliest_values(numbers: list[list[int]], marker: Marker) -> list[int]:
+    """For example, "852 759 724" is three numbers for a fold, and one for a jigsaw."""
+    digits_in_part_1 = len(str(marker.expected(1)))
+    values = []
+    for whole, *pieces in numbers:
+        is_far_too_long = len(str(whole)) > digits_in_part_1 + 2
+        values += pieces if pieces and is_far_too_long else [whole]
+    return values
+
+
+def _not_for_the_other_part(numbers: list[int], marker: Marker, part: int) -> list[int]:
+    """Of numbers that have no label, those that may be meant for this part."""
     other_answer = marker.expected(2 if part == 1 else 1)
-    candidates = [values[0] for values in numbers if other_answer not in values]
-    if marker.puzzle.kind == "jigsaw" and len(candidates) == len(numbers) == 2:
-        return [candidates[part - 1]]  # both answers are wrong, and they come in their order
-    return candidates
+    if other_answer in numbers:
+        return [number for number in numbers if number != other_answer]
+    if marker.puzzle.kind == "jigsaw" and len(numbers) == 2:
+        return [numbers[part - 1]]  # both answers are wrong, and they come in their order
+    return numbers
 
 
 def _number_meant(candidates: list[int], marker: Marker, part: int) -> int | None:
-    """The only candidate, or else the first that a slip explains.
-
-    A right program may print the dots after the last fold, say, and one slip gives that number
-    by its very nature. So such a number is taken only if a second slip gives it too.
-    """
+    """The only candidate, or else the first that a slip gives and a right program would not."""
     if len(candidates) == 1:
         return candidates[0]
-    rightly_printed = _numbers_on_the_way(marker)
+    innocent = _numbers_on_the_way(marker)
     for number in candidates:
-        slips_needed = 2 if number in rightly_printed else 1
-        if len(marker.slips_for(part, number)) >= slips_needed:
+        slips = marker.slips_for(part, number)
+        # A sheet sized from its dots often loses none, and so gives the count before the fold.
+        if SIZED in slips or (slips and number not in innocent):
             return number
     return None
 

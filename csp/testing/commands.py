@@ -96,9 +96,12 @@ class _PathMover:
         self._path = re.compile(rf"(?:{re.escape(str(copy.root))}|{_PATH_CHARACTER})+")
 
     def program(self, program: str) -> str:
-        """A program that the search path finds is installed, and runs where it is."""
+        """A program in another folder of the search path is installed, and runs where it is."""
         folder = os.path.dirname(program)
-        if not folder or (os.path.isabs(folder) and folder in os.get_exec_path()):
+        if not folder:
+            return program
+        search_path = {Path(each) for each in os.get_exec_path() if os.path.isabs(each)}
+        if Path(folder) in search_path - {self._copy.here}:
             return program
         return self._moved(program)
 
@@ -109,17 +112,24 @@ class _PathMover:
         return self._path.sub(lambda match: self._moved(match[0]), argument)
 
     def _moved(self, word: str) -> str:
-        is_absolute = os.path.isabs(word)
-        path = self._copy.in_project(word)
-        if path is None and is_absolute:
+        """A relative path leads into the copy as it is, but an absolute one must be changed."""
+        if not os.path.isabs(word):
+            path = self._copy.in_project(word) or Path(os.path.abspath(word))
+            return self._noted(path, word)
+        inside = self._copy.in_project(word)
+        if inside is None:
             return word
-        if path is None:
-            path = Path(os.path.abspath(word))
-        if os.path.exists(path):
-            if self._is_installed(path):
-                return str(path)
-            self.named.append(path)
-        return str(self._copy.place_of(path)) if is_absolute else word
+        trailing_slash = os.sep if word.endswith(os.sep) else ""
+        return self._noted(inside, f"{self._copy.place_of(inside)}{trailing_slash}")
+
+    def _noted(self, path: Path, name_in_copy: str) -> str:
+        """Note that the copy needs this path, and give the name by which the program finds it."""
+        if not os.path.exists(path):
+            return name_in_copy
+        if self._is_installed(path):
+            return str(path)
+        self.named.append(path)
+        return name_in_copy
 
     def _is_installed(self, path: Path) -> bool:
         """Whether it is a file of a virtual environment, which works only where it was made."""

@@ -2,13 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
-from csp.testing.survey import CAN_LINK, Survey, real_path, survey
-
-_PACKAGES = "node_modules"
+from csp.testing.survey import CAN_LINK, Survey, package_folder_of, real_path, survey
 
 
 class ProjectCopy:
@@ -37,36 +35,50 @@ class ProjectCopy:
         return None
 
     def fill(self, needed: Collection[Path], input_file: Path) -> None:
-        """Copy the `needed` paths whatever the budget, then what fits, but not the real input."""
-        needed_files = [path for path in needed if os.path.isfile(path)]
-        needed_folders = [path if os.path.isdir(path) else path.parent for path in needed]
-        starts = [self.here, *needed_folders, input_file.parent, *self.here.parents]
-        starts = [folder for folder in dict.fromkeys(starts) if folder.is_relative_to(self.root)]
-        found = survey(self.root, [folder for folder in starts if os.path.isdir(folder)])
-        large = _large_package_folders(found)
-
-        def is_copied(path: Path) -> bool:
-            return path != input_file and _package_folder_of(path) not in large
-
-        for folder in filter(is_copied, found.folders):
-            self.place_of(folder).mkdir(parents=True, exist_ok=True)
-        for link in filter(is_copied, found.inner_links):
-            self._link(link, self.place_of(real_path(link)))
-        for file in filter(is_copied, [*found.files, *needed_files]):
-            self._copy(file)
-        for folder in large:  # last, so that nothing of ours is written through these links
-            self._share_packages(folder)
+        """Copy the `needed` files whatever the budget, then what fits, but not the real input."""
+        needed = [path for path in needed if ".git" not in path.parts]
+        needed = [path for path in needed if not self._is_in_a_package(path)]
+        found = survey(self.root, self._starts([*needed, input_file]))
+        self._copy_all(found, is_wanted=lambda path: path != input_file)
+        for path in needed:
+            if os.path.isfile(path) and path != input_file:
+                self._copy_if_absent(path)
         if os.path.exists(self.root / ".git"):
             _make_empty_repository(self.place_of(self.root) / ".git")
-        self.incomplete = sorted(filter(is_copied, {*found.unwanted, *found.over_budget}))
+        self._add_packages(found.package_folders)
+        self.incomplete = sorted({*found.unwanted, *found.over_budget})
 
-    def _copy(self, file: Path) -> None:
-        """It keeps its time of change, by which a build tool tells what is up to date."""
+    def _starts(self, needed: Collection[Path]) -> list[Path]:
+        """The current folder, the folders of some paths, and those on the way up to the root."""
+        of_paths = [path if os.path.isdir(path) else path.parent for path in needed]
+        folders = dict.fromkeys([self.here, *of_paths, *self.here.parents])
+        return [each for each in folders if each.is_relative_to(self.root) and os.path.isdir(each)]
+
+    def _is_in_a_package(self, path: Path) -> bool:
+        return path.is_relative_to(self.root) and package_folder_of(path, self.root) is not None
+
+    def _add_packages(self, folders: list[Path]) -> None:
+        """Node's packages have a budget of their own. A part of a `node_modules` is of no use."""
+        found = survey(self.root, folders)
+        too_large = {package_folder_of(folder, self.root) for folder in found.over_budget}
+        self._copy_all(found, lambda path: package_folder_of(path, self.root) not in too_large)
+        for folder in folders:
+            if folder in too_large:  # this comes last, so that we write nothing through its links
+                self._share_packages(folder)
+
+    def _copy_all(self, found: Survey, is_wanted: Callable[[Path], bool]) -> None:
+        for folder in filter(is_wanted, found.folders):
+            self.place_of(folder).mkdir(parents=True, exist_ok=True)
+        for link in filter(is_wanted, found.inner_links):
+            self._link(link, self.place_of(real_path(link)))
+        for file in filter(is_wanted, found.files):
+            _copy_file(file, self.place_of(file))
+
+    def _copy_if_absent(self, file: Path) -> None:
         place = real_path(self.place_of(file))
-        with suppress(PermissionError, FileNotFoundError):  # the program cannot read it either
-            if not place.exists():
-                place.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(file, place)
+        if not place.exists():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            _copy_file(file, place)
 
     def _link(self, link: Path, target: Path) -> None:
         place = self.place_of(link)
@@ -78,18 +90,26 @@ class ProjectCopy:
         """Link each package of a `node_modules` that is too large to copy.
 
         The folder itself is the copy's own, so new packages and `node_modules/.cache` stay there.
+        Of its hidden entries, only `.bin` and `.pnpm` hold packages.
         """
         if not CAN_LINK:
             shutil.copytree(folder, self.place_of(folder), dirs_exist_ok=True)
             return
         for entry in folder.iterdir():
             target = real_path(entry)
-            if entry.name == ".bin" or entry.name.startswith("@"):  # it only groups others
+            only_groups_others = entry.name == ".bin" or entry.name.startswith("@")
+            if only_groups_others and entry.is_dir():
                 self._share_packages(entry)
-            elif target.is_relative_to(self.root) and _package_folder_of(target) is None:
+            elif target.is_relative_to(self.root) and not self._is_in_a_package(target):
                 self._link(entry, self.place_of(target))  # a package of the user's own
             elif entry.name == ".pnpm" or not entry.name.startswith("."):
                 self._link(entry, target)
+
+
+def _copy_file(file: Path, place: Path) -> None:
+    """The copy keeps the time of the last change, by which a build tool tells what is current."""
+    with suppress(PermissionError, FileNotFoundError):  # the program could not read it either
+        shutil.copy2(file, place)
 
 
 def _git_root(folder: Path) -> Path | None:
@@ -104,17 +124,3 @@ def _make_empty_repository(git_folder: Path) -> None:
     (git_folder / "objects").mkdir(parents=True, exist_ok=True)
     (git_folder / "refs").mkdir(exist_ok=True)
     (git_folder / "HEAD").write_text("ref: refs/heads/main\n")
-
-
-def _package_folder_of(path: Path) -> Path | None:
-    """The outermost `node_modules` that is or holds this path."""
-    if _PACKAGES not in path.parts:
-        return None
-    depth = path.parts.index(_PACKAGES)
-    return Path(*path.parts[: depth + 1])
-
-
-def _large_package_folders(found: Survey) -> set[Path]:
-    """Each `node_modules` that does not fit the budget. A part of one would be of no use."""
-    folders = {_package_folder_of(folder) for folder in found.over_budget}
-    return {folder for folder in folders if folder is not None}

@@ -12,7 +12,7 @@ _MOST_READ = 3000  # characters of a line, which may start with a long path
 # A line that names an error, such as "KeyError: 7" or "thread 'main' panicked at a.rs:2:5:".
 _NAMES_AN_ERROR = re.compile(r"(?!\s).*(error|exception|panic|fatal|assert|fault)", re.IGNORECASE)
 # What runtimes add around an error: an indented stack, a line of marks, a version or advice.
-_BOILERPLATE = re.compile(r"\s|\W*$|Node\.js v|note: ")
+_BOILERPLATE = re.compile(r"\s|\W*$|Node\.js v|note: |stack backtrace:")
 # A place in the source, as each language writes it.
 _PLACE = re.compile(
     r"""

@@ -15,10 +15,11 @@ from pathlib import Path
 
 # These keep a copy within two ordinary solves, as the benchmark shows.
 MOST_FOLDERS = 1000
-MOST_FILES = 3000
-MOST_BYTES = 128 * 2**20
+MOST_FILES = 2500
+MOST_BYTES = 64 * 2**20
 _MOST_NAMES = 200_000  # that are read from the folders
 
+_PACKAGES = "node_modules"
 _SYSTEM_FOLDERS = (Path("/proc"), Path("/sys"), Path("/dev"))  # reading their files may block
 # A symbolic link needs a privilege on Windows, so there we copy what it leads to.
 CAN_LINK = sys.platform != "win32"
@@ -32,6 +33,7 @@ class Survey:
     files: list[Path] = field(default_factory=list)
     inner_links: list[Path] = field(default_factory=list)  # they lead to a place in the project
     unwanted: list[Path] = field(default_factory=list)  # environments and caches
+    package_folders: list[Path] = field(default_factory=list)  # met, and not entered
     over_budget: set[Path] = field(default_factory=set)  # folders that will lack something
 
 
@@ -56,6 +58,14 @@ def survey(root: Path, starts: Sequence[Path]) -> Survey:
 def is_environment(folder: Path) -> bool:
     """Whether it is a virtual environment of Python or of conda."""
     return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
+
+
+def package_folder_of(path: Path, root: Path) -> Path | None:
+    """The outermost `node_modules` of the project that is or holds this path."""
+    parts = path.relative_to(root).parts
+    if _PACKAGES not in parts:
+        return None
+    return root.joinpath(*parts[: parts.index(_PACKAGES) + 1])
 
 
 def _is_unwanted(folder: Path) -> bool:
@@ -83,13 +93,8 @@ def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_G
         if folder in visited:
             continue
         visited.add(folder)
-        if _is_inner_link(folder, root):
-            found.inner_links.append(folder)
+        if not _enters(folder, root, starts, found):
             continue
-        if folder not in starts and _is_unwanted(folder):
-            found.unwanted.append(folder)
-            continue
-        found.folders.append(folder)
         subfolders, names_by_suffix = _listing(folder)
         names_read += len(subfolders)
         for name in subfolders[:MOST_FOLDERS]:
@@ -99,8 +104,23 @@ def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_G
         for names in names_by_suffix.values():
             groups.append(_Group(crowd * len(names), folder, names))
             names_read += len(names)
-    found.over_budget.update(folder.parent for _, folder in waiting if folder not in visited)
+    found.over_budget.update(folder for _, folder in waiting if folder not in visited)
     return groups
+
+
+def _enters(folder: Path, root: Path, starts: Sequence[Path], found: Survey) -> bool:
+    """Note what kind of folder it is, and say whether the search goes into it."""
+    is_start = folder in starts
+    if _is_inner_link(folder, root):
+        found.inner_links.append(folder)
+    elif not is_start and _is_unwanted(folder):
+        found.unwanted.append(folder)
+    elif not is_start and folder == package_folder_of(folder, root):
+        found.package_folders.append(folder)
+    else:
+        found.folders.append(folder)
+        return True
+    return False
 
 
 def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:

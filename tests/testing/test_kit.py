@@ -1,24 +1,22 @@
 """The kit finds each slip, and `--mine` names it."""
 
-import os
-import sys
 from functools import partial
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from hypothesis import find, given, settings
-from support import INPUTS, REPORTED, needs_posix
+from support import INPUTS, REPORTED
 from testing import slipped
 
 import csp
 from csp import testing
-from csp.jigsaw.puzzle.monsters import SEA_MONSTER, best_hunt, joined
+from csp.base.grid import EAST, NORTH, SOUTH, WEST
+from csp.jigsaw.puzzle.monsters import SEA_MONSTER, best_hunt, hunt, joined
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 
 SLIPS = [
     ("jigsaw", "overlap", "monsters-overlap", "monsters overlap"),
-    ("jigsaw", "unflipped", "", "8 orientations"),
+    ("jigsaw", "unflipped", "one-way-round", "8 orientations"),
     ("jigsaw", "last line", "monsters-on-the-rim", "last row or column"),
     ("jigsaw", "one a row", "two-in-a-row", "share a row"),
     ("jigsaw", "borders", "monster-across-seams", "borders"),
@@ -30,10 +28,12 @@ SLIPS = [
     ("fold", "middle", "far-from-the-middle", "middle"),
 ]
 JIGSAWS = testing.cases("jigsaw")
+FAIR_JIGSAWS = [case for case in JIGSAWS if case.fair]
 
 
-def script(code):
-    return ["--", sys.executable, "-S", "-c", code]
+def case_named(kind, name):
+    [case] = [case for case in testing.cases(kind) if case.name == name]
+    return case
 
 
 @pytest.mark.parametrize("kind", ["jigsaw", "fold"])
@@ -46,14 +46,9 @@ def test_the_solvers_are_right_but_for_their_slips(kind):
 @pytest.mark.parametrize(("kind", "slip", "name", "words"), SLIPS)
 def test_a_slip_is_caught_by_its_case_and_named(cli, file, kind, slip, name, words):
     solver = partial(getattr(slipped, kind), slip=slip)
-    [(case, wrong), *_] = [
-        (case, answer)
-        for case in testing.cases(kind)
-        if name in case.name and (name or case.fair)
-        for answer in solver(case.text)
-        if answer not in (case.part1, case.part2, None)
-    ]
-    with pytest.raises(AssertionError, match=f"likely slip: .*{words}"):
+    case = case_named(kind, name)
+    wrong = next(each for each in solver(case.text) if each not in (case.part1, case.part2))
+    with pytest.raises(AssertionError, match=f"way.*: .*{words}"):
         testing.assert_solves(solver, case)
     mine = cli("solve", file(case.text), "--mine", wrong, "--json").json["mine"]
     assert mine["right"] is False
@@ -66,21 +61,32 @@ def test_a_case_has_one_layout_which_is_the_planted_one(case):
     assert csp.verify(case.puzzle, case.layout)
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in JIGSAWS if case.fair], ids=lambda case: case.name
-)
+@pytest.mark.parametrize("case", FAIR_JIGSAWS, ids=lambda case: case.name)
 def test_a_fair_jigsaw_could_be_a_real_input(case):
     result = csp.solve(case.puzzle, solver="greedy", check=False)
     assert (result.size, result.warnings) == ((12, 12), [])
     assert 15 <= result.monsters <= 43
     assert all(1000 <= id <= 9999 for id in case.puzzle.by_id)
     assert_keep_apart(result)
-    assert len({row for row, _ in result.sightings}) < result.monsters
+    rows, cols = zip(*result.sightings, strict=True)
+    assert len(set(rows)) < result.monsters
+    assert (min(rows), max(rows), min(cols), max(cols)) == (1, 91, 1, 74)
+    headless = hunt(result.picture, SEA_MONSTER[1:])
+    assert sum(len(each.sightings) for each in headless) == result.monsters
+
+
+@pytest.mark.parametrize("which", range(4))
+def test_whichever_corner_a_program_starts_from_it_meets_all_four_ways(which):
+    ways = set()
+    for case in FAIR_JIGSAWS:
+        corners = [sides for sides in case.puzzle.unmatched.values() if len(sides) == 2]
+        ways.add(tuple(corners[which]))
+    assert ways == {(NORTH, EAST), (EAST, SOUTH), (SOUTH, WEST), (NORTH, WEST)}
 
 
 def assert_keep_apart(result):
     side = len(result.picture)
-    assert all(0 < row < side - 3 and 0 < col < side - 20 for row, col in result.sightings)
+    assert all(0 < row < side - 4 and 0 < col < side - 21 for row, col in result.sightings)
     for (row, col), (other_row, other_col) in combinations(result.sightings, 2):
         assert abs(row - other_row) >= 3 or abs(col - other_col) >= 20
 
@@ -113,9 +119,63 @@ def test_sheets_shrink_to_a_handful_of_dots():
     assert len(least.puzzle.dots) <= 11
 
 
-def test_a_function_may_expect_any_ending():
-    case = testing.cases("fold")[0]
-    testing.assert_solves(lambda text: (case.part1 * text[-1].isdigit(), None), case)
+class TestAssertSolves:
+    CASE = testing.cases("fold")[0]
+
+    def test_a_function_may_expect_any_ending(self):
+        def picky(text):
+            if text.endswith("\n"):
+                raise ValueError("an empty line")
+            return self.CASE.part1, None
+
+        testing.assert_solves(picky, self.CASE)
+
+    def test_the_error_that_came_furthest_is_shown_with_its_place(self):
+        def picky_and_broken(text):
+            if text.endswith("\n"):
+                raise ValueError("an empty line")
+            raise KeyError("no such fold")
+
+        with pytest.raises(AssertionError, match=r"no such fold'\) at test_kit.py, line \d+"):
+            testing.assert_solves(picky_and_broken, self.CASE)
+
+    def test_one_part_alone(self):
+        picture = csp.solve(self.CASE.puzzle).picture
+        testing.assert_solves(lambda text: 749, self.CASE, part=1)
+        testing.assert_solves(lambda text: "PAPERCUE", self.CASE, part=2)
+        testing.assert_solves(lambda text: picture, self.CASE, part=2)
+        with pytest.raises(AssertionError, match="part 2: expected PAPERCUE, got '749'"):
+            testing.assert_solves(lambda text: 749, self.CASE, part=2)
+
+    @pytest.mark.parametrize(
+        ("returned", "part", "advice"),
+        [(749, None, "give part=1"), ((749, None), 1, "answer alone"), (None, 2, "answer alone")],
+    )
+    def test_a_value_of_the_wrong_shape_is_explained(self, returned, part, advice):
+        with pytest.raises(AssertionError, match=advice):
+            testing.assert_solves(lambda text: returned, self.CASE, part=part)
+
+    @pytest.mark.parametrize(
+        ("arguments", "cause"),
+        [
+            ((CASE, len), "first argument is of type Case"),
+            ((len, CASE.text), "second argument is of type str"),
+            ((len, CASE.puzzle), "second argument is of type Sheet"),
+            ((len, [CASE]), "second argument is of type list"),
+            ((len, CASE, 3), "part must be 1 or 2"),
+            ((len, CASE, True), "part must be 1 or 2"),
+            ((len, csp.generate.pieces(2), 2), "no part 2"),
+        ],
+    )
+    def test_a_wrong_argument_is_explained(self, arguments, cause):
+        with pytest.raises(csp.InputError, match=cause):
+            testing.assert_solves(*arguments)
+
+    @pytest.mark.parametrize("name", ["real-size", "past-zero"])
+    def test_it_says_when_no_real_input_is_like_the_case(self, name):
+        with pytest.raises(AssertionError) as caught:
+            testing.assert_solves(lambda text: (1, None), case_named("fold", name))
+        assert ("no real input" in str(caught.value)) == (name == "past-zero")
 
 
 class TestMine:
@@ -135,17 +195,20 @@ class TestMine:
         flags = ["solve", INPUTS / "jigsaw.txt", "--mine", 243291355454808, "--mine"]
         assert cli(*flags, 1896, "--json").json["mine"] == {"right": True, "hint": None}
         assert cli(*flags, 1896).out.count("is right for part") == 2
-        assert cli(*flags, 27, "--json").json["mine"]["hint"].startswith("the count of monsters")
+        assert "the count of monsters" in cli(*flags, 27, "--json").json["mine"]["hint"]
 
     @pytest.mark.parametrize(
         ("answer", "says"),
         [
             (243291355454808 % 2**32, "32 bits"),
             (7752 + 2269 + 4313 + 3207, "added"),
-            (1896 + 26 * 15, "15 too high for each of 26 missed monsters"),
+            (1896 + 26 * 15, "is 390 too high, as if 26 monsters were missed.\n"),
+            (1896 - 15, "is 15 too low, as if one monster too many was counted.\n"),
+            (2301, "405 too high, as if 27 monsters were missed. One way to get that: no monster"),
+            (1897, "for part 2, 1897 is 1 too high, and no known slip gives it"),
         ],
     )
-    def test_more_slips(self, cli, answer, says):
+    def test_the_fact_comes_first_and_a_slip_is_only_offered(self, cli, answer, says):
         assert says in cli("solve", INPUTS / "jigsaw.txt", "--mine", answer).out
 
     def test_a_layout_that_is_just_as_good_gives_a_right_answer(self, cli):
@@ -180,60 +243,10 @@ class TestMine:
         assert run.json["mine"] == {"right": False, "hint": None}
 
     def test_it_says_when_monsters_overlap(self, cli, file):
-        [case] = [case for case in JIGSAWS if case.name == "monsters-overlap"]
+        case = case_named("jigsaw", "monsters-overlap")
         assert "monsters overlap" in cli("solve", file(case.text), "--mine", 1).err
 
     @pytest.mark.parametrize("answer", [46, 61, 76])
     def test_any_layouts_answer_is_right(self, cli, answer):
         run = cli("solve", REPORTED / "monsters-choose-3x6.txt", "--mine", answer, "--json")
         assert run.json["mine"]["right"] is True
-
-
-@needs_posix
-class TestPrograms:
-    def test_the_rust_extension_passes_part_1(self, cli):
-        pytest.importorskip("advent_of_code")
-        for kind, day in (("jigsaw", "2020, 20"), ("fold", "2021, 13")):
-            code = f"import advent_of_code as a; print(a.solve({day}, 1, open(0).read().strip()))"
-            run = cli("test", kind, "--part", 1, "--", sys.executable, "-c", code)
-            assert run.status == 0, run.out
-
-    def test_a_wrong_program_gets_checkpoints_a_slip_and_its_input(self, cli):
-        code = "import sys; print(open(sys.argv[1]).read().count(','))"
-        run = cli("test", "fold", "--json", *script(code), "{}")
-        first, case = run.objects[0], testing.cases("fold")[0]
-        assert run.status == 1
-        assert first["passed"] is False
-        assert first["expected"]["dots"][0] == case.part1
-        assert "counted twice" in first["hint"]
-        assert Path(first["input"]).read_text() == case.text
-
-    def test_a_picture_passes_for_the_letters(self, cli):
-        rows = csp.solve(testing.cases("fold")[0].puzzle).picture
-        drawn = "\n".join(row.replace("#", "\u2588\u2588").replace(".", "  ") for row in rows)
-        run = cli("test", "fold", "--part", 2, "--json", *script(f"print({drawn!r})"))
-        assert [each["passed"] for each in run.objects[:2]] == [True, False]
-
-    @pytest.mark.parametrize(
-        ("code", "fault"),
-        [
-            ("raise SystemExit('no luck')", "status 1, saying 'no luck'"),
-            ("while True: print('x' * 999)", "more than 1,048,576 bytes"),
-            ("import time; time.sleep(99)", "did not end within 0.3 s; --time-limit"),
-        ],
-    )
-    def test_a_program_that_misbehaves_fails(self, cli, code, fault):
-        run = cli("test", "fold", "--time-limit", 0.3 if "sleep" in code else 30, *script(code))
-        assert run.status == 1
-        assert fault in run.out
-
-    def test_no_process_is_left_behind(self, cli, tmp_path):
-        os.mkfifo(pipe := tmp_path / "pipe")
-        held = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
-        cli("test", "fold", "--", "sh", "-c", f"exec 3>{pipe}; sleep 999 &")
-        os.set_blocking(held, True)
-        assert os.read(held, 1) == b""  # the end comes only when every writer is gone
-        os.close(held)
-
-    def test_a_missing_program_is_bad_input(self, cli):
-        assert cli("test", "fold", "--", "no-such-program").status == 2

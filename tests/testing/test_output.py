@@ -1,20 +1,31 @@
 """Answers count however they are printed, and a label binds."""
 
+from dataclasses import replace
+
 import pytest
 
 import csp
 from csp import testing
-from csp.marking.output import numbers_in, said_for, spells, without_noise
+from csp.marking.output import spells
+from csp.testing.answers import wrong_answers
+from csp.testing.expectations import marker_for
 
 ONE, TWO = 20033377297069, 2084
 CASE = testing.cases("fold")[0]
 PICTURE = csp.solve(CASE.puzzle).picture
+FOLD_MARKER = marker_for(CASE)
+SMALL_MARKER = marker_for(csp.generate.jigsaw(3))
+JIGSAW_MARKER = replace(SMALL_MARKER, result=replace(SMALL_MARKER.result, part1=ONE, part2=TWO))
 
 
-def passed(output):
-    texts = (said_for(part, without_noise(output)) for part in (1, 2))
-    pairs = zip(texts, (ONE, TWO), strict=True)
-    return [any(answer in each for each in numbers_in(text)) for text, answer in pairs]
+def passed(output, errors=""):
+    wrong = wrong_answers(output, errors, JIGSAW_MARKER, [1, 2])
+    return [1 not in wrong, 2 not in wrong]
+
+
+def fold_facts(output, part):
+    wrong = wrong_answers(output, "", FOLD_MARKER, [part])
+    return FOLD_MARKER.facts(part, wrong[part])
 
 
 @pytest.mark.parametrize(
@@ -38,6 +49,12 @@ def passed(output):
         f"Part 1: 20899048083289\nPart 2: 273\nPart 1: {ONE}\nPart 2: {TWO}",
         f"Day 20, part 1: the product is {ONE} (12 ms)\nPart 2: 27 monsters\nso {TWO}",
         f"The answer a program gives is {ONE}, and then {TWO}",
+        f"{ONE}\nPart 1 took: 0.003\n{TWO}\nPart 2 took: 1.003",
+        f"{ONE} {TWO}\nPart 1 time (ms): 12\nPart 2 elapsed 0:00:01",
+        f"part 1-{ONE}\npart 2-{TWO}",
+        f"Part 1 of day 20, 2020\n{ONE}\nPart 2 of day 20, 2020\n{TWO}",
+        f"Part 1: corners 1951 3079 2971 1171\ntheir product is {ONE}\nPart 2: {TWO} tiles",
+        f"{ONE}\nThe answer I found is {TWO}",
     ],
 )
 def test_right_answers(output):
@@ -52,12 +69,39 @@ def test_right_answers(output):
         (f"Part 1:\n{TWO}\nPart 2:\n{ONE}", [False, False]),
         (f"p1={TWO} p2={ONE}", [False, False]),
         (f"Part 1: {ONE}\nPart 2: 2099\ndebug {TWO}", [True, False]),
+        (f"debug {ONE} {TWO}\nPart 1 = 98 (3ms)\nPart 2 answer is 99", [False, False]),
+        (f"Part 1 gives 98 in 0.25\ndebug {ONE}\nPart 2 -> 99, I hope\n{TWO}", [False, False]),
         (f"Part 1: {TWO}", [False, False]),
         (f"{ONE}7 {TWO}.5 0.{TWO} -{TWO} x{TWO} {TWO} ms", [False, False]),
     ],
 )
 def test_wrong_answers(output, parts):
     assert passed(output) == parts
+
+
+@pytest.mark.parametrize(
+    ("output", "errors", "parts"),
+    [
+        ("", f"{ONE} {TWO}", [True, True]),
+        (f"{ONE}", f"{TWO}", [True, True]),
+        ("Day 20: read 144 tiles in 3 ms", f"Part 1: {ONE}\nPart 2: {TWO}", [True, True]),
+        (f"{ONE} 2099", f"debug {TWO}", [True, False]),
+        (f"{ONE} {TWO}", "Part 1: 1\nPart 2: 2", [True, True]),
+    ],
+)
+def test_standard_error_counts_only_if_the_output_has_no_answer(output, errors, parts):
+    assert passed(output, errors) == parts
+
+
+def test_the_end_of_long_output_is_quoted():
+    [fact] = fold_facts("at step 5\n" * 500 + "so we have 7 or 9\n" + drawn("#", "."), part=1)
+    assert fact.startswith("part 1: expected 749, got '...")
+    assert fact.endswith("so we have 7 or 9'")
+
+
+def test_a_count_that_a_right_program_prints_is_not_taken_for_the_answer():
+    counts = f"{len(CASE.puzzle.dots)} 750 {FOLD_MARKER.result.dots[-1]}"
+    assert fold_facts(counts, part=1) == [f"part 1: expected 749, got '{counts}'"]
 
 
 def drawn(ink, paper, between="\n"):
@@ -74,6 +118,7 @@ DRAWINGS = {
     "colour alone": drawn("\x1b[47m \x1b[0m", "\x1b[40m \x1b[0m"),
     "truth": str([[x == "#" for x in row] for row in PICTURE]),
     "one list of strings": str(PICTURE).replace(", ", ",\n "),
+    "label with no colon": "letters " + drawn("#", "."),
     "label with the ink in it": "Part 1 = 7, part 2: " + drawn("1", "0"),
     "half blocks": "\n".join(
         "".join(HALVES[a + b] for a, b in zip(*PICTURE[k : k + 2], strict=True)) for k in (0, 2, 4)
@@ -88,13 +133,29 @@ def test_a_drawing_in_any_style(style):
 
 @pytest.mark.parametrize("row", range(6))
 def test_one_wrong_dot_is_marked(row):
-    spoilt = [
-        line[:-1] + "#."[line[-1] == "#"] if k == row else line for k, line in enumerate(PICTURE)
-    ]
-    with pytest.raises(AssertionError, match=r"ours +yours") as caught:
-        testing.assert_solves(lambda text: (None, spoilt), CASE)
-    shown = str(caught.value).splitlines()[3:9]
-    assert [line[-1] in "+-" for line in shown] == [k == row for k in range(6)]
+    spoilt = list(PICTURE)
+    had_a_dot = spoilt[row].endswith("#")
+    spoilt[row] = spoilt[row][:-1] + ("." if had_a_dot else "#")
+    _, _, *shown = fold_facts("\n".join(spoilt), part=2)
+    marks = [line.split()[0] for line in shown]
+    assert marks[row] == PICTURE[row][:-1] + ("-" if had_a_dot else "+")
+    assert marks[:row] + marks[row + 1 :] == [*PICTURE[:row], *PICTURE[row + 1 :]]
+
+
+def test_a_wrong_drawing_is_shown_as_it_was_printed():
+    smeared = [(row + ".").replace("#.", "##").replace("#", "x") for row in PICTURE]
+    headline, _, *shown = fold_facts("\n".join(["749", *smeared]), part=2)
+    assert headline.endswith("67 dots too many and none missing")
+    assert [line.split()[1] for line in shown] == smeared
+
+
+def test_a_drawing_that_is_too_tall_is_shown_whole():
+    tall = [row[::-1] for row in [*PICTURE, *PICTURE]]
+    assert fold_facts("\n".join(tall), part=2)[1:] == tall
+
+
+def test_what_is_no_drawing_to_us_is_shown_too():
+    assert fold_facts("#.#\n.#.\n", part=2)[1:] == ["#.#", ".#."]
 
 
 def test_letters():

@@ -1,32 +1,55 @@
 """`csp test` gives the site's verdict on programs as people write them, and a true diagnosis."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import CSP, needs_posix
+from support import CSP, ROOT, needs_posix
 
 import csp
 from csp import testing
+from csp.testing.expectations import marker_for
+from csp.testing.outcomes import Outcome, slip_lines
+from csp.testing.programs import Execution
 
 pytestmark = needs_posix
 
 PROGRAMS = Path(__file__).parent / "programs"
 PYTHON = [sys.executable, "-S"]
-RIGHT = {
-    "jigsaw": "needs-blank-line needs-no-newline only-12x12 not-the-rim separators",
-    "fold": "right needs-no-newline x-ink emoji ansi digits lists label-on-first-row",
-}
+RIGHT = [
+    ("jigsaw", "needs-blank-line"),
+    ("jigsaw", "needs-no-newline"),
+    ("jigsaw", "not-the-rim"),
+    ("fold", "right"),
+    ("fold", "needs-no-newline"),
+    ("fold", "x-ink"),
+    ("fold", "emoji"),
+    ("fold", "ansi"),
+    ("fold", "digits"),
+    ("fold", "lists"),
+    ("fold", "label-on-first-row"),
+]
+# A script that starts with this has the input in `text`, and part 1 of the fold in `count`.
+COUNTING = (PROGRAMS / "count.py").read_text().removesuffix("print(count)\n")
+
+
+def script(code):
+    return ["--", *PYTHON, "-c", code]
+
+
+def smallest_input(run):
+    return Path(re.search("The smallest failing input: (.*)", run.out)[1])
 
 
 def verdict(cli, kind, variant, *flags):
     return cli("test", kind, *flags, "--", *PYTHON, PROGRAMS / f"{kind}.py", variant)
 
 
-@pytest.mark.parametrize(("kind", "variant"), [(k, x) for k in RIGHT for x in RIGHT[k].split()])
+@pytest.mark.parametrize(("kind", "variant"), RIGHT)
 def test_a_right_program_passes(cli, kind, variant):
     run = verdict(cli, kind, variant)
     assert run.status == 0, run.out
@@ -41,28 +64,47 @@ def test_a_right_program_passes(cli, kind, variant):
         ("jigsaw", "three-turns", "no monster was found", 108),
         ("jigsaw", "int32", "32 bits", 108),
         ("jigsaw", "labels-swapped", "swapped", 108),
-        ("jigsaw", "debug-line", "15 too high for 1 missed monster", 432),
         ("fold", "short-in-y", "sized from its dots", 130),
         ("fold", "upside-down", "upside down", 130),
     ],
 )
 def test_a_wrong_program_fails_by_its_slip_on_a_small_input(cli, kind, variant, slip, most_lines):
     run = verdict(cli, kind, variant)
-    cases, _, smallest = run.out.partition("The smallest failing input: ")
     assert run.status == 1
-    assert slip in cases
-    assert slip in smallest or variant == "debug-line"
-    assert "flip" not in run.out
-    path = Path(smallest.splitlines()[0])
-    assert len(path.read_text().splitlines()) <= most_lines or variant == "debug-line"
+    assert re.search(f"likely slip: .*{slip}", run.out)
+    assert run.out.count("FAIL") == 1
+    assert len(smallest_input(run).read_text().splitlines()) <= most_lines
+
+
+def test_a_slip_that_other_cases_speak_against_is_not_named(cli):
+    run = verdict(cli, "jigsaw", "debug-line")
+    assert "which is 15 too high, as if one monster was missed" in run.out
+    assert "12 more cases failed like real-size" in run.out
+    assert "slip" not in run.out
+    assert "way to get" not in run.out
+
+
+def test_a_slip_that_one_case_shows_is_not_called_likely():
+    case = testing.cases("fold")[0]
+    wrong = {1: len(case.puzzle.dots)}
+    outcome = Outcome(case, case.text, marker_for(case), Execution("", "", None, True), wrong)
+    assert slip_lines(outcome, [outcome]) == [
+        "part 1, one way to get that: dots that land on one another were counted twice"
+    ]
+
+
+def test_a_slip_is_found_among_the_counts_after_every_fold(cli):
+    code = (ROOT / "inputs/experiments/my_fold.py").read_text() + "print(500, 400, 300)"
+    run = cli("test", "fold", "--part", 1, *script(code))
+    assert "expected 708, got 852" in run.out
+    assert "likely slip: the sheet was sized" in run.out
 
 
 def test_other_cases_tell_slips_apart_and_a_sheet_shrinks_to_a_few_dots(cli):
     run = cli("test", "fold", "--part", 1, "--", *PYTHON, "inputs/experiments/my_fold.py")
     assert "sized from its dots" in run.out
     assert "counted twice" not in run.out
-    smallest = run.out.partition("The smallest failing input: ")[2].splitlines()[0]
-    assert len(csp.read(smallest).dots) <= 3
+    assert len(csp.read(smallest_input(run)).dots) <= 3
 
 
 def test_all_says_whether_a_real_input_could_show_a_failure(cli):
@@ -77,70 +119,126 @@ def test_the_note_is_in_the_json(cli):
     assert verdict(cli, "fold", "right", "--json").objects[0]["note"] is None
 
 
-def test_a_fixed_name(cli, tmp_path, monkeypatch):
-    (tmp_path / "data").mkdir()
-    (own := tmp_path / "data/day13.txt").write_text(testing.cases("fold")[-3].text)
-    (tmp_path / "mine.py").write_text((PROGRAMS / "fold.py").read_text())
-    before = own.stat()
-    monkeypatch.chdir(tmp_path / "data")
-    assert (
-        cli(
-            "test", "fold", "--as", "data/day13.txt", "--", *PYTHON, "../mine.py", "fixed-name"
-        ).status
-        == 0
-    )
-    monkeypatch.chdir(tmp_path)
-    command = ["--", *PYTHON, "mine.py", "fixed-name"]
-    assert cli("test", "fold", "--as", "data/day13.txt", *command).status == 0
-    assert own.stat() == before
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["data", "day13.txt", "mine.py"]
-    assert "seems not to read our input; give --as" in cli("test", "fold", *command).out
-    own.unlink()
-    assert "--as" in cli("test", "fold", "--json", *command).objects[0]["hint"]
+def test_the_rust_extension_passes_part_1(cli):
+    pytest.importorskip("advent_of_code")
+    for kind, day in (("jigsaw", "2020, 20"), ("fold", "2021, 13")):
+        code = f"import advent_of_code as a; print(a.solve({day}, 1, open(0).read().strip()))"
+        run = cli("test", kind, "--part", 1, "--", sys.executable, "-c", code)
+        assert run.status == 0, run.out
 
 
-@pytest.mark.parametrize("name", ["/input.txt", "../input.txt", "a/../../b", ".", ""])
-def test_a_name_outside_the_folder_is_refused(cli, name):
-    assert cli("test", "fold", "--as", name, "--", "true").status == 2
+def test_a_wrong_program_gets_checkpoints_a_slip_and_its_input(cli):
+    code = "import sys; print(open(sys.argv[1]).read().count(','))"
+    run = cli("test", "fold", "--json", *script(code), "{}")
+    first, case = run.objects[0], testing.cases("fold")[0]
+    assert run.status == 1
+    assert first["passed"] is False
+    assert first["expected"]["dots"][0] == case.part1
+    assert "counted twice" in first["hint"]
+    assert Path(first["input"]).read_text() == case.text
+
+
+def test_a_picture_passes_for_the_letters(cli):
+    rows = csp.solve(testing.cases("fold")[0].puzzle).picture
+    drawn = "\n".join(row.replace("#", "\u2588\u2588").replace(".", "  ") for row in rows)
+    run = cli("test", "fold", "--part", 2, "--json", *script(f"input(); print({drawn!r})"))
+    assert [each["passed"] for each in run.objects[:2]] == [True, False]
+
+
+def test_a_program_may_print_the_whole_sheet(cli):
+    code = COUNTING + "print(('.' * 1311 + '\\n') * 895, count)"
+    assert cli("test", "fold", "--part", 1, *script(code)).status == 0
 
 
 @pytest.mark.parametrize(
-    ("errors", "why"),
+    ("code", "fault"),
     [
-        (
-            "a.js:3\nx.y\n  ^\n\nTypeError: no y\n    at a.js:3\n\nNode.js v20.1.0",
-            "TypeError: no y'",
-        ),
-        (
-            "thread 'main' panicked at a.rs:2:5:\nno dots\nnote: run with RUST_BACKTRACE=1",
-            "no dots",
-        ),
-        ("Illegal division by zero at a.pl line 4.", "a.pl line 4"),
+        ("raise SystemExit('no luck')", "status 1, saying 'no luck'"),
+        ("while True: print('x' * 999)", "more than 1 MiB"),
+        ("import time; time.sleep(99)", "did not end within 0.2 s; --time-limit"),
     ],
 )
-def test_a_crash_is_followed_by_why_and_by_no_guess(cli, errors, why):
-    run = cli("test", "fold", "--", *PYTHON, "-c", f"open(0).read(); raise SystemExit({errors!r})")
-    assert why in run.out
-    assert not any(word in run.out for word in ("Node.js", "note:", "slip", "built to", "--as"))
+def test_a_program_that_misbehaves_fails(cli, monkeypatch, code, fault):
+    monkeypatch.setattr("csp.testing.programs.MOST_OUTPUT_MIB", 1)
+    run = cli("test", "fold", "--time-limit", 0.2 if "sleep" in code else 30, *script(code))
+    assert run.status == 1
+    assert run.out.count(fault) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, getattr(signal, "SIGHUP", 1), signal.SIGINT])
-def test_a_signal_ends_the_program_too(tmp_path, number):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    command = [
-        *CSP,
-        "test",
-        "fold",
-        "--time-limit=999",
-        "--",
-        "sh",
-        "-c",
-        f"exec >{pipe}; sleep 60; echo survived",
-    ]
+def test_a_missing_program_is_bad_input(cli):
+    assert cli("test", "fold", "--", "no-such-program").status == 2
+
+
+@pytest.mark.parametrize(
+    ("later", "fault"),
+    [
+        ("raise SystemExit('no corner')", "saying 'no corner'"),
+        ("raise KeyError('no corner')", "at mine.py, line 3, saying 'KeyError"),
+        ("import time; time.sleep(99)", "did not end within"),
+    ],
+)
+def test_the_failure_that_got_furthest_is_shown(cli, monkeypatch, file, later, fault):
+    monkeypatch.setattr("csp.cli.test.cases", lambda kind: testing.cases(kind)[:2])
+    program = file(f"text = open(0).read()\nassert text[-1].isdigit(), 'picky'\n{later}", "mine.py")
+    run = cli("test", "fold", "--time-limit", 1 if "sleep" in later else 30, "--", *PYTHON, program)
+    assert fault in run.out
+    assert "picky" not in run.out
+
+
+def test_a_slow_first_run_is_not_blamed_on_the_ending(cli, tmp_path):
+    built = tmp_path / "built"
+    command = f'if [ ! -e {built} ]; then touch {built}; sleep 99; fi; exec "$@"'
+    counter = [*PYTHON, PROGRAMS / "count.py"]
+    run = cli(
+        "test", "fold", "--part=1", "--time-limit=2", "--", "sh", "-c", command, "-", *counter
+    )
+    assert run.status == 0
+    assert "Note" not in run.out
+
+
+def test_a_program_that_opens_a_file_of_its_own_is_told_so_at_once(cli):
+    run = verdict(cli, "fold", "fixed-name")
+    assert run.status == 1
+    assert "give --as NAME" in run.out
+    assert "several-folds" not in run.out
+    assert "give --as NAME" in verdict(cli, "fold", "fixed-name", "--json").json["hint"]
+
+
+@pytest.mark.parametrize("reading", ["open(0).read()", "open(sys.argv[1]).read()"])
+def test_a_constant_answer_does_not_show_that_the_input_was_ignored(cli, reading):
+    path = ["{}"] if "argv" in reading else []
+    run = cli("test", "fold", *script(f"import sys; {reading}; print(0)"), *path)
+    assert "0 of 6 cases passed" in run.out
+    assert "--as" not in run.out
+
+
+def test_no_process_is_left_behind(cli, tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    cli("test", "fold", "--", "sh", "-c", f"exec 3>{pipe}; sleep 999 & echo started >&3")
+    os.set_blocking(reader, True)
+    with open(reader) as held:
+        assert "started" in held.read()  # the reading ends only when every writer is gone
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_ends_the_program_and_removes_the_copy(tmp_path, name):
+    number = getattr(signal, name)
+    pipe, project, scratch = tmp_path / "pipe", tmp_path / "project", tmp_path / "scratch"
+    os.mkfifo(pipe)
+    project.mkdir()
+    scratch.mkdir()
+    program = ["sh", "-c", f"exec >{pipe}; sleep 60; echo survived"]
     with subprocess.Popen(
-        command, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+        [*CSP, "test", "fold", "--as=input.txt", "--time-limit=999", "--", *program],
+        cwd=project,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as ours:
         with pipe.open() as held:
+            assert list(scratch.iterdir()) != []
             ours.send_signal(number)
             assert held.read() == ""  # the end comes only when the writer is gone
         assert ours.wait() == 128 + number
+    assert list(scratch.iterdir()) == []

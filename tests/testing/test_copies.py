@@ -1,0 +1,195 @@
+"""Under `--as`, a program finds the case wherever it looks, and no file of the user's changes."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from support import needs_posix
+
+from csp import testing
+from csp.testing import survey
+
+pytestmark = needs_posix
+
+REAL_INPUT = "1,1\n7,1\n0,2\n\nfold along x=4\n"
+COUNT = shlex.join([sys.executable, "-S", str(Path(__file__).parent / "programs/count.py")])
+# A script that counts the dots of the input beside its own real path.
+BESIDE = f'{COUNT} "$(dirname "$(realpath "$0")")/input.txt"'
+
+
+@pytest.fixture
+def project(cli, tmp_path, monkeypatch):
+    """The current folder, with a real input. Two cases are enough to show which file is read."""
+    folder = tmp_path / "my project"
+    write(folder / "input.txt", REAL_INPUT)
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("csp.cli.test.cases", lambda kind: testing.cases(kind)[:2])
+    return folder
+
+
+@pytest.fixture
+def run(cli, project, tmp_path):
+    """Run `csp test --as`, and check that nothing in or beside the project has changed."""
+
+    def run(*command, name="input.txt"):
+        before = snapshot(tmp_path)
+        result = cli("test", "fold", "--part=1", "--as", name, "--", *command)
+        assert snapshot(tmp_path) == before
+        return result
+
+    return run
+
+
+def write(path, text="mine\n"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def program(path, text):
+    write(path, f"#!/bin/sh\n{text}\n").chmod(0o755)
+
+
+def snapshot(folder):
+    return {path: (path.lstat().st_mtime_ns, path.lstat().st_size) for path in folder.rglob("*")}
+
+
+def first(commands):
+    """A command that counts the dots, if these shell commands succeed before it."""
+    return "sh", "-c", f"{commands} && {COUNT} input.txt"
+
+
+def test_writes_stay_in_the_copy(run, project):
+    write(project / "answer.txt")
+    write(project / "data/13.txt", REAL_INPUT)
+    write(project.parent / "above.txt")
+    writes = "date >answer.txt && cp input.txt data/13.txt && date >../above.txt"
+    assert run(*first(writes)).status == 0
+
+
+def test_writes_do_not_pass_through_links(run, project):
+    outside = write(project.parent / "outside/file.txt")
+    (project / "to-file").symlink_to(outside)
+    (project / "to-folder").symlink_to(outside.parent)
+    (project / "to-nothing").symlink_to(outside.parent / "new.txt")
+    (project / "to-parent").symlink_to("..")
+    (project / "to-itself").symlink_to("to-itself")
+    (project / "absolute").symlink_to(write(project / "answer.txt"))
+    reads = "grep -q . to-file && grep -q . to-folder/file.txt && grep -q . absolute"
+    writes = "tee to-file to-folder/file.txt to-nothing absolute to-parent/outside/file.txt"
+    assert run(*first(f"{reads} && echo x | {writes} >/dev/null")).status == 0
+
+
+def test_the_input_may_be_a_link_or_lie_behind_one(run, project):
+    real = write(project.parent / "private/13.txt", REAL_INPUT)
+    (project / "linked.txt").symlink_to(real)
+    (project / "inputs").symlink_to(real.parent)
+    (project / "alias.txt").symlink_to("input.txt")
+    for name in ("linked.txt", "inputs/13.txt", "alias.txt"):
+        assert run("sh", "-c", f"{COUNT} {name}", name=name).status == 0
+    assert run("sh", "-c", f"{COUNT} alias.txt").status == 0
+
+
+def test_a_link_that_the_program_makes_is_not_written_through(run, project):
+    real = write(project.parent / "real.txt")
+    assert run("sh", "-c", f"{COUNT} input.txt && ln -sf {real} input.txt").status == 0
+
+
+def test_a_script_finds_the_case_beside_its_real_path(run, project):
+    program(project / "run.sh", BESIDE)
+    (project.parent / "alias").symlink_to(project)
+    assert run("./run.sh").status == 0
+    assert run("sh", project / "run.sh").status == 0
+    assert run(project.parent / "alias/run.sh").status == 0
+    assert run("sh", "-c", f"cd '{project}' && date >log && ./run.sh").status == 0
+
+
+def test_the_import_path_leads_into_the_copy(run, project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(project))
+    assert run("sh", "-c", f'{COUNT} "$PYTHONPATH/input.txt"').status == 0
+
+
+def test_the_copy_starts_at_the_root_of_a_repository(run, project, monkeypatch):
+    write(project / ".git/config")
+    write(project / "day13/notes.txt")
+    monkeypatch.chdir(project / "day13")
+    command = f"test -d ../.git && test ! -e ../.git/config && {COUNT} ../input.txt"
+    assert run("sh", "-c", command, name="../input.txt").status == 0
+
+
+def test_an_absolute_name_within_the_project_is_taken(run, project):
+    assert run(*first("true"), name=project / "input.txt").status == 0
+
+
+@pytest.mark.parametrize(
+    "name", ["/input.txt", "../input.txt", "a/../../b", ".", "", "input.txt/a"]
+)
+def test_a_name_that_is_no_file_of_the_project_is_refused(run, name):
+    result = run("true", name=name)
+    assert result.status == 2
+    assert "--as takes" in result.err
+
+
+def test_environments_and_caches_are_left_out(run, project):
+    write(project / ".venv/pyvenv.cfg")
+    write(project / "target/CACHEDIR.TAG")
+    program(project / "run.sh", f"test ! -e .venv && test ! -e target && {BESIDE}")
+    assert run("./run.sh").status == 0
+    assert "lacks some or all of: .venv, target" in run("sh", "-c", "cat input.txt; exit 1").out
+
+
+def test_a_program_in_a_folder_that_is_left_out_is_still_found(run, project):
+    write(project / ".venv/pyvenv.cfg")
+    program(project / ".venv/bin/python", f'test -e "${{0%/*}}/../pyvenv.cfg" && {COUNT} input.txt')
+    write(project / "target/CACHEDIR.TAG")
+    program(project / "target/release/day13", f'{COUNT} "${{0%/*}}/../../input.txt"')
+    assert run(".venv/bin/python").status == 0
+    assert run("target/release/day13").status == 0
+
+
+def test_source_code_is_copied_before_a_crowd_of_other_files(project, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_FILES", 10)
+    monkeypatch.setattr(survey, "MOST_BYTES", 1000)
+    sources = [write(project / "helper.py"), write(project / "src/main/java/Day13.java")]
+    large = write(project / "film.mp4", "x" * 1000)
+    for k in range(50):
+        write(project / f"{k}.jpg")
+        write(project / f"build/{k}.o")
+    os.mkfifo(project / "pipe")
+    found = survey.survey(project, [project])
+    assert set(sources) <= set(found.files)
+    assert large not in found.files
+    assert len(found.files) <= 10
+    assert found.over_budget == {project, project / "build"}
+
+
+def test_a_small_node_modules_is_copied(run, project):
+    write(project / "node_modules/pad/index.js")
+    assert (
+        run(*first("grep -q . node_modules/pad/index.js && date >node_modules/pad/x")).status == 0
+    )
+
+
+def test_a_large_node_modules_shares_only_its_packages(run, project, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_FILES", 10)
+    for k in range(20):
+        write(project / f"node_modules/pad/{k}.js")
+    write(project / "node_modules/.cache/old")
+    write(project / "node_modules/@mine/notes.txt")
+    (project / "node_modules/@mine/all").symlink_to("../..")
+    reads = "test -e node_modules/pad/19.js && cmp input.txt node_modules/@mine/all/input.txt"
+    writes = "mkdir -p node_modules/.cache && date >node_modules/.cache/old && date >node_modules/x"
+    program(project / "run.sh", f"{reads} && {writes} && {BESIDE}")
+    assert run("./run.sh").status == 0
+    assert run("true", name="node_modules/pad/new/input.txt").status == 2
+
+
+def test_a_program_that_reads_the_real_input_is_told_so_at_once(run, project):
+    program(project / "run.sh", f"{COUNT} '{project}/input.txt'; echo took $$.5")
+    result = run("./run.sh")
+    assert result.status == 1
+    assert "read some other file" in result.out
+    assert "give --as" not in result.out
+    assert "several-folds" not in result.out
