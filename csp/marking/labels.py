@@ -15,13 +15,14 @@ Finder = Callable[[str], Sized]
 
 _LABEL = re.compile(
     r"""
-    \b (?: part [\ _\#-]*+ (?P<letter> a|b|i|ii )                               # Part B
-         | (?:star|answer|solution|task) [\ _\#-]*+ (?P<ab> a|b ) (?=\ *[:=])   # Answer A:
-         | (?:part|star|answer|solution|task) [\ _\#-]*+ (?P<number> 1|2|one|two )  # star_one
-         | p (?P<digit> 1|2 )                                                   # p2
-       )
-    \b (?![.,][0-9])    # "answer 2,084" is no label
-    -*                  # and the dash in "part 1-708" is no minus sign
+    (?<![a-z0-9])
+    (?: (?:part|star|answer|solution|task) [\ _\#-]*+ (?P<number> 1|2|one|two )     # Part 1
+      | (?:star|answer|solution|task) [\ _\#-]*+ (?P<letter> a|b ) (?=\ *[:=])      # Answer A:
+      | part [\ _\#-]*+ (?P<numeral> a|b|i|ii )                                     # part_ii
+      | p (?P<digit> 1|2 )                                                          # p2
+    )
+    (?![a-z0-9]) (?![.,][0-9])      # "answer 12" and "answer 2,084" are no labels
+    [-_]*                           # the dash in "part 1-708" is no minus sign
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -60,6 +61,7 @@ def unclaimed_text(part: int, output: str, find: Finder) -> str:
 
 
 def _claim(passage: _Passage, find: Finder) -> str:
+    """The text in which a label's answer must be."""
     if passage.is_heading or _answers_on_first_line(passage, find) > 1:
         return passage.text
     return passage.first_line
@@ -74,7 +76,7 @@ def _passages(output: str) -> list[_Passage]:
     ends = [label.start() for label in labels[1:]] + [len(output)]
     passages = []
     for label, end in zip(labels, ends, strict=False):
-        name = label["letter"] or label["ab"] or label["number"] or label["digit"]
+        name = label["number"] or label["letter"] or label["numeral"] or label["digit"]
         part = 1 if name.lower() in _NAMES_OF_PART_1 else 2
         line_start = output.rfind("\n", 0, label.start()) + 1
         before, after = output[line_start : label.start()], output[label.end() : end]

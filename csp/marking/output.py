@@ -28,16 +28,17 @@ _NUMBER = re.compile(
 )
 
 # An aside is a number whose neighbours show that it tells of something other than the answer.
-_ASIDE = re.compile(
-    r"""
-      \b [0-9]+ \ (?:sea\ )? (?:monster|tile|corner|fold|line|byte|[kmg]i?b) s? \b  # 27 monsters
-    | \b (?:took|time|runtime|elapsed|duration) (?:\ \(\w+\))? [:=\ ]+ [0-9][0-9.,:]*  # took: 3
-    | \b day [\ _-]* [0-9]+ | \b 202[01] \b                     # 2021, day 13
-    | \b [0-9]+ : [0-9]{2} : [0-9]{2} (?:\.[0-9]+)?             # 0:00:01.5
-    | (?<![\w.]) [0-9]+ \. [0-9]*[1-9]0* (?![\w.])              # 1.003
-    """,
-    re.VERBOSE | re.IGNORECASE,
+_ASIDES = (
+    r"\b[0-9]+ (sea )?(monster|tile|corner|fold|line|byte|[kmg]i?b)s?\b",  # 27 monsters
+    r"\b(took|time|runtime|elapsed|duration)( \(\w+\))?[:= ]+[0-9][-0-9.,:e]*",  # time (ms): 3
+    r"\b(done|ran|finished|solved|completed) in [0-9][-0-9.,:e]*",  # done in 3
+    r"\bday[ _-]*[0-9]+",  # day 13
+    r"\b202[01]\b",  # the puzzles' years
+    r"\b[0-9]+:[0-9]{2}:[0-9.]+",  # 0:00:01.5
+    r"\b[0-9][0-9.]{0,30}e-[0-9]+",  # 9.5e-05
+    r"(?<![\w.])(0\.0+|[0-9]+\.0*[1-9][0-9]*)(?![\w.])",  # 0.0 and 1.003, but not 708.0
 )
+_ASIDE = re.compile("|".join(_ASIDES), re.IGNORECASE)
 
 # Part 2 of a real fold is always eight capitals, such as "FJAHJGAH".
 _CODE = re.compile(r"\b[A-Z]{8}\b")

@@ -9,6 +9,9 @@ from csp.marking.output import codes_in, numbers_in, spells, without_asides, wit
 from csp.marking.slips import SIZED
 
 _KEPT_CHARACTERS = 5000  # of the end of an output, for quoting
+_READ_IN_FULL = 100_000  # characters at the end of an output
+_WIDE = 1000  # characters in a line
+_KEPT_OF_EACH_END = 60  # of a wide line, where a label or an answer may be
 _PUNCTUATION_AFTER_LABEL = " :="
 
 
@@ -16,7 +19,7 @@ class _Reading(NamedTuple):
     """What one stream says about one part."""
 
     is_right: bool
-    given: object = None  # if it is wrong: a number, a drawing, or the text if neither is plain
+    given: object = None  # if it is wrong: a number, a drawing, or else its last lines
     has_answer: bool = True  # whether anything in it looks like an answer
 
 
@@ -24,6 +27,7 @@ def wrong_answers(
     stdout: str, stderr: str, marker: Marker, parts: Sequence[int]
 ) -> dict[int, object]:
     """What was given for each part that is wrong. Standard error counts if output has none."""
+    stdout = _without_wide_pictures(stdout)
     wrong = {}
     for part in parts:
         reading = _read(stdout, marker, part)
@@ -34,6 +38,17 @@ def wrong_answers(
         if not reading.is_right:
             wrong[part] = reading.given
     return wrong
+
+
+def _without_wide_pictures(output: str) -> str:
+    """Cut the middle out of wide lines, since an unfolded sheet would take seconds to read."""
+    start, end = output[:-_READ_IN_FULL], output[-_READ_IN_FULL:]
+    lines = []
+    for line in start.split("\n"):
+        if len(line) > _WIDE:
+            line = f"{line[:_KEPT_OF_EACH_END]} ... {line[-_KEPT_OF_EACH_END:]}"
+        lines.append(line)
+    return "\n".join(lines) + end
 
 
 def _read(printed: str, marker: Marker, part: int) -> _Reading:
@@ -50,7 +65,7 @@ def _read_letters(printed: str, marker: Marker) -> _Reading:
     drawing = marker.drawing_in(2, printed)
     if drawing:
         return _Reading(marker.is_ours(2, drawing), drawing)
-    return _Reading(False, _end_of(text), has_answer=bool(codes_in(text)))
+    return _Reading(False, _last_lines(text), has_answer=bool(codes_in(text)))
 
 
 def _read_number(printed: str, marker: Marker, part: int) -> _Reading:
@@ -64,7 +79,7 @@ def _read_number(printed: str, marker: Marker, part: int) -> _Reading:
     if not labelled:
         candidates = _not_for_the_other_part(candidates, marker, part)
     meant = _number_meant(candidates, marker, part)
-    given = _end_of(text) if meant is None else meant
+    given = _last_lines(text) if meant is None else meant
     return _Reading(False, given, has_answer=bool(candidates))
 
 
@@ -109,5 +124,5 @@ def _numbers_on_the_way(marker: Marker) -> set[int | None]:
     return {result.monsters, result.filled, *(result.corners or ())}
 
 
-def _end_of(text: str) -> str:
-    return text[-_KEPT_CHARACTERS:].lstrip(_PUNCTUATION_AFTER_LABEL)
+def _last_lines(text: str) -> list[str]:
+    return text[-_KEPT_CHARACTERS:].lstrip(_PUNCTUATION_AFTER_LABEL).splitlines()

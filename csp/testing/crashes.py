@@ -69,14 +69,14 @@ class Crash:
         return f"{self.how} {self.stack[-1:]} {message}"
 
     @property
-    def progress(self) -> tuple[bool, bool, list[int]]:
+    def lateness(self) -> tuple[bool, list[int]]:
         """A key that is greater for the crash that came later in the program's work.
 
-        A program that ran out of time got far. So did one that gave up in its own words, with no
-        stack. Otherwise the later line wins, since a program reads its input before all else.
+        A parser seldom gives up in its own words, with no stack, so such a crash is taken for
+        late. Otherwise the later line wins, since a program reads its input before all else.
         """
         gave_up = bool(self.message) and not self.stack
-        return self.was_stopped, gave_up, [frame.line for frame in self.stack]
+        return gave_up, [frame.line for frame in self.stack]
 
 
 def crash_of(status: int, errors: str) -> Crash:

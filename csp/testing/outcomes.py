@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from csp.generate import Case
 from csp.marking.marker import Answers, Marker
 from csp.marking.wording import ways_to_get
 from csp.testing.crashes import Crash
 from csp.testing.programs import Execution
+
+
+class _Reach(NamedTuple):
+    """How far an execution got. Greater is further, and an earlier field counts for more."""
+
+    passed: bool
+    answered: bool  # it ended well, and printed something
+    was_stopped: bool  # it was still at work, and so had got past reading its input
+    minus_wrong_parts: int
+    lines_before_crash: int
+    lateness_of_crash: tuple[bool, list[int]]
 
 
 @dataclass(frozen=True)
@@ -39,13 +51,25 @@ class Outcome:
         return lines
 
     @property
-    def progress(self) -> tuple[object, ...]:
-        """A key that is greater for the execution that got further."""
-        has_printed = bool(self.execution.stdout.strip())
-        if self.crash is None:
-            has_answered = self.passed or has_printed
-            return self.passed, -len(self.wrong), has_answered, has_printed, ()
-        return False, -len(self.wrong), False, has_printed, self.crash.progress
+    def was_stopped(self) -> bool:
+        return self.crash is not None and self.crash.was_stopped
+
+    @property
+    def says_how_it_failed(self) -> bool:
+        """Two time-outs look alike whatever their causes, and so do two silent crashes."""
+        return bool(self.crash.message) if self.crash else bool(self.wrong)
+
+    @property
+    def progress(self) -> _Reach:
+        printed = self.execution.stdout + ("" if self.crash else self.execution.stderr)
+        return _Reach(
+            passed=self.passed,
+            answered=self.crash is None and bool(printed.strip()),
+            was_stopped=self.was_stopped,
+            minus_wrong_parts=-len(self.wrong),
+            lines_before_crash=printed.count("\n") if self.crash else 0,
+            lateness_of_crash=self.crash.lateness if self.crash else (False, []),
+        )
 
     def slips(self, part: int) -> list[str]:
         """The slips that give its wrong answer to a part."""

@@ -27,18 +27,21 @@ class Trial:
 
     def outcomes(self) -> Iterator[Outcome]:
         """One for each case. They stop early if the program turns out to ignore its input."""
-        has_failed = False
+        may_ignore_input = True
         for case in self.cases:
             outcome = self.outcome(case)
-            if not outcome.passed and not has_failed:
-                has_failed = True
-                self.ignores_input = self._does_the_same_on_any_input(outcome)
-            if self.ignores_input:
-                yield outcome
-                return
-            yield outcome if self._is_ending_settled else self._with_best_ending(outcome)
+            if may_ignore_input and outcome.says_how_it_failed:
+                if self._does_the_same_on_any_input(outcome):
+                    self.ignores_input = True
+                    yield outcome
+                    return
+                may_ignore_input = False
+            if not self._is_ending_settled:
+                outcome = self._with_best_ending(outcome)
+            yield outcome
 
     def outcome(self, case: Case) -> Outcome:
+        """Run one case, with the ending that has done best so far."""
         return self._run(case, marker_for(case), self._ending)
 
     def _run(self, case: Case, marker: Marker, ending: str) -> Outcome:
@@ -57,7 +60,7 @@ class Trial:
         for ending in ENDINGS:
             if ending not in tried and not any(each.passed for each in tried.values()):
                 tried[ending] = self._run(case, marker, ending)
-        if _was_stopped(first_try) and not all(map(_was_stopped, tried.values())):
+        if first_try.was_stopped and not all(each.was_stopped for each in tried.values()):
             # The first try may have spent its time on building the program.
             tried[self._ending] = self._run(case, marker, self._ending)
 
@@ -66,7 +69,8 @@ class Trial:
         self.note = self._note_on_ending(best)
         # Of unlike crashes we may have chosen the wrong one, so the next case tries all again.
         crashes = {each.crash.gist for each in tried.values() if each.crash}
-        self._is_ending_settled = best.crash is None or _was_stopped(best) or len(crashes) == 1
+        is_a_guess = best.crash is not None and len(crashes) > 1
+        self._is_ending_settled = best.was_stopped or not is_a_guess
         return best
 
     def _note_on_ending(self, best: Outcome) -> str | None:
@@ -80,8 +84,6 @@ class Trial:
         """An experiment: give it another case, with the other endings, and then no input at all."""
         if failure.execution.has_read_stdin:
             return False
-        if failure.crash and not failure.crash.message:
-            return False  # two time-outs or silent crashes may have different causes
         other_case = next(case for case in self.cases if case is not failure.case)
         texts = [with_ending(other_case, ending) for ending in self._other_endings]
         usual = self._behaviour(failure.execution, failure.marker)
@@ -90,15 +92,7 @@ class Trial:
                 return False
         return True
 
-    def _behaviour(self, execution: Execution, marker: Marker) -> list[object]:
+    def _behaviour(self, execution: Execution, marker: Marker) -> tuple[str, str | None]:
         """Its answers and its crash, without the timings that differ from one run to the next."""
-        behaviour: list[object] = []
-        for answer in self._wrong_answers(execution, marker).values():
-            behaviour.append(without_asides(answer) if isinstance(answer, str) else answer)
-        if execution.crash:
-            behaviour.append(execution.crash.gist)
-        return behaviour
-
-
-def _was_stopped(outcome: Outcome) -> bool:
-    return outcome.crash is not None and outcome.crash.was_stopped
+        answers = without_asides(str(self._wrong_answers(execution, marker)))
+        return answers, execution.crash.gist if execution.crash else None

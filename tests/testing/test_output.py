@@ -51,6 +51,7 @@ def fold_facts(output, part):
         f"The answer a program gives is {ONE}, and then {TWO}",
         f"{ONE}\nPart 1 took: 0.003\n{TWO}\nPart 2 took: 1.003",
         f"{ONE} {TWO}\nPart 1 time (ms): 12\nPart 2 elapsed 0:00:01",
+        f"{ONE} {TWO}\nPart 1: 9.5e-05\nPart 2: 0.0\nPart 2 done in 3\npart1_time=4",
         f"part 1-{ONE}\npart 2-{TWO}",
         f"Part 1 of day 20, 2020\n{ONE}\nPart 2 of day 20, 2020\n{TWO}",
         f"Part 1: corners 1951 3079 2971 1171\ntheir product is {ONE}\nPart 2: {TWO} tiles",
@@ -71,6 +72,7 @@ def test_right_answers(output):
         (f"Part 1: {ONE}\nPart 2: 2099\ndebug {TWO}", [True, False]),
         (f"debug {ONE} {TWO}\nPart 1 = 98 (3ms)\nPart 2 answer is 99", [False, False]),
         (f"Part 1 gives 98 in 0.25\ndebug {ONE}\nPart 2 -> 99, I hope\n{TWO}", [False, False]),
+        (f"day20_part1_answer = {TWO}\nPART_2={ONE}", [False, False]),
         (f"Part 1: {TWO}", [False, False]),
         (f"{ONE}7 {TWO}.5 0.{TWO} -{TWO} x{TWO} {TWO} ms", [False, False]),
     ],
@@ -105,10 +107,15 @@ def test_a_count_that_a_right_program_prints_is_not_taken_for_the_answer():
 
 
 def drawn(ink, paper, between="\n"):
-    return between.join("".join(ink if x == "#" else paper for x in row) for row in PICTURE)
+    style = str.maketrans({"#": ink, ".": paper})
+    return between.join(row.translate(style) for row in PICTURE)
 
 
-HALVES = {"##": "\u2588", "#.": "\u2580", ".#": "\u2584", "..": " "}
+def in_half_blocks(upper, lower):
+    blocks = {"##": "\u2588", "#.": "\u2580", ".#": "\u2584", "..": " "}
+    return "".join(blocks[a + b] for a, b in zip(upper, lower, strict=True))
+
+
 DRAWINGS = {
     "doubled": drawn("\u2588\u2588", "  "),
     "brackets": drawn("[]", "  "),
@@ -120,9 +127,7 @@ DRAWINGS = {
     "one list of strings": str(PICTURE).replace(", ", ",\n "),
     "label with no colon": "letters " + drawn("#", "."),
     "label with the ink in it": "Part 1 = 7, part 2: " + drawn("1", "0"),
-    "half blocks": "\n".join(
-        "".join(HALVES[a + b] for a, b in zip(*PICTURE[k : k + 2], strict=True)) for k in (0, 2, 4)
-    ),
+    "half blocks": "\n".join(map(in_half_blocks, PICTURE[0::2], PICTURE[1::2])),
 }
 
 

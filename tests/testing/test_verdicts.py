@@ -88,9 +88,9 @@ def test_a_slip_that_one_case_shows_is_not_called_likely():
     case = testing.cases("fold")[0]
     wrong = {1: len(case.puzzle.dots)}
     outcome = Outcome(case, case.text, marker_for(case), Execution("", "", None, True), wrong)
-    assert slip_lines(outcome, [outcome]) == [
-        "part 1, one way to get that: dots that land on one another were counted twice"
-    ]
+    lines = "\n".join(slip_lines(outcome, [outcome]))
+    assert "one way to get that: dots that land on one another were counted twice" in lines
+    assert "likely" not in lines
 
 
 def test_a_slip_is_found_among_the_counts_after_every_fold(cli):
