@@ -1,11 +1,18 @@
 """What there is to draw of an answer, as plain data: the puzzles make it, `csp.draw` shows it."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from csp.base.grid import Cell, Layout, Mismatch, Picture, covered
 
 Dot = tuple[int, int]
+
+
+class Mark(NamedTuple):
+    """A cell to draw the eye to, where greedy went wrong or where it had to stop."""
+
+    cell: Cell
+    what: Literal["mistake", "dead end"]
 
 
 class Sea(NamedTuple):
@@ -17,6 +24,7 @@ class Sea(NamedTuple):
     monster: list[Cell]
     sightings: list[Cell]
     empty: frozenset[Cell] = frozenset()  # cells whose tile is not to be shown
+    marks: tuple[Mark, ...] = ()
 
     def monster_pixels(self) -> set[Cell]:
         return covered(self.monster, self.sightings)
@@ -31,6 +39,7 @@ class Mosaic(NamedTuple):
     names: dict[int, str]  # of the colours, as written; halves of one name are `k` and `-k`
     seams: int
     empty: frozenset[Cell] = frozenset()
+    marks: tuple[Mark, ...] = ()
 
 
 class Stage(NamedTuple):

@@ -5,7 +5,7 @@ from random import Random
 
 from csp.base.errors import InputError
 from csp.base.grid import EAST, NORTH, SOUTH, WEST, Cell, Seam, Size
-from csp.jigsaw.puzzle.tiles import shape_of
+from csp.jigsaw.puzzle.tiles import unoriented
 
 # The pixels along each side of each cell, from left to right or from top to bottom.
 Borders = dict[tuple[Cell, int], str]
@@ -75,8 +75,8 @@ class _EdgeDrawer:
             if not self._unique:
                 return edge
             is_palindrome = edge == edge[::-1]
-            if is_palindrome == wants_palindrome and shape_of(edge) not in self._taken:
-                self._taken.add(shape_of(edge))
+            if is_palindrome == wants_palindrome and unoriented(edge) not in self._taken:
+                self._taken.add(unoriented(edge))
                 return edge
         raise InputError(
             f"tiles {self._width} wide have too few unique edges for the {self._board} board; "
@@ -117,14 +117,14 @@ def repeat_edges(borders: Borders, seams: list[Seam], repeats: int, random: Rand
 
 def damage_seams(borders: Borders, seams: list[Seam], random: Random) -> None:
     """Spoil one pixel on one side of each seam; if possible, so that the side matches nothing."""
-    uses = Counter(shape_of(edge) for edge in borders.values())
+    uses = Counter(unoriented(edge) for edge in borders.values())
     for seam in seams:
         end = random.choice(seam.ends)
         edge = borders[end]
         inner_places = random.sample(range(1, len(edge) - 1), len(edge) - 2)
         spoilt = [_with_pixel_inverted(edge, place) for place in inner_places]
-        borders[end] = min(spoilt, key=lambda each: uses[shape_of(each)])
-        uses[shape_of(borders[end])] += 1
+        borders[end] = min(spoilt, key=lambda each: uses[unoriented(each)])
+        uses[unoriented(borders[end])] += 1
 
 
 def _with_pixel_inverted(edge: str, place: int) -> str:

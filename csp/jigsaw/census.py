@@ -19,7 +19,9 @@ MOST_NAMED = 8  # how many ids or colours a remark spells out
 def census(puzzle: Jigsaw) -> dict[str, Any]:
     """The figures for `--stats`: how often edges recur, and how many tiles are of each sort."""
     if puzzle.kind == "pieces":
-        colours = {puzzle.name_of(label): sides for label, sides in sorted(puzzle.shapes.items())}
+        colours = {
+            puzzle.name_of(label): sides for label, sides in sorted(puzzle.side_counts.items())
+        }
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": colours}
     readings = Counter(edge for tile in puzzle.tiles for edge in tile.edges + tile.backwards)
     edges_seen = Counter(readings.values())  # by how often they are seen
@@ -123,7 +125,7 @@ def _another_shape(problem: Problem) -> str:
 
 def _colour_faults(problem: Problem, rim: int) -> list[str]:
     board, name_of = problem.board, problem.puzzle.name_of
-    sides = problem.puzzle.shapes  # of each colour
+    sides = problem.puzzle.side_counts  # of each colour
     faults = []
     if sides[rim] != board.perimeter:
         have = plural(sides[rim], "side")

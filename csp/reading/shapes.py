@@ -65,7 +65,7 @@ def format_of(text: Text) -> Format:
     raise text.error_at_start("not a puzzle: expected 'Tile 1951:', a dot like '6,10', or pieces")
 
 
-def shape_of(line: str) -> Format | None:
+def unoriented(line: str) -> Format | None:
     """Give the format that one line plainly belongs to, if there is one."""
     for format, shape in _SHAPES.items():
         if shape.match(line):
@@ -94,7 +94,7 @@ def _votes(sample: list[str]) -> Counter[Format]:
     votes: Counter[Format] = Counter()
     lines_of_words = 0
     for line in sample:
-        if shape := shape_of(line):
+        if shape := unoriented(line):
             votes[shape] += 1
         elif _may_be_piece_in_words(line):
             lines_of_words += 1

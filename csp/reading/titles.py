@@ -6,7 +6,7 @@ from itertools import islice
 from csp.base.spreadsheet import SEPARATOR
 from csp.base.text import Text
 from csp.jigsaw.formats.vocabulary import Vocabulary
-from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, looks_like_comment, shape_of
+from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, looks_like_comment, unoriented
 
 # Few files have a title, so `re` is left to compile these on first use.
 _NEAR_MISS = r"""(?ix)
@@ -43,7 +43,7 @@ def without_title(text: Text, vocabulary: Vocabulary | None = None) -> tuple[Tex
 
 def _is_title(line: str) -> bool:
     """Tell whether a line is words or an underline, and cannot be a slip in the puzzle itself."""
-    if shape_of(line) or re.search(_NEAR_MISS, line):
+    if unoriented(line) or re.search(_NEAR_MISS, line):
         return False
     if _may_be_row_of_pixels(line):
         return False

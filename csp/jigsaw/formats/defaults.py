@@ -6,7 +6,7 @@ from dataclasses import replace
 from csp.base.errors import excerpt, plural
 from csp.base.grid import Size
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS, FRAMED, framing_colours
+from csp.jigsaw.formats.frames import COMPASS, FRAMED, framing_colours
 from csp.jigsaw.formats.halves import Halves, check_no_stray_half, find_halves
 from csp.jigsaw.formats.labels import labelled, named_pieces
 from csp.jigsaw.formats.written import Entry
@@ -28,7 +28,7 @@ def puzzle_of(
     puzzle = labelled(text, entries, order)
     if board is not None:
         _check_area(text, board, len(entries))
-    puzzle = replace(puzzle, board=board, assumed=None if sides else COMPASS)
+    puzzle = replace(puzzle, board=board, assumed_order=None if sides else COMPASS)
 
     frames = framing_colours(puzzle)
     rim = puzzle.name_of(frames[0]) if len(frames) == 1 else None

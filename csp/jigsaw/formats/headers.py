@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from csp.base.grid import Size
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS
+from csp.jigsaw.formats.frames import COMPASS
 from csp.jigsaw.formats.tetravex import TETRAVEX_PIECE
 from csp.jigsaw.formats.written import Row, is_digits
 

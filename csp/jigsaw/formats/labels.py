@@ -8,7 +8,7 @@ from dataclasses import replace
 from csp.base import limits
 from csp.base.grid import SIDES
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import clockwise
+from csp.jigsaw.formats.frames import clockwise
 from csp.jigsaw.formats.written import Entry, is_digits, spelling
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Piece
 

@@ -13,8 +13,8 @@ from urllib.parse import quote, unquote
 from csp.base import limits
 from csp.base.grid import SIDES, Size, by_cell, size_of
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import COMPASS
 from csp.jigsaw.formats.defaults import puzzle_of
+from csp.jigsaw.formats.frames import COMPASS
 from csp.jigsaw.formats.written import Entry, is_digits
 from csp.jigsaw.puzzle.tiles import Jigsaw
 

@@ -7,9 +7,9 @@ from csp.base.errors import InputError, excerpt
 from csp.base.grid import SIDES, Size
 from csp.base.text import Text, read_json
 from csp.jigsaw.formats import headers
-from csp.jigsaw.formats.colours import framing_colours
 from csp.jigsaw.formats.columns import read_entries
 from csp.jigsaw.formats.defaults import puzzle_of
+from csp.jigsaw.formats.frames import framing_colours
 from csp.jigsaw.formats.tetravex import is_tetravex, read_tetravex
 from csp.jigsaw.formats.written import Entry, Row, rows_of
 from csp.jigsaw.puzzle.tiles import Jigsaw

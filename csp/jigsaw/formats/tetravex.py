@@ -60,5 +60,5 @@ def read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str | 
         board=board,
         default_rules=_DEFAULT_RULES,
         pinned=tuple(pinned),
-        assumed=None if sides else _USUAL_ORDER,
+        assumed_order=None if sides else _USUAL_ORDER,
     )

@@ -12,7 +12,7 @@ from csp.base.errors import LimitError
 from csp.base.grid import TURNS, Size, rectangles
 from csp.base.watch import Watch
 from csp.jigsaw.census import likely_cause, lone_sides
-from csp.jigsaw.formats.colours import other_orders
+from csp.jigsaw.formats.frames import other_orders
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.fitting import best_fit
 from csp.jigsaw.jobs.prepare import Request

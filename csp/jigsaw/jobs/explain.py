@@ -67,7 +67,7 @@ def explained(
 def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     """What may be wrong with the file, if its tiles have no layout whatever the rules."""
     cause = likely_cause(problem.puzzle)
-    if not cause and not problem.puzzle.assumed:
+    if not cause and not problem.puzzle.assumed_order:
         return None
     with suppress(OutOfTime):  # the proof stands without it
         if not search_fills(request.bare_problem_on(problem.board), watch):
@@ -86,7 +86,9 @@ def _about_the_board(request: Request, problem: Problem) -> list[str]:
 def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
         return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
-    if has_cause and problem.puzzle.assumed:  # the sides are in another order, which says it all
+    if (
+        has_cause and problem.puzzle.assumed_order
+    ):  # the sides are in another order, which says it all
         return []
     if choice.in_doubt:
         # What is wrong on a board that the user never meant is of no help.

@@ -6,7 +6,7 @@ from functools import cached_property
 from csp.base.errors import InputError, plural
 from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
-from csp.jigsaw.formats.colours import check_frame, framed_board
+from csp.jigsaw.formats.frames import check_frame, framed_board
 from csp.jigsaw.formats.layouts import PartialLayout, as_it_lies, as_partial_layout
 from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.problem import Encoder, OwnConstraints, Problem

@@ -124,7 +124,7 @@ def _has_few_windows(problem: Problem) -> bool:
 def _edges_a_tile(problem: Problem) -> float:
     """The graph's density, told without making the graph: any two sides alike make an edge."""
     puzzle = problem.puzzle
-    edges = sum(alike * (alike - 1) // 2 for alike in puzzle.shapes.values())
+    edges = sum(alike * (alike - 1) // 2 for alike in puzzle.side_counts.values())
     return edges / len(puzzle.tiles)
 
 

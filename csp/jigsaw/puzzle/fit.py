@@ -26,7 +26,7 @@ class Fit(NamedTuple):
 
     def most_seams(self, puzzle: Jigsaw) -> int:
         """How many seams could fit exactly, given that each uses up two sides."""
-        counts = puzzle.shapes
+        counts = puzzle.side_counts
         if self.halves:
             return sum(min(counts[label], counts[-label]) for label in counts if label > 0)
         return sum(count // 2 for count in counts.values())

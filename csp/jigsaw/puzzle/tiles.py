@@ -55,7 +55,7 @@ def label_of(reading: Reading) -> Label:
     return as_binary(reading) if isinstance(reading, str) else reading
 
 
-def shape_of(reading: Reading) -> Reading:
+def unoriented(reading: Reading) -> Reading:
     """One value for a reading and its reverse: "##." and ".##" both give "##."."""
     return min(reading, reading[::-1]) if isinstance(reading, str) else reading
 
@@ -233,7 +233,9 @@ class Jigsaw:
     motifs: str | None = None  # a link's `motifs_order`
     text: Text | None = field(default=None, compare=False)  # of pieces, which have many formats
     name: str | None = field(default=None, compare=False)
-    assumed: str | None = field(default=None, compare=False)  # the sides' order, if none was given
+    assumed_order: str | None = field(
+        default=None, compare=False
+    )  # the sides' order, if none was given
     doubt: InputError | None = field(default=None, compare=False)  # of how a line was read
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
@@ -334,9 +336,9 @@ class Jigsaw:
     # Counts of the sides.
 
     @cached_property
-    def shapes(self) -> Counter[Reading]:
+    def side_counts(self) -> Counter[Reading]:
         """How many sides have each colour, or each row of pixels read either way."""
-        return Counter(shape_of(reading) for tile in self.tiles for reading in tile.edges)
+        return Counter(unoriented(reading) for tile in self.tiles for reading in tile.edges)
 
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:

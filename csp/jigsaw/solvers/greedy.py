@@ -12,12 +12,11 @@ from csp.base.grid import EAST, NORTH, POSES, SIDES, SOUTH, WEST, Cell, Placemen
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import image
-from csp.jigsaw.puzzle.tiles import Tile
+from csp.jigsaw.puzzle.tiles import Reading, Readings, Tile
 from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.verifier import rule_faults
 
-Border = str | int  # one edge of a tile: a row of pixels, or a piece's colour
-Move = tuple[Placement, tuple[Border, ...]]  # a posed tile, and its north, east, south and west
+Move = tuple[Placement, Readings]  # a posed tile, and its north, east, south and west
 
 
 class DeadEndError(StuckError):
@@ -52,14 +51,14 @@ class _Table:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.tiles_with: dict[Border, list[Tile]] = defaultdict(list)
+        self.tiles_with: dict[Reading, list[Tile]] = defaultdict(list)
         for tile in problem.puzzle.tiles:
             for edge in {either_way(edge) for edge in tile.edges}:
                 self.tiles_with[edge].append(tile)
 
     def lay(self, watch: Watch) -> dict[Cell, Placement]:
         laid: dict[Cell, Placement] = {}
-        edges: dict[Cell, tuple[Border, ...]] = {}
+        edges: dict[Cell, Readings] = {}
         used: set[int] = set()
         for row, col in watch.each(self.problem.board.cells()):
             wanted = {}  # what the new tile must show, on each side that has a neighbour
@@ -76,7 +75,7 @@ class _Table:
             used.add(laid[row, col].tile)
         return laid
 
-    def showing(self, wanted: dict[int, Border], used: set[int]) -> Iterator[Move]:
+    def showing(self, wanted: dict[int, Reading], used: set[int]) -> Iterator[Move]:
         """The unused tiles, in each pose that shows the wanted edges."""
         any_wanted = next(iter(wanted.values()))
         for tile in self.tiles_with[either_way(any_wanted)]:
@@ -121,17 +120,17 @@ class _Table:
     def outer_edges(self, tile: Tile) -> int:
         return sum(self.is_outer(edge) for edge in tile.edges)
 
-    def is_outer(self, edge: Border) -> bool:
+    def is_outer(self, edge: Reading) -> bool:
         """Whether an edge lines up with no other tile."""
         if self.problem.fit.halves:
             return not self.tiles_with[self.mate(edge)]
         return len(self.tiles_with[either_way(edge)]) == 1
 
-    def mate(self, edge: Border) -> Border:
+    def mate(self, edge: Reading) -> Reading:
         """What must lie against an edge: the same, or under `halves` its other half."""
         return -int(edge) if self.problem.fit.halves else edge
 
 
-def either_way(edge: Border) -> Border:
+def either_way(edge: Reading) -> Reading:
     """The same for an edge and its reverse, since a flip turns one into the other."""
     return min(edge, edge[::-1]) if isinstance(edge, str) else edge

@@ -24,17 +24,9 @@ from typing import NamedTuple
 from csp.base.errors import StuckError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
+from csp.jigsaw.solvers.search.moves import Path, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan
-from csp.jigsaw.solvers.search.tree import (
-    Frame,
-    Path,
-    Progress,
-    Stack,
-    after,
-    explore,
-    matching_moves,
-    root,
-)
+from csp.jigsaw.solvers.search.tree import Frame, Progress, Stack, explore, root
 
 TASK_SECONDS = 0.6
 POLL_SECONDS = 0.05
@@ -162,15 +154,15 @@ def checkpoint(stack: Stack) -> Checkpoint:
 
 
 def restored(plan: Plan, marks: Checkpoint) -> Stack:
-    """The stack again. Making its partial layouts anew is far quicker than sending them."""
+    """The stack again. Making its states anew is far quicker than sending them."""
     [first_frame] = root(plan)
-    partials, moves, _, _ = first_frame
+    states, moves, _, _ = first_frame
     stack: Stack = []
     for depth, (start, stop, end) in enumerate(marks):
-        stack.append(Frame(partials, moves[:end], start, stop))
+        stack.append(Frame(states, moves[:end], start, stop))
         if depth + 1 < len(marks):
-            partials = after(plan, plan.steps[depth], partials, moves[start:stop])
-            moves = matching_moves(plan, plan.steps[depth + 1], partials)
+            states = after(plan, plan.steps[depth], states, moves[start:stop])
+            moves = matching_moves(plan, plan.steps[depth + 1], states)
     return stack
 
 

@@ -12,8 +12,6 @@ import numpy as np
 from csp.jigsaw.solvers.search.moves import Moves, Path, States, after, matching_moves, traced_back
 from csp.jigsaw.solvers.search.plan import Plan
 
-__all__ = ["Path", "after", "matching_moves"]  # `parallel.py` takes these along with the stack
-
 BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20
 SLICE_EFFORT = 200_000  # nodes, after which the caller can look at the clock

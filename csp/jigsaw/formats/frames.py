@@ -32,14 +32,14 @@ def clockwise(sides: Sequence[T], order: str) -> list[T]:
 
 def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
     """If the order of the sides was only assumed, yield each other one with the puzzle read so."""
-    if not puzzle.assumed:
+    if not puzzle.assumed_order:
         return
     for order in _ORDERS:
-        if order == puzzle.assumed:
+        if order == puzzle.assumed_order:
             continue
         pieces = []
         for piece in puzzle.tiles:
-            as_listed = [piece.edges[COMPASS.index(letter)] for letter in puzzle.assumed]
+            as_listed = [piece.edges[COMPASS.index(letter)] for letter in puzzle.assumed_order]
             pieces.append(Piece(piece.id, clockwise(as_listed, order)))
         yield order, replace(puzzle, tiles=tuple(pieces))
 
@@ -68,7 +68,7 @@ def _rim_kind(on_rim: Sequence[bool]) -> tuple[int, bool]:
 def framing_colours(puzzle: Jigsaw) -> list[int]:
     """List the colours that would frame some board."""
     perimeters = {board.perimeter for board in rectangles(len(puzzle.tiles))}
-    candidates = [colour for colour, sides in puzzle.shapes.items() if sides in perimeters]
+    candidates = [colour for colour, sides in puzzle.side_counts.items() if sides in perimeters]
     return [colour for colour in candidates if framed_board(puzzle, colour)]
 
 
@@ -76,7 +76,7 @@ def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
     """Refuse to hold the pieces to the assumed rim if its colour makes no frame."""
     if framed_board(puzzle, colour):
         return
-    rim_sides = puzzle.shapes[colour]
+    rim_sides = puzzle.side_counts[colour]
     has_spares = board.area < len(puzzle.tiles)
     if has_spares and rim_sides >= board.perimeter:
         return
@@ -109,6 +109,6 @@ def _advice(puzzle: Jigsaw, board: Size, colour: int) -> str:
         '--rule "outline N" if colour N is on all the rim and on seams too',
         '--rule "no turns" as well if the pieces keep their way up',
     ]
-    if puzzle.assumed and puzzle.shapes[colour] <= board.perimeter:
+    if puzzle.assumed_order and puzzle.side_counts[colour] <= board.perimeter:
         ways.append("--sides if they are not listed north, east, south, west")
     return f"To read it otherwise, give {'; '.join(ways)}"
