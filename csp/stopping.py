@@ -22,14 +22,23 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
-def last_of(steps: Generator[AnyReport], report: AnyReport, watch: Watch) -> AnyReport:
+def last_of(reports: Generator[AnyReport], blank: AnyReport, watch: Watch) -> AnyReport:
+    """Run a job for as long as it can go, and give its last report; `blank` if it has none."""
+    latest = blank
     try:
-        with closing(steps):
-            for step in steps:
-                report = step
-    except (OutOfTime, StuckError) as stop:
-        if report.status == "unknown":
-            report = replace(report, reasons=[str(stop) or OUT_OF_TIME])
+        with closing(reports):
+            for report in reports:
+                latest = report
+    except OutOfTime:
+        latest = _stopped(latest, OUT_OF_TIME)
+    except StuckError as error:
+        latest = _stopped(latest, str(error))
     except KeyboardInterrupt:
-        raise Interrupted(replace(report, status="interrupted", stats=watch.stats())) from None
-    return replace(warned(report, *watch.warnings), stats=watch.stats())
+        raise Interrupted(replace(latest, status="interrupted", stats=watch.stats())) from None
+    news = [warning for warning in watch.warnings if warning not in latest.warnings]
+    return replace(warned(latest, *news), stats=watch.stats())
+
+
+def _stopped(report: AnyReport, why: str) -> AnyReport:
+    """A report that has decided the puzzle needs no excuse."""
+    return replace(report, reasons=[why]) if report.status == "unknown" else report

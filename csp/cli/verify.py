@@ -35,9 +35,13 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
     """
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
+        inputs = [file, *shared.inputs_of(flags)]
+        if layout is not None:
+            inputs.append(layout)
         if flags["image"] is not None:
-            check_image(flags["image"], (".png",), [file, layout or file, *shared.inputs_of(flags)])
-        return run_verify(puzzle, options, watch, layout and from_file_or_link(layout))
+            check_image(flags["image"], (".png",), inputs)
+        text = None if layout is None else from_file_or_link(layout)
+        return run_verify(puzzle, options, watch, text)
 
     command = Command(flags)
     verdict = command.attempt(Verdict, file, work)

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from csp.base.grid import Picture
 from csp.base.scenes import Dot
 from csp.base.watch import Watch
+from csp.fold.letters import GLYPHS
 from csp.fold.sheet import CreaseError, Fold, Folded
 
 
@@ -37,3 +39,21 @@ def _fold_up(dots: Collection[Dot], line: int) -> list[Dot]:
 
 def _transposed(dots: Collection[Dot]) -> list[Dot]:
     return [(y, x) for x, y in dots]
+
+
+def shows(dots: Collection[Dot], picture: Picture | None, word: str | None) -> bool:
+    """Whether the picture and the word that we print, each drawn again, give just these dots."""
+    drawings = [picture] if picture else []
+    if word:
+        drawings.append(["".join(rows) for rows in zip(*(GLYPHS[x] for x in word), strict=True)])
+    return all(_from_the_corner(_dots_of(each)) == _from_the_corner(dots) for each in drawings)
+
+
+def _dots_of(picture: Picture) -> list[Dot]:
+    return [(x, y) for y, row in enumerate(picture) for x, ink in enumerate(row) if ink == "#"]
+
+
+def _from_the_corner(dots: Collection[Dot]) -> set[Dot]:
+    left = min(x for x, _ in dots)
+    top = min(y for _, y in dots)
+    return {(x - left, y - top) for x, y in dots}

@@ -59,7 +59,7 @@ def _reports(
     blank: Result, solver: str, sheet: Sheet, options: Options, watch: Watch
 ) -> Generator[Result]:
     """Fold and then check. Each result is the one to give if the job stops right after it."""
-    _refuse_rules(sheet, options)
+    refuse_rules(sheet, options)
     folds = _chosen_folds(sheet, options)
     watch.figures["sheet"] = {"dots": len(sheet.dots), "folds": len(folds)}
     watch.figures["strategy"] = f"{solver}, because a fold leaves nothing to search for."
@@ -76,14 +76,17 @@ def _reports(
     checker = CHECKERS[solver]
     yield replace(result, checker=checker, check="stuck")
     watch.enter("check")
-    if _fold(checker, sheet, folds, watch) == folded:
-        yield replace(result, checker=checker, check="agrees")
+    disputed = replace(blank, status="disagreement", check="disagrees", checker=checker)
+    word = None if result.part2 is None else str(result.part2)
+    if _fold(checker, sheet, folds, watch) != folded:
+        yield replace(disputed, reasons=["the direct transform and the reference give other dots"])
+    elif not reference.shows(folded.dots, result.picture, word):
+        yield replace(disputed, reasons=["the picture or its letters are not what the dots show"])
     else:
-        reason = "the direct transform and the reference give different dots"
-        yield replace(blank, status="disagreement", check="disagrees", reasons=[reason])
+        yield replace(result, checker=checker, check="agrees")
 
 
-def _refuse_rules(sheet: Sheet, options: Options) -> None:
+def refuse_rules(sheet: Sheet, options: Options) -> None:
     has_rules = bool(options.rules) or bool(options.pins)  # pins are rules too
     if has_rules or options.constraints:
         raise InputError("a fold takes no rules and no own constraints", sheet.name)

@@ -218,3 +218,9 @@ def test_a_checker_that_cannot_take_the_problem_does_not_cost_the_answer(
     monkeypatch.setattr(CpSat, "model", refuse)
     found = job(small, rules=top, solver="search")
     assert (found.status, found.check, found.checker) == ("solved", "stuck", "cpsat")
+
+
+def test_wrongly_read_letters_are_caught(cli, monkeypatch):
+    monkeypatch.setattr("csp.fold.letters.read_letters", lambda picture: "FJAHJGAB")
+    run = cli("solve", INPUTS / "fold.txt", "--part", "2")
+    assert (run.status, run.out) == (4, "")

@@ -15,12 +15,16 @@ from csp.jigsaw.puzzle.graph import Edge
 from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 from csp.jigsaw.puzzle.tiles import Look
 
+NO_SYMMETRY = (AS_GIVEN,)
+_UNPRUNED_CANDIDATES = limits.CANDIDATES._replace(advice="leave pruning on")
+
 
 class Pruner:
-    """The steps that are switched on, and the graphs that they have made so far."""
+    """Runs the steps that are switched on. `adjacencies` keeps each graph for the whole job."""
 
     def __init__(self, steps: Sequence[str], adjacencies: dict[object, Adjacency]) -> None:
-        self.steps, self._adjacencies = steps, adjacencies
+        self.steps = steps
+        self._adjacencies = adjacencies
 
     def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:
         key = problem.board, problem.fit, problem.wrap
@@ -35,91 +39,109 @@ class Pruner:
 
     def with_all_images(self, problem: Problem, watch: Watch) -> Candidates:
         """Each cell's looks, for every layout."""
-        return self._pruned(problem, (AS_GIVEN,), watch, {})
+        return self._pruned(problem, NO_SYMMETRY, watch, figures={})
 
     def _pruned(
         self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
     ) -> Candidates:
+        """`symmetries` may be broken. `figures` is told how many candidates each step leaves."""
         if not problem.may_prune_by_rules:
             problem = problem.relaxed()
-        state = _State(dict.fromkeys(problem.board.cells(), problem.puzzle.looks), symmetries)
+        everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
         if not self.steps:
-            limits.CANDIDATES._replace(advice="leave pruning on").check(size(state.candidates))
-        if not problem.match_seams:
-            return _allowed(problem, state, watch) if "rules" in self.steps else state.candidates
-        adjacency, left = self.adjacency(problem, watch), {}
+            _UNPRUNED_CANDIDATES.check(size(everything))
+        if not problem.match_seams:  # then the graph rules nothing out
+            return _allowed(problem, everything, watch) if "rules" in self.steps else everything
+
+        adjacency = self.adjacency(problem, watch)
         watch.enter("prune")
+        pruning = _Pruning(everything, symmetries)
+        left = {}
         for name in self.steps:
-            state = STEPS[name](problem, adjacency, state)
-            left[name] = size(state.candidates)
+            pruning = STEPS[name](problem, adjacency, pruning)
+            left[name] = size(pruning.candidates)
         figures["pruning"] = left
-        return state.candidates
+        return pruning.candidates
 
 
 def size(candidates: Candidates) -> int:
-    return sum(map(len, candidates.values()))
+    """How many candidates all the cells have together."""
+    return sum(len(looks) for looks in candidates.values())
 
 
-class _State(NamedTuple):
+# The steps of the cell model.
+
+
+class _Pruning(NamedTuple):
+    """What one step hands on to the next."""
+
     candidates: Candidates
     symmetries: tuple[Pose, ...]  # that are still to be broken
-    is_grown: bool = False
+    is_grown: bool = False  # from a corner
 
 
-def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    one_will_do = state.symmetries == problem.board.symmetries
-    found = adjacency.from_a_corner if one_will_do else adjacency.from_any_corner
-    if found is None:
-        return state
-    return _State(found, (AS_GIVEN,) if one_will_do else state.symmetries, is_grown=True)
+def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """Growing from one corner breaks every symmetry of the board, so all must be breakable."""
+    if before.symmetries == problem.board.symmetries:
+        grown = adjacency.from_a_corner
+        return before if grown is None else _Pruning(grown, NO_SYMMETRY, is_grown=True)
+    grown = adjacency.from_any_corner
+    return before if grown is None else _Pruning(grown, before.symmetries, is_grown=True)
 
 
-def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    if state.is_grown or adjacency.in_blocks is None:  # growing has done as much
-        return state
-    return state._replace(candidates=adjacency.in_blocks)
+def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    if before.is_grown:  # which has done as much
+        return before
+    if adjacency.in_blocks is None:
+        return before
+    return before._replace(candidates=adjacency.in_blocks)
 
 
-def _apply_local_rules(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
+def _apply_local_rules(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     if not problem.all_rules:
-        return state
-    return state._replace(candidates=_allowed(problem, state, adjacency.watch))
+        return before
+    return before._replace(candidates=_allowed(problem, before.candidates, adjacency.watch))
 
 
-def _allowed(problem: Problem, state: _State, watch: Watch) -> Candidates:
-    everything = problem.puzzle.looks
-    return {
-        cell: problem.allowed(cell) if looks is everything else problem.allowed_of(cell, looks)
-        for cell, looks in watch.each(state.candidates.items())
+def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidates:
+    allowed = {}
+    for cell, looks in watch.each(candidates.items()):
+        if looks is problem.puzzle.looks:  # for which the problem has the answer ready
+            allowed[cell] = problem.allowed(cell)
+        else:
+            allowed[cell] = problem.allowed_of(cell, looks)
+    return allowed
+
+
+def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """It is broken on the tile that has the fewest candidates."""
+    if before.symmetries == NO_SYMMETRY:
+        return before
+    _refuse_if_vast(before.candidates)
+    places = Counter(look.tile for looks in before.candidates.values() for look in looks)
+    tiles = sorted(places, key=lambda tile: places[tile])
+    breaker = SymmetryBreaker(tiles, problem.twins, problem.board, before.symmetries)
+    kept = {
+        cell: [look for look in looks if breaker.keeps(look, cell)]
+        for cell, looks in before.candidates.items()
     }
+    return _Pruning(kept, NO_SYMMETRY)
 
 
-def _break_symmetry(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    if len(state.symmetries) == 1:
-        return state
-    _check_size(state)
-    board, candidates = problem.board, state.candidates
-    places = Counter(look.tile for looks in candidates.values() for look in looks)
-    tiles = sorted(places, key=places.__getitem__)
-    keeps = SymmetryBreaker(tiles, problem.twins, board, state.symmetries).keeps
-    kept = {cell: [x for x in looks if keeps(x, cell)] for cell, looks in candidates.items()}
-    return _State(kept, (AS_GIVEN,))
+def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    _refuse_if_vast(before.candidates)
+    supported = partial(meeting, adjacency.partners)
+    kept = consistent(before.candidates, supported, problem.board, adjacency.watch, problem.wrap)
+    return before._replace(candidates=kept)
 
 
-def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, state: _State) -> _State:
-    _check_size(state)
-    meets = partial(meeting, adjacency.partners)
-    found = consistent(state.candidates, meets, problem.board, adjacency.watch, problem.wrap)
-    return state._replace(candidates=found)
-
-
-def _check_size(state: _State) -> None:
+def _refuse_if_vast(candidates: Candidates) -> None:
     """Sifting so many would take long, and could hardly bring them under the model's limit."""
-    if size(state.candidates) > MOST_ENTRIES:
-        limits.CANDIDATES.check(size(state.candidates))
+    if size(candidates) > MOST_ENTRIES:
+        limits.CANDIDATES.check(size(candidates))
 
 
-STEPS: dict[str, Callable[[Problem, Adjacency, _State], _State]] = {
+STEPS: dict[str, Callable[[Problem, Adjacency, _Pruning], _Pruning]] = {
     "corner": _grow_from_a_corner,
     "blocks": _keep_closed_blocks,
     "rules": _apply_local_rules,
@@ -128,19 +150,25 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _State], _State]] = {
 }
 
 
+# The steps of `joins`.
+
+
 def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
     """Every seam of a layout lies on a closed 2x2 block, and a chance match seldom does."""
-    # Blocks obey a format's rules as if the board had a rim, which a torus has not.
-    may_mislead = min(problem.board) == 1 or (problem.wrap and problem.defaults)
-    if may_mislead or len(edges) <= len(problem.seams) or adjacency.blocks is None:
+    if min(problem.board) == 1:  # it has no 2x2 part
         return edges
+    if problem.wrap and problem.defaults:  # blocks obey those as if the board had a rim
+        return edges
+    has_edges_to_spare = len(edges) > len(problem.seams)
+    if not has_edges_to_spare or adjacency.blocks is None:
+        return edges
+
     looks = problem.puzzle.looks
-    seams = {
-        (looks[a], side, looks[b])
-        for first, side, second in adjacency.blocks.seams()
-        for a, b in zip(first.tolist(), second.tolist(), strict=True)
-    }
-    closed = {frozenset([_end(a, side), _end(b, OPPOSITE[side])]) for a, side, b in seams}
+    closed = set()
+    for firsts, direction, seconds in adjacency.blocks.seams():
+        for first, second in set(zip(firsts.tolist(), seconds.tolist(), strict=True)):
+            ends = _end(looks[first], direction), _end(looks[second], OPPOSITE[direction])
+            closed.add(frozenset(ends))
     return [edge for edge in edges if frozenset(edge.ends) in closed]
 
 
@@ -150,8 +178,10 @@ def _end(look: Look, direction: int) -> tuple[int, int]:
 
 
 def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
-    """Each tile's looks, with symmetry broken on a tile that has many edges."""
+    """Each tile's looks, with symmetry broken on one that has many looks and many edges."""
     looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
     tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
-    keeps = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries).keeps
-    return {tile: list(filter(keeps, looks)) for tile, looks in looks_of.items()}
+    breaker = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries)
+    return {
+        tile: [look for look in looks if breaker.keeps(look)] for tile, looks in looks_of.items()
+    }
