@@ -22,6 +22,7 @@ class OwnConstraints(NamedTuple):
 
     title: str  # what a conflict calls those that have no name
     names: list[str]  # that a conflict may list; known once the constraints have run
+    load: Callable[[], object] = lambda: None  # runs their files, if they are in files
     constrain: Callable[[Any], None] | None = None  # adds them to a new model
     model: Any = None  # or a model that has them already
     lifted: Collection[str] = ()  # those of the names that an explanation has switched off

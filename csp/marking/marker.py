@@ -21,6 +21,9 @@ from csp.result import Result, warned
 MOST_LAYOUTS = 10_000
 SECONDS = 10.0
 
+_OF_ANOTHER_LAYOUT = " of another valid layout"
+_BUT_THE_PUZZLE_MEANS_OURS = ", but the puzzle means the one with the most monsters, as above"
+
 Answers = Mapping[int, object]  # by part
 SlipTable = dict[str, set[int | Dots]]  # for each slip, the answers that it can give
 
@@ -247,7 +250,12 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
         verdicts = _verdicts(marker, answer, parts)
         right_parts = [f"part {part}" for part, is_right in verdicts.items() if is_right]
         if right_parts:
-            remarks.append(f"{answer} is right for {' and '.join(right_parts)}")
+            remark = f"{answer} is right for {' and '.join(right_parts)}"
+            if not any(marker.is_ours(part, answer) for part in parts):
+                remark += _OF_ANOTHER_LAYOUT
+                if result.seeks_monsters and not result.merit:
+                    remark += _BUT_THE_PUZZLE_MEANS_OURS
+            remarks.append(remark)
             continue
         remark, hint = f"{answer} is not our answer", None
         with suppress(OutOfTime), marker.watch.enforced():

@@ -1,7 +1,7 @@
 """What a job returns. Its attributes are the keys of the JSON, and its `str` is what we print."""
 
 from csp.result.report import DECIDED, AnyReport, Check, Report, Status, plain, warned
-from csp.result.solves import Result
+from csp.result.solves import DeadEnd, Result
 from csp.result.tallies import Count, Possible
 from csp.result.verdicts import Verdict
 
@@ -10,6 +10,7 @@ __all__ = [
     "AnyReport",
     "Check",
     "Count",
+    "DeadEnd",
     "Possible",
     "Report",
     "Result",

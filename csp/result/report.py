@@ -136,7 +136,9 @@ def warned(report: AnyReport, *warnings: str) -> AnyReport:
 def plain(value: Any) -> Any:
     """A value as JSON can hold it: records become objects, and tuples become lists."""
     if isinstance(value, Placement | Mismatch):
-        return {key: plain(item) for key, item in value._asdict().items()}
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return value

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from shutil import get_terminal_size
-from typing import Any
+from typing import Any, TypedDict
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Cell, Mismatch
+from csp.base.grid import Cell, Mismatch, Placement
 from csp.base.scenes import Mosaic
 from csp.draw import terminal
 from csp.result.report import INNER, Check, Report, indented
@@ -19,6 +19,15 @@ _CHECKS = {
     "skipped": "skipped",
     "disagrees": "FAILED",
 }
+
+
+class DeadEnd(TypedDict):
+    """Where greedy got stuck, and why."""
+
+    laid: list[list[Placement | None]]
+    cell: Cell  # where it stopped
+    mistake: Cell | None  # the first cell whose placement leads to no layout
+    instead: Placement | None  # what a layout has there
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -45,7 +54,11 @@ class Result(Report):
     objective_bound: float | None = None
     link: str | None = None
     mine: dict[str, Any] | None = None
+    dead_end: DeadEnd | None = None
+    variant: str | None = None
+    seed: int | None = None
 
+    series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Plan`
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, in words
     is_half_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # as one of the layout's goals
@@ -93,7 +106,8 @@ class Result(Report):
             yield from self._setting_lines()
             # A proof needs no second one, so a checker that did not finish is no news.
             is_unchecked_proof = self.status == "infeasible" and self.check == "stuck"
-            if not is_unchecked_proof and not self.is_finding:
+            has_nothing_to_check = self.is_finding or self.dead_end is not None
+            if not is_unchecked_proof and not has_nothing_to_check:
                 yield f"Check: {_CHECKS[self.check].format(checker=self.checker)}"
         yield from self.mine_lines()
 

@@ -52,3 +52,7 @@ def test_a_named_solver_gives_its_own_first_layout(named):
 
 def test_a_puzzle_with_one_layout_pays_nothing(real):
     assert "monsters" not in csp.solve(real).stats["seconds"]
+
+
+def test_another_layouts_answer_is_not_passed_off_as_the_puzzles(cli):
+    assert "but the puzzle means the one with the most" in cli("solve", AMBIGUOUS, "--mine=132").out

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import cast
 
 from csp.base.errors import plural
-from csp.base.grid import AS_GIVEN, Cell, Layout, Placement
-from csp.jigsaw.jobs.pictures import scene_of
+from csp.base.grid import Cell, Layout, Placement
+from csp.jigsaw.jobs.pictures import padded, scene_of
 from csp.jigsaw.jobs.report import MOST_FAULTS_NAMED
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import broken_seams, misused_tiles, rule_faults
@@ -18,9 +18,7 @@ def with_false_solution(
     """`contents` has what the solution puts in each cell, which may be no tile or several."""
     board = problem.board
     shown = {cell: placements[0] for cell, placements in contents.items() if placements}
-    empty = frozenset(contents.keys() - shown.keys())
-    filler = problem.puzzle.tiles[0].placed(AS_GIVEN)  # for an empty cell; it is never shown
-    filled = board.in_rows(shown.get(cell, filler) for cell in board.cells())
+    filled, empty = padded(problem, shown)
 
     faults = _cell_faults(contents)
     faults += misused_tiles(problem.puzzle, [placement.tile for placement in shown.values()])

@@ -1,8 +1,9 @@
 """What a layout looks like: which way up to show it, and the scene to draw of it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, posed
+from csp.base.grid import AS_GIVEN, Cell, Layout, Mismatch, Placement, posed
 from csp.base.scenes import Mosaic, Sea
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.monsters import Hunt, best_hunt, hunt, joined
@@ -51,6 +52,14 @@ def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | No
     if problem.is_stated_by_rules:
         return answer._replace(layout=turned)
     return answer.for_image(turned) if answer.for_image else None
+
+
+def padded(problem: Problem, laid: Mapping[Cell, Placement]) -> tuple[Layout, frozenset[Cell]]:
+    """A partial board as a whole layout, and its empty cells. What lies in those is never shown."""
+    cells = list(problem.board.cells())
+    filler = problem.puzzle.tiles[0].placed(AS_GIVEN)
+    layout = problem.board.in_rows(laid.get(cell, filler) for cell in cells)
+    return layout, frozenset(cell for cell in cells if cell not in laid)
 
 
 def scene_of(

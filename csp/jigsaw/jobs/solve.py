@@ -10,10 +10,12 @@ from csp.base.watch import Watch
 from csp.jigsaw.jobs.ambiguity import is_left_to_us, with_most_monsters
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.completion import completed, misfits
+from csp.jigsaw.jobs.dead_end import with_dead_end
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_answer
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.solvers.greedy import DeadEndError
 from csp.jigsaw.solvers.interface import Answer
 from csp.result import Result, warned
 
@@ -26,11 +28,15 @@ def solve(request: Request, watch: Watch) -> Result:
 def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
     problem = _with_start(job, problem)
     result = None
-    with closing(_verified_results(job, problem, blank)) as results:
-        for result in results:
-            yield result
-            if result.status == "disagreement":
-                return
+    try:
+        with closing(_verified_results(job, problem, blank)) as results:
+            for result in results:
+                yield result
+                if result.status == "disagreement":
+                    return
+    except DeadEndError as stuck:
+        yield from with_dead_end(blank, problem, stuck, job.watch)
+        return
     if result is None:
         result = replace(job.by_last_solver(problem, blank), status="infeasible")
         yield result
