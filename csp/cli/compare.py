@@ -1,30 +1,34 @@
 """`csp compare`."""
 
-import csv
 from collections.abc import Sequence
 from importlib.util import find_spec
-from io import StringIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from csp.base.errors import InputError, printable
-from csp.base.tables import table
+from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say
 from csp.cli.files import check_image, write_whole
 from csp.cli.jobs import EXIT_STATUS, Command
-from csp.cli.stats import NOTHING_TO_DECIDE
+from csp.cli.pictures import say_not_written
+from csp.cli.spreadsheet import csv_lines
+from csp.cli.variants import read_variants
+from csp.comparison.plans import BadVariantError, Experiment, Plan, plans_for
+from csp.comparison.running import run_all
+from csp.comparison.table import Comparison, seconds_of
 from csp.options import ENCODINGS, Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Result
-from csp.stopping import OUT_OF_TIME
 
-_ANSWERS = ("file", "solver", "encoding", "status", "part1", "part2", "check")
-_SIZES = ("candidates", "variables", "constraints")
-_PHASES = ("graph", "prune", "build", "solve", "total")
-_FORMULA_STARTS = ("=", "+", "-", "@")
+
+class _Ready(NamedTuple):
+    """A file that has been read, with the runs to make on it."""
+
+    puzzle: Puzzle
+    plans: list[Plan]
+    each: float | None
 
 
 @click.command()
@@ -35,7 +39,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
     "solvers",
     metavar="NAMES",
     multiple=True,
-    help="Repeat it, or use commas. Default: all that can obey the rules.",
+    help="Repeat it, or use commas. Default: all that can obey the rules; with variants, cpsat.",
 )
 @click.option(
     "--encoding",
@@ -43,68 +47,113 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
     "encodings",
     metavar="NAMES",
     multiple=True,
-    help=f"Likewise. Default: {', '.join(ENCODINGS)}.",
+    help=f"Likewise. Default: {', '.join(ENCODINGS)}; with variants, the usual one.",
 )
+@click.option(
+    "--variant",
+    "variants",
+    metavar="OPTIONS",
+    multiple=True,
+    help="One more run, with these options added. Repeatable.",
+)
+@click.option("--seeds", type=int, metavar="N", help="Make every run with seeds 0 to N - 1.")
 @shared.as_json
-@click.option("--csv", "as_csv", is_flag=True, help="The table as CSV.")
+@click.option("--csv", "as_csv", is_flag=True, help="Every run as a row of CSV.")
 @click.option("--each", type=float, metavar="SECONDS", help="For each run. Default: 60.")
-@shared.file_option("--image", help="Plot instances solved against time.")
+@shared.file_option("--image", help="Plot runs solved against time.")
 @shared.problem
 @shared.model
 @shared.running
 def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
-    """Run solvers and encodings side by side.
+    """Run solvers, encodings and variants side by side.
 
     --each limits every run, and a file's runs share any --time-limit.
 
     \b
     Examples:
-      csp compare inputs/jigsaw.txt inputs/jigsaw-repeated.txt
+      csp compare inputs/jigsaw-repeated.txt
       csp compare inputs/jigsaw-small.txt --solver cpsat --no-prune --csv
+      csp compare inputs/jigsaw-repeated.txt --variant "--encoding joins" --seeds 5
     """
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")
-    if flags["image"] is not None:
-        check_image(flags["image"], (".png", ".svg", ".pdf"), [*files, *shared.inputs_of(flags)])
+    image = flags["image"]
+    if image is not None:
+        check_image(image, (".png", ".svg", ".pdf"), [*files, *shared.inputs_of(flags)])
         if find_spec("matplotlib") is None:
             raise InputError("--image needs matplotlib; install this project with [plot]")
-    command, runs, status = Command(flags), list[Result](), 0
-    for file in files:
-        results = _results(command, file)
-        for result in results:
-            command.deliver(result)
+
+    command = Command(flags)
+    runs = Comparison()
+    status = 0
+    for file, ready in _read_all(command, files):
+        results = [ready] if isinstance(ready, Result) else _results(command, file, ready)
         runs += results
         status = max(status, _exit_status(results))
+        for result in results:
+            command.deliver(result)
         if status == EXIT_STATUS["interrupted"]:
             break
-    rows = [list(_row(run).values()) for run in runs]
-    header = list(_row(runs[0]))
+
     if as_csv:
-        _write_csv([header, *rows])
+        say(csv_lines(runs))
     elif not flags["as_json"]:
-        say(table([header, *([cell or "-" for cell in row] for row in rows)]))
-    if flags["image"] is not None and status != EXIT_STATUS["interrupted"]:
-        _write_plot(flags["image"], runs, len(files))
+        say(runs.lines())
+    if image is not None:
+        _write_plot(image, runs)
     return status
 
 
-def _results(command: Command, file: str) -> list[Result]:
-    """The runs that finished; and after them, whatever stopped the rest."""
-    from csp.comparison import Comparison
+def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready | Result]]:
+    """Plan the runs on every file first, so that a bad variant wastes no time.
 
-    comparison = Comparison(command.flags["each"])
+    A file that cannot be planned has the report of why in place of its plans.
+    """
+    experiments: list[Experiment] = []  # read once, since a variant may name a pipe
+    refusals: list[BadVariantError] = []
 
-    def work(puzzle: Puzzle, options: Options, watch: Watch) -> None:
-        names = _names(command.flags["encodings"])
-        encodings = [shared.encoding_named(command.loaded, name) for name in names]
-        comparison.run(puzzle, options, watch, _names(command.flags["solvers"]), encodings)
+    def plan(puzzle: Puzzle, options: Options, watch: Watch) -> _Ready:
+        try:
+            if not experiments:
+                experiments.append(_experiment(command))
+            [experiment] = experiments
+            return _Ready(puzzle, plans_for(puzzle, options, experiment, watch), experiment.each)
+        except BadVariantError as error:
+            refusals.append(error)
+            raise
 
-    ending = command.attempt(Result, file, work)
-    return [*comparison.results, ending] if ending else list(comparison.results)
+    planned: list[tuple[str, _Ready | Result]] = []
+    for file in files:
+        ready = command.attempt(Result, file, plan)
+        if refusals:
+            raise refusals[0]
+        if isinstance(ready, Result) and ready.status == "interrupted":
+            return [(file, ready)]
+        planned.append((file, ready))
+    return planned
+
+
+def _experiment(command: Command) -> Experiment:
+    flags, loaded = command.flags, command.loaded
+    encodings = [shared.encoding_named(loaded, name) for name in _names(flags["encodings"])]
+    variants = read_variants(flags["variants"], loaded)
+    solvers = _names(flags["solvers"])
+    return Experiment.of(solvers, encodings, variants, flags["seeds"], flags["each"])
 
 
 def _names(given: Sequence[str]) -> list[str]:
     return [name.strip() for text in given for name in text.split(",")]
+
+
+def _results(command: Command, file: str, ready: _Ready) -> list[Result]:
+    """The runs that finished; and after them, whatever stopped the rest."""
+    results: list[Result] = []
+
+    def work(puzzle: Puzzle, options: Options, watch: Watch) -> None:
+        run_all(puzzle, ready.plans, ready.each, watch, results)
+
+    ending = command.attempt(Result, file, work, ready.puzzle)
+    return results if ending is None else [*results, ending]
 
 
 def _exit_status(results: list[Result]) -> int:
@@ -112,47 +161,26 @@ def _exit_status(results: list[Result]) -> int:
     statuses = {result.status for result in results}
     if statuses.intersection(DECIDED):
         statuses.discard("unknown")
+    # One variant's rules may have no layout, and that is no verdict on the file.
+    if "solved" in statuses and not any(result.check == "disagrees" for result in results):
+        statuses.discard("infeasible")
     return max(EXIT_STATUS[status] for status in statuses)
 
 
-def _row(result: Result) -> dict[str, str]:
-    stats, seconds = result.stats, result.stats.get("seconds", {})
-    cells = {
-        **{name: getattr(result, name) for name in _ANSWERS},
-        **{name: stats.get("model", {}).get(name) for name in _SIZES},
-        **{
-            f"{phase}_s": f"{seconds[phase]:.3f}" if phase in seconds else None for phase in _PHASES
-        },
-        "size": result.size,
-        "labels": stats.get("census", {}).get("labels"),
-        **{name: stats.get("search", {}).get(name) for name in ("branches", "conflicts")},
-        "note": _note(result),
-    }
-    return {name: "" if cell is None else str(cell) for name, cell in cells.items()}
+def _write_plot(name: str, runs: Comparison) -> None:
+    series = runs.by_series()
+    if not series:
+        say_not_written(name, "no run finished")
+        return
+    from csp.draw.plot import solved_against_time  # which brings in matplotlib
 
-
-def _note(result: Result) -> str | None:
-    if result.status == "unknown":
-        is_dead_end = result.solver == "greedy" and result.reasons != [OUT_OF_TIME]
-        return "dead end" if is_dead_end else "; ".join(result.reasons)
-    return NOTHING_TO_DECIDE if result.stats.get("nothing_to_decide") else None
-
-
-def _write_plot(name: str, runs: list[Result], instances: int) -> None:
-    seconds: dict[str, list[float]] = {}
-    for run in (run for run in runs if run.solver):
-        line = seconds.setdefault(f"{run.solver} {run.encoding or ''}".strip(), [])
-        if run.status in DECIDED:
-            line.append(run.stats["seconds"]["total"])
-    from csp.draw.plot import solved_against_time
-
-    write_whole(name, solved_against_time(seconds, instances, name.lower().rpartition(".")[2]))
-
-
-def _write_csv(rows: list[list[str]]) -> None:
-    """A leading quote keeps a spreadsheet from running a file's name as a formula."""
-    writer = csv.writer(text := StringIO(), lineterminator="\n")
-    for row in rows:
-        cells = map(printable, row)
-        writer.writerow(f"'{c}" if c.lstrip().startswith(_FORMULA_STARTS) else c for c in cells)
-    say(text.getvalue().splitlines())
+    names_solvers = not runs.has_variants or len({solver for _, solver in series}) > 1
+    seconds = {}
+    for (variant, solver), results in series.items():
+        label = variant if runs.has_variants else ""
+        if names_solvers:
+            label = f"{label} {solver}".strip()
+        seconds[label] = [seconds_of(run) for run in results if run.status in DECIDED]
+    most_runs = max(len(results) for results in series.values())
+    _, _, ending = name.lower().rpartition(".")
+    write_whole(name, solved_against_time(seconds, most_runs, ending))

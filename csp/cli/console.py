@@ -14,8 +14,7 @@ import click
 from csp.base.errors import printable
 from csp.base.watch import Watch
 
-PROGRESS_DELAY = 1.0  # seconds, so that a quick job shows none
-PROGRESS_PERIOD = 0.2
+PROGRESS_PERIOD = 0.2  # seconds
 _CLEAR_TO_END = "\x1b[K"
 
 
@@ -41,13 +40,13 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 
 @contextmanager
-def progress(name: str, watch: Watch, wanted: bool = True) -> Iterator[None]:
-    """After a second, keep one line on a terminal's standard error up to date."""
+def progress(name: str, watch: Watch, delay: float, wanted: bool) -> Iterator[None]:
+    """After a delay, keep one line on a terminal's standard error up to date."""
     if not wanted or not is_terminal(sys.stderr):
         yield
         return
     done = threading.Event()
-    thread = threading.Thread(target=_show_progress, args=(name, watch, done), daemon=True)
+    thread = threading.Thread(target=_show_progress, args=(name, watch, delay, done), daemon=True)
     thread.start()
     try:
         yield
@@ -56,8 +55,8 @@ def progress(name: str, watch: Watch, wanted: bool = True) -> Iterator[None]:
         thread.join()
 
 
-def _show_progress(name: str, watch: Watch, done: threading.Event) -> None:
-    if done.wait(PROGRESS_DELAY):
+def _show_progress(name: str, watch: Watch, delay: float, done: threading.Event) -> None:
+    if done.wait(delay):
         return
     room = get_terminal_size().columns - 1  # a full line would wrap
     with suppress(OSError):

@@ -32,6 +32,7 @@ EXIT_STATUS = {
     "interrupted": 130,
 }
 
+PROGRESS_DELAY = 1.0  # seconds, so that a quick command shows none
 _STARTS_WITH_A_PLACE = r".*?:\d+: "  # such as "rules.py:4: "
 
 
@@ -40,6 +41,7 @@ class Command:
 
     def __init__(self, flags: Flags) -> None:
         self.flags = flags
+        self._watch = Watch()  # of the whole command
         self._warned: set[tuple[str | None, str]] = set()  # each file, with each warning given
 
     @cached_property
@@ -71,7 +73,9 @@ class Command:
             with (
                 redirect_stdout(sys.stderr),  # a stray print in a user's Python must spoil nothing
                 importing_beside(flags["load"]),
-                progress(file, watch, wanted=not flags.get("log")),
+                progress(
+                    file, watch, PROGRESS_DELAY - self._watch.elapsed, wanted=not flags.get("log")
+                ),
             ):
                 with watch.during("read"), watch.enforced():
                     options = self.options

@@ -1,6 +1,5 @@
 """The `csp` group, and how a run ends."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -9,6 +8,7 @@ import click
 
 from csp.base.errors import InputError, printable
 from csp.cli.console import complain
+from csp.cli.repeats import refuse_repeats
 
 COMMANDS = (
     "solve",
@@ -55,21 +55,6 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         with _our_exit_statuses():
             return super().invoke(ctx)
-
-
-def refuse_repeats(command: click.Command, arguments: list[str], context: click.Context) -> None:
-    """Click would keep the last value of an option that is given twice, and drop the others."""
-    try:
-        _, rest, given = command.make_parser(context).parse_args(list(arguments))
-    except click.UsageError:  # Click reports it when it parses the arguments in earnest
-        return
-    for option, times in Counter(given).items():
-        takes_one_value = isinstance(option, click.Option) and not option.is_flag
-        if times > 1 and takes_one_value and not option.multiple:
-            raise click.UsageError(f"{option.opts[-1]} takes one value, so give it once", context)
-    if isinstance(command, click.Group) and rest and rest[0] in command.commands:
-        inner = command.commands[rest[0]]
-        refuse_repeats(inner, rest[1:], click.Context(inner, context, rest[0]))
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def own_constraints(options: Options, lend: Lend) -> OwnConstraints | None:
         # `result.value` may make expressions after the deadline.
         formulation.watch = formulation.watch.unlimited()
 
-    return OwnConstraints(title_of(options), names, constrain)
+    return OwnConstraints(title_of(options), names, hooks, constrain)
 
 
 def _hook(constraints: Constraints) -> Hook:

@@ -108,5 +108,11 @@ def test_time_may_run_out_at_any_moment(ticks, monkeypatch):
     puzzle = csp.read(INPUTS / "jigsaw-ambiguous.txt")
     solvers = ["search", lambda text: (1, 2), lambda text: [[1, 2, 3]] * 3]
     monkeypatch.setattr("csp.base.watch.monotonic", itertools.count().__next__)
-    assert len(csp.compare(puzzle, solvers, rules=["no turns or no flips"], time_limit=ticks)) == 3
-    assert len(csp.compare(puzzle, solvers, time_limit=ticks)) == 3
+    for rules in (["no turns or no flips"], []):
+        ours, wrong, no_layout = csp.compare(puzzle, solvers, rules=rules, time_limit=ticks)
+        if ours.status == "unknown":
+            assert ours.reasons == ["time ran out"]
+        elif not rules:
+            assert ours.part2 in (117, 132)
+        # Whenever time runs out, a wrong answer is never called right, and nothing is an error.
+        assert {wrong.status, no_layout.status} <= {"unknown", "disagreement"}

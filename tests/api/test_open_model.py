@@ -136,10 +136,11 @@ def public_functions():
 
 @pytest.mark.parametrize("function", public_functions(), ids=lambda each: each.__qualname__)
 def test_help_names_every_argument(function):
-    """An argument is named in backticks, so that a chance word such as "rule" will not do."""
+    """It must stand in backticks or lead a row of a table, so that no chance word will do."""
     names = set(inspect.signature(function).parameters) - {"self", "keywords"}
     quoted = set(re.findall(r"`(\w+)`", function.__doc__))
-    assert names - quoted == set()
+    tabled = set(re.findall(r"(?m)^ *(\w+)  ", function.__doc__))
+    assert names - quoted - tabled == set()
 
 
 @pytest.mark.parametrize(

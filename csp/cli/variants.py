@@ -1,0 +1,60 @@
+"""Read the options within a `--variant`."""
+
+import shlex
+from types import ModuleType
+from typing import Any
+
+import click
+
+from csp.base.errors import InputError
+from csp.cli import flags as shared
+from csp.cli.repeats import refuse_repeats
+from csp.comparison.plans import Variant, blaming_variant, variants_from
+from csp.options import SOLVERS
+
+
+@click.command(add_help_option=False)
+@click.option("--solver", type=click.Choice([*SOLVERS, "direct"]))
+@shared.no_check
+@shared.encoding
+@shared.rule
+@shared.rules
+@shared.model
+@shared.running
+def _variant(**flags: Any) -> None:
+    """Never run. It only says which options a variant may hold."""
+
+
+def read_variants(texts: tuple[str, ...], loaded: list[ModuleType]) -> list[Variant]:
+    """Each text is its variant's label too."""
+    keywords = {}
+    for text in texts:
+        with blaming_variant(text):
+            keywords[text] = shared.keywords_from(_flags_in(text), loaded)
+    return variants_from(keywords)
+
+
+def _flags_in(text: str) -> shared.Flags:
+    words = _words(text)
+    try:
+        refuse_repeats(_variant, words, click.Context(_variant))
+        return _variant.make_context("variant", words).params
+    except click.NoSuchOption as error:
+        allowed = ", ".join(option.opts[0] for option in _variant.params)
+        raise InputError(f"it cannot hold {error.option_name}; choose from {allowed}") from None
+    except click.UsageError as error:
+        raise InputError(f"{error.format_message()}; put a rule's words in quotes") from None
+
+
+def _words(text: str) -> list[str]:
+    """Split as a shell does, but leave backslashes alone, since Windows has them in its paths."""
+    reader = shlex.shlex(text, posix=True)
+    reader.whitespace_split = True
+    reader.commenters = reader.escape = ""
+    try:
+        words = list(reader)
+    except ValueError:
+        raise InputError("a quote is not closed") from None
+    if not words:
+        raise InputError("it holds no option")
+    return words

@@ -1,0 +1,237 @@
+"""Work out which runs a comparison makes, and refuse a bad one before any has started."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from csp.api import requesting
+from csp.base.errors import InputError, excerpt
+from csp.base.limits import check_choice, check_range
+from csp.base.watch import OutOfTime, Watch
+from csp.fold.solving import refuse_rules
+from csp.jigsaw.jobs.abilities import able_solvers
+from csp.jigsaw.jobs.boards import choose_board, first_guess
+from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.jigsaw.problem import Problem
+from csp.marking.solvers import OwnSolver, name_of
+from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
+from csp.reading import Puzzle
+
+BASE = "base"  # the label of the run with nothing added
+MOST_SEEDS = 10_000
+
+# The keywords that a variant may hold. The first are added to the comparison's own, and the others
+# take their place.
+_ADDED = ("rules", "constraints", "without")
+_REPLACED = ("solver", "encoding", "prune", "log", "check", "time_limit", "workers", "seed")
+VARIANT_KEYWORDS = (*_ADDED, "params", *_REPLACED, "executor")
+
+
+class BadVariantError(InputError):
+    """A variant that cannot be run. It stops the whole comparison, and not just one file's."""
+
+
+class Variant(NamedTuple):
+    """Some options to add to the comparison's own."""
+
+    label: str
+    options: Options
+    given: frozenset[str]  # the names of those that the variant holds
+
+    def added_to(self, base: Options) -> Options:
+        changes = {name: getattr(self.options, name) for name in self.given}
+        for name in _ADDED:
+            changes[name] = getattr(base, name) + getattr(self.options, name)
+        changes["params"] = {**(base.params or {}), **(self.options.params or {})}
+        return replace(base, **changes)
+
+
+NOTHING_ADDED = Variant(BASE, Options(), frozenset())
+
+
+class Experiment(NamedTuple):
+    """What is to be compared, on any puzzle."""
+
+    solvers: list[str | OwnSolver]  # none means that we choose
+    encodings: list[Any]  # likewise
+    variants: list[Variant]
+    seeds: int | None
+    each: float | None
+
+    @classmethod
+    def of(
+        cls,
+        solvers: object,
+        encodings: object,
+        variants: list[Variant],
+        seeds: int | None,
+        each: float | None,
+    ) -> "Experiment":
+        """The same, with each argument checked."""
+        for solver in _listed(solvers):
+            if not callable(solver):
+                check_choice("solver", solver, [*SOLVERS, "direct"])
+        return cls(
+            _listed(solvers),
+            [checked({"encoding": encoding}).encoding for encoding in _listed(encodings)],
+            variants,
+            check_range("seeds", seeds, 1, MOST_SEEDS),
+            None if each is None else seconds(each),
+        )
+
+
+class Plan(NamedTuple):
+    """One run."""
+
+    variant: str
+    options: Options
+    function: OwnSolver | None = None  # a user's, which runs in place of our solver
+
+    @property
+    def series(self) -> tuple[str, str]:
+        """The same for runs that differ only in their file or their seed."""
+        if self.function:
+            return self.variant, name_of(self.function)
+        return self.variant, f"{self.options.solver} {self.options.encoding_name or ''}".strip()
+
+
+def _listed(given: object) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def variants_from(variants: Mapping[str, Any] | None) -> list[Variant]:
+    if variants is None:
+        return []
+    if not isinstance(variants, Mapping):
+        raise InputError('variants must be a dict, such as {"unpruned": {"prune": False}}')
+    return [_variant(str(label), keywords) for label, keywords in variants.items()]
+
+
+def _variant(label: str, keywords: object) -> Variant:
+    with blaming_variant(label):
+        if label == BASE:
+            raise InputError("that is the label of the run with nothing added")
+        if not isinstance(keywords, Mapping):
+            raise InputError(f"it must be a dict of keywords, not {keywords!r}")
+        for name in keywords:
+            if name not in VARIANT_KEYWORDS:
+                raise InputError(
+                    f"it cannot hold {name}; choose from {', '.join(VARIANT_KEYWORDS)}"
+                )
+        given = frozenset(keywords)
+        return Variant(label, checked(keywords), given)
+
+
+@contextmanager
+def blaming_variant(label: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise BadVariantError(f"variant {excerpt(label)}: {error}") from None
+
+
+def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch) -> list[Plan]:
+    """Every run on a puzzle. A faulty rule shows here, as the file's error and not each run's."""
+    base = replace(base, check=True)
+    plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
+    if experiment.variants or base.without:
+        _refuse_bad_runs(puzzle, plans, watch)
+    for variant in experiment.variants:
+        with blaming_variant(variant.label):
+            more = _plans(puzzle, base, variant, experiment, watch)
+            _refuse_bad_runs(puzzle, more, watch)
+        plans += more
+    return plans
+
+
+def _plans(
+    puzzle: Puzzle, base: Options, variant: Variant, experiment: Experiment, watch: Watch
+) -> list[Plan]:
+    """The runs of one variant: for each solver and encoding, and then for each seed."""
+    options = variant.added_to(base)
+    if experiment.seeds and options.seed:
+        raise InputError("--seeds gives each run its seed, so it cannot go with --seed")
+    solvers = _solvers(puzzle, options, variant, experiment, watch)
+    # What tunes CP-SAT is not for the others, unless a variant gives it to them alone.
+    untuned = replace(options, encoding=None, prune=True, without=(), params=None, log=None)
+    if "cpsat" not in solvers and puzzle.kind != "fold":
+        untuned = variant.added_to(replace(untuned, rules=base.rules, constraints=base.constraints))
+        untuned = replace(untuned, without=options.without)
+
+    plans: list[Plan] = []
+    for solver in solvers:
+        if callable(solver):
+            if variant is NOTHING_ADDED:  # a user's function takes no options
+                plans.append(Plan(variant.label, options, solver))
+            continue
+        if puzzle.kind == "fold":
+            runs = [replace(untuned, solver="greedy" if solver == "greedy" else "direct")]
+        elif solver == "cpsat":
+            encodings = _encodings(options, variant, experiment)
+            runs = [replace(options, solver=solver, encoding=each) for each in encodings]
+        else:
+            runs = [replace(untuned, solver=solver)]
+        for run in runs:
+            if Plan(variant.label, run) not in plans:
+                plans.append(Plan(variant.label, run))
+
+    seeds = range(experiment.seeds) if experiment.seeds else [options.seed]
+    return [
+        plan._replace(options=replace(plan.options, seed=seed)) for plan in plans for seed in seeds
+    ]
+
+
+def _solvers(
+    puzzle: Puzzle, options: Options, variant: Variant, experiment: Experiment, watch: Watch
+) -> list[str | OwnSolver]:
+    able = _able_solvers(puzzle, options, watch)
+    if variant.options.solver:
+        return [variant.options.solver]
+    if named := experiment.solvers or _listed(options.solver):
+        has_ours = any(isinstance(solver, str) for solver in named)
+        if has_ours or variant is NOTHING_ADDED:
+            return named
+    return list(able[:1] if experiment.variants else able)
+
+
+def _encodings(options: Options, variant: Variant, experiment: Experiment) -> list[Any]:
+    """None among them is the encoding that a solve would choose."""
+    if variant.options.encoding:
+        return [variant.options.encoding]
+    if named := experiment.encodings or _listed(options.encoding):
+        return named
+    return [None] if experiment.variants or options.without else list(ENCODINGS)
+
+
+def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
+    if puzzle.kind == "fold":
+        return list(SOLVERS)
+    with suppress(OutOfTime), _posed(puzzle, options, watch) as problem, watch.enforced():
+        return able_solvers(problem, options)
+    return ["cpsat", "search"]
+
+
+def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
+    """Raise the `InputError` that any of these runs would raise before it began to search."""
+    by_series = {plan.series: plan.options for plan in plans if plan.function is None}
+    for options in by_series.values():
+        if puzzle.kind == "fold":
+            refuse_rules(puzzle, options)
+            continue
+        with suppress(OutOfTime), _posed(puzzle, options, watch) as problem:
+            dispatcher = Dispatcher(options)
+            strategy = dispatcher.strategy(problem, watch)
+            if "cpsat" in strategy.solvers:
+                dispatcher.cpsat(strategy, watch)  # which checks its parameters
+            if problem.own_constraints:
+                problem.own_constraints.load()
+
+
+@contextmanager
+def _posed(puzzle: Puzzle, options: Options, watch: Watch) -> Iterator[Problem]:
+    """The problem on its likeliest board. An error within the block is about the puzzle's file."""
+    with requesting(puzzle, options, "compare") as request:
+        yield request.problem_on(first_guess(request) or choose_board(request, watch).board)

@@ -1,0 +1,206 @@
+"""A comparison's results as a table for people, which fits 100 columns."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from statistics import median
+from textwrap import wrap
+from typing import Any
+
+from csp.base.errors import plural, printable
+from csp.base.tables import GAP, table
+from csp.comparison.plans import BASE
+from csp.result import DECIDED, Result
+from csp.result.report import sentence
+from csp.stopping import OUT_OF_TIME
+
+WIDTH = 100
+WIDEST_CELL = 24  # an answer that is longer is cut short; `--json` has it whole
+TIMED_OUT = "timed out"
+
+_WORST_FIRST = ("disagrees", "other-layout", "agrees", "stuck", "skipped")
+
+
+class Comparison(list[Result]):
+    """A list with a `Result` for each run. It prints as the table of `csp compare`."""
+
+    def __str__(self) -> str:
+        return "\n".join(printable(line) for line in self.lines())
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {plural(len(self), 'run')}>"
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """IPython and Jupyter show what this writes."""
+        printer.text(str(self))
+
+    def by_series(self) -> dict[tuple[str, str], list[Result]]:
+        """The runs of each variant and solver, over all the files and seeds."""
+        series: dict[tuple[str, str], list[Result]] = {}
+        for run in self:
+            if run.series:  # or it stands for a file that could not be read
+                series.setdefault(run.series, []).append(run)
+        return series
+
+    @property
+    def has_variants(self) -> bool:
+        return any(run.variant not in (None, BASE) for run in self)
+
+    def lines(self) -> list[str]:
+        series = list(self.by_series().values())
+        notes = _notes(self)
+        rows = []
+        if series:
+            files = {run.file for runs in series for run in runs}
+            is_summary = len(files) > 1 or any(len(runs) > 1 for runs in series)
+            rows = _summary_rows(series) if is_summary else _single_rows(series)
+            rows, solver = self._with_names(rows, series)
+            if is_summary:
+                notes.insert(0, "Each figure is the median, with the least and the most after it.")
+            if solver:
+                notes.insert(0, f"Every run is by {solver}.")
+        wrapped = [line for note in notes for line in wrap(printable(note), WIDTH)]
+        return [*_fitted(rows), "", *wrapped] if rows and notes else [*_fitted(rows), *wrapped]
+
+    def _with_names(
+        self, rows: list[list[str]], series: list[list[Result]]
+    ) -> tuple[list[list[str]], str | None]:
+        """The rows, each led by its name; and the solver, if they share one that is not shown."""
+        variants = ["variant", *(str(runs[0].variant) for runs in series)]
+        solvers = ["solver", *(_solver_of(runs) for runs in series)]
+        shared = None
+        if not self.has_variants:
+            columns = [solvers]
+        elif len(set(solvers[1:])) == 1:
+            columns, shared = [variants], solvers[1]
+        else:
+            columns = [variants, [_cut_short(solver) for solver in solvers]]
+        names = zip(*columns, strict=True)
+        return [[*name, *row] for name, row in zip(names, rows, strict=True)], shared
+
+
+def seconds_of(run: Result) -> float:
+    """What the run itself took. Importing a solver and tracing greedy's mistake are no part."""
+    phases = run.stats.get("seconds", {})
+    return float(phases.get("total", 0) - phases.get("import", 0) - phases.get("mistake", 0))
+
+
+def _conflicts_of(run: Result) -> int | None:
+    conflicts: int | None = run.stats.get("search", {}).get("conflicts")
+    return conflicts
+
+
+def _solver_of(runs: list[Result]) -> str:
+    """Such as "cpsat joins". Left to us, the encoding may differ from file to file."""
+    encodings = dict.fromkeys(run.encoding for run in runs if run.encoding)
+    return f"{runs[0].solver} {'/'.join(encodings)}".strip()
+
+
+def failure_of(run: Result) -> str | None:
+    """In a word or two, why a run did not decide its puzzle."""
+    if run.status in DECIDED:
+        return None
+    if run.reasons == [OUT_OF_TIME]:
+        return TIMED_OUT
+    if run.dead_end:
+        return "dead end"
+    if run.is_finding:
+        return "not a layout"
+    return {"unknown": "undecided", "disagreement": "disputed"}.get(run.status, run.status)
+
+
+def _single_rows(series: list[list[Result]]) -> list[list[str]]:
+    rows = [["part 1", "part 2", "check", "conflicts", "seconds"]]
+    for [run] in series:
+        part1 = "no layout" if run.status == "infeasible" else failure_of(run) or "-"
+        if run.part1 is not None:
+            part1 = _cut_short(str(run.part1))
+        part2 = "-" if run.part2 is None else _cut_short(str(run.part2))
+        conflicts = _conflicts_of(run)
+        shown = "-" if conflicts is None else _count(conflicts)
+        rows.append([part1, part2, run.check, shown, _time(seconds_of(run))])
+    return rows
+
+
+def _summary_rows(series: list[list[Result]]) -> list[list[str]]:
+    rows = [["solved", "check", "conflicts", "seconds"]]
+    for runs in series:
+        solved = sum(run.status in DECIDED for run in runs)
+        check = min((run.check for run in runs), key=_WORST_FIRST.index)
+        conflicts = "-"
+        if any(_conflicts_of(run) is not None for run in runs):
+            conflicts = _spread(runs, lambda run: _conflicts_of(run) or 0, _count)
+        rows.append(
+            [f"{solved} of {len(runs)}", check, conflicts, _spread(runs, seconds_of, _time)]
+        )
+    return rows
+
+
+def _spread(
+    runs: list[Result], measure: Callable[[Result], float], shown: Callable[[float], str]
+) -> str:
+    """The median and the range. A run that did not finish counts as greater than any that did."""
+    values = [measure(run) if run.status in DECIDED else math.inf for run in runs]
+    failures = {failure_of(run) for run in runs} - {None}
+    unfinished = TIMED_OUT if failures == {TIMED_OUT} else "unsolved"
+
+    def word(value: float) -> str:
+        return unfinished if value == math.inf else shown(value)
+
+    if min(values) == math.inf:
+        return unfinished
+    return f"{word(median(values))} ({word(min(values))} to {word(max(values))})"
+
+
+def _count(value: float) -> str:
+    """The median of an even number of runs may end in a half."""
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.3f}" if seconds < 10 else f"{seconds:.1f}"
+
+
+def _cut_short(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= WIDEST_CELL else f"{text[: WIDEST_CELL - 3]}..."
+
+
+def _fitted(rows: list[list[str]]) -> list[str]:
+    """A name that would make the table too wide stands on a line of its own, above its figures."""
+    if not rows:
+        return []
+    names = [printable(row[0]) for row in rows]
+    figures = table([row[1:] for row in rows])
+    room = WIDTH - len(GAP) - max(map(len, figures))
+    width = max((len(name) for name in names if len(name) <= room), default=0)
+    lines = []
+    for name, line in zip(names, figures, strict=True):
+        if len(name) > room:
+            lines += wrap(name, WIDTH)
+            name = ""
+        lines.append(f"{name.ljust(width)}{GAP}{line}")
+    return lines
+
+
+def _notes(runs: Sequence[Result]) -> list[str]:
+    """What the table cannot show, each said once."""
+    notes = []
+    idle = sum(bool(run.stats.get("nothing_to_decide")) for run in runs)
+    if idle:
+        notes.append(
+            f"In {plural(idle, 'run')}, pruning left CP-SAT nothing to decide. "
+            "Add --no-prune to see what the model does alone."
+        )
+    base_rules = {rule for run in runs if run.variant == BASE for rule in run.rules}
+    for run in runs:
+        if set(run.rules) - base_rules and run.variant != BASE:
+            notes.append(f"{run.variant}: its rules differ, so its answer may differ too.")
+        if run.status == "disagreement":
+            notes.append(sentence(run.reasons[0]))
+        elif run.status == "interrupted":
+            notes.append("Interrupted: these are the runs that had finished.")
+    timed_out = Counter(run.series for run in runs if failure_of(run) == TIMED_OUT)
+    if timed_out:
+        notes.append(f"{plural(timed_out.total(), 'run')} timed out; --each gives a run longer.")
+    return list(dict.fromkeys(notes))
