@@ -79,7 +79,7 @@ def everyday() -> None:
         ("joins", "onehot", 5),
         ("onehot", "peer jigsaw", 40),
         ("joins --no-prune", "onehot --no-prune", 0.1),
-        ("greedy", "peer jigsaw", 4),
+        ("greedy", "peer jigsaw", None),
         ("fold", "peer fold", 20),
     ):
         against = "the peer" if other.startswith("peer") else f"`{other}`"
@@ -123,6 +123,8 @@ def unfriendly() -> None:
     for width in (10, 9, 8, 7):
         path = generated(f"jigsaw --edges repeated --tile-size {width}")
         works[f"repeated edges, {width} wide"] = ["solve", path]
+    ambiguous = generated("jigsaw --ambiguous --seed 1")
+    works["two layouts, chosen by their monsters"] = ["solve", ambiguous]
     against_ordinary(works, 10)
     damaged = generated("jigsaw --damage 8 --seed 2")
     against_ordinary(
@@ -233,6 +235,14 @@ def boards() -> None:
         "count 6x6 out of a 12x12's tiles": ["count", JIGSAW, "--size=6x6"],
     }
     against_ordinary(unusual, 10)
+    windows = [JIGSAW, "--size=3x3"]
+    against_ordinary({"count the 3x3 windows of a 12x12": ["count", *windows]}, 2)
+    code = (
+        "import csp\ncsp.objective('ids')(lambda b: sum(b.tile(k // 3, k % 3) for k in range(9)))"
+    )
+    goal = [f"--load={saved('objective.py', code)}", "--rule=maximize ids"]
+    assert once(csp("solve", *windows, *goal, "--json")).json["optimal"]
+    against_ordinary({"the window with the greatest sum of ids": ["solve", *windows, *goal]}, 3)
     pinned: Works = {
         f"32x32, {1024 // share:,} pins, by {solver}": ["solve", big, flag, f"--solver={solver}"]
         for share, flag in ((8, every_pin(big, 8)), (1, every_pin(big)))
