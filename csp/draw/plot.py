@@ -1,9 +1,10 @@
-"""The cactus plot of a sweep, which shows how many instances each solver decides in a time."""
+"""The cactus plot of a sweep, which shows how many runs of each variant end within a time."""
 
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from itertools import cycle
 from math import ceil, floor, log10
+from textwrap import fill
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -20,25 +21,46 @@ _COLOURS = (
     palette.BLACK,
     palette.SKY,
 )
-_MARKERS = ("o", "s", "D", "^", "v", "P", "X")  # circle, square, diamond, triangles, plus, cross
+_MARKERS = (
+    "o",
+    "s",
+    "D",
+    "^",
+    "v",
+    "P",
+    "X",
+    "*",
+)  # one more than the colours, so pairs seldom recur
 _QUICKEST = 1e-4  # seconds, the clock's own step; a logarithmic axis has no zero
 _CLEARANCE = 1.1  # the least factor between a time and an end of the axis
+
+# These are in inches. The legend is below the axes, and the figure grows to hold it.
+_WIDTH = 8
+_AXES_HEIGHT = 4.5
+_LEGEND_LINE_HEIGHT = 0.22
+_CHARACTERS_A_LINE = 80
 
 
 def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, kind: str) -> bytes:
     """Give the plot as a file of some `kind`, such as "png" or "svg".
 
     `seconds` has, for each line of the plot, the times of the runs that decided their puzzle.
+    `instances` is how many runs each line had, which is the files times the seeds.
     """
     lines = {}
     for name, times in seconds.items():
         lines[name] = sorted(max(time, _QUICKEST) for time in times)
     start, end = _time_range([time for times in lines.values() for time in times])
 
-    figure = Figure(figsize=(8, 5), layout="constrained")
-    axes = figure.add_subplot(xscale="log", xlabel="seconds a run", ylabel="instances solved")
-    for (name, times), colour, marker in zip(lines.items(), cycle(_COLOURS), cycle(_MARKERS)):
-        label = f"{_literal(name)}: {len(times)} of {instances}"
+    labels = [_label(name, len(times), instances) for name, times in lines.items()]
+    legend_lines = sum(len(label.splitlines()) for label in labels)
+    height = _AXES_HEIGHT + _LEGEND_LINE_HEIGHT * legend_lines
+
+    figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="seconds a run", ylabel="runs solved")
+    for times, label, colour, marker in zip(
+        lines.values(), labels, cycle(_COLOURS), cycle(_MARKERS)
+    ):
         _draw_staircase(axes, times, end, label, colour, marker)
 
     axes.set_xlim(start, end)
@@ -47,7 +69,8 @@ def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, 
     axes.set_ylim(0, instances + 0.5)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
-    figure.legend(loc="outside right upper")
+    # In any other font, the two dashes of an option run together.
+    figure.legend(loc="outside lower left", frameon=False, prop={"family": "monospace"})
 
     file = BytesIO()
     figure.savefig(file, format=kind, dpi=120)
@@ -77,8 +100,13 @@ def _draw_staircase(
     )
 
 
+def _label(name: str, solved: int, runs: int) -> str:
+    """Give a line's entry in the legend. A long one is wrapped, but not at an option's dashes."""
+    return fill(f"{_literal(name)}: {solved} of {runs}", _CHARACTERS_A_LINE, break_on_hyphens=False)
+
+
 def _literal(name: str) -> str:
-    """Make a user's name for an encoding safe to put in matplotlib's legend."""
+    """Make a user's name for a variant safe to put in matplotlib's legend."""
     name = name.encode("ascii", "backslashreplace").decode()  # the font may lack other characters
     name = name.replace("$", r"\$")  # it would start a formula
     return name.lstrip("_")  # it would hide the line from the legend

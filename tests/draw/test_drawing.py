@@ -163,3 +163,16 @@ def test_a_plots_time_labels_are_powers_of_ten(times):
     ]
     assert len(labels) >= 2
     assert all(later == pytest.approx(10 * label) for label, later in pairwise(labels))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_long_label_is_wrapped_and_stays_in_the_plot():
+    label = "--without unjoined_sides_face_the_rim " * 4 + "cpsat joins"
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        svg = plot.solved_against_time({label: [0.5]}, 5, "svg").decode()
+    texts = re.findall(r">([^<]+)</text>", svg)
+    assert " ".join(texts).endswith(f"runs solved {label}: 1 of 5")
+
+    image = Image.open(io.BytesIO(plot.solved_against_time({label: [0.5]}, 5, "png")))
+    right_edge = image.convert("RGB").crop((image.width - 2, 0, image.width, image.height))
+    assert [colour for _, colour in right_edge.getcolors()] == [palette.WHITE]
