@@ -45,6 +45,12 @@ COLOUR = Limit("a colour's number", 9_999)
 PATTERN_SIZE = Limit("pattern size", 100)
 RULES = Limit("rules", 20_000)
 
+# A 50x50 board is within all three, and its picture is under 4,000 pixels wide.
+_AS_GRAPHML = "a name that ends in .graphml gives the graph for another program to draw"
+DRAWN_TILES = Limit("tiles in a picture of the graph", 2_500, _AS_GRAPHML)
+DRAWN_EDGES = Limit("edges in a picture of the graph", 5_000, _AS_GRAPHML)
+DRAWN_LENGTH = Limit("rows or columns in a picture of the graph", 100, _AS_GRAPHML)
+
 GRAPH_EDGES = Limit("model size, in edges of the adjacency graph", 400_000, _ALIKE)
 NEAR_SIDES = Limit("model size, in pairs of nearly equal sides", 10_000_000, "lower the tolerance")
 CANDIDATES = Limit("model size, in candidates (cell, tile, pose)", 400_000)

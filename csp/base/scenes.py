@@ -14,6 +14,11 @@ class Mark(NamedTuple):
     cell: Cell
     what: Literal["mistake", "dead end"]
 
+    @property
+    def label(self) -> str:
+        row, col = self.cell
+        return f"{self.what} at cell {row},{col}"
+
 
 class Sea(NamedTuple):
     """A jigsaw's joined picture. `monster` holds one monster's pixels, from its top left."""
@@ -40,6 +45,30 @@ class Mosaic(NamedTuple):
     seams: int
     empty: frozenset[Cell] = frozenset()
     marks: tuple[Mark, ...] = ()
+
+
+class End(NamedTuple):
+    """One end of an edge of the adjacency graph."""
+
+    tile: int
+    facing: int | None = None  # the direction of its side on the board, if the tile is laid
+
+
+class Match(NamedTuple):
+    """An edge of the adjacency graph: two sides that fit."""
+
+    one: End
+    other: End
+
+
+class Network(NamedTuple):
+    """The adjacency graph, with a place on a grid for each tile. It is drawn only as a file."""
+
+    places: dict[int, Cell]
+    laid: frozenset[int]  # the tiles whose places are those of a layout; none, without one
+    seams: list[Match]  # whose two sides touch in the layout
+    others: list[Match]  # the chance matches; without a layout, all the edges
+    remarks: list[str]  # sentences to write below it
 
 
 class Stage(NamedTuple):

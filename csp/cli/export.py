@@ -1,5 +1,6 @@
 """`csp export`."""
 
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,18 +8,20 @@ from typing import Any
 
 import click
 
-from csp.api import requesting, run_graph
-from csp.base.errors import InputError
+from csp.api import requesting, run_graph, run_solve
+from csp.base.errors import InputError, LimitError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.files import check_output, write_whole
 from csp.cli.jobs import Command
+from csp.jigsaw.jobs.check import NOT_UNIQUE
 from csp.jigsaw.jobs.modelling import model_for
 from csp.options import Options
 from csp.reading import Puzzle
-from csp.result import Report
+from csp.result import Report, Result
 
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
+_SECONDS_TO_SOLVE = 10.0  # for the picture of the graph, since export has no --time-limit
 
 
 @click.command()
@@ -60,6 +63,8 @@ def export(file: str, output: str, **flags: Any) -> int:
 
 
 def _contents(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
+    if name.lower().endswith(".png"):
+        return _picture(puzzle, options, watch)
     if name.lower().endswith(".graphml"):
         return _graphml(puzzle, options, watch)
     return _protobuf(name, puzzle, options, watch)
@@ -84,6 +89,31 @@ def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
         if not cp.export_to_file(str(path)):
             raise InputError("OR-Tools could not write the model", name)
         return path.read_bytes()
+
+
+def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
+    with watch.importing():  # of Pillow, networkx and NumPy
+        from csp.draw.images import png
+        from csp.jigsaw.jobs.network import drawable_graph, network_of
+    with requesting(puzzle, options, "make a graph of") as request:
+        graph = drawable_graph(request, watch)
+        result = _solved_briefly(puzzle, options, watch)
+        return png(network_of(request, graph, result))
+
+
+def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
+    """A solver that meets a limit only costs the picture its layout."""
+    options = replace(options, check=False, time_limit=_SECONDS_TO_SOLVE)
+    try:
+        result = run_solve(puzzle, options, watch.aside("solve", _SECONDS_TO_SOLVE))
+    except LimitError as error:
+        watch.warn(error.cause)
+        return Result(status="unknown")
+    for warning in result.warnings:
+        is_about_answers = warning.startswith(NOT_UNIQUE) or "part 2" in warning
+        if not is_about_answers:  # of which the picture has none
+            watch.warn(warning)
+    return result
 
 
 def _graphml(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:

@@ -2,8 +2,9 @@
 
 from io import BytesIO
 
-from csp.base.scenes import Mosaic, Paper, Scene, Sea
+from csp.base.scenes import Mosaic, Network, Paper, Scene, Sea
 from csp.draw.mosaic import draw_mosaic
+from csp.draw.network import draw_network
 from csp.draw.paper import draw_folding, draw_paper
 from csp.draw.sea import draw_sea
 
@@ -12,7 +13,7 @@ _LAST_FRAME_MILLISECONDS = 3500
 _LOOP_FOREVER = 0
 
 
-def png(scene: Scene) -> bytes:
+def png(scene: Scene | Network) -> bytes:
     match scene:
         case Sea():
             image = draw_sea(scene)
@@ -20,6 +21,8 @@ def png(scene: Scene) -> bytes:
             image = draw_mosaic(scene)
         case Paper():
             image = draw_paper(scene)
+        case Network():
+            image = draw_network(scene)
     file = BytesIO()
     image.save(file, "PNG")
     return file.getvalue()

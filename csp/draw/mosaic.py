@@ -7,7 +7,7 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
 from csp.base.scenes import Mosaic
-from csp.draw import boards, palette
+from csp.draw import boards, marks, palette
 
 _SHORT_NAME = 2  # characters, which fit upright in any triangle
 _SMALLEST_FONT = 8
@@ -22,9 +22,11 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     for cell in board.cells():
         if cell not in mosaic.empty:
             painter.draw_piece(cell)
+    marks.hatch(painter.image, mosaic.empty, painter.cell_size)
     boards.draw_seams(painter.pen, board, painter.cell_size, palette.BLACK)
     boards.mark_broken(painter.pen, mosaic.broken, painter.cell_size, palette.BLACK)
-    return boards.widened(painter.image)
+    marks.draw_marks(painter.pen, mosaic.marks, painter.cell_size)
+    return marks.with_labels(boards.widened(painter.image), mosaic.marks)
 
 
 class _Painter:

@@ -1,6 +1,6 @@
 """A scene as lines for a terminal."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from csp.base.errors import printable
@@ -16,7 +16,7 @@ from csp.base.grid import (
     filled,
     size_of,
 )
-from csp.base.scenes import Mosaic, Paper, Scene, Sea
+from csp.base.scenes import Mark, Mosaic, Paper, Scene, Sea
 from csp.draw import palette
 from csp.draw.palette import Colour
 from csp.draw.strips import Rows, Span, in_strips
@@ -27,6 +27,10 @@ _FULL_BLOCK = "\N{FULL BLOCK}"
 BLOCKS = _UPPER_BLOCK + _LOWER_BLOCK + _FULL_BLOCK
 
 _SPANS_PER_PIECE = 4  # on each of its lines: west, middle, east and a gap
+
+_SIGNS = {"mistake": "!", "dead end": "X"}
+_SIGN_BACKGROUNDS = {"!": palette.MISTAKE, "X": palette.WHITE}
+_HATCHING = "/"
 
 
 class Console(NamedTuple):
@@ -42,21 +46,50 @@ def show(scene: Scene, console: Console) -> list[str]:
     match scene:
         case Sea():
             picture = in_strips(_sea(scene, console), console.width, console.colour)
-            return [*picture, "", *layout_grid(scene.layout, console, scene.empty)]
+            grid = layout_grid(scene.layout, console, scene.empty, scene.marks)
+            return [*picture, *_legend(scene, console), "", *grid]
         case Mosaic():
-            return in_strips(_mosaic(scene), console.width, console.colour, _SPANS_PER_PIECE)
+            picture = in_strips(_mosaic(scene), console.width, console.colour, _SPANS_PER_PIECE)
+            return [*picture, *_legend(scene, console)]
         case Paper():
             return in_strips(_paper(scene, console), console.width, console.colour)
 
 
-def layout_grid(layout: Layout, console: Console, empty: Collection[Cell] = ()) -> list[str]:
-    """Give a layout as aligned rows such as `1951r2 2311f0`, with a dot for an empty cell."""
+def layout_grid(
+    layout: Layout, console: Console, empty: Collection[Cell] = (), marks: Sequence[Mark] = ()
+) -> list[str]:
+    """Give a layout as aligned rows such as `1951r2 2311f0`, with a dot for an empty cell.
+
+    A marked cell has its sign in front, as in `!2311f0`.
+    """
     words = []
     for cell, placement in by_cell(layout).items():
-        words.append("." if cell in empty else str(placement))
+        word = "." if cell in empty else str(placement)
+        words.append(_signs_at(cell, marks) + word)
     width = max(len(word) for word in words)
     spans = [Span(word.rjust(width) + " ") for word in words]
     return in_strips(size_of(layout).in_rows(spans), console.width, console.colour)
+
+
+def _signs_at(cell: Cell, marks: Sequence[Mark]) -> str:
+    """Give the signs of a cell's marks. Most cells have none, and one may have both."""
+    return "".join(_SIGNS[mark.what] for mark in marks if mark.cell == cell)
+
+
+def _sign_span(sign: str, width: int = 1) -> Span:
+    background = _SIGN_BACKGROUNDS[sign]
+    return Span(sign * width, ink=palette.ink_on(background), background=background)
+
+
+def _legend(scene: Sea | Mosaic, console: Console) -> list[str]:
+    """Say what the signs mean, on one line if there is room. An unmarked scene needs nothing."""
+    if not scene.marks:
+        return []
+    entries = [f"{_SIGNS[mark.what]} {mark.label}" for mark in scene.marks]
+    if scene.empty:
+        entries.append(f"{_HATCHING if isinstance(scene, Sea) else '.'} empty")
+    line = "   ".join(entries)
+    return ["", line] if len(line) <= console.width else ["", *entries]
 
 
 def _mosaic(mosaic: Mosaic) -> Rows:
@@ -67,6 +100,8 @@ def _mosaic(mosaic: Mosaic) -> Rows:
            0        0
         0 [13]1* 2*[16]0
            1        3
+
+    A marked cell has its sign in its corners.
     """
     names = {label: printable(name) for label, name in mosaic.names.items()}
     broken_sides: set[tuple[Cell, str]] = set()
@@ -91,7 +126,13 @@ def _mosaic(mosaic: Mosaic) -> Rows:
         paint = palette.piece_colour(label)
         return Span(name.center(width), ink=palette.ink_on(paint), background=paint)
 
-    corner = Span(" " * side_width)
+    def corners(cell: Cell) -> tuple[Span, Span]:
+        """Give what fills the upper corners, and the lower. Two marks take a pair each."""
+        signs = _signs_at(cell, mosaic.marks)
+        if not signs:
+            return Span(" " * side_width), Span(" " * side_width)
+        return _sign_span(signs[0], side_width), _sign_span(signs[-1], side_width)
+
     gap = Span(" ")
     lines = []
     for row, placements in enumerate(mosaic.layout):
@@ -102,9 +143,10 @@ def _mosaic(mosaic: Mosaic) -> Rows:
             cell = (row, col)
             id_text = "." if cell in mosaic.empty else f"[{placement.tile}]"
             id = Span(id_text.center(middle_width))
-            top += [corner, patch(cell, NORTH, middle_width), corner, gap]
+            upper, lower = corners(cell)
+            top += [upper, patch(cell, NORTH, middle_width), upper, gap]
             middle += [patch(cell, WEST, side_width), id, patch(cell, EAST, side_width), gap]
-            bottom += [corner, patch(cell, SOUTH, middle_width), corner, gap]
+            bottom += [lower, patch(cell, SOUTH, middle_width), lower, gap]
         lines += [top, middle, bottom]
     return lines
 
@@ -113,6 +155,12 @@ def _sea(sea: Sea, console: Console) -> Rows:
     """Draw two rows of pixels to a line. Without colour, monsters are solid and waves are dots."""
     monsters = sea.monster_pixels()
     waves = set(filled(sea.picture))
+    height, width = size_of(sea.picture)
+    tile_width = width // size_of(sea.layout).cols
+
+    def is_empty(pixel: Cell) -> bool:
+        row, col = pixel
+        return (row // tile_width, col // tile_width) in sea.empty
 
     def shade(pixel: Cell) -> Colour:
         if pixel in monsters:
@@ -120,6 +168,8 @@ def _sea(sea: Sea, console: Console) -> Rows:
         return palette.WAVE if pixel in waves else palette.WATER
 
     def character(upper: Cell, lower: Cell) -> Span:
+        if is_empty(upper):
+            return Span(_HATCHING, ink=palette.GREY)
         if console.colour and console.blocks:
             return Span(_UPPER_BLOCK, ink=shade(upper), background=shade(lower))
         if upper in monsters or lower in monsters:
@@ -127,11 +177,30 @@ def _sea(sea: Sea, console: Console) -> Rows:
             return Span(text, ink=palette.ORANGE)
         return Span(_dots(upper in waves, lower in waves))
 
-    height, width = size_of(sea.picture)
     lines = []
     for row in range(0, height, 2):
         lines.append([character((row, col), (row + 1, col)) for col in range(width)])
+    for mark in sea.marks:
+        for (line, col), sign in _frame(mark.cell, _signs_at(mark.cell, sea.marks), tile_width):
+            lines[line][col] = _sign_span(sign)
     return lines
+
+
+def _frame(cell: Cell, signs: str, tile_width: int) -> Iterator[tuple[Cell, str]]:
+    """Yield the line and column of each character on a cell's outline, with the sign to put there.
+
+    Two marks take a half each, the left and the right.
+    """
+    row, col = cell
+    top = row * tile_width // 2
+    bottom = ((row + 1) * tile_width - 1) // 2
+    left = col * tile_width
+    right = left + tile_width - 1
+    for line in range(top, bottom + 1):
+        for column in range(left, right + 1):
+            if line in (top, bottom) or column in (left, right):
+                is_left_half = column - left < tile_width // 2
+                yield (line, column), signs[0] if is_left_half else signs[-1]
 
 
 def _block(has_upper: bool, has_lower: bool) -> str:

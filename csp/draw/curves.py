@@ -1,0 +1,40 @@
+"""Curved and dashed lines, which Pillow lacks. A point is a complex number, x + yj, in pixels."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil
+
+from PIL.ImageDraw import ImageDraw
+
+from csp.draw.boards import Point
+
+Ink = tuple[int, ...]  # a colour, with or without its opacity
+
+_STEPS_A_DASH = 3  # and a gap is two steps long
+_STEPS_A_PERIOD = 5
+
+
+def xy(point: complex) -> Point:
+    return point.real, point.imag
+
+
+def bezier(controls: Sequence[complex], step: float) -> list[complex]:
+    """Give points about a `step` apart along the cubic Bezier curve of four control points."""
+    start, first, second, end = controls
+    length = sum(abs(later - earlier) for earlier, later in pairwise(controls))  # or a little less
+    steps = max(1, ceil(length / step))
+    points = []
+    for number in range(steps + 1):
+        t = number / steps
+        s = 1 - t
+        points.append(s**3 * start + 3 * s**2 * t * first + 3 * s * t**2 * second + t**3 * end)
+    return points
+
+
+def draw_solid(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float) -> None:
+    pen.line([xy(point) for point in points], fill=ink, width=max(1, round(width)))
+
+
+def draw_dashed(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float) -> None:
+    for start in range(0, len(points) - 1, _STEPS_A_PERIOD):
+        draw_solid(pen, points[start : start + _STEPS_A_DASH + 1], ink, width)

@@ -1,0 +1,61 @@
+"""The strip below a picture that says what its symbols mean."""
+
+from collections.abc import Callable, Sequence
+from textwrap import wrap
+from typing import NamedTuple
+
+from PIL import Image, ImageFont
+from PIL.ImageDraw import ImageDraw
+
+from csp.draw import palette
+from csp.draw.boards import Point
+
+# The writing grows with the picture, so that it can be read when the whole picture is in view.
+_FONTS_ACROSS = 32
+_LINE_HEIGHT = 1.5  # in font sizes, as are the next two
+_SYMBOL_WIDTH = 3.5
+_MARGIN = 0.75
+_CHARACTERS_A_LINE = 56  # which fit across, even beside a symbol
+_LARGEST_FONT = 64  # pixels
+
+Symbol = Callable[[ImageDraw, Point, float], None]  # draws itself, given its centre and its height
+
+
+class Entry(NamedTuple):
+    """A symbol with its meaning, or a remark that has no symbol."""
+
+    text: str
+    symbol: Symbol | None = None
+
+
+def with_legend(picture: Image.Image, entries: Sequence[Entry]) -> Image.Image:
+    """Give a taller image, with the entries below the picture."""
+    font_size = min(picture.width // _FONTS_ACROSS, _LARGEST_FONT)
+    font = ImageFont.load_default(font_size)
+    line_height = _LINE_HEIGHT * font_size
+    margin = _MARGIN * font_size
+    lines = _wrapped(entries)
+
+    height = round(picture.height + len(lines) * line_height + 2 * margin)
+    page = Image.new("RGB", (picture.width, height), palette.WHITE)
+    page.paste(picture)
+    pen = ImageDraw(page)
+    for number, line in enumerate(lines):
+        x = margin
+        y = picture.height + margin + (number + 0.5) * line_height
+        if line.symbol:
+            room = _SYMBOL_WIDTH * font_size
+            line.symbol(pen, (x + room / 2, y), line_height)
+            x += room
+        pen.text((x, y), line.text, fill=palette.BLACK, font=font, anchor="lm")
+    return page
+
+
+def _wrapped(entries: Sequence[Entry]) -> list[Entry]:
+    """Break each long entry into lines, of which the first has the symbol."""
+    lines = []
+    for entry in entries:
+        first, *rest = wrap(entry.text, _CHARACTERS_A_LINE)
+        lines.append(Entry(first, entry.symbol))
+        lines += [Entry(text) for text in rest]
+    return lines

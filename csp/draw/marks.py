@@ -1,0 +1,60 @@
+"""What the picture of an unfinished board has: empty cells, and where greedy went wrong."""
+
+from collections.abc import Iterable, Sequence
+
+from PIL import Image
+from PIL.ImageDraw import ImageDraw
+
+from csp.base.grid import Cell
+from csp.base.scenes import Mark
+from csp.draw import boards, palette
+from csp.draw.boards import Point
+from csp.draw.legend import Entry, with_legend
+
+_HATCHES_A_SIDE = 4
+_SMALLEST_MARK = 30  # pixels; on a huge board a mark is larger than its cell
+
+
+def hatch(image: Image.Image, cells: Iterable[Cell], cell_size: int) -> None:
+    """Cover some cells with pale diagonal stripes, which no tile looks like."""
+    patch = Image.new("RGB", (cell_size, cell_size), palette.EMPTY)
+    pen = ImageDraw(patch)
+    for stripe in range(1, 2 * _HATCHES_A_SIDE):
+        reach = stripe * cell_size / _HATCHES_A_SIDE
+        pen.line([(reach, 0), (0, reach)], fill=palette.HATCHING)
+    for row, col in cells:
+        image.paste(patch, (col * cell_size, row * cell_size))
+
+
+def draw_marks(pen: ImageDraw, marks: Sequence[Mark], cell_size: int) -> None:
+    for mark in marks:
+        draw_symbol = _SYMBOLS[mark.what]
+        draw_symbol(pen, boards.centre_of(mark.cell, cell_size), max(cell_size, _SMALLEST_MARK))
+
+
+def with_labels(image: Image.Image, marks: Sequence[Mark]) -> Image.Image:
+    """Name the marks below the image, if there are any."""
+    if not marks:
+        return image
+    return with_legend(image, [Entry(mark.label, _SYMBOLS[mark.what]) for mark in marks])
+
+
+def _draw_ring(pen: ImageDraw, centre: Point, size: float) -> None:
+    """A white edge on each side lets it show on any colour. It is thin, to hide no name."""
+    radius = size / 2
+    edge = max(1, round(size / 72))
+    thickness = round(size / 16)
+    pen.circle(centre, radius, outline=palette.WHITE, width=thickness + 2 * edge)
+    pen.circle(centre, radius - edge, outline=palette.MISTAKE, width=thickness)
+
+
+def _draw_cross(pen: ImageDraw, centre: Point, size: float) -> None:
+    """It fits inside the ring, since one cell may have both."""
+    x, y = centre
+    arm = size / 4
+    for colour, thickness in ((palette.WHITE, size / 6), (palette.DEAD_END, size / 9)):
+        pen.line([(x - arm, y - arm), (x + arm, y + arm)], fill=colour, width=round(thickness))
+        pen.line([(x - arm, y + arm), (x + arm, y - arm)], fill=colour, width=round(thickness))
+
+
+_SYMBOLS = {"mistake": _draw_ring, "dead end": _draw_cross}

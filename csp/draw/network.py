@@ -1,0 +1,202 @@
+"""Draw the adjacency graph. A laid tile is a square, and any other is a disc.
+
+A true seam is a thick, straight bar, and a chance match is a thin, dashed curve. Where there is no
+layout to tell them apart, every edge is a thin, solid curve. Points are as in `curves`.
+"""
+
+from collections import Counter
+
+from PIL import Image, ImageFont
+from PIL.ImageDraw import ImageDraw
+
+from csp.base.errors import plural
+from csp.base.grid import STEPS, Size
+from csp.base.scenes import End, Match, Network
+from csp.draw import palette
+from csp.draw.boards import Point
+from csp.draw.curves import bezier, draw_dashed, draw_solid, xy
+from csp.draw.legend import Entry, with_legend
+
+# These are in pixels.
+_LEAST_WIDTH = 720
+_USUAL_CELL = 72
+_LARGEST_CELL = 140
+_LONGEST_SIDE = 6000
+_OVERSAMPLING = 2  # Pillow's lines are jagged, so they are drawn large and then reduced
+
+# These are in cells, and were chosen by eye.
+_MARGIN = 0.6
+_TILE_RADIUS = 0.29
+_SEAM_WIDTH = 0.11
+_CURVE_WIDTH = 0.016
+_CURVE_STEP = 0.035
+_DOT_RADIUS = 0.04
+_LEAD = 0.4  # how far a curve heads straight out of its side
+_BOW = 0.25  # how far a curve bows sideways for each cell of its length
+_WIDEST_BOW = 0.6  # so that no curve leaves the margin
+_ID_FONT = 0.2
+_ID_DIGITS = 4  # which fit a tile in that font
+
+# Past so many curves a tile, the eye cannot follow one. They then fade, and are counted instead.
+_CURVES_A_TILE = 4
+_OPAQUE = 255
+_FAINTEST = 28
+
+
+def draw_network(network: Network) -> Image.Image:
+    painter = _Painter(network)
+    painter.draw_curves()
+    for seam in network.seams:
+        painter.draw_seam(seam)
+    for tile in network.places:
+        painter.draw_tile(tile)
+    painter.draw_dots()
+    return with_legend(painter.image, _legend(network)).reduce(_OVERSAMPLING)
+
+
+def _is_dense(network: Network) -> bool:
+    return len(network.others) > _CURVES_A_TILE * len(network.places)
+
+
+def _opacity(network: Network) -> int:
+    """Fade the curves of a dense graph, so that together they use no more ink than a sparse one."""
+    if not _is_dense(network):
+        return _OPAQUE
+    share = _CURVES_A_TILE * len(network.places) / len(network.others)
+    return max(_FAINTEST, round(_OPAQUE * share))
+
+
+class _Painter:
+    """The image of a graph while it is drawn, with the scale and the place of each tile."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        grid = Size(
+            rows=1 + max(row for row, _ in network.places.values()),
+            cols=1 + max(col for _, col in network.places.values()),
+        )
+        self.cell_size = _OVERSAMPLING * _cell_size_for(grid)
+        width = max((grid.cols + 2 * _MARGIN) * self.cell_size, _OVERSAMPLING * _LEAST_WIDTH)
+        height = (grid.rows + 2 * _MARGIN) * self.cell_size
+        self.top_left = complex((width - grid.cols * self.cell_size) / 2, _MARGIN * self.cell_size)
+        self.image = Image.new("RGB", (round(width), round(height)), palette.WHITE)
+        self.pen = ImageDraw(self.image, "RGBA")
+
+        digits = max(_ID_DIGITS, *(len(str(tile)) for tile in network.places))
+        self.font = ImageFont.load_default(max(1, _ID_FONT * self.cell_size * _ID_DIGITS / digits))
+        self.curves_at = Counter(end.tile for match in network.others for end in match)
+
+    def draw_curves(self) -> None:
+        opacity = _opacity(self.network)
+        width = _CURVE_WIDTH * self.cell_size
+        drawn_between: Counter[tuple[int, int]] = Counter()
+        for one, other in self.network.others:
+            points = self._curve(one, other, drawn_between[one.tile, other.tile])
+            drawn_between[one.tile, other.tile] += 1
+            if self.network.laid:
+                draw_dashed(self.pen, points, (*palette.CHANCE, opacity), width)
+            else:
+                draw_solid(self.pen, points, (*palette.MATCH, opacity), width)
+
+    def draw_seam(self, seam: Match) -> None:
+        """Draw a half from each side to the edge of its cell. On a torus they may be far apart."""
+        for end in seam:
+            centre = self._centre(end.tile)
+            along = _outwards(end) * self.cell_size / 2
+            across = 1j * along * _SEAM_WIDTH
+            corners = [across, across + along, -across + along, -across]
+            self.pen.polygon([xy(centre + corner) for corner in corners], fill=palette.SEAM)
+
+    def draw_tile(self, tile: int) -> None:
+        x, y = xy(self._centre(tile))
+        radius = _TILE_RADIUS * self.cell_size
+        box = (x - radius, y - radius, x + radius, y + radius)
+        draw_shape = self.pen.rectangle if tile in self.network.laid else self.pen.ellipse
+        draw_shape(box, fill=palette.WHITE, outline=palette.BLACK, width=_OVERSAMPLING)
+
+        if not _is_dense(self.network):
+            self._write(str(tile), (x, y), palette.BLACK)
+            return
+        ink = palette.CHANCE if self.network.laid else palette.MATCH
+        self._write(str(tile), (x, y - 0.4 * radius), palette.BLACK)
+        self._write(f"({self.curves_at[tile]})", (x, y + 0.4 * radius), ink)
+
+    def draw_dots(self) -> None:
+        """Tell a curve that ends at a side from one that only passes behind the tile."""
+        ends = {end for match in self.network.others for end in match if end.facing is not None}
+        for end in ends:
+            self.pen.circle(xy(self._point(end)), _DOT_RADIUS * self.cell_size, fill=palette.CHANCE)
+
+    def _write(self, text: str, centre: Point, ink: palette.Colour) -> None:
+        self.pen.text(centre, text, fill=ink, font=self.font, anchor="mm")
+
+    def _centre(self, tile: int) -> complex:
+        row, col = self.network.places[tile]
+        return self.top_left + complex(col + 0.5, row + 0.5) * self.cell_size
+
+    def _point(self, end: End) -> complex:
+        """Give the middle of a laid tile's side, or the centre of any other tile."""
+        return self._centre(end.tile) + _outwards(end) * _TILE_RADIUS * self.cell_size
+
+    def _curve(self, one: End, other: End, earlier: int) -> list[complex]:
+        """Bow a curve, so that it clears the tiles in line and the `earlier` ones of this pair."""
+        start, finish = self._point(one), self._point(other)
+        length = abs(finish - start)
+        sideways = 1j * (finish - start) / length  # a quarter turn of the direction
+        if ((_outwards(one) + _outwards(other)) / sideways).real < 0:
+            sideways = -sideways  # the way that the sides face, or the curve would hide behind them
+        bow = sideways * min(_BOW * length, _WIDEST_BOW * self.cell_size)
+        bow *= (-0.7) ** earlier  # to each side in turn, and ever less
+        first = start + _outwards(one) * _LEAD * self.cell_size + bow
+        second = finish + _outwards(other) * _LEAD * self.cell_size + bow
+        return bezier([start, first, second, finish], _CURVE_STEP * self.cell_size)
+
+
+def _cell_size_for(grid: Size) -> float:
+    """Give the usual size, but enlarge it for a small grid and reduce it for a long one."""
+    longest = max(grid) + 2 * _MARGIN
+    enlarged = min(_LEAST_WIDTH / longest, _LARGEST_CELL)
+    return min(max(_USUAL_CELL, enlarged), _LONGEST_SIDE / longest)
+
+
+def _outwards(end: End) -> complex:
+    """Give the direction in which a side faces, or 0 if its tile is not laid."""
+    if end.facing is None:
+        return 0
+    down, right = STEPS[end.facing]
+    return complex(right, down)
+
+
+def _legend(network: Network) -> list[Entry]:
+    others = len(network.others)
+    if network.laid:
+        noun = "chance matches"
+        entries = [
+            Entry(plural(len(network.seams), "true seam"), _draw_sample_seam),
+            Entry("1 chance match" if others == 1 else f"{others:,} {noun}", _draw_sample_chance),
+        ]
+    else:
+        noun = "matches"
+        entries = [Entry(f"{plural(others, 'pair')} of sides that match", _draw_sample_match)]
+    if _is_dense(network):
+        entries.append(Entry(f"In brackets: how many {noun} a tile has."))
+    return entries + [Entry(remark) for remark in network.remarks]
+
+
+def _sample_line(centre: Point, size: float) -> list[complex]:
+    """Give points along a short, level line, which are as many as three dashes need."""
+    steps = 13
+    left = complex(*centre) - 0.9 * size
+    return [left + 1.8 * size * step / steps for step in range(steps + 1)]
+
+
+def _draw_sample_seam(pen: ImageDraw, centre: Point, size: float) -> None:
+    draw_solid(pen, _sample_line(centre, size), palette.SEAM, size / 3)
+
+
+def _draw_sample_chance(pen: ImageDraw, centre: Point, size: float) -> None:
+    draw_dashed(pen, _sample_line(centre, size), palette.CHANCE, size / 14)
+
+
+def _draw_sample_match(pen: ImageDraw, centre: Point, size: float) -> None:
+    draw_solid(pen, _sample_line(centre, size), palette.MATCH, size / 14)

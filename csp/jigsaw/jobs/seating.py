@@ -1,0 +1,59 @@
+"""Give tiles that no layout places a cell each, near the tiles that they match.
+
+It is Brandes and Pich's pivot MDS (multidimensional scaling), snapped to a grid so that no two
+tiles overlap. The force-directed layouts of networkx need SciPy for a large graph.
+"""
+
+from cmath import rect
+from math import ceil, dist, pi, sqrt
+
+import networkx as nx
+import numpy as np
+
+from csp.base.grid import Cell
+from csp.jigsaw.puzzle.graph import Graph
+
+_PIVOTS = 150  # tiles to measure from; each costs a breadth-first search
+_ANGLES = 30  # at which the grid is tried, over a quarter turn
+
+
+def seated(graph: Graph) -> dict[int, Cell]:
+    """A cell for each tile, in a block that is about square."""
+    if len(graph) <= 2:
+        return {tile: (0, col) for col, tile in enumerate(graph)}
+    points = _pivot_mds(graph)
+    edges = list(graph.edges())
+
+    def total_length(cells: dict[int, Cell]) -> float:
+        return sum(dist(cells[one], cells[other]) for one, other in edges)
+
+    angles = [step / _ANGLES * pi / 2 for step in range(_ANGLES)]
+    return min((_snapped(points, angle) for angle in angles), key=total_length)
+
+
+def _pivot_mds(graph: Graph) -> dict[int, complex]:
+    """Points in the plane, whose distances are like the lengths of the graph's shortest paths."""
+    tiles = sorted(graph)
+    pivots = tiles[:: ceil(len(tiles) / _PIVOTS)]
+    paths = [nx.single_source_shortest_path_length(graph, pivot) for pivot in pivots]
+    unreachable = 1 + max(max(lengths.values()) for lengths in paths)
+    distances = [[lengths.get(tile, unreachable) for lengths in paths] for tile in tiles]
+
+    squares = np.array(distances, dtype=float) ** 2
+    centred = squares - squares.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    axes = np.linalg.svd(centred, full_matrices=False).U
+    return {tile: complex(x, y) for tile, (x, y) in zip(tiles, axes[:, :2], strict=True)}
+
+
+def _snapped(points: dict[int, complex], angle: float) -> dict[int, Cell]:
+    """Turn the points, deal them into rows from the top, and order each row from the left."""
+    turned = {tile: point * rect(1, angle) for tile, point in points.items()}
+    from_the_top = sorted(turned, key=lambda tile: turned[tile].imag)
+    cols = ceil(sqrt(len(points)))
+    cells = {}
+    for row, start in enumerate(range(0, len(points), cols)):
+        in_row = sorted(from_the_top[start : start + cols], key=lambda tile: turned[tile].real)
+        for col, tile in enumerate(in_row):
+            cells[tile] = (row, col)
+    return cells
