@@ -38,7 +38,7 @@ def show(scene: Scene | None, aside: bool) -> None:
     console = console_for(sys.stderr if aside else sys.stdout)
     lines = terminal.show(scene, console)
     if isinstance(scene, Mosaic):
-        lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty)]
+        lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty, scene.marks)]
     click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
 
 

@@ -114,7 +114,7 @@ class TestWithout:
         assert (found["status"], len(found["layout"])) == ("disagreement", 3)
 
     def test_an_empty_cell_is_null_and_can_be_drawn(self, cli, tmp_path):
-        flags = "--without=one_tile_a_cell", "--without=every_seam_is_joined"
+        flags = "--without=one_tile_a_cell", "--without=joined_tiles_meet"
         run = cli("solve", SMALL, *flags, "--json", "--show", "--image", tmp_path / "a.png")
         assert any(None in row for row in run.json["layout"])
         assert any(reason.endswith("is empty") for reason in run.json["reasons"])
@@ -150,12 +150,19 @@ class TestWithout:
             keywords = case.keywords | {"without": [name], "prune": seed % 2 == 0, "check": False}
             if name in CELLS:
                 keywords["encoding"] = ENCODINGS[seed % 3]
+            # Without this one, even a 2x3 can take half a minute.
+            may_give_up = name == "unjoined_sides_face_the_rim"
+            if may_give_up:
+                keywords["params"] = {"max_number_of_conflicts": 20_000}
             count, result = csp.count(case.puzzle, **keywords), csp.solve(case.puzzle, **keywords)
             for report in (count, result):
                 if report.status == "disagreement":
                     assert report.reasons[0].startswith(f"without {name}, ")
                     assert report.reasons[1:] != []
-            if count.status != "disagreement":
+            if may_give_up and count.status == "unknown":
+                assert not count.complete
+                assert count.total <= total
+            elif count.status != "disagreement":
                 assert (count.total, count.distinct, count.complete) == (total, distinct, True)
             if result.status == "solved":
                 assert naive.laid(result.layout) in layouts

@@ -51,7 +51,7 @@ def test_the_table_has_a_row_for_each_variant_and_the_csv_for_each_run(cli, tmp_
     assert header.split() == ["variant", "solved", "check", "conflicts", "seconds"]
     assert all("6 of 6" in row for row in (base, no_rim, unpruned))
     assert no_rim.startswith(NO_RIM)
-    assert "--no-prune: 6 of 6" in (tmp_path / "worth.svg").read_text()
+    assert "no-prune: 6 of 6" in (tmp_path / "worth.svg").read_text()
 
     rows = list(csv.DictReader(cli("compare", *EXPERIMENT, "--seeds=3", "--csv").out.splitlines()))
     assert list(rows[0])[-2:] == ["variant", "seed"]

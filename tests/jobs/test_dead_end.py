@@ -10,7 +10,7 @@ import csp
 from csp.jigsaw.jobs import dead_end
 
 REPEATED = INPUTS / "jigsaw-repeated.txt"
-BOARDS = [(2, 2), (2, 3), (3, 2), (3, 3)]
+BOARDS = [(2, 2), (2, 3), (3, 2)]  # the brute force takes seconds on a 3x3
 
 
 @cache

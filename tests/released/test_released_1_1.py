@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 
 import csp
 from csp import generate, testing
@@ -96,8 +97,14 @@ def test_the_names_of_cases(kind):
 
 
 def test_the_keywords_of_the_strategies():
-    assert testing.jigsaws(max_side=4).validate() is None
-    assert testing.sheets(max_letters=2, max_folds=3).validate() is None
+    @settings(max_examples=10, derandomize=True, database=None, deadline=None)
+    @given(testing.jigsaws(max_side=4), testing.sheets(max_letters=2, max_folds=3))
+    def check(jigsaw, sheet):
+        assert 9 <= len(jigsaw.puzzle.tiles) <= 16
+        assert 1 <= len(sheet.part2) <= 2
+        assert 1 <= len(sheet.puzzle.folds) <= 3
+
+    check()
 
 
 @pytest.mark.parametrize("way", [{"encoding": "joins"}, {"solver": "cpsat"}, {"solver": "search"}])
