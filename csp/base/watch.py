@@ -59,7 +59,7 @@ class Watch:
         if monotonic() > self.deadline:
             raise OutOfTime
 
-    def each(self, items: Iterable[T]) -> Iterator[T]:
+    def ticking(self, items: Iterable[T]) -> Iterator[T]:
         """The items, for as long as there is time."""
         for item in items:
             if monotonic() > self.deadline:
@@ -88,7 +88,7 @@ class Watch:
         with self.during("import"), uninterrupted():
             yield
 
-    def aside(self, phase: str, seconds: float = math.inf) -> "Watch":
+    def for_side_job(self, phase: str, seconds: float = math.inf) -> "Watch":
         """A watch for a side job, which counts here as one phase and keeps its own figures."""
         self.enter(phase)
         return Watch(min(seconds, self.remaining))

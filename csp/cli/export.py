@@ -105,7 +105,7 @@ def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     """A solver that meets a limit only costs the picture its layout."""
     options = replace(options, check=False, time_limit=_SECONDS_TO_SOLVE)
     try:
-        result = run_solve(puzzle, options, watch.aside("solve", _SECONDS_TO_SOLVE))
+        result = run_solve(puzzle, options, watch.for_side_job("solve", _SECONDS_TO_SOLVE))
     except LimitError as error:
         watch.warn(error.cause)
         return Result(status="unknown")

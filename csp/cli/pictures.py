@@ -31,15 +31,15 @@ def _can_encode(text: str, stream: TextIO) -> bool:
     return True
 
 
-def show(scene: Scene | None, aside: bool) -> None:
-    """Draw in the terminal. `aside` uses standard error, where the output is for a script."""
+def show(scene: Scene | None, to_stderr: bool) -> None:
+    """Draw in the terminal. `to_stderr` uses standard error, where the output is for a script."""
     if scene is None:
         return
-    console = console_for(sys.stderr if aside else sys.stdout)
+    console = console_for(sys.stderr if to_stderr else sys.stdout)
     lines = terminal.show(scene, console)
     if isinstance(scene, Mosaic):
         lines += ["", *terminal.layout_grid(scene.layout, console, scene.empty, scene.marks)]
-    click.echo("\n".join(["", *lines]), err=aside, color=console.colour)
+    click.echo("\n".join(["", *lines]), err=to_stderr, color=console.colour)
 
 
 def write_image(scene: Scene | None, name: str) -> None:

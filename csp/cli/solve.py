@@ -134,10 +134,10 @@ def _bare_answer(result: Result, part: str) -> list[str]:
 def _draw(result: Result, flags: shared.Flags) -> None:
     if result.status == "error":
         return
-    is_disputed = result.status == "disagreement" and not result.is_finding
+    is_disputed = result.status == "disagreement" and not result.model_is_too_weak
     scene = None if is_disputed else result.scene
     if flags["show"]:
-        pictures.show(scene, aside=bool(flags["part"] or flags["as_json"]))
+        pictures.show(scene, to_stderr=bool(flags["part"] or flags["as_json"]))
     if flags["image"] is None:
         return
     if result.status == "interrupted":

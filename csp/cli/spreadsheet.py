@@ -48,7 +48,7 @@ def _note(run: Result) -> str | None:
         return "dead end"
     if run.status == "unknown":
         return "; ".join(run.reasons)
-    if run.is_finding:
+    if run.model_is_too_weak:
         return run.cause
     return NOTHING_TO_DECIDE if run.stats.get("nothing_to_decide") else None
 

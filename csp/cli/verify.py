@@ -47,7 +47,7 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
     verdict = command.attempt(Verdict, file, work)
     status = command.deliver(verdict, verdict.lines())
     if flags["show"]:
-        pictures.show(verdict.scene, aside=flags["as_json"])
+        pictures.show(verdict.scene, to_stderr=flags["as_json"])
     if flags["image"] is not None and verdict.status != "error":
         pictures.write_image(verdict.scene, flags["image"])
     return status

@@ -32,7 +32,7 @@ def run_all(
         share = watch.remaining / (len(plans) - len(done))
         usual = math.inf if watch.has_deadline else SECONDS_A_RUN
         seconds = min(share, each or usual, plan.options.time_limit or math.inf)
-        return watch.aside(" ".join(plan.series).removeprefix(f"{BASE} "), seconds)
+        return watch.for_side_job(" ".join(plan.series).removeprefix(f"{BASE} "), seconds)
 
     try:
         for number, plan in enumerate(plans):

@@ -104,7 +104,7 @@ def failure_of(run: Result) -> str | None:
         return TIMED_OUT
     if run.dead_end:
         return "dead end"
-    if run.is_finding:
+    if run.model_is_too_weak:
         return "not a layout"
     return {"unknown": "undecided", "disagreement": "disputed"}.get(run.status, run.status)
 

@@ -25,7 +25,7 @@ def crease_error(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> InputErro
 def _first_crease(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> tuple[int, int]:
     """Find the indexes of that dot and that fold, by folding without merging any dots."""
     coordinates = {"x": [x for x, _ in sheet.dots], "y": [y for _, y in sheet.dots]}
-    for fold_index, (axis, line) in enumerate(watch.each(folds)):
+    for fold_index, (axis, line) in enumerate(watch.ticking(folds)):
         if line in coordinates[axis]:
             return coordinates[axis].index(line), fold_index
         coordinates[axis] = [line - abs(place - line) for place in coordinates[axis]]

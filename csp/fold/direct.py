@@ -18,7 +18,7 @@ def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
 def transform(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
     """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
     counts = []
-    for fold in watch.each(folds):
+    for fold in watch.ticking(folds):
         axis = AXES.index(fold.axis)
         coordinates = (dot[axis] for dot in dots)
         if fold.at in coordinates:

@@ -13,7 +13,7 @@ from csp.fold.sheet import CreaseError, Fold, Folded
 def strip_by_strip(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
     """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
     counts = []
-    for axis, line in watch.each(folds):
+    for axis, line in watch.ticking(folds):
         dots = _fold_left(dots, line) if axis == "x" else _fold_up(dots, line)
         counts.append(len(dots))
     return Folded(counts, set(dots))

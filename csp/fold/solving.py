@@ -32,7 +32,7 @@ def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
         status="unknown",
         solver=solver,
         warnings=warnings,
-        is_half_folded=options.folds is not None,
+        is_partly_folded=options.folds is not None,
     )
     return last_of(_reports(blank, solver, sheet, options, watch), blank, watch)
 

@@ -23,7 +23,7 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
             puzzle.name_of(label): sides for label, sides in sorted(puzzle.side_counts.items())
         }
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": colours}
-    readings = Counter(edge for tile in puzzle.tiles for edge in tile.edges + tile.backwards)
+    readings = Counter(edge for tile in puzzle.tiles for edge in tile.readings + tile.backwards)
     edges_seen = Counter(readings.values())  # by how often they are seen
     tiles_with = Counter(len(sides) for sides in puzzle.unmatched.values())  # by unmatched sides
     return {

@@ -64,7 +64,7 @@ def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
     tiles, fit = problem.puzzle.by_id, problem.fit
     laid = by_cell(layout)
-    edges = {cell: tiles[each.tile].edges_in(each.pose) for cell, each in laid.items()}
+    edges = {cell: tiles[each.tile].readings_in(each.pose) for cell, each in laid.items()}
     broken = []
     for first, side, second in problem.seams:
         one = edges[first][side]

@@ -216,14 +216,14 @@ class Marker:
         assert self.result.layout is not None
         board = size_of(self.result.layout)
         options = replace(self.options, solver=None, best=False, size=board)
-        watch = self.watch.aside("mark", SECONDS)
+        watch = self.watch.for_side_job("mark", SECONDS)
         listing = Watch(watch.remaining / 2)  # which leaves time to look at what is listed
         count = run_count(self.puzzle, options, listing, MOST_LAYOUTS, layouts=True)
         with requesting(self.puzzle, options, "mark") as request:
             problem = request.problem_on(board)
         answers = []
         try:
-            for layout in watch.each(count.layouts or ()):
+            for layout in watch.ticking(count.layouts or ()):
                 if problem.merit(layout) >= self.result.merit:
                     answers.append(self.answers_of(layout))
         except OutOfTime:

@@ -40,8 +40,8 @@ def corner_slips(puzzle: Jigsaw, corners: list[int]) -> Slips:
     yield unsigned, _CUT
     yield signed, _CUT
 
-    as_printed = {tile.id: tile.edges for tile in puzzle.tiles}
-    clockwise = {tile.id: tile.edges[:2] + tile.backwards[2:] for tile in puzzle.tiles}
+    as_printed = {tile.id: tile.readings for tile in puzzle.tiles}
+    clockwise = {tile.id: tile.readings[:2] + tile.backwards[2:] for tile in puzzle.tiles}
     for edges_of in (as_printed, clockwise):
         false_corners = _tiles_with_two_lone_edges(edges_of)
         if false_corners:

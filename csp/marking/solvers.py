@@ -80,7 +80,9 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
 def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
     layout = [] if returned is None else returned
     try:
-        verdict = run_verify(marker.puzzle, marker.options, marker.watch.aside("mark"), layout)
+        verdict = run_verify(
+            marker.puzzle, marker.options, marker.watch.for_side_job("mark"), layout
+        )
     except InputError as error:
         cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
         return replace(row, status="error", error=f"{cause}: {error.cause}")

@@ -60,7 +60,7 @@ class Report:
         printer.text(str(self))
 
     @property
-    def is_finding(self) -> bool:
+    def model_is_too_weak(self) -> bool:
         """Whether a model that the user changed has admitted something that is no layout."""
         return self.status == "disagreement" and self.cause is not None
 
@@ -80,7 +80,7 @@ class Report:
             yield "Interrupted: this result is incomplete."
         elif self.status == "unknown":
             yield "Undecided:"
-        elif self.is_finding:
+        elif self.model_is_too_weak:
             yield sentence(str(self.cause))
         elif self.status == "disagreement":
             yield "The solvers disagree:"
@@ -89,7 +89,7 @@ class Report:
         for reason in self.reasons:
             if reason != self.cause:
                 yield f"  - {reason}"
-        if self.is_finding:
+        if self.model_is_too_weak:
             yield "The solution:"
             rows = [[str(placement or ".") for placement in row] for row in self.layout or ()]
             yield from indented(table(rows))

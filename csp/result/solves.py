@@ -60,7 +60,7 @@ class Result(Report):
 
     series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Plan`
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, in words
-    is_half_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
+    is_partly_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # as one of the layout's goals
     merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem`
     evaluate: Callable[[Any], Any] | None = field(default=None, compare=False, metadata=INNER)
@@ -106,7 +106,7 @@ class Result(Report):
             yield from self._setting_lines()
             # A proof needs no second one, so a checker that did not finish is no news.
             is_unchecked_proof = self.status == "infeasible" and self.check == "stuck"
-            has_nothing_to_check = self.is_finding or self.dead_end is not None
+            has_nothing_to_check = self.model_is_too_weak or self.dead_end is not None
             if not is_unchecked_proof and not has_nothing_to_check:
                 yield f"Check: {_CHECKS[self.check].format(checker=self.checker)}"
         yield from self.mine_lines()
@@ -129,7 +129,7 @@ class Result(Report):
     def _fold_lines(self) -> Iterator[str]:
         yield f"Part 1: {self.part1}"
         picture = self.picture or []
-        is_the_answer = self.part2 is None and not self.is_half_folded
+        is_the_answer = self.part2 is None and not self.is_partly_folded
         if not picture:
             yield f"Part 2: {'; '.join(self.reasons)}"
         elif len(picture[0]) > get_terminal_size().columns and not is_the_answer:

@@ -50,7 +50,9 @@ def fit(one, other, tolerance=0):
 
 def naive_edges(puzzle, tolerance):
     pairs = combinations(puzzle.tiles, 2)
-    return sum(fit(a, b, tolerance) for one, other in pairs for a in one.edges for b in other.edges)
+    return sum(
+        fit(a, b, tolerance) for one, other in pairs for a in one.readings for b in other.readings
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_edges_end_at_the_sides_that_fit_in_the_solved_layout(drawn, tmp_path):
     laid = by_cell(csp.solve(puzzle).layout)
     network = drawn(REPEATED)
     assert network.places == {placement.tile: cell for cell, placement in laid.items()}
-    shown = {each.tile: puzzle.by_id[each.tile].edges_in(each.pose) for each in laid.values()}
+    shown = {each.tile: puzzle.by_id[each.tile].readings_in(each.pose) for each in laid.values()}
     for one, other in network.seams + network.others:
         assert fit(shown[one.tile][one.facing], shown[other.tile][other.facing])
     assert {palette.SEAM, palette.CHANCE} <= colours(tmp_path / "graph.png")

@@ -72,7 +72,7 @@ def test_the_looks_of_a_tile(rows):
     for pose in POSES:
         readings = ["".join(pixels) for pixels in naive.edges(naive.posed(rows, *pose))]
         digits = [reading.replace("#", "1").replace(".", "0") for reading in readings]
-        assert list(tile.edges_in(pose)) == readings
+        assert list(tile.readings_in(pose)) == readings
         assert list(puzzle.look(1, pose).sides) == [int(each, 2) for each in digits]
 
 
@@ -83,7 +83,7 @@ def test_the_looks_of_a_piece(colours):
     for pose in POSES:
         square = naive.posed(naive.piece(*colours), *pose)
         shown = tuple(colour for _, colour, _ in naive.edges(square))
-        assert piece.edges_in(pose) == shown
+        assert piece.readings_in(pose) == shown
         assert puzzle.look(1, pose).sides == shown
 
 
@@ -95,8 +95,8 @@ def test_unmatched_halves(all_colours):
     pieces = tuple(Piece(id, colours) for id, colours in enumerate(all_colours))
     unmatched = Jigsaw(pieces, "pieces").unmatched_halves
     for piece in pieces:
-        elsewhere = {half for other in pieces if other is not piece for half in other.edges}
-        assert unmatched[piece.id] == [s for s in SIDES if -piece.edges[s] not in elsewhere]
+        elsewhere = {half for other in pieces if other is not piece for half in other.readings}
+        assert unmatched[piece.id] == [s for s in SIDES if -piece.readings[s] not in elsewhere]
 
 
 @given(st.sets(st.integers(0, 127)), st.integers(0, 9))

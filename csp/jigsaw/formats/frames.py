@@ -39,7 +39,7 @@ def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
             continue
         pieces = []
         for piece in puzzle.tiles:
-            as_listed = [piece.edges[COMPASS.index(letter)] for letter in puzzle.assumed_order]
+            as_listed = [piece.readings[COMPASS.index(letter)] for letter in puzzle.assumed_order]
             pieces.append(Piece(piece.id, clockwise(as_listed, order)))
         yield order, replace(puzzle, tiles=tuple(pieces))
 
@@ -49,7 +49,7 @@ def framed_board(puzzle: Jigsaw, colour: int) -> Size | None:
     # There must be as many pieces of each kind (corner, edge, inner) as there are such cells.
     supply: Counter[tuple[int, bool]] = Counter()
     for piece in puzzle.tiles:
-        has_colour = [side == colour for side in piece.edges]
+        has_colour = [side == colour for side in piece.readings]
         supply[_rim_kind(has_colour)] += 1
     for board in rectangles(len(puzzle.tiles)):
         demand = Counter(_rim_kind(board.rim(cell)) for cell in board.cells())

@@ -49,7 +49,7 @@ def with_most_monsters(
     """Give results with ever more monsters, and return the last. Of equals, the first stays."""
     best = _chosen(first, is_proved=False)
     yield best
-    watch = job.watch.aside("monsters", max(SECONDS, SECONDS_A_TILE * problem.board.area))
+    watch = job.watch.for_side_job("monsters", max(SECONDS, SECONDS_A_TILE * problem.board.area))
     hunting = problem.under([*problem.rules, _MOST_MONSTERS])
     answers = _answers(job, problem, hunting, watch)
     # What we have stands whatever stops us here, even a rule's error on some other layout.

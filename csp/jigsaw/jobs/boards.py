@@ -133,7 +133,7 @@ def search_fills(problem: Problem, watch: Watch) -> bool | None:
     """Whether the problem has a layout, if a short search can tell."""
     search = Dispatcher(Options()).search(watch)
     with suppress(LimitError):
-        return search.decide_briefly(problem, watch.aside("size"), SHORT_SEARCH_SLICES)
+        return search.decide_briefly(problem, watch.for_side_job("size"), SHORT_SEARCH_SLICES)
     return None
 
 

@@ -69,7 +69,7 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
     is_unlikely = problem.fit.tolerance or lost_its_turn or optimises_windows
     seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
     import_solver(name, job.watch)
-    watch = job.watch.aside("check", max(seconds, SECONDS_A_TILE * problem.board.area))
+    watch = job.watch.for_side_job("check", max(seconds, SECONDS_A_TILE * problem.board.area))
     layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)
 
     other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
@@ -190,7 +190,7 @@ def with_second_listing(
     seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
     import_solver(name, job.watch)
     request = replace(job.request, options=Options(solver=name))
-    checker = Job(request, job.watch.aside("check", seconds), counting=True)
+    checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
     other = blank
     try:
         for other in work(checker, problem.as_we_model_it(), blank):

@@ -55,5 +55,5 @@ def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) 
     pinned = replace(problem.as_we_model_it(), rules=rules, match_seams=True, own_constraints=None)
     # With every tile pinned there is little to search, so it needs no OR-Tools and no short cut.
     search = Dispatcher(Options(solver="search", prune=False))
-    answer = first_answer(search, pinned, watch.aside("poses"))
+    answer = first_answer(search, pinned, watch.for_side_job("poses"))
     return answer.layout if answer else None

@@ -37,7 +37,7 @@ def _counts(job: Job, problem: Problem, blank: Count, limit: int | None) -> Gene
         for answer in answers:
             tally = tallies[answer.solver]
             named = by_solver_of(answer, blank)
-            for layout in job.watch.each(tally.new_layouts(answer.layout)):
+            for layout in job.watch.ticking(tally.new_layouts(answer.layout)):
                 if faults := inspect(problem, layout).against(problem):
                     yield disputed(tally.reported(named), answer.solver, faults)
                     return

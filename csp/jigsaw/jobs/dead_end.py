@@ -43,7 +43,7 @@ def with_dead_end(
 
     laid = list(stuck.laid.items())
     try:
-        start = _longest_good_start(problem, laid, watch.aside("mistake", SECONDS))
+        start = _longest_good_start(problem, laid, watch.for_side_job("mistake", SECONDS))
     except (OutOfTime, StuckError, InputError):
         return
     if start.layout is None:

@@ -52,13 +52,13 @@ class Dispatcher:
         if answer := self._with_a_closer_fit(problem, strategy, watch):
             yield answer
             return
-        if problem.has_goals and strategy.most_listed:
+        if problem.has_goals and strategy.layouts_to_list:
             listing = self.layouts_briefly(problem, watch)
-            is_settled = yield from best_of_some(problem, listing, strategy.most_listed)
+            is_settled = yield from best_of_some(problem, listing, strategy.layouts_to_list)
             if is_settled:
                 return
 
-        if strategy.best:
+        if strategy.best_scope:
             yield from self._best(problem, strategy, watch)
         elif strategy.solvers == ("greedy",):
             yield from Greedy().solve(problem, watch)
@@ -118,14 +118,16 @@ class Dispatcher:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
         for pixels in strategy.closer_fits:
             stricter = problem.under([*problem.rules, Rule("", builtin.tolerance, (pixels,))])
-            aside = watch.aside("stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2))
+            side_watch = watch.for_side_job(
+                "stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2)
+            )
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):
-                    answer = self._with_few_inexact_seams(stricter, problem, aside)
+                    answer = self._with_few_inexact_seams(stricter, problem, side_watch)
                 else:
-                    answer = first_answer(self, stricter, aside)
+                    answer = first_answer(self, stricter, side_watch)
                 if answer:
-                    watch.figures.update(aside.figures)
+                    watch.figures.update(side_watch.figures)
                     # Its claims are about the stricter problem, so only the layout is kept.
                     return Answer(answer.layout, answer.solver, answer.encoding)
         return None

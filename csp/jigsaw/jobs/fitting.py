@@ -59,7 +59,9 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     if request.options.best and len(puzzle.tiles) <= MOST_TILES_FOR_CPSAT and len(boards) > 1:
         for problem in problems:
             if len(problem.seams) >= best.matched:
-                for answer in Dispatcher(Options()).most_exact_seams(problem, watch.aside("size")):
+                for answer in Dispatcher(Options()).most_exact_seams(
+                    problem, watch.for_side_job("size")
+                ):
                     best = max(best, _scored(problem, answer.layout), key=_Try.rank)
     return Fitting(best.board, best.layout, best.matched < CONVINCING * most_conceivable)
 
@@ -72,8 +74,8 @@ def _is_plainly_right(tried: _Try) -> bool:
 def _assembled(problem: Problem, watch: Watch) -> _Try:
     with watch.importing():  # of networkx and NumPy
         from csp.jigsaw.solvers.best.assembly import assemble, blocks_of
-    aside = watch.aside("size")
-    layout, _ = assemble(problem, blocks_of(problem, aside), aside)
+    side_watch = watch.for_side_job("size")
+    layout, _ = assemble(problem, blocks_of(problem, side_watch), side_watch)
     return _scored(problem, layout)
 
 

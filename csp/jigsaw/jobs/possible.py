@@ -65,9 +65,9 @@ def _with_tiles(report: Possible, seen: Seen, problem: Problem) -> Possible:
 def _telling_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
     """Give layouts until no other could add to `seen`, which the caller keeps up to date."""
     strategy = job.solver.strategy(problem, job.watch)
-    if strategy.most_listed:
+    if strategy.layouts_to_list:
         with suppress(StuckError):
-            yield from at_most(strategy.most_listed, job.solver.layouts(problem, job.watch))
+            yield from at_most(strategy.layouts_to_list, job.solver.layouts(problem, job.watch))
             return
 
     unsettled = _candidates(job, problem, strategy.pruning)

@@ -49,8 +49,8 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
         branching=_branching(problem, encoding),
         presolve=_presolve(problem, options, encoding),
         closer_fits=_closer_fits(problem, options),
-        most_listed=_most_listed(problem, options, counting, solvers),
-        best=_best_scope(problem, options),
+        layouts_to_list=_layouts_to_list(problem, options, counting, solvers),
+        best_scope=_best_scope(problem, options),
         checkers=_checkers(problem, options, counting),
         reason=f"{reason}.",
         warnings=tuple(warnings_for(problem, options, counting, solvers, encoding)),
@@ -182,7 +182,7 @@ def _closer_fits(problem: Problem, options: Options) -> tuple[int, ...]:
     return tuple(pixels for pixels in (0, 1) if pixels < problem.fit.tolerance)
 
 
-def _most_listed(
+def _layouts_to_list(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
 ) -> int:
     """How many layouts to list, in the hope that the list ends and so holds the answer."""

@@ -33,7 +33,9 @@ def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[
     if not (no_block_has_a_choice and no_place_is_empty):
         blocks_at = consistent(blocks_at, _revise_by_overlaps(blocks), places, watch)
 
-    return {cell: _looks_in(cell, blocks, blocks_at, places) for cell in watch.each(board.cells())}
+    return {
+        cell: _looks_in(cell, blocks, blocks_at, places) for cell in watch.ticking(board.cells())
+    }
 
 
 def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:

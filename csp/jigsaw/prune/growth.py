@@ -31,7 +31,7 @@ def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | No
     to_the_south = _Neighbours(problem.puzzle.looks, partners, SOUTH)
     candidates = {_TOP_LEFT: top_left}
     other_cells = list(problem.board.cells())[1:]
-    for row, col in watch.each(other_cells):
+    for row, col in watch.ticking(other_cells):
         if col == 0:
             looks = to_the_south.of(candidates[row - 1, col])
         else:
@@ -88,7 +88,7 @@ def with_images(problem: Problem, candidates: Candidates, watch: Watch) -> Candi
     """The candidates of every turn and flip of the board, together."""
     board = problem.board
     images: Candidates = {cell: [] for cell in candidates}
-    for cell, looks in watch.each(candidates.items()):
+    for cell, looks in watch.ticking(candidates.items()):
         for symmetry in board.symmetries:
             image_cell = board.moved(cell, symmetry)
             for look in looks:

@@ -24,7 +24,7 @@ def open_sightings(
     # A symmetric monster has the same shape in several poses, which are one orientation.
     places_by_shape = {tuple(each.shape): each.sightings for each in hunts}
     for shape, places in places_by_shape.items():
-        sightings = [sea.sighting(shape, top_left) for top_left in watch.each(places)]
+        sightings = [sea.sighting(shape, top_left) for top_left in watch.ticking(places)]
         yield [sighting for sighting in sightings if sighting is not None]
 
 
@@ -45,7 +45,7 @@ class _UndecidedSea:
     def fullest_picture(self, watch: Watch) -> Picture:
         """The picture that has `#` wherever any candidate has."""
         picture = []
-        for cells in watch.each(self._board.in_rows(self._board.cells())):
+        for cells in watch.ticking(self._board.in_rows(self._board.cells())):
             picture += side_by_side([self._fullest_part(cell) for cell in cells])
         return picture
 

@@ -105,7 +105,7 @@ def _apply_local_rules(problem: Problem, adjacency: Adjacency, before: _Pruning)
 
 def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidates:
     allowed = {}
-    for cell, looks in watch.each(candidates.items()):
+    for cell, looks in watch.ticking(candidates.items()):
         if looks is problem.puzzle.looks:  # for which the problem has the answer ready
             allowed[cell] = problem.allowed(cell)
         else:

@@ -63,7 +63,7 @@ class Fit(NamedTuple):
             comparisons += sum(len(group) ** 2 for group in groups.values())
             limits.NEAR_SIDES.check(comparisons)
             for group in groups.values():
-                for label in watch.each(group):
+                for label in watch.ticking(group):
                     near[label].update(other for other in group if not self.misfit(label, other))
         return {label: sorted(others) for label, others in near.items()}
 

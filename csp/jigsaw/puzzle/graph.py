@@ -117,7 +117,7 @@ def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
 
     graph: Graph = nx.MultiGraph()
     graph.add_nodes_from(puzzle.by_id)
-    for side in watch.each(sides):
+    for side in watch.ticking(sides):
         for other, way in _ways_to_meet(side, index).items():
             if side.tile < other.tile:  # so each edge is added once, and none is a loop
                 graph.add_edge(
@@ -134,7 +134,7 @@ def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
 
 def _sides_of(puzzle: Jigsaw, watch: Watch) -> list[_Side]:
     sides = []
-    for tile in watch.each(puzzle.by_id):
+    for tile in watch.ticking(puzzle.by_id):
         for name in SIDE_NAMES:
             clockwise = _label_on_top(puzzle, tile, name, flipped=False)
             anticlockwise = _label_on_top(puzzle, tile, name, flipped=True)
@@ -191,7 +191,7 @@ def edges_of(graph: Graph) -> list[Edge]:
 def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
     """For each label, the labels that the graph lets it meet. A label that is absent meets none."""
     meets: Partners = defaultdict(set)
-    for _, _, edge in watch.each(graph.edges(data=True)):
+    for _, _, edge in watch.ticking(graph.edges(data=True)):
         for flipped, other_flipped in _FLIPS[edge["way"]]:
             # Across a seam, one tile is read clockwise and the other anticlockwise.
             one = _label_on_top(puzzle, edge["tile"], edge["side"], flipped)
@@ -204,7 +204,7 @@ def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
 def fitting_pairs(graph: Graph, puzzle: Jigsaw, watch: Watch) -> dict[int, list[LookPair]]:
     """For `EAST` and for `SOUTH`, each pair of a look and a look that can lie that way of it."""
     pairs: dict[int, list[LookPair]] = {EAST: [], SOUTH: []}
-    for edge in watch.each(edges_of(graph)):
+    for edge in watch.ticking(edges_of(graph)):
         for pose in POSES:
             look = puzzle.look(edge.tile, pose)
             direction = pose.moves(edge.side)

@@ -124,7 +124,7 @@ def _kinds(puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int]) -> lis
 
 def _possible_twins(puzzle: Jigsaw) -> list[Tile]:
     """Twins have the same readings, which rules out nearly all tiles without posing them."""
-    readings = {tile.id: frozenset(tile.edges + tile.backwards) for tile in puzzle.tiles}
+    readings = {tile.id: frozenset(tile.readings + tile.backwards) for tile in puzzle.tiles}
     tiles_with = Counter(readings.values())
     return [tile for tile in puzzle.tiles if tiles_with[readings[tile.id]] > 1]
 

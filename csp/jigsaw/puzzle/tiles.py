@@ -63,26 +63,27 @@ def unoriented(reading: Reading) -> Reading:
 class Tile:
     """A square of pixels with an id.
 
-    `sides` is what a user sees along the north, east, south and west, and `edges` is what the code
-    compares. They differ only for a piece. `backwards` is each of the `edges` read the other way.
+    `readings` is what the code compares along the north, east, south and west, and `backwards` is
+    each of those read the other way. `sides` is the same for users: it has a piece's colours as
+    the file wrote them.
     """
 
     # Tiles are made by the thousand, so this is a plain slotted class.
-    __slots__ = ("backwards", "edges", "id", "pose_groups", "rows", "sides")
+    __slots__ = ("backwards", "id", "pose_groups", "readings", "rows", "sides")
 
     def __init__(self, id: int, rows: Picture) -> None:
         self.id = id
         self.rows = tuple(rows)
-        self.edges = _read_sides(rows)
-        self.backwards: Readings = tuple(reading[::-1] for reading in self.edges)
-        self.sides: tuple[int | str, ...] = self.edges
+        self.readings = _read_sides(rows)
+        self.backwards: Readings = tuple(reading[::-1] for reading in self.readings)
+        self.sides: tuple[int | str, ...] = self.readings
         self.pose_groups = self._group_poses() if self._may_be_symmetric() else _EACH_POSE_ALONE
 
     def face(self, pose: Pose) -> Face:
         """All that can be seen of the tile in a pose."""
         return tuple(posed(self.rows, pose))
 
-    def edges_in(self, pose: Pose) -> Readings:
+    def readings_in(self, pose: Pose) -> Readings:
         """What lies along the north, east, south and west when the tile has a pose."""
         return _read_sides(posed(self.rows, pose))
 
@@ -95,8 +96,8 @@ class Tile:
 
     def _may_be_symmetric(self) -> bool:
         """Each pose brings another of the eight readings to the top, so a symmetry repeats one."""
-        readings = self.edges + self.backwards
-        return readings.count(self.edges[NORTH]) > 1
+        readings = self.readings + self.backwards
+        return readings.count(self.readings[NORTH]) > 1
 
     def _group_poses(self) -> PoseGroups:
         """Put the poses that look the same together, each group with its plainest pose first."""
@@ -132,7 +133,7 @@ def _read_sides(rows: Picture) -> Readings:
 class Piece(Tile):
     """A tile with a colour on each side, and no pixels.
 
-    Its `edges` are the colours' numbers, and its `sides` are the colours as they were `written`.
+    Its `readings` are the colours' numbers, and its `sides` are the colours as they were `written`.
     """
 
     __slots__ = ()
@@ -140,16 +141,16 @@ class Piece(Tile):
     def __init__(self, id: int, colours: Sequence[int], written: Sequence[int | str] = ()) -> None:
         self.id = id
         self.rows = ()
-        self.edges = tuple(colours)
-        self.backwards = self.edges  # a colour reads the same either way
-        self.sides = tuple(written) if written else self.edges
+        self.readings = tuple(colours)
+        self.backwards = self.readings  # a colour reads the same either way
+        self.sides = tuple(written) if written else self.readings
         self.pose_groups = self._group_poses()
 
     def face(self, pose: Pose) -> Face:
-        return self.edges_in(pose)
+        return self.readings_in(pose)
 
-    def edges_in(self, pose: Pose) -> Readings:
-        return tuple([self.edges[side] for side in _sides_brought_round(pose)])
+    def readings_in(self, pose: Pose) -> Readings:
+        return tuple([self.readings[side] for side in _sides_brought_round(pose)])
 
 
 @cache
@@ -199,7 +200,7 @@ def _looks_of(tile: Tile) -> list[Look]:
     A pose only moves the sides and reverses some. A clockwise turn, say, brings the west side to
     the north, where it reads backwards. So eight labels serve all the poses, and no row is moved.
     """
-    north, east, south, west = map(label_of, tile.edges)
+    north, east, south, west = map(label_of, tile.readings)
     north_back, east_back, south_back, west_back = map(label_of, tile.backwards)
     labels_in_each_pose = (
         # As given, and then turned once, twice and three times.
@@ -318,7 +319,7 @@ class Jigsaw:
             return {}
         colours = {}
         for piece in self.tiles:
-            for written, label in zip(piece.sides, piece.edges, strict=True):
+            for written, label in zip(piece.sides, piece.readings, strict=True):
                 colours[str(written)] = label
         return colours
 
@@ -338,14 +339,14 @@ class Jigsaw:
     @cached_property
     def side_counts(self) -> Counter[Reading]:
         """How many sides have each colour, or each row of pixels read either way."""
-        return Counter(unoriented(reading) for tile in self.tiles for reading in tile.edges)
+        return Counter(unoriented(reading) for tile in self.tiles for reading in tile.readings)
 
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:
         """For each tile's id, its sides that exactly match no side of any other tile."""
         tiles_with = self._count_tiles_with_each_reading()
         return {
-            tile.id: [side for side in SIDES if tiles_with[tile.edges[side]] == 1]
+            tile.id: [side for side in SIDES if tiles_with[tile.readings[side]] == 1]
             for tile in self.tiles
         }
 
@@ -355,8 +356,8 @@ class Jigsaw:
         pieces_with = self._count_tiles_with_each_reading()
 
         def is_unmatched(piece: Tile, side: int) -> bool:
-            other_half = -piece.edges[side]
-            if other_half in piece.edges:
+            other_half = -piece.readings[side]
+            if other_half in piece.readings:
                 return pieces_with[other_half] == 1  # and that one is this very piece
             return pieces_with[other_half] == 0
 
@@ -367,7 +368,7 @@ class Jigsaw:
     def _count_tiles_with_each_reading(self) -> Counter[Reading]:
         """A tile counts once for a reading, however many of its sides have it."""
         return Counter(
-            reading for tile in self.tiles for reading in set(tile.edges + tile.backwards)
+            reading for tile in self.tiles for reading in set(tile.readings + tile.backwards)
         )
 
 

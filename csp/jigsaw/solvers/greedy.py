@@ -53,14 +53,14 @@ class _Table:
         self.problem = problem
         self.tiles_with: dict[Reading, list[Tile]] = defaultdict(list)
         for tile in problem.puzzle.tiles:
-            for edge in {either_way(edge) for edge in tile.edges}:
+            for edge in {either_way(edge) for edge in tile.readings}:
                 self.tiles_with[edge].append(tile)
 
     def lay(self, watch: Watch) -> dict[Cell, Placement]:
         laid: dict[Cell, Placement] = {}
         edges: dict[Cell, Readings] = {}
         used: set[int] = set()
-        for row, col in watch.each(self.problem.board.cells()):
+        for row, col in watch.ticking(self.problem.board.cells()):
             wanted = {}  # what the new tile must show, on each side that has a neighbour
             if col > 0:
                 wanted[WEST] = self.mate(edges[row, col - 1][EAST])
@@ -81,7 +81,7 @@ class _Table:
         for tile in self.tiles_with[either_way(any_wanted)]:
             if tile.id not in used:
                 for pose in POSES:
-                    edges = tile.edges_in(pose)
+                    edges = tile.readings_in(pose)
                     if all(edges[side] == edge for side, edge in wanted.items()):
                         yield tile.placed(pose), edges
 
@@ -100,7 +100,7 @@ class _Table:
         """Corner tiles have the most outer edges, so they are tried first."""
         board, tiles = self.problem.board, self.problem.puzzle.tiles
         for tile in sorted(tiles, key=self.outer_edges, reverse=True):
-            moves = [(tile.placed(pose), tile.edges_in(pose)) for pose in POSES]
+            moves = [(tile.placed(pose), tile.readings_in(pose)) for pose in POSES]
             if board.rows != board.cols:  # the corner could also lie facing down the other side
                 moves.sort(key=self.starts_the_top_row, reverse=True)
             yield from moves
@@ -118,7 +118,7 @@ class _Table:
         return self.is_outer(edges[EAST])
 
     def outer_edges(self, tile: Tile) -> int:
-        return sum(self.is_outer(edge) for edge in tile.edges)
+        return sum(self.is_outer(edge) for edge in tile.readings)
 
     def is_outer(self, edge: Reading) -> bool:
         """Whether an edge lines up with no other tile."""

@@ -31,8 +31,8 @@ class Strategy:
     branching: Branching | None  # None leaves it to CP-SAT
     presolve: bool
     closer_fits: tuple[int, ...]  # the stricter tolerances to try first
-    most_listed: int  # layouts, among which to seek an answer before asking the solver for it
-    best: BestScope | None  # how far `--best` goes, if it was asked for
+    layouts_to_list: int  # layouts, among which to seek an answer before asking the solver for it
+    best_scope: BestScope | None  # how far `--best` goes, if it was asked for
     checkers: Mapping[str, str]  # for each solver that may answer, the one that checks it
     reason: str
     warnings: tuple[str, ...]
@@ -106,7 +106,7 @@ def has_layout(
 ) -> bool | None:
     """None if the solver cannot tell in so many seconds. The job's own deadline still raises."""
     try:
-        return first_answer(solver, problem, watch.aside(phase, seconds)) is not None
+        return first_answer(solver, problem, watch.for_side_job(phase, seconds)) is not None
     except (OutOfTime, StuckError, LimitError, FalseSolutionError):
         watch.tick()
         return None

@@ -80,7 +80,7 @@ def _links(blocks: Blocks, problem: Problem, watch: Watch) -> Links:
     sureness_of_blocks = _sureness(blocks, problem.board, watch)
     for firsts, side, seconds in blocks.seams():
         seams = zip(firsts, seconds, sureness_of_blocks, strict=True)
-        for first, second, sureness in watch.each(seams):
+        for first, second, sureness in watch.ticking(seams):
             link(looks[first], side, looks[second], sureness)
             link(looks[second], OPPOSITE[side], looks[first], sureness)
     return links

@@ -93,7 +93,7 @@ class _BeamSearch:
         )
         steps = self._plan.steps
         trail = []
-        for cells_laid, step in enumerate(watch.each(steps), start=1):
+        for cells_laid, step in enumerate(watch.ticking(steps), start=1):
             moves = self._moves(step, beam.states)
             if moves.size == 0:
                 return None

@@ -27,7 +27,7 @@ def neighbourhood_model(
     looks = [look for tile in tiles for look in problem.puzzle.looks_of[tile]]
     limits.CANDIDATES.check(len(free) * len(looks) // 4)  # rules seldom leave less than a quarter
     candidates = {}
-    for cell in watch.each(problem.board.cells()):
+    for cell in watch.ticking(problem.board.cells()):
         offered = looks if cell in free else [laid[cell]]
         candidates[cell] = problem.allowed_of(cell, offered)
 

@@ -38,7 +38,7 @@ class Best:
     def __init__(self, cpsat: CpSat, exact: Solver) -> None:
         self.cpsat = cpsat
         self.exact = exact
-        self.scope = cpsat.strategy.best
+        self.scope = cpsat.strategy.best_scope
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         best = Incumbent(problem, self.cpsat, watch)
@@ -75,7 +75,7 @@ def joined_briefly(problem: Problem, cpsat: CpSat, watch: Watch) -> Answers:
 def _without_mismatches(best: Incumbent, exact: Solver) -> Answers:
     """Try for a while for no mismatch at all. A proof that it cannot be raises the bound."""
     problem = replace(best.problem, match_seams=True)
-    watch = best.watch.aside("exact", EXACT_SHARE * best.watch.remaining)
+    watch = best.watch.for_side_job("exact", EXACT_SHARE * best.watch.remaining)
     with suppress(OutOfTime, StuckError, LimitError):
         if answer := first_answer(exact, problem, watch):
             laid = problem.puzzle.arranged(answer.layout)

@@ -55,7 +55,7 @@ class Placements(Formulation):
         self._row: dict[int, IntVar] = {}
         self._col: dict[int, IntVar] = {}
         self._used: dict[int, IntVar] = {}  # only where there are spares
-        for tile in watch.each(looks):
+        for tile in watch.ticking(looks):
             self._add_tile(tile, pins.get(tile))
 
         self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in edges}
@@ -139,7 +139,7 @@ class Placements(Formulation):
     def branch_on_the_first_cell(self) -> None:
         """Among spares nothing is forced until one tile is down, and then nearly everything is."""
         firsts = []
-        for tile, poses in self.watch.each(self.pose.items()):
+        for tile, poses in self.watch.ticking(self.pose.items()):
             for pose, posed in poses.items():
                 conditions = [self.at(tile, 0, 0), posed]
                 firsts.append(self.conjunction(conditions, self.ledger.new_bool(FIRST, tile, pose)))
@@ -196,7 +196,7 @@ class Placements(Formulation):
     def how_many(self, test: LookTest) -> Value:
         rims = sorted({self.board.rim(cell) for cell in self.board.cells()})
         passes = []
-        for tile, looks in self.watch.each(self._looks.items()):
+        for tile, looks in self.watch.ticking(self._looks.items()):
             passing = {rim: [look for look in looks if test(look, rim)] for rim in rims}
             anywhere = passing[rims[0]]
             if all(some == anywhere for some in passing.values()):  # so its place is no matter

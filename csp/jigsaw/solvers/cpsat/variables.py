@@ -57,7 +57,7 @@ class Cells(Formulation):
         if self.twins.kinds:
             candidates = {
                 cell: list(dict.fromkeys(self.twins.first(look) for look in looks))
-                for cell, looks in watch.each(candidates.items())
+                for cell, looks in watch.ticking(candidates.items())
             }
         limits.CANDIDATES.check(size(candidates))
         self.candidates = candidates

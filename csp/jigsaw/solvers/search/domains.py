@@ -22,9 +22,9 @@ def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch
     """Each zone's looks, which keep at least one image of every layout."""
     zones = problem.zones.items()
     if not problem.match_seams:
-        return {zone: problem.allowed(cell) for zone, cell in watch.each(zones)}
+        return {zone: problem.allowed(cell) for zone, cell in watch.ticking(zones)}
     lone = _lone_sides(problem.puzzle.looks, partners)
-    domains = {zone: _fitting_looks(problem, cell, lone) for zone, cell in watch.each(zones)}
+    domains = {zone: _fitting_looks(problem, cell, lone) for zone, cell in watch.ticking(zones)}
     return _with_corners_settled(problem, domains)
 
 

@@ -61,7 +61,7 @@ def tree_size(plan: Plan, watch: Watch) -> float:
     states = States.start(plan)
     nodes = 0.0
     weight = 1.0  # how many nodes each sampled node stands for
-    for step in watch.each(plan.steps):
+    for step in watch.ticking(plan.steps):
         moves = matching_moves(plan, step, states)
         nodes += weight * moves.size
         if moves.size == 0 or nodes == math.inf:

@@ -121,7 +121,7 @@ class Planner:
         """The plan that lays the cells in an order."""
         slots = _SlotAllocator(self.problem)
         steps = []
-        for cell in self._watch.each(order):
+        for cell in self._watch.ticking(order):
             closed, opened = slots.lay(cell)
             keyed = closed[: self._sides_in_a_key]
             checked = closed[self._sides_in_a_key :]
@@ -226,7 +226,7 @@ def _as_positions(domains: Domains, problem: Problem, watch: Watch) -> dict[Zone
     """The domains as arrays, with each look as its position in `puzzle.looks`."""
     position = {look: number for number, look in enumerate(problem.puzzle.looks)}
     arrays = {}
-    for zone, looks in watch.each(domains.items()):
+    for zone, looks in watch.ticking(domains.items()):
         arrays[zone] = np.array([position[look] for look in looks], np.intp)
     return arrays
 
@@ -256,7 +256,7 @@ def _numbered_sides(problem: Problem, number_of: dict[Label, int], watch: Watch)
     """
     mate = problem.fit.mate
     rows = []
-    for look in watch.each(problem.puzzle.looks):
+    for look in watch.ticking(problem.puzzle.looks):
         north, east, south, west = look.sides
         rows.append([number_of[label] for label in (north, mate(east), mate(south), west)])
     by_look = np.array(rows, np.min_scalar_type(len(number_of)))

@@ -55,7 +55,7 @@ class Search:
     def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
         with closing(self._slices(problem, watch, LISTED_A_SLICE)) as slices:
             for layouts, ends_turn in zip(slices, self._turn_ends(first_turn), strict=False):
-                for layout in watch.each(layouts):
+                for layout in watch.ticking(layouts):
                     yield Answer(layout, "search")
                 if ends_turn:
                     yield None
@@ -103,11 +103,13 @@ class Search:
         with closing(self._exploring(planner, watch, enough)) as slices:
             for plan, progress in slices:
                 counters["nodes"] = counters.get("nodes", 0) + progress.nodes
-                layouts = [planner.layout(plan, path) for path in watch.each(progress.paths)]
+                layouts = [planner.layout(plan, path) for path in watch.ticking(progress.paths)]
                 if problem.rules:  # those that span cells are held only against finished layouts
                     with watch.enforced():
                         layouts = [
-                            each for each in watch.each(layouts) if not rule_faults(problem, each)
+                            each
+                            for each in watch.ticking(layouts)
+                            if not rule_faults(problem, each)
                         ]
                 yield layouts
 
