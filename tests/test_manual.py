@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 
 import pytest
 from support import INPUTS, ROOT
@@ -21,19 +22,29 @@ def blocks(language, text):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
 
 
-EXAMPLES = [
-    example.partition("\n")[::2]
-    for text in TEXT.values()
-    for block in blocks("console", text)
-    for example in re.split(r"(?m)^\$ csp ", block)[1:]
-]
+def commands_in(block):
+    """Each command of a console block, with the output that is shown for it."""
+    examples = re.split(r"(?m)^\$ csp ", block)[1:]
+    return [example.split("\n", 1) for example in examples]
+
+
+SESSIONS = [commands_in(block) for text in TEXT.values() for block in blocks("console", text)]
 SAMPLES = re.findall(r"(?m)^\| `(\S+\.txt)`.*? \| `(.*?)` \|(.*?)\|(.*?)\|$", TEXT["formats.md"])
 
 
-@pytest.mark.parametrize(("command", "shown"), EXAMPLES, ids=[each for each, _ in EXAMPLES])
-def test_commands(cli, command, shown):
-    out = cli(*shlex.split(command)).out
-    assert doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out
+@pytest.mark.parametrize("session", SESSIONS, ids=[session[0][0] for session in SESSIONS])
+def test_commands(cli, session, tmp_path, monkeypatch):
+    shutil.copytree(INPUTS, tmp_path / "inputs")
+    monkeypatch.chdir(tmp_path)  # since some of them write files
+    for command, shown in session:
+        run = cli(*shlex.split(command))
+        assert run.status != 2, run.err
+        assert doctest.OutputChecker().check_output(shown, run.out, doctest.ELLIPSIS), run.out
+
+
+@pytest.mark.parametrize("code", blocks("python", TEXT["experiments.md"]))
+def test_the_tutorial_shows_its_files_as_they_are(code):
+    assert any(path.read_text().endswith(code) for path in INPUTS.glob("experiments/*.py"))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in TEXT[page]])
@@ -67,8 +78,9 @@ def test_the_tables_are_complete(small):
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit):
             assert f"| {limit.name} | {limit.most:,} |" in TEXT["formats.md"]
+    rules = (TEXT["rules.md"] + TEXT["pieces.md"]).replace("\\|", "|")
     for syntax in meanings():
-        assert f"`{syntax}`" in TEXT["experiments.md"].replace("\\|", "|")
+        assert f"`{syntax}`" in rules
     result = csp.solve(small)
     for report in (result, csp.count(small), csp.possible(small), csp.verify(small, result.layout)):
         assert [key for key in report.to_dict() if f"`{key}`" not in TEXT["commands.md"]] == []
