@@ -1,1 +1,1 @@
-"""The layout with the fewest mismatched seams: a good start, then CP-SAT on neighbourhoods."""
+"""`--best`: find the layout with the fewest mismatched seams. Start with `solver.py`."""

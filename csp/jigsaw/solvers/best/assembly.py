@@ -1,8 +1,11 @@
-"""A start for damaged tiles: join what the graph is sure of, and bridge the gaps by near matches.
+"""A starting layout for damaged tiles: follow the most reliable matches, and guess at the gaps.
 
-The picture grows from one tile, always by the surest link to what is laid, as a spanning tree grows
-in Prim's algorithm. Nobody knows where on the board that first tile belongs. So the picture grows
-on an open plane, and may spread in any direction that still lets it fit the board.
+A *link* is a pair of looks that lie side by side in some block. Its *confidence* is higher the
+further that block can be extended in all four directions, since a chance match seldom extends far.
+
+The picture grows from one tile, always by the most confident link from a laid tile, as in Prim's
+algorithm. The first tile's cell on the board is unknown. So the picture grows on an unbounded
+plane, in any direction that still lets it fit the board.
 """
 
 from collections import Counter, defaultdict
@@ -24,16 +27,18 @@ from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Arrangement, Look
 from csp.jigsaw.verifier import broken_seams
 
-GUESS_EFFORT = 30_000  # pairs of a cell and a look that are weighed for one guess
-NEAR = 2  # pixels: a neighbour that differs by fewer speaks for a look, and by more against it
+GUESS_EFFORT = 30_000  # (cell, look) pairs that are compared for one guess
+# In a guess, a side that differs from its neighbour in fewer pixels than this counts in the look's
+# favour, and a side that differs in more counts against it.
+NEAR = 2
 _QUARTER_TURN = Pose(turns=1, flipped=False)
 
-# For a look and one of its sides, the looks that some block puts there, and how sure each is.
+# `links[look, side][other]` is the confidence that `other` lies on that side of `look`.
 Links = dict[tuple[Look, int], dict[Look, float]]
 
 
 def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
-    """The closed blocks under none of the user's rules, or None if they are too many."""
+    """The puzzle's blocks, ignoring the user's rules; None if there are too many to list."""
     try:
         return Adjacency(problem.under(()), watch).blocks
     except LimitError:
@@ -47,14 +52,14 @@ def assembled_mismatches(problem: Problem, watch: Watch) -> int:
 
 
 def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Layout, set[int]]:
-    """A layout, heedless of the rules, and the tiles whose place in it is a guess."""
+    """A layout that ignores the rules, and the ids of the tiles that were placed by a guess."""
     links = {} if blocks is None else _links(blocks, problem, watch)
     plane = _Plane(problem, links)
     plane.lay((0, 0), _first_look(problem, links))
     guessed = set()
     while len(plane.laid) < problem.board.area:
         watch.tick()
-        move = plane.surest_move()
+        move = plane.most_confident_move()
         if move is None:
             move = plane.guess(_effort_for_a_guess(watch))
             guessed.add(move.look.tile)
@@ -63,31 +68,31 @@ def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Lay
 
 
 def _effort_for_a_guess(watch: Watch) -> int:
-    """In the last third of the time any tile will do, since a poor layout is better than none."""
+    """In the last third of the time, guess at once: a poor layout is better than none."""
     is_time_short = watch.remaining <= watch.elapsed / 2
     return 1 if is_time_short else GUESS_EFFORT
 
 
 def _links(blocks: Blocks, problem: Problem, watch: Watch) -> Links:
-    """Link the two looks of each seam of each block. A link is as sure as its surest block."""
+    """Link the two looks at each seam of each block, with the highest confidence of any block."""
     looks = problem.puzzle.looks
     links: Links = defaultdict(dict)
 
-    def link(look: Look, side: int, other: Look, sureness: float) -> None:
+    def link(look: Look, side: int, other: Look, confidence: float) -> None:
         known = links[look, side]
-        known[other] = max(sureness, known.get(other, 0))
+        known[other] = max(confidence, known.get(other, 0))
 
-    sureness_of_blocks = _sureness(blocks, problem.board, watch)
+    block_confidences = _confidences(blocks, problem.board, watch)
     for firsts, side, seconds in blocks.seams():
-        seams = zip(firsts, seconds, sureness_of_blocks, strict=True)
-        for first, second, sureness in watch.ticking(seams):
-            link(looks[first], side, looks[second], sureness)
-            link(looks[second], OPPOSITE[side], looks[first], sureness)
+        seams = zip(firsts, seconds, block_confidences, strict=True)
+        for first, second, confidence in watch.ticking(seams):
+            link(looks[first], side, looks[second], confidence)
+            link(looks[second], OPPOSITE[side], looks[first], confidence)
     return links
 
 
-def _sureness(blocks: Blocks, board: Size, watch: Watch) -> list[float]:
-    """For each block, a product that is greatest when long chains lead from all its four sides."""
+def _confidences(blocks: Blocks, board: Size, watch: Watch) -> list[float]:
+    """For each block, the product over its four sides of 1 + the longest chain of blocks beyond."""
     longest = max(board.rows, board.cols)
     factors = []
     for side in SIDES:
@@ -98,11 +103,13 @@ def _sureness(blocks: Blocks, board: Size, watch: Watch) -> list[float]:
 
 
 def _first_look(problem: Problem, links: Links) -> Look:
-    """The look that has the surest link of all; or any look, if there are no links."""
+    """A look of the most confident link, or any look if there are no links."""
     if not links:
         return problem.puzzle.looks[0]
-    best_sureness = {end: max(others.values()) for end, others in links.items()}
-    look, _ = max(best_sureness, key=lambda end: best_sureness[end])
+    top_confidence = {
+        look_and_side: max(others.values()) for look_and_side, others in links.items()
+    }
+    look, _ = max(top_confidence, key=lambda look_and_side: top_confidence[look_and_side])
     return look
 
 
@@ -114,10 +121,10 @@ class _Move(NamedTuple):
 
 
 class _Offer(NamedTuple):
-    """A move that a link suggests. A heap gives the surest first, and of equals the oldest."""
+    """A move that a link suggests. The heap pops the most confident first, oldest first on ties."""
 
-    doubt: float  # the link's sureness, negated
-    serial: int
+    negated_confidence: float  # negated because `heapq` pops the least item
+    serial: int  # counts up with each offer
     cell: Cell
     look: Look
 
@@ -142,14 +149,14 @@ class _Box(NamedTuple):
 
 
 class _Plane:
-    """A picture as it grows from cell 0,0 on an endless grid, where rows may be negative too."""
+    """The growing picture. It starts at cell 0,0 of an unbounded grid, so rows may be negative."""
 
     def __init__(self, problem: Problem, links: Links) -> None:
         self.laid: Arrangement = {}
         self._problem = problem
         self._links = links
         self._unused = dict(problem.puzzle.looks_of)  # the tiles that are left, with their looks
-        self._frontier: Counter[Cell] = Counter()  # empty cells, and how many laid ones they touch
+        self._frontier: Counter[Cell] = Counter()  # how many laid cells each empty cell touches
         self._box = _Box()
         self._offers: list[_Offer] = []  # a heap
         self._serials = count()
@@ -164,11 +171,11 @@ class _Plane:
             if neighbour in self.laid:
                 continue
             self._frontier[neighbour] += 1
-            for other, sureness in self._links.get((look, side), {}).items():
-                heappush(self._offers, _Offer(-sureness, next(self._serials), neighbour, other))
+            for other, confidence in self._links.get((look, side), {}).items():
+                heappush(self._offers, _Offer(-confidence, next(self._serials), neighbour, other))
 
-    def surest_move(self) -> _Move | None:
-        """The surest of the offers that can still be taken. Those that cannot are thrown away."""
+    def most_confident_move(self) -> _Move | None:
+        """Pop offers until one can still be laid, and return its move. None if no offer is left."""
         while self._offers:
             offer = heappop(self._offers)
             is_still_free = offer.cell not in self.laid and offer.look.tile in self._unused
@@ -193,7 +200,7 @@ class _Plane:
         return _Move(cell, look)
 
     def layout(self) -> Layout:
-        """The finished picture, which is turned if it has grown across the board's direction."""
+        """The finished picture, given a quarter turn if it grew as, say, 5x3 for a 3x5 board."""
         size = self._box.size
         layout = size.in_rows(self.laid[cell].placement for cell in sorted(self.laid))
         if size == self._problem.board:
@@ -201,7 +208,7 @@ class _Plane:
         return image(self._problem.puzzle, layout, _QUARTER_TURN)
 
     def _costs(self, cell: Cell, looks: list[Look]) -> list[int]:
-        """For each look, the pixels that would differ in a cell, less `NEAR` for each neighbour."""
+        """For each look in `cell`, the sum over laid neighbours of (differing pixels - `NEAR`)."""
         misfit = self._problem.fit.misfit
         costs = [0] * len(looks)
         for side, neighbour in _around(cell):

@@ -1,10 +1,12 @@
-"""Beam search, for a start where many sides are alike.
+"""Beam search, which gives `--best` a starting layout when many sides are alike.
 
-It lays the cells in a fixed order as the exact search does, but it allows mismatches and never goes
-back. After each cell it keeps only the cheapest states, up to the beam's width.
+It lays the cells in a fixed order with the exact search's plan and moves (see `search/plan.py`),
+but it allows mismatches and never backtracks. After each cell it keeps only the cheapest states, up
+to the beam's width.
 
-A state costs its mismatches, plus a little for laying common colours where it could have used rare
-ones up. The fewer colours the remaining pieces have, the likelier any two of their sides agree.
+A state's cost is its mismatches, plus a small penalty for *commonness*: for laying colours of which
+many sides are left. Using up the rare colours first leaves fewer different colours, so the
+remaining pieces are more likely to match each other.
 """
 
 from typing import NamedTuple
@@ -28,33 +30,35 @@ from csp.jigsaw.solvers.search.orders import row_order
 from csp.jigsaw.solvers.search.plan import Plan, Planner, SeamSlot, Step
 from csp.jigsaw.solvers.search.tables import Array
 
-COMMONNESS_COST = 0.15  # in mismatches, for each unit; it fades to nothing as the board fills
+COMMONNESS_COST = 0.15  # mismatches per unit of commonness; scaled down to 0 as the board fills
 TIE_NOISE = 1e-3  # far less than a mismatch, so that it does little more than break ties
-LOOSE_SHARE = 6  # one state in so many may take a mismatch at each step
-LAST_RESORT_STATES = 10  # so many may take any look at all, when the beam is running dry
-FEWEST_LAST_ROWS = 3  # of those that go column by column; each seed draws a number in this range
+# At each step, the cheapest `width // LOOSE_SHARE` states may take a mismatch.
+LOOSE_SHARE = 6
+LAST_RESORT_STATES = 10  # when few moves are found, this many states may take any free look
+# For pieces, the last rows are laid column by column. Each run draws their number from this range.
+FEWEST_LAST_ROWS = 3
 MOST_LAST_ROWS = 5
 
-# These bound the memory, by narrowing the beam.
-MOST_MOVES = 1_000_000  # weighed in one step
-MOST_ENTRIES = 20_000_000  # in the states' stocks of colours, or in their trail
+# The beam is narrowed to keep within these limits, which bound its memory.
+MOST_MOVES = 1_000_000  # moves considered in one step
+MOST_ENTRIES = 20_000_000  # entries in `_Beam.stock`, or moves in the trail of all the steps
 
 
 class _Beam(NamedTuple):
     """The states that are kept after a step, cheapest first.
 
-    Each side that a state has laid added to its *commonness* the logarithm of its colour's stock at
-    that time. So the last side of a colour added nothing.
+    Laying a side adds `log(n)` to the state's commonness, where `n` is the stock of that side's
+    colour before the move. So the last side of a colour adds `log(1)`, which is 0.
     """
 
     states: States
     mismatches: Array  # [state]
     commonness: Array  # [state]
-    stock: Array  # [state, colour]: how many sides of the tiles that are left have the colour
+    stock: Array  # [state, colour]: how many sides of that colour the unused tiles have
 
 
 def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout | None:
-    """A layout under the rules on single cells, or None if every state met a dead end."""
+    """A layout that obeys the rules on single cells, or None if every state met a dead end."""
     random = np.random.default_rng(seed)
     plan = planner.plan(_order(planner.problem, random))
     return _BeamSearch(planner, plan, width, random).run(watch)
@@ -65,7 +69,7 @@ def _order(problem: Problem, random: np.random.Generator) -> list[Cell]:
     board = problem.board
     if problem.puzzle.kind != "pieces":
         return square_order(board)
-    # The last rows go column by column, so that their seams are closed while choice remains.
+    # The last rows go column by column, so that their seams close while many pieces are still left.
     last_rows = int(random.integers(FEWEST_LAST_ROWS, MOST_LAST_ROWS + 1))
     return row_order(board, min(last_rows, board.rows))
 
@@ -92,7 +96,7 @@ class _BeamSearch:
             stock=np.array([self._full_stock], np.int32),
         )
         steps = self._plan.steps
-        trail = []
+        trail = []  # for each step, the moves that were followed
         for cells_laid, step in enumerate(watch.ticking(steps), start=1):
             moves = self._moves(step, beam.states)
             if moves.size == 0:
@@ -108,15 +112,15 @@ class _BeamSearch:
         by_entries = MOST_ENTRIES // max(len(self._full_stock), len(self._plan.steps))
         return max(1, min(by_moves, by_entries))
 
-    # Which moves are weighed.
+    # Generating the moves.
 
     def _moves(self, step: Step, states: States) -> Moves:
-        """All the moves that match; and for the cheapest states, some that do not."""
+        """All the moves that match, plus some mismatching moves for the cheapest states."""
         found = [matching_moves(self._plan, step, states)]
         if len(step.closed) > 1:
             found += [self._matching_in_part(seam, step, states) for seam in step.closed]
-        is_running_dry = sum(moves.size for moves in found) <= self._width // LOOSE_SHARE
-        if step.closed and is_running_dry:
+        has_few_moves = sum(moves.size for moves in found) <= self._width // LOOSE_SHARE
+        if step.closed and has_few_moves:
             found.append(self._matching_or_not(step, states))
         return Moves(
             state=np.concatenate([moves.state for moves in found]),
@@ -124,7 +128,7 @@ class _BeamSearch:
         )
 
     def _matching_in_part(self, seam: SeamSlot, step: Step, states: States) -> Moves:
-        """For the cheapest states, the moves that match at this seam but not at all of them."""
+        """For the cheapest states, the moves that match at `seam` but mismatch at another seam."""
         index = self._planner.index(step.cell, sides=(seam.side,))
         affordable = MOST_MOVES // max(index.widest, 1)
         state_count = min(self._width // LOOSE_SHARE, affordable) + 1
@@ -138,13 +142,13 @@ class _BeamSearch:
         keys = np.zeros(min(states.size, LAST_RESORT_STATES), np.intp)
         return with_free_tiles(self._plan, states, listed(index, keys))
 
-    # Which of them are followed.
+    # Choosing the moves to follow.
 
     def _follow_cheapest(
         self, beam: _Beam, step: Step, moves: Moves, share_left: float
     ) -> tuple[Moves, _Beam]:
-        """The cheapest of some moves, and the beam that they lead to."""
-        # These arrays are [move].
+        """The cheapest moves, and the beam they lead to. `share_left` of the board is empty."""
+        # Each of these arrays has one entry for each move.
         mismatches = beam.mismatches[moves.state] + self._new_mismatches(step, beam.states, moves)
         commonness = self._commonness_after(beam, moves)
         noise = TIE_NOISE * self._random.random(moves.size)
@@ -161,7 +165,7 @@ class _BeamSearch:
         )
 
     def _new_mismatches(self, step: Step, states: States, moves: Moves) -> Array:
-        """For each move, at how many of the seams that it closes the labels differ."""
+        """For each move, how many of the seams that it closes are mismatched."""
         counts = np.zeros(moves.size, np.int32)
         for seam in step.closed:
             waiting, shown = labels_across(seam, self._plan, states, moves)
@@ -169,7 +173,7 @@ class _BeamSearch:
         return counts
 
     def _commonness_after(self, beam: _Beam, moves: Moves) -> Array:
-        """For each move, its state's commonness with that of its look's four sides added."""
+        """For each move, its state's commonness after the look's four sides are laid."""
         commonness = beam.commonness[moves.state]
         for side in SIDES:
             colours = self._colours[side, moves.look]
@@ -189,8 +193,9 @@ class _BeamSearch:
 def _colours(problem: Problem, plan: Plan) -> Array:
     """The colour of each side, as [side, look].
 
-    With pixels or halves, a side's number in the plan changes with the pose, so there is no stock
-    to use up. All sides then get colour 0, and so all states are equally common.
+    Under pixels or the `halves` rule (where 3 fits -3), a side's number in the plan depends on the
+    pose, so a stock of each number cannot be kept. All sides then get colour 0, which gives every
+    state the same commonness.
     """
     if problem.puzzle.kind == "pieces" and not problem.fit.halves:
         return plan.labels
@@ -204,7 +209,7 @@ def _full_stock(colours: Array, tile_of: Array) -> Array:
 
 
 def _positions_of_lowest(values: Array, count: int) -> Array:
-    """The positions of up to so many of the lowest values, lowest first."""
+    """The indexes of the `count` lowest values (or of all, if there are fewer), lowest first."""
     if len(values) <= count:
         return np.argsort(values)
     lowest = np.argpartition(values, count)[:count]

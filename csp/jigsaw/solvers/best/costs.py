@@ -9,27 +9,28 @@ from csp.jigsaw.puzzle.tiles import Arrangement, Label
 from csp.jigsaw.solvers.cpsat.cells import label_literals
 from csp.jigsaw.solvers.cpsat.variables import Cells
 
-Shown = dict[Label, IntVar]  # for each label that one side of a seam can show, whether it does
+# For one side of a cell: each label that the side can show, and a literal that is true if it does.
+Shown = dict[Label, IntVar]
 
 
 def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
-    """Set the objective on the seams of the free cells, and hint at the arrangement in hand."""
+    """Minimise the cost of the seams that touch a free cell, with `laid` as the solution hint."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
     model.cp.minimize(mismatch_cost(model, seams, by_pixel=seams))
     model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
 
 
 def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
-    """The cost of some seams. Of those `by_pixel`, the pixels that differ are counted too."""
-    weight = len(seams) * model.puzzle.pixels + 1  # so one seam outweighs all the pixels
+    """The total cost of `seams`. The seams in `by_pixel` also pay for each pixel that differs."""
+    weight = len(seams) * model.puzzle.pixels + 1  # so one mismatch outweighs all differing pixels
     counted = set(by_pixel) if model.puzzle.pixels else set()
     return LinearExpr.sum([_cost(model, seam, weight, seam in counted) for seam in seams])
 
 
 def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
-    """`weight` if the seam is mismatched, and one more for each pixel that then differs."""
+    """0 if the seam matches; otherwise `weight`, plus 1 for each pixel that differs."""
     for cell, _ in seam.ends:
-        model.literals(cell)  # made first, so that the labels are defined from them
+        model.literals(cell)  # create these first, so that the label literals are defined from them
     sides = [label_literals(model, cell, side) for cell, side in seam.ends]
     fewer, more = sorted(sides, key=len)
     if len(fewer) == 1:
@@ -42,7 +43,7 @@ def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
 
 
 def _cost_against(model: Cells, known: Label, other: Shown, weight: int) -> LinearExprT:
-    """Where one side's label is known, each label of the other side has a known cost."""
+    """The cost of a seam with one fixed label: a constant for each label of the other side."""
     costs = []
     for label in other:
         pixels = model.context.fit.misfit(known, label)
@@ -53,21 +54,21 @@ def _cost_against(model: Cells, known: Label, other: Shown, weight: int) -> Line
 def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
     """A literal that must be true unless the two sides show labels that fit."""
     cp, fit = model.cp, model.context.fit
-    meetings = []
+    matches = []  # for each label of `one`, a literal that implies that the seam matches on it
     for label, is_shown in one.items():
-        answers = [shown for answer, shown in other.items() if not fit.misfit(label, answer)]
-        if answers:
+        fitting = [shown for across, shown in other.items() if not fit.misfit(label, across)]
+        if fitting:
             meets = cp.new_bool_var("seam_meets")
             cp.add_implication(meets, is_shown)
-            cp.add_bool_or([~meets, *answers])
-            meetings.append(meets)
+            cp.add_bool_or([~meets, *fitting])
+            matches.append(meets)
     is_broken = cp.new_bool_var("seam_is_broken")
-    cp.add_exactly_one([is_broken, *meetings])
+    cp.add_exactly_one([is_broken, *matches])
     return is_broken
 
 
 def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExpr:
-    """At least the number of pixels that differ along a broken seam. Minimising makes it exact."""
+    """An upper bound on the Hamming distance across a broken seam. Minimising makes it exact."""
     cp = model.cp
     differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.pixels)]
     for bit, is_different in enumerate(differs):

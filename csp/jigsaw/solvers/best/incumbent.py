@@ -1,4 +1,8 @@
-"""The state of a `--best` run: the best arrangement so far, and the bound that it may reach."""
+"""The incumbent of a `--best` run: the best layout so far, and a lower bound on the mismatches.
+
+`starts.py` and `solver.py` offer it arrangements. An *arrangement* is a layout as a dict from cell
+to look. *Free* cells are the cells that CP-SAT may change, while all the others stay fixed.
+"""
 
 from contextlib import closing
 from functools import cached_property
@@ -22,10 +26,10 @@ EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 
 
 class Score(NamedTuple):
-    """How badly an arrangement fits. Lower is better, and seams come first."""
+    """How badly an arrangement fits. Scores compare lexicographically, and lower is better."""
 
     mismatches: int
-    pixels: int  # that differ along the mismatched seams; a colour counts as one
+    pixels: int  # differing pixels along the mismatched seams; two different colours count as one
 
 
 def score(problem: Problem, laid: Arrangement) -> Score:
@@ -35,7 +39,7 @@ def score(problem: Problem, laid: Arrangement) -> Score:
 
 
 class Incumbent:
-    """Keeps the best of the arrangements that it is offered, and has CP-SAT improve on it."""
+    """Keeps the best arrangement that it is offered, and runs CP-SAT to improve on it."""
 
     def __init__(self, problem: Problem, cpsat: CpSat, watch: Watch) -> None:
         self.problem = problem
@@ -44,14 +48,14 @@ class Incumbent:
         self.random = Random(cpsat.seed)
         runner = cpsat.runner.overruling(UNFROZEN, "under --best", watch)
         self.runner = runner.with_defaults(cp_model_presolve=bool(cpsat.strategy.pruning))
-        # A neighbourhood is made of cells, so `onehot` stands in for `joins`.
+        # A neighbourhood needs the cell model, so `onehot` replaces the `joins` encoding here.
         self.encoder = problem.own_encoding or ENCODERS.get(cpsat.strategy.encoding, ONE_HOT)
 
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)  # worse than any arrangement's
-        self.solver = "cpsat"  # what found `laid`
+        self.solver = "cpsat"  # the name of the method that found `laid`
         self.encoding = self.encoder.name
-        self.bound = _fewest_conceivable(problem)  # no arrangement has fewer mismatches
+        self.bound = _first_lower_bound(problem)  # no arrangement has fewer mismatches
         self._is_proved = False
 
     @property
@@ -65,6 +69,7 @@ class Incumbent:
     @property
     def is_optimal(self) -> bool:
         """Whether neither fewer mismatches nor fewer differing pixels are possible."""
+        # A mismatched seam differs in at least one pixel more than the tolerance allows.
         least_pixels = self.bound * (self.problem.fit.tolerance + 1)
         return self._is_proved or self.score <= Score(self.bound, least_pixels)
 
@@ -73,9 +78,9 @@ class Incumbent:
         return Planner(self.problem, self.watch)
 
     def offer(self, laid: Arrangement, solver: str, encoding: str | None = None) -> Answers:
-        """Keep an arrangement and give its answer, if it is the best so far."""
+        """If an arrangement is the best so far, keep it and yield its answer."""
         offered = score(self.problem, laid)
-        # What the graph gave is only a start, so an equally good solution takes its place.
+        # The start assembled from the graph is only a heuristic's guess, so it loses a tie.
         replaces_a_start = offered == self.score and self.solver == "graph"
         if offered >= self.score and not replaces_a_start:
             return
@@ -102,10 +107,11 @@ class Incumbent:
             return False
         if self.problem.is_stated_by_rules:
             return True
-        return self.repair(laid, free=set()) is not None  # only the model knows the rest
+        # The verifier cannot check own constraints or an own encoding, so ask the model.
+        return self.repair(laid, free=set()) is not None
 
     def repair(self, start: Arrangement, free: set[Cell]) -> Arrangement | None:
-        """Any way to lay the free cells so that all rules hold."""
+        """`start` with its free cells changed so that all rules hold, or None if infeasible."""
         model = neighbourhood_model(self.problem, start, free, self.encoder, self.watch)
         solution = self.runner.first(model.cp, self.watch)
         if solution is None:
@@ -113,7 +119,7 @@ class Incumbent:
         return self.problem.puzzle.arranged(model.decode(solution.values))
 
     def optimise(self, free: set[Cell], solver: str, effort: float | None = EFFORT) -> Answers:
-        """Lay the free cells again. If the effort runs out first, `StuckError` follows."""
+        """Optimise the free cells. Raises `StuckError` if `effort` runs out before a proof."""
         model = neighbourhood_model(self.problem, self.laid, free, self.encoder, self.watch)
         minimise_mismatches(model, self.laid, free)
         self.watch.enter("solve")
@@ -126,13 +132,13 @@ class Incumbent:
                 yield from self.offer(laid, solver)
                 if self.is_optimal:
                     return
-        if len(free) == len(self.laid):  # CP-SAT has finished with the whole board
+        if len(free) == len(self.laid):  # every cell was free, so CP-SAT's optimum is global
             self.bound = self.score.mismatches
             self._is_proved = True
 
 
-def _fewest_conceivable(problem: Problem) -> int:
-    """A first bound on the mismatches: each seam that matches uses up two sides that are alike."""
+def _first_lower_bound(problem: Problem) -> int:
+    """A lower bound on the mismatches, by counting: each matching seam uses two sides that fit."""
     if problem.fit.tolerance:
         return 0
     return max(0, len(problem.seams) - problem.fit.most_seams(problem.puzzle))

@@ -1,4 +1,7 @@
-"""Large neighbourhood search: which cells to free, and a model in which CP-SAT lays them again."""
+"""Large neighbourhood search: which cells to free, and a model in which CP-SAT lays them again.
+
+`laid` is the current layout, as a look for each cell. CP-SAT may change only the *free* cells.
+"""
 
 from collections.abc import Collection
 from random import Random
@@ -15,24 +18,25 @@ from csp.jigsaw.solvers.cpsat.cells import formulate
 from csp.jigsaw.solvers.cpsat.variables import Cells
 from csp.jigsaw.verifier import broken_rules, broken_seams, violating_cells
 
-MOST_SPARES = 40  # offered to a neighbourhood that is not the whole board
+MOST_SPARES = 40  # spare tiles offered to a neighbourhood, unless it is the whole board
 
 
 def neighbourhood_model(
     problem: Problem, laid: Arrangement, free: Collection[Cell], encoder: Encoder, watch: Watch
 ) -> Cells:
-    """A model in which the free cells share their tiles and the spares, and all rules hold."""
+    """A model of all the rules, in which any free cell may take any freed tile or offered spare."""
     tiles = [laid[cell].tile for cell in sorted(free)]
     tiles += _spares(problem, laid, are_all_wanted=len(free) == len(laid))
     looks = [look for tile in tiles for look in problem.puzzle.looks_of[tile]]
-    limits.CANDIDATES.check(len(free) * len(looks) // 4)  # rules seldom leave less than a quarter
+    # Refuse a huge model early. The rules seldom remove more than three quarters of the candidates.
+    limits.CANDIDATES.check(len(free) * len(looks) // 4)
     candidates = {}
     for cell in watch.ticking(problem.board.cells()):
         offered = looks if cell in free else [laid[cell]]
         candidates[cell] = problem.allowed_of(cell, offered)
 
     watch.enter("build")
-    model = formulate(Cells(problem, candidates, {}, watch), encoder)
+    model = formulate(Cells(problem, candidates, partners={}, watch=watch), encoder)
     if problem.own_constraints and problem.own_constraints.constrain:
         problem.own_constraints.constrain(model)
         if model.cp.has_objective() or model.users.preferences:
@@ -42,7 +46,7 @@ def neighbourhood_model(
 
 
 def _spares(problem: Problem, laid: Arrangement, are_all_wanted: bool) -> list[int]:
-    """The tiles that are not on the board. Those that a rule names come first."""
+    """The spare tiles to offer to a neighbourhood. Tiles that a rule names come first."""
     named = {tile for rule in problem.all_rules for tile in rule.tiles}
     spares = problem.puzzle.by_id.keys() - {look.tile for look in laid.values()}
     ordered = sorted(spares & named) + sorted(spares - named)
@@ -63,16 +67,16 @@ def against_rules(problem: Problem, laid: Arrangement) -> set[Cell]:
 
 
 def _room_for_tiles(problem: Problem, rule: Rule, view: LayoutView) -> list[Cell]:
-    """Where the tiles of a broken rule lie, and some cells to which they may have to go."""
+    """The cells that hold a broken rule's tiles, and some cells that the tiles may need."""
     board = problem.board
-    homes = [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
+    current_cells = [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
     regions = [region for tile in rule.tiles for region in problem.regions.get(tile, ())]
     named = [cell for region in regions for cell in region.cells]
-    if len(named) == 1:  # a pin, whose tile has just one place to go
-        return homes + named
+    if len(named) == 1:  # the rule pins its tile to one cell
+        return current_cells + named
     centre = board.rows // 2, board.cols // 2
-    beside = [cell for home in homes for _, cell in board.neighbours(home)]
-    return [*homes, *board.corners, centre, *beside]
+    beside = [cell for current in current_cells for _, cell in board.neighbours(current)]
+    return [*current_cells, *board.corners, centre, *beside]
 
 
 def mismatched_cells(problem: Problem, laid: Arrangement) -> set[Cell]:
@@ -81,20 +85,23 @@ def mismatched_cells(problem: Problem, laid: Arrangement) -> set[Cell]:
 
 
 def around_mismatches(problem: Problem, laid: Arrangement, size: int, random: Random) -> set[Cell]:
-    """So many cells: a patch around one or two mismatches, or single cells at many of them."""
+    """Choose the `size` cells nearest to some random centres, which are cells at mismatches.
+
+    One or two centres give compact centre_count, and `size` centres give scattered cells.
+    """
     broken = sorted(mismatched_cells(problem, laid))
-    patches = random.choice((1, 2, size))
-    centres = random.sample(broken, min(len(broken), patches))
+    centre_count = random.choice((1, 2, size))
+    centres = random.sample(broken, min(len(broken), centre_count))
 
     def distance(cell: Cell) -> float:
         nearest = min(abs(cell[0] - row) + abs(cell[1] - col) for row, col in centres)
-        return nearest + random.random()  # which breaks ties
+        return nearest + random.random()  # the random fraction breaks ties
 
     return set(sorted(problem.board.cells(), key=distance)[:size])
 
 
 def widened(problem: Problem, free: set[Cell], random: Random) -> set[Cell]:
-    """Twice as many cells and four more, so that even an empty set grows."""
+    """Add random cells to `free`: double its size and add four, so that even an empty set grows."""
     others = [cell for cell in problem.board.cells() if cell not in free]
     added = random.sample(others, min(len(others), len(free) + 4))
     return free | set(added)

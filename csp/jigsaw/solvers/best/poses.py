@@ -1,4 +1,7 @@
-"""Find poses for tiles whose cells are given, so that as few seams as can be are broken."""
+"""Choose poses for tiles whose cells are given, so that as few seams as possible are mismatched.
+
+`jobs/completion.py` uses this to complete a user's layout that leaves poses out.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +16,9 @@ from csp.jigsaw.solvers.cpsat.cells import ONE_HOT, formulate
 from csp.jigsaw.solvers.cpsat.runner import Runner
 from csp.jigsaw.solvers.cpsat.variables import Cells
 
-EFFORT = 0.2  # deterministic seconds; a shuffled 12x12 is proved in a tenth of it
-# Which pixels differ tells something of a few damaged seams. Weighing many takes seconds.
+EFFORT = 0.2  # deterministic seconds; a shuffled 12x12 is proved optimal in a tenth of that
+# The objective also counts the differing pixels of seams that cannot match, if there are at most
+# this many. The count helps to pose tiles at a few damaged seams, but takes seconds for many.
 MOST_WEIGHED_SEAMS = 12
 
 
@@ -31,11 +35,14 @@ def best_poses(
         if layout:
             return layout
 
-    # Not all the rules can hold, so keep to those on single cells, wherever a cell can.
-    allowed = {cell: problem.allowed_of(cell, each) or each for cell, each in looks.items()}
+    # Fall back on the rules about single cells, and drop even those where they leave a cell no
+    # look. The settings stay, since they define what a seam is and when it fits.
+    allowed = {
+        cell: problem.allowed_of(cell, options) or options for cell, options in looks.items()
+    }
     settings = tuple(rule for rule in problem.all_rules if rule.form.is_setting)
-    unruled = replace(problem, rules=settings, defaults=())
-    layout = _fewest_broken(unruled, allowed, seams, _hopeless(problem, seams, looks), watch)
+    without_rules = replace(problem, rules=settings, defaults=())
+    layout = _fewest_broken(without_rules, allowed, seams, _hopeless(problem, seams, looks), watch)
     assert layout, "with no rules, any poses are a solution"
     return layout
 
@@ -47,8 +54,8 @@ def _fewest_broken(
     hopeless: list[Seam],
     watch: Watch,
 ) -> Layout | None:
-    """The best that a brief search finds; None if the rules cannot hold."""
-    model = formulate(Cells(problem, looks, {}, watch), ONE_HOT)
+    """The layout with the fewest mismatches that a brief solve finds; None if it is infeasible."""
+    model = formulate(Cells(problem, looks, partners={}, watch=watch), ONE_HOT)
     runner = Runner.tuned(num_workers=1, cp_model_presolve=False)
     best = runner.first(model.cp, watch)
     if best is None:
@@ -69,6 +76,6 @@ def _hopeless(problem: Problem, seams: list[Seam], looks: dict[Cell, list[Look]]
         (cell, side), (other, facing) = seam.ends
         here = {look.sides[side] for look in looks[cell]}
         there = {look.sides[facing] for look in looks[other]}
-        return any(not problem.fit.misfit(one, answer) for one in here for answer in there)
+        return any(not problem.fit.misfit(label, across) for label in here for across in there)
 
     return [seam for seam in seams if not can_match(seam)]

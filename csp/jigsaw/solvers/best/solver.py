@@ -1,4 +1,9 @@
-"""`--best`: make a start, try for better ones, then improve it a neighbourhood at a time."""
+"""The `--best` solver, which minimises the mismatched seams of a puzzle that may not fit exactly.
+
+It builds a starting layout (`starts.py`), tries briefly for a layout with no mismatch, runs wider
+beam searches, and ends with large neighbourhood search. The `Incumbent` holds the best layout so
+far. Its *gap* is that layout's mismatches minus the lower bound.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,26 +19,28 @@ from csp.jigsaw.solvers.best.starts import from_beam, from_given, from_graph, fr
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.interface import Answers, Solver, first_answer
 
-# Cells that are freed at once. It grows while CP-SAT finishes, and shrinks when it does not.
+# A neighbourhood's size in cells. It grows when CP-SAT solves one within its effort, else shrinks.
 FIRST_NEIGHBOURHOOD = 8
 SMALLEST_NEIGHBOURHOOD = 4
-# Neighbourhoods in a row that may fail, for each mismatch above the bound. Near the bound that
-# ends a run in seconds; on a hard board it outlasts the default time limit.
+# The search stops after `PATIENCE * (gap + 1)` neighbourhoods in a row bring no improvement. With a
+# small gap that ends a run in seconds; on a hard board it outlasts the default time limit.
 PATIENCE = 2
 
 # The widths of beams, in partial layouts.
-FIRST_BEAM = 200  # it answers at once
-WIDE_BEAM = 8000  # it fills about 250 MiB
+FIRST_BEAM = 200  # narrow enough to give a first answer at once
+WIDE_BEAM = 8000  # takes about 250 MiB
 TILE_BEAMS = [8000] * 4 + [32_000] * 8  # for pixel tiles, in this order
-CELLS_A_DOUBT = 18  # one mismatch above the bound in so many cells; more, and the graph was misled
+# Pixel tiles get beams only while the gap is above one mismatch for this many cells. Such a gap
+# suggests that chance matches in the graph misled the starting layout.
+CELLS_PER_TOLERATED_MISMATCH = 18
 
-# Shares of the time that is left.
+# The shares of the remaining time for the wider beams, and for seeking a layout with no mismatch.
 BEAM_SHARE = 0.75
 EXACT_SHARE = 0.15
 
 
 class Best:
-    """Seeks the layout with the fewest mismatched seams. `exact` can tell if none need be."""
+    """Minimises the mismatched seams. `exact` decides whether a layout with no mismatch exists."""
 
     def __init__(self, cpsat: CpSat, exact: Solver) -> None:
         self.cpsat = cpsat
@@ -41,81 +48,82 @@ class Best:
         self.scope = cpsat.strategy.best_scope
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
-        best = Incumbent(problem, self.cpsat, watch)
-        yield from self._start(best)
-        if not best.laid or self.scope == "start only":
+        incumbent = Incumbent(problem, self.cpsat, watch)
+        yield from self._start(incumbent)
+        if not incumbent.laid or self.scope == "start only":
             return
-        if best.bound == 0 and not best.is_optimal:
-            yield from _without_mismatches(best, self.exact)
+        if incumbent.bound == 0 and not incumbent.is_optimal:
+            yield from _without_mismatches(incumbent, self.exact)
         if self.scope == "neighbourhoods":
-            yield from _wider_beams(best)
-        yield from _improve(best, whole_board=self.scope == "whole board")
-        # Only the last answer is worth a solve to see whether it may be turned upright.
-        yield best.answer()._replace(for_image=best.for_image)
+            yield from _wider_beams(incumbent)
+        yield from _improve(incumbent, whole_board=self.scope == "whole board")
+        # `for_image` may cost a solve, so only the final answer offers it.
+        yield incumbent.answer()._replace(for_image=incumbent.for_image)
 
-    def _start(self, best: Incumbent) -> Answers:
-        if best.problem.start:
-            yield from from_given(best)
-            if best.laid and self.scope != "whole board":
-                yield from _improve(best, whole_board=False)
-        if best.problem.puzzle.kind == "pieces":
-            yield from from_beam(best, FIRST_BEAM)
+    def _start(self, incumbent: Incumbent) -> Answers:
+        if incumbent.problem.start:
+            yield from from_given(incumbent)
+            if incumbent.laid and self.scope != "whole board":
+                yield from _improve(incumbent, whole_board=False)
+        if incumbent.problem.puzzle.kind == "pieces":
+            yield from from_beam(incumbent, FIRST_BEAM)
             return
         if self.scope != "start only":
-            yield from from_joins(best)
-        if not best.has_fewest_mismatches:
-            yield from from_graph(best)
+            yield from from_joins(incumbent)
+        if not incumbent.has_fewest_mismatches:
+            yield from from_graph(incumbent)
 
 
 def joined_briefly(problem: Problem, cpsat: CpSat, watch: Watch) -> Answers:
-    """The quick part of `--best`, which does for a few damaged seams."""
+    """Run only the `joins` start of `--best`, which is enough if few seams are damaged."""
     return from_joins(Incumbent(problem, cpsat, watch))
 
 
-def _without_mismatches(best: Incumbent, exact: Solver) -> Answers:
-    """Try for a while for no mismatch at all. A proof that it cannot be raises the bound."""
-    problem = replace(best.problem, match_seams=True)
-    watch = best.watch.for_side_job("exact", EXACT_SHARE * best.watch.remaining)
+def _without_mismatches(incumbent: Incumbent, exact: Solver) -> Answers:
+    """Briefly seek a layout with no mismatch. If provably none exists, the lower bound is 1."""
+    problem = replace(incumbent.problem, match_seams=True)
+    watch = incumbent.watch.for_side_job("exact", EXACT_SHARE * incumbent.watch.remaining)
     with suppress(OutOfTime, StuckError, LimitError):
         if answer := first_answer(exact, problem, watch):
             laid = problem.puzzle.arranged(answer.layout)
-            yield from best.offer(laid, answer.solver, answer.encoding)
+            yield from incumbent.offer(laid, answer.solver, answer.encoding)
         else:
-            best.bound = 1
-            yield best.answer()
+            incumbent.bound = 1
+            yield incumbent.answer()
 
 
-def _wider_beams(best: Incumbent) -> Answers:
-    """Beams are the best use of time on pieces. Tiles need them only after a poor start."""
-    watch = best.watch
+def _wider_beams(incumbent: Incumbent) -> Answers:
+    """Run wide beams: the best use of time on pieces. Tiles need them only after a poor start."""
+    watch = incumbent.watch
     until = watch.elapsed + BEAM_SHARE * watch.remaining
-    if best.problem.puzzle.kind == "pieces":
+    if incumbent.problem.puzzle.kind == "pieces":
         widths: Iterable[int] = repeat(WIDE_BEAM)
         good_enough = 0
     else:
         widths = TILE_BEAMS
-        good_enough = best.problem.board.area // CELLS_A_DOUBT
+        good_enough = incumbent.problem.board.area // CELLS_PER_TOLERATED_MISMATCH
     for width in widths:
-        if best.gap <= good_enough or watch.elapsed > until:
+        if incumbent.gap <= good_enough or watch.elapsed > until:
             return
-        yield from from_beam(best, width)
+        yield from from_beam(incumbent, width)
 
 
-def _improve(best: Incumbent, whole_board: bool) -> Answers:
+def _improve(incumbent: Incumbent, whole_board: bool) -> Answers:
     """Large neighbourhood search, until the layout is optimal or has stopped improving."""
-    origin = best.solver.removesuffix("+cpsat")
+    # `solver` is the name that the answers report, such as "beam+cpsat" for an improved beam.
+    origin = incumbent.solver.removesuffix("+cpsat")
     solver = f"{origin}+cpsat" if origin in ("beam", "start") else "cpsat"
     size = FIRST_NEIGHBOURHOOD
     failures = 0
-    while not best.is_optimal and failures < PATIENCE * (best.gap + 1):
-        before = best.score
+    while not incumbent.is_optimal and failures < PATIENCE * (incumbent.gap + 1):
+        before = incumbent.score
         try:
             if whole_board:
-                yield from best.optimise(set(best.laid), solver, effort=None)
+                yield from incumbent.optimise(set(incumbent.laid), solver, effort=None)
             else:
-                free = around_mismatches(best.problem, best.laid, size, best.random)
-                yield from best.optimise(free, solver)
+                free = around_mismatches(incumbent.problem, incumbent.laid, size, incumbent.random)
+                yield from incumbent.optimise(free, solver)
             size += 1
         except StuckError:
             size = max(SMALLEST_NEIGHBOURHOOD, size - 1)
-        failures = 0 if best.score < before else failures + 1
+        failures = 0 if incumbent.score < before else failures + 1

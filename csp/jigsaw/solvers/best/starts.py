@@ -1,4 +1,8 @@
-"""Ways to get a whole arrangement for `--best` to start from. Each offers it to the incumbent."""
+"""Ways to build a starting layout for `--best`. `solver.py` chooses among them.
+
+Each `from_` function offers its layout to the incumbent, and yields an answer if that improves on
+the incumbent. A string such as "beam+cpsat" is the solver's name that the answer reports.
+"""
 
 from contextlib import suppress
 
@@ -15,31 +19,31 @@ from csp.jigsaw.solvers.cpsat import joins
 from csp.jigsaw.solvers.cpsat.building import on_edges
 from csp.jigsaw.solvers.interface import Answers
 
-MOST_POLISHED = 24  # cells; more than that are left to the neighbourhoods
-# Deterministic seconds for each 144 cells. A few damaged seams in a 12x12 take a tenth of it.
+MOST_POLISHED = 24  # cells that `_polished` frees; the neighbourhood search deals with any others
+# Deterministic seconds for each 144 cells. A 12x12 with a few damaged seams needs a tenth of that.
 JOINS_EFFORT = 0.5
 
 
-def from_given(best: Incumbent) -> Answers:
+def from_given(incumbent: Incumbent) -> Answers:
     """Start from the layout that the user gave."""
-    start = dict(best.problem.start)
-    if best.obeys_rules(start):
-        yield from best.offer(start, "start")
+    start = dict(incumbent.problem.start)
+    if incumbent.obeys_rules(start):
+        yield from incumbent.offer(start, "start")
     else:
-        best.watch.warn("the start is not a full layout under the rules, so it is only a hint")
-        yield from _repaired(best, start, "start+cpsat")
+        incumbent.watch.warn("the start is not a full layout under the rules, so it is only a hint")
+        yield from _repaired(incumbent, start, "start+cpsat")
 
 
-def from_joins(best: Incumbent) -> Answers:
-    """Where the graph is sparse, CP-SAT joins as many of its edges as can be, and proves it."""
-    problem, watch = best.problem, best.watch
-    if best.cpsat.strategy.encoding != "joins" or not _joins_count_the_seams(problem):
+def from_joins(incumbent: Incumbent) -> Answers:
+    """Start from the `joins` model with the most edges joined. An optimum sets the lower bound."""
+    problem, watch = incumbent.problem, incumbent.watch
+    if incumbent.cpsat.strategy.encoding != "joins" or not _joins_count_the_seams(problem):
         return
-    model = on_edges(problem, best.cpsat.pruner, best.cpsat.seed, watch)
+    model = on_edges(problem, incumbent.cpsat.pruner, incumbent.cpsat.seed, watch)
     joins.join_as_many_as_can_be(model)
     watch.figures["model"] = model.size()
     watch.enter("solve")
-    runner = best.runner.with_defaults(
+    runner = incumbent.runner.with_defaults(
         **model.parameters, cp_model_presolve=False, optimize_with_core=True
     )
     effort = JOINS_EFFORT * max(1, problem.board.area / 144)
@@ -48,26 +52,26 @@ def from_joins(best: Incumbent) -> Answers:
         solution = None
         for solution in runner.solutions(model.cp, watch):
             laid = problem.puzzle.arranged(model.decode(solution.values))
-            yield from best.offer(laid, "cpsat", "joins")
-        if solution:  # CP-SAT has finished, so no layout has more seams that match
-            best.bound = best.score.mismatches
-            yield best.answer()
-    if best.has_fewest_mismatches and not best.is_optimal:
-        # A tile that joins nothing may lie any way round, so fewer pixels may yet differ.
-        yield from _polished(best, mismatched_cells(problem, best.laid), "cpsat")
+            yield from incumbent.offer(laid, "cpsat", "joins")
+        if solution:  # CP-SAT has proved that no layout has more matching seams
+            incumbent.bound = incumbent.score.mismatches
+            yield incumbent.answer()
+    if incumbent.has_fewest_mismatches and not incumbent.is_optimal:
+        # `joins` leaves an unjoined tile's pose arbitrary. Another pose may differ in fewer pixels.
+        yield from _polished(incumbent, mismatched_cells(problem, incumbent.laid), "cpsat")
 
 
 def _joins_count_the_seams(problem: Problem) -> bool:
-    """Whether the most edges joined is sure to mean the fewest seams mismatched."""
+    """Whether maximising the joined edges is sure to minimise the mismatched seams."""
     if problem.has_spares or not problem.is_stated_by_rules:
         return False
     # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
     return not (problem.wrap and min(problem.board) == 1)
 
 
-def from_graph(best: Incumbent) -> Answers:
-    """Start from the blocks that the graph is surest of."""
-    problem, watch = best.problem, best.watch
+def from_graph(incumbent: Incumbent) -> Answers:
+    """Start from a layout that `assembly.py` grows from the graph's most reliable blocks."""
+    problem, watch = incumbent.problem, incumbent.watch
     watch.enter("assemble")
     layout, guessed_tiles = assemble(problem, blocks_of(problem, watch), watch)
 
@@ -77,54 +81,58 @@ def from_graph(best: Incumbent) -> Answers:
     starts = [problem.puzzle.arranged(image(problem.puzzle, layout, pose)) for pose in poses]
     starts.sort(key=lambda start: len(against_rules(problem, start)))
     for start in starts:
-        if best.obeys_rules(start):
-            yield from best.offer(start, "graph")
+        if incumbent.obeys_rules(start):
+            yield from incumbent.offer(start, "graph")
             guessed = {cell for cell, look in start.items() if look.tile in guessed_tiles}
-            yield from _polished(best, guessed | mismatched_cells(problem, start), "cpsat")
+            yield from _polished(incumbent, guessed | mismatched_cells(problem, start), "cpsat")
             return
-    yield from _repaired(best, starts[0], "cpsat")
+    yield from _repaired(incumbent, starts[0], "cpsat")
 
 
-def from_beam(best: Incumbent, width: int) -> Answers:
-    """Start from a beam search of some width, if that does better than what we have."""
-    problem, watch = best.problem, best.watch
+def from_beam(incumbent: Incumbent, width: int) -> Answers:
+    """Start from the layout that a beam search of this width finds, if it beats the incumbent."""
+    problem, watch = incumbent.problem, incumbent.watch
     watch.enter("beam")
     try:
-        layout = beam_search(best.planner, width, best.random.getrandbits(32), watch)
+        layout = beam_search(incumbent.planner, width, incumbent.random.getrandbits(32), watch)
     except LimitError:
         layout = None
     if layout is None:
-        if best.laid:
+        if incumbent.laid:
             return
-        layout, _ = assemble(problem, None, watch)  # a poor start is better than none
+        blocks = None  # so every tile is placed by a guess: a poor start is better than none
+        layout, _ = assemble(problem, blocks, watch)
 
     start = problem.puzzle.arranged(layout)
-    if score(problem, start) >= best.score:
+    if score(problem, start) >= incumbent.score:
         return
-    if best.obeys_rules(start):
-        yield from best.offer(start, "beam")
+    if incumbent.obeys_rules(start):
+        yield from incumbent.offer(start, "beam")
     else:
-        yield from _repaired(best, start, "beam+cpsat")
+        yield from _repaired(incumbent, start, "beam+cpsat")
 
 
-def _repaired(best: Incumbent, start: Arrangement, solver: str) -> Answers:
-    """Free ever more of a start until the rules can hold. Failing on all cells is a proof."""
-    if best.planner.is_hopeless():
+def _repaired(incumbent: Incumbent, start: Arrangement, solver: str) -> Answers:
+    """Free more and more cells of `start` until the rules can hold, and offer the result.
+
+    If the rules cannot hold even with every cell free, no layout exists and nothing is yielded.
+    """
+    if incumbent.planner.is_hopeless():
         return
-    free = against_rules(best.problem, start)
-    laid = best.repair(start, free)
+    free = against_rules(incumbent.problem, start)
+    laid = incumbent.repair(start, free)
     while laid is None:
         if len(free) == len(start):
             return
-        free = widened(best.problem, free, best.random)
-        laid = best.repair(start, free)
-    yield from best.offer(laid, solver)
+        free = widened(incumbent.problem, free, incumbent.random)
+        laid = incumbent.repair(start, free)
+    yield from incumbent.offer(laid, solver)
     if len(free) <= MOST_POLISHED:
-        yield from _polished(best, free, solver)
+        yield from _polished(incumbent, free, solver)
 
 
-def _polished(best: Incumbent, cells: set[Cell], solver: str) -> Answers:
-    """Have CP-SAT lay a few doubtful cells again."""
+def _polished(incumbent: Incumbent, cells: set[Cell], solver: str) -> Answers:
+    """Optimise up to `MOST_POLISHED` of these cells with CP-SAT, keeping all other cells fixed."""
     few = set(sorted(cells)[:MOST_POLISHED])
     with suppress(StuckError):
-        yield from best.optimise(few, solver)
+        yield from incumbent.optimise(few, solver)
