@@ -1,1 +1,5 @@
-"""Backtracking over whole batches of partial boards at a time, with NumPy and no CP-SAT."""
+"""The exact search: backtracking on batches of partial layouts, in NumPy and without CP-SAT.
+
+`plan.py` compiles a problem into arrays, `moves.py` lays one cell, `tree.py` backtracks, and
+`solver.py` drives the whole search. Read them in that order.
+"""

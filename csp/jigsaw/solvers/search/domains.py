@@ -1,7 +1,10 @@
-"""The looks that the search may try in each cell, once cheap deductions have narrowed them.
+"""The search's domains: the looks that it may try in each cell, after cheap deductions.
 
-Cells that allow the same looks form a zone, such as the cells along the north rim. A domain is kept
-for each zone, since even a large board has few.
+Cells that allow the same looks form a zone, such as the cells along the north rim. Even a large
+board has few zones, so `plan.py` gets one domain for each zone and not for each cell.
+
+A *lone* side fits no side of another tile, so it must face the rim. A *cornered* tile is in no
+domain but the corners', so it must lie in a corner.
 """
 
 from collections import defaultdict
@@ -15,11 +18,11 @@ from csp.jigsaw.puzzle.tiles import Label, Look
 
 Zone = Hashable  # as `Problem.zone` gives it
 Domains = dict[Zone, list[Look]]
-LoneSides = set[tuple[Label, int]]  # a label and a tile that shows it, which no other tile meets
+LoneSides = set[tuple[Label, int]]  # the label and the tile's id of each lone side
 
 
 def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch: Watch) -> Domains:
-    """Each zone's looks, which keep at least one image of every layout."""
+    """Each zone's domain. Symmetry is broken, but at least one image of every layout remains."""
     zones = problem.zones.items()
     if not problem.match_seams:
         return {zone: problem.allowed(cell) for zone, cell in watch.ticking(zones)}
@@ -31,7 +34,7 @@ def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch
 def _lone_sides(looks: list[Look], partners: dict[Label, list[Label]]) -> LoneSides:
     """The sides that fit no side of another tile, and so can only face the rim."""
     tiles_showing = defaultdict(set)
-    for look in looks:
+    for look in looks:  # every side of a tile is the north side of one of its looks
         tiles_showing[look.sides[NORTH]].add(look.tile)
 
     lone = set()
@@ -46,7 +49,7 @@ def _lone_sides(looks: list[Look], partners: dict[Label, list[Label]]) -> LoneSi
 
 
 def _fitting_looks(problem: Problem, cell: Cell, lone: LoneSides) -> list[Look]:
-    """The looks that the rules allow in a cell, and that turn no lone side to another cell."""
+    """The looks that the rules allow in a cell, and in which no lone side faces a neighbour."""
     looks = problem.allowed(cell)
     for side, neighbour in problem.board.neighbours(cell, problem.wrap):
         if neighbour == cell:  # a torus one cell thick
@@ -60,7 +63,7 @@ def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
     """Give the corners to the tiles that fit nowhere else, and break the board's symmetry."""
     corners = {problem.zone(cell): cell for cell in problem.board.corners}
     cornered = _cornered_tiles(problem, domains, corners)
-    # The pigeonhole principle: more such tiles than corners cannot fit, and as many fill them.
+    # More cornered tiles than corners is infeasible. Exactly as many take up all the corners.
     if len(cornered) > len(corners):
         return {zone: [] for zone in domains}
     if len(cornered) == len(corners):
@@ -86,7 +89,7 @@ def _cornered_tiles(problem: Problem, domains: Domains, corners: Collection[Zone
 
 
 def _reserved(domains: Domains, zones: Collection[Zone], tiles: Collection[int]) -> Domains:
-    """The domains, with some zones kept for some tiles alone."""
+    """A copy of the domains in which the given zones allow only the given tiles."""
     reserved = dict(domains)
     for zone in zones:
         reserved[zone] = [look for look in domains[zone] if look.tile in tiles]
@@ -94,7 +97,7 @@ def _reserved(domains: Domains, zones: Collection[Zone], tiles: Collection[int])
 
 
 def _broken_by_pose(domains: Domains, breaker: SymmetryBreaker) -> Domains:
-    """Symmetry broken on a tile's pose alone, because a zone does not say which cell it is in."""
+    """Break symmetry on one tile's pose only, since a zone does not identify the tile's cell."""
     kept = {}
     for zone, looks in domains.items():
         kept[zone] = [look for look in looks if breaker.keeps(look)]
@@ -104,7 +107,7 @@ def _broken_by_pose(domains: Domains, breaker: SymmetryBreaker) -> Domains:
 def _broken_by_corner(
     domains: Domains, corners: dict[Zone, Cell], breaker: SymmetryBreaker
 ) -> Domains:
-    """Symmetry broken on a cornered tile. If just one corner is left to it, it gets that one."""
+    """Break symmetry on a cornered tile. If only one corner then allows the tile, fix it there."""
     kept = dict(domains)
     homes = []
     for zone, cell in corners.items():

@@ -47,7 +47,7 @@ class States(NamedTuple):
 
 
 def _power_of_two_from(least: int) -> int:
-    """The first power of two that is at least so large."""
+    """The smallest power of two that is at least `least`."""
     power = 1
     while power < least:
         power *= 2
@@ -60,7 +60,7 @@ class Moves:
 
     state: Array  # [move]
     look: Array  # [move]
-    weighed: int = 0  # how many moves were listed to find these, as a measure of effort
+    considered: int = 0  # how many moves there were before filtering, as a measure of effort
 
     def __getitem__(self, which: Array | slice) -> "Moves":
         """Some of the moves, chosen by a slice, a mask or their positions."""
@@ -72,7 +72,7 @@ class Moves:
 
 
 def matching_moves(plan: Plan, step: Step, states: States) -> Moves:
-    """For each state, every look of a free tile that fits all the seams that a step closes."""
+    """For each state, every look of an unused tile that fits all the seams that the step closes."""
     keys = np.zeros(states.size, np.intp)  # [state], built as `Planner.index` describes
     for seam in step.keyed:
         keys *= plan.label_count
@@ -81,11 +81,11 @@ def matching_moves(plan: Plan, step: Step, states: States) -> Moves:
     moves = with_free_tiles(plan, states, options)
     for seam in step.checked:
         moves = _fitting_at(seam, plan, states, moves)
-    return Moves(moves.state, moves.look, weighed=options.size)
+    return Moves(moves.state, moves.look, considered=options.size)
 
 
 def listed(index: Index, keys: Array) -> Moves:
-    """Each state, paired with every look that is filed under its key. `keys` is [state]."""
+    """The moves that pair state `i` with every look that the index has under `keys[i]`."""
     state, look = index.look_up(keys)
     return Moves(state, look)
 
@@ -105,12 +105,12 @@ def with_free_tiles(plan: Plan, states: States, moves: Moves) -> Moves:
 
 
 def labels_across(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> tuple[Array, Array]:
-    """For each move, the label that waits at a seam, and the label that its look shows there."""
+    """For each move, the two labels at a seam: the one in the state's slot, and the look's."""
     return states.slots[moves.state, seam.slot], plan.labels[seam.side, moves.look]
 
 
 def _fitting_at(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> Moves:
-    """The moves that fit at one more seam."""
+    """The moves whose look fits at `seam`."""
     waiting, shown = labels_across(seam, plan, states, moves)
     if plan.near_pairs is None:
         return moves[waiting == shown]
@@ -137,16 +137,16 @@ def after(plan: Plan, step: Step, states: States, moves: Moves) -> States:
 
 
 def _word_positions(plan: Plan, states: States, rows: Array, looks: Array) -> Array:
-    """For each row and look, where its tile's word is in a flattened array of [state, word]."""
+    """For each row and look, the index of the look's tile's word in the flattened `States.used`."""
     positions: Array = rows * states.word_count + plan.tile_bits.word.take(looks)
     return positions
 
 
 def traced_back(trail: Sequence[Moves], ends: Array) -> list[Path]:
-    """The paths that lead to the last step's moves at the positions `ends`.
+    """Follow parent pointers back from the last step's moves at positions `ends`, to get paths.
 
-    `trail` has the moves that were followed at each step. Each move made one state, so a move's
-    `state` is also the position of the move that came before it.
+    `trail` has the moves that were followed at each step. Move `k` of one step made state `k` of
+    the next, so a move's `state` is also the position of its parent move.
     """
     looks_from_the_end = []
     positions = ends

@@ -1,7 +1,8 @@
-"""In which order to fill the cells. It decides the tree's size, so the tree is sampled first.
+"""Choose the order in which the search fills the cells, by estimating each order's tree size.
 
-With few colours, one short line after another is best: it closes seams soonest. With many, a square
-grown from a corner is, because it meets fewer of the loosely held rim cells early.
+With few colours it is best to fill one short line after another, which closes seams soonest. With
+many colours it is best to grow a square from a corner, which postpones the weakly constrained cells
+on the rim.
 """
 
 import math
@@ -13,13 +14,14 @@ from csp.base.watch import Watch
 from csp.jigsaw.solvers.search.moves import States, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan, Planner
 
-# The sample at each depth has so many states, or fewer if they might list more than so many moves.
+# `tree_size` samples `SAMPLED_STATES` states at each depth, or fewer states if they could generate
+# more than `SAMPLED_MOVES` moves.
 SAMPLED_STATES = 600
 SAMPLED_MOVES = 20_000
 
 
 def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
-    """Row by row, but for the last few rows, which go column by column. With two last rows:
+    """Row by row, except that the last rows go column by column. A 3x3 with `last_rows=2`:
 
     0 1 2
     3 5 7
@@ -39,7 +41,7 @@ def _short_line_order(board: Size) -> list[Cell]:
 
 
 def best_plan(planner: Planner, watch: Watch) -> tuple[Plan, float]:
-    """The plan whose tree seems the smaller, and the estimate of its size."""
+    """Of the square order and the line order, the plan with the smaller tree, and that size."""
     board = planner.problem.board
     by_square = planner.plan(square_order(board))
     square_size = tree_size(by_square, watch)
@@ -51,10 +53,10 @@ def best_plan(planner: Planner, watch: Watch) -> tuple[Plan, float]:
 
 
 def tree_size(plan: Plan, watch: Watch) -> float:
-    """The number of nodes by Knuth's estimator, with a sample of paths in place of his single one.
+    """Estimate the number of nodes by Knuth's estimator, with a sample of paths instead of one.
 
-    Only a random sample of the moves is followed at each depth. If that is 600 out of 1,800, then
-    each node below them stands for three times as many as before.
+    Only a random sample of the moves is followed at each depth. If 600 moves of 1,800 are followed,
+    each node below them stands for three times as many nodes as before.
     """
     random = np.random.default_rng(0)
     sample_size = max(1, min(SAMPLED_STATES, SAMPLED_MOVES // (plan.widest + 1)))

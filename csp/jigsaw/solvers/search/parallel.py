@@ -1,7 +1,8 @@
 """Share a search tree among the workers of any `concurrent.futures` executor.
 
-A task explores one subtree for a fraction of a second and hands back what is left. So no task
-needs cancelling, and a subtree that proves large is split as soon as a worker is idle.
+A task explores one subtree for a fraction of a second, and returns the unexplored rest as a
+checkpoint. So no running task needs cancelling, and a large subtree is split as soon as a worker is
+idle.
 """
 
 import multiprocessing
@@ -28,9 +29,9 @@ from csp.jigsaw.solvers.search.moves import Path, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan
 from csp.jigsaw.solvers.search.tree import Frame, Progress, Stack, explore, root
 
-TASK_SECONDS = 0.6
-POLL_SECONDS = 0.05
-MOST_ON_WINDOWS = 61  # processes in a pool; further tasks wait their turn
+TASK_SECONDS = 0.6  # how long a task explores before it returns
+POLL_SECONDS = 0.05  # how often the parent checks its deadline while it waits
+MOST_ON_WINDOWS = 61  # the most processes that Python allows in a pool on Windows
 
 
 class Mark(NamedTuple):
@@ -41,25 +42,26 @@ class Mark(NamedTuple):
     end: int
 
 
-# A mark for each depth. It stands for a stack, and is small enough to send to a worker.
+# A stack in compact form, with a mark for each depth. It is small enough to send to a worker.
 Checkpoint = list[Mark]
 Task = Future[tuple[Progress, Checkpoint]]
 
 
 def process_pool(workers: int) -> Executor:
-    """Workers that leave Ctrl-C to us, and that never outlive us."""
+    """A pool whose workers ignore Ctrl-C, and exit when this process does."""
     if sys.platform == "win32":
         workers = min(workers, MOST_ON_WINDOWS)
     method = multiprocessing.get_start_method(allow_none=True)
     method = method or multiprocessing.get_all_start_methods()[0]
-    if method == "forkserver":  # that server is the whole program's, so we may not deafen it
+    if method == "forkserver":
+        # The whole program shares the fork server, which must not inherit our blocked SIGINT.
         method = "spawn"
     context = multiprocessing.get_context(method)
-    return _DeafPool(workers, context, initializer=_serve_parent)
+    return _DeafPool(workers, context, initializer=_initialise_worker)
 
 
 class _DeafPool(ProcessPoolExecutor):
-    """Its workers start with Ctrl-C blocked, or one that is still starting would die of it."""
+    """Starts workers with SIGINT blocked, or Ctrl-C would kill one before its initializer ran."""
 
     def submit(self, *arguments, **keywords):  # type: ignore[no-untyped-def]
         with uninterrupted(), _ctrl_c_blocked():  # this is where workers are started
@@ -68,7 +70,7 @@ class _DeafPool(ProcessPoolExecutor):
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """A new process inherits this, which it does not a signal's handler."""
+    """Block SIGINT. A spawned process inherits the signal mask, but not the signal handlers."""
     if sys.platform == "win32":
         yield
         return
@@ -79,7 +81,8 @@ def _ctrl_c_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve_parent() -> None:
+def _initialise_worker() -> None:
+    """Ignore Ctrl-C, and start a thread that ends this worker when its parent process ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def leave_with_parent() -> None:
@@ -93,7 +96,10 @@ def _serve_parent() -> None:
 def explore_shared(
     plan: Plan, executor: Executor, workers: int, enough: int, watch: Watch
 ) -> Generator[Progress]:
-    """Explore a plan's whole tree, and give what each task found."""
+    """Explore a plan's whole tree, and yield what each task found.
+
+    A task returns early once it has found `enough` layouts.
+    """
     waiting = [checkpoint(root(plan))]
     running: set[Task] = set()
     try:
@@ -117,7 +123,7 @@ def explore_shared(
 
 
 def _split_among(workers: int, subtrees: list[Checkpoint]) -> list[Checkpoint]:
-    """The same work in a part for each worker, as far as it can be split."""
+    """Split the subtrees until there is one for each worker, as far as they can be split."""
     if not subtrees:
         return []
     parts = list(subtrees)
@@ -135,7 +141,7 @@ def _wait_for_some(running: set[Task], watch: Watch) -> set[Task]:
 
 
 def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpoint]:
-    """A worker's work: what it found in a subtree, and what is left of that subtree."""
+    """Run in a worker: explore a subtree briefly, and return the finds and the unexplored rest."""
     watch = Watch(TASK_SECONDS)
     stack = restored(plan, start)
     paths: list[Path] = []
@@ -154,7 +160,7 @@ def checkpoint(stack: Stack) -> Checkpoint:
 
 
 def restored(plan: Plan, marks: Checkpoint) -> Stack:
-    """The stack again. Making its states anew is far quicker than sending them."""
+    """Rebuild the stack from a checkpoint. Recomputing states is far quicker than sending them."""
     [first_frame] = root(plan)
     states, moves, _, _ = first_frame
     stack: Stack = []
@@ -167,9 +173,10 @@ def restored(plan: Plan, marks: Checkpoint) -> Stack:
 
 
 def split(marks: Checkpoint) -> list[Checkpoint]:
-    """Two parts with no work in common, cut near the root; or the whole, if it is too small."""
+    """Split a subtree into two disjoint parts, as near the root as possible, if it can be split."""
     for depth, (start, stop, end) in enumerate(marks):
-        # The first part must be left some work. Above the deepest mark, it has all that is below.
+        # `kept` must not be empty. It has all the work at greater depths, so it needs a pending
+        # move of its own only at the deepest mark.
         is_deepest = depth == len(marks) - 1
         moves_needed = 2 if is_deepest else 1
         if end - stop >= moves_needed:

@@ -28,7 +28,7 @@ from csp.jigsaw.puzzle.tiles import Label
 from csp.jigsaw.solvers.search.domains import Domains, Zone, narrowed_domains
 from csp.jigsaw.solvers.search.tables import Array, Index, NumberSet
 
-MOST_KEYS = 2**16  # in an index on two sides at once
+MOST_KEYS = 2**16  # an index is keyed on two sides only if that gives at most this many keys
 _WORD_BITS = 64
 
 
@@ -42,14 +42,14 @@ class SeamSlot(NamedTuple):
 class Step(NamedTuple):
     """How to lay one cell.
 
-    The labels on the first seam or two that it closes make a key, under which `options` has the
-    looks that fit them. Any further seams are checked afterwards.
+    Laying a cell *closes* the seams to its laid neighbours, and *opens* the seams to its empty
+    ones.
     """
 
     cell: Cell
-    options: Index
-    keyed: list[SeamSlot]
-    checked: list[SeamSlot]
+    options: Index  # the cell's looks, keyed by the labels on the `keyed` seams
+    keyed: list[SeamSlot]  # the first one or two closed seams, which are matched by that look-up
+    checked: list[SeamSlot]  # any further closed seams, which are checked after the look-up
     opened: list[SeamSlot]
 
     @property
@@ -60,27 +60,28 @@ class Step(NamedTuple):
 class TileBits(NamedTuple):
     """Where each look's tile is in a state's bitset of used tiles, which is a row of 64-bit words.
 
-    Each array is [look]. The looks of tile number 66 have word 1 and bit 0b100.
+    Each array has one entry for each look. The looks of tile number 66 have word 1 and bit 0b100.
     """
 
     word: Array
     bit: Array
-    earlier_twin: Array | None  # the bit of a twin to be laid first, or 0; None with no twins
+    # The bit of the twin that must be laid before this tile, or 0. None if there are no twins.
+    earlier_twin: Array | None
 
 
 class Plan(NamedTuple):
-    """All that the search needs of a problem. It is only numbers, so a worker can be sent it."""
+    """All that the search needs of a problem. It holds only numbers, so it pickles for a worker."""
 
     steps: list[Step]
     slot_count: int
     labels: Array  # [side, look], numbered from 0 so that equal numbers fit
     label_count: int
     tile_bits: TileBits
-    near_pairs: NumberSet | None  # under a tolerance, `a * label_count + b` for labels that fit
+    near_pairs: NumberSet | None  # under a tolerance: `a * label_count + b` if labels a and b fit
 
     @property
     def widest(self) -> int:
-        """The most options that a state can have at any step after the first."""
+        """The largest branching factor: the most looks under one key, at any step but the first."""
         return max((step.options.widest for step in self.steps[1:]), default=0)
 
 
@@ -99,12 +100,12 @@ class Planner:
         self._partners = _numbered_partners(partners, number_of)
 
         kinds = problem.twins.kinds if problem.match_seams else []
-        self.tile_of = _numbered_tiles(problem, kinds)  # [look]
+        self.tile_of = _numbered_tiles(problem, kinds)  # for each look, its tile's number
         self._tile_bits = _tile_bits(problem, kinds, self.tile_of)
         self._indexes: dict[tuple[Zone, tuple[int, ...]], Index] = {}
 
     def is_hopeless(self) -> bool:
-        """Whether some cell has no look, or fewer tiles have a cell than there are cells."""
+        """Whether some domain is empty, or the domains hold fewer tiles than there are cells."""
         domains = list(self._domains.values())
         if any(len(looks) == 0 for looks in domains):
             return True
@@ -118,7 +119,7 @@ class Planner:
         self._indexes = {}
 
     def plan(self, order: Sequence[Cell]) -> Plan:
-        """The plan that lays the cells in an order."""
+        """The plan that lays the cells in the given order."""
         slots = _SlotAllocator(self.problem)
         steps = []
         for cell in self._watch.ticking(order):
@@ -138,16 +139,16 @@ class Planner:
         )
 
     def layout(self, plan: Plan, path: Sequence[int]) -> Layout:
-        """The layout that has the look chosen at each step."""
+        """The layout for a path, which lists the look that was chosen at each step of the plan."""
         looks = self.problem.puzzle.looks
         laid = {step.cell: looks[chosen] for step, chosen in zip(plan.steps, path, strict=True)}
         return self.problem.layout_of(laid)
 
     def index(self, cell: Cell, sides: tuple[int, ...]) -> Index:
-        """A cell's looks, filed under the labels that they fit on some sides.
+        """An index of a cell's looks, keyed by the labels that they fit on the given sides.
 
-        A key has one label's number for each side, as its digits in base `label_count`. With no
-        sides, all the looks are under key 0.
+        A key has one digit in base `label_count` for each side: with 10 labels, the label numbers 3
+        and 7 make key 37. With no sides, all the looks are under key 0.
         """
         zone = self.problem.zone(cell)
         if (zone, sides) not in self._indexes:
@@ -159,7 +160,7 @@ class Planner:
         for side in sides:
             keys = keys * self._label_count + self._labels[side, looks]
         if self.problem.fit.tolerance and sides:
-            # Each key is then one label, and its look is filed under every label that it fits.
+            # Under a tolerance a key is one label. File each look under every label that it fits.
             partners_of_each = [self._partners[label] for label in keys]
             looks = np.repeat(looks, [len(partners) for partners in partners_of_each])
             keys = np.fromiter(chain.from_iterable(partners_of_each), np.intp)
@@ -167,7 +168,7 @@ class Planner:
 
     @cached_property
     def _sides_in_a_key(self) -> int:
-        """Two, unless that would make an index too large."""
+        """How many sides an index is keyed on: two, unless that would make it too large."""
         if self.problem.fit.tolerance or self._label_count**2 > MOST_KEYS:
             return 1
         return 2
@@ -192,14 +193,15 @@ class _SlotAllocator:
         self.count = 0
         self._problem = problem
         self._free: list[int] = []
-        self._slot_facing: dict[tuple[Cell, int], int] = {}  # by an empty cell and its side
+        # For an empty cell and one of its sides, the slot of the open seam there.
+        self._slot_facing: dict[tuple[Cell, int], int] = {}
 
     def lay(self, cell: Cell) -> tuple[list[SeamSlot], list[SeamSlot]]:
         """The seams that laying a cell closes, and those that it opens."""
         closed = []
         empty_neighbours = []
         for side, neighbour in self._problem.board.neighbours(cell, self._problem.wrap):
-            if neighbour == cell:  # a torus one cell thick; the domains see to that seam
+            if neighbour == cell:  # on a torus one cell thick; `domains.py` enforces this seam
                 continue
             if (cell, side) in self._slot_facing:
                 slot = self._slot_facing.pop((cell, side))
@@ -232,7 +234,7 @@ def _as_positions(domains: Domains, problem: Problem, watch: Watch) -> dict[Zone
 
 
 def _label_numbers(problem: Problem) -> dict[Label, int]:
-    """Number the labels from 0, and after them any of their mates that no tile has."""
+    """Number the labels from 0. Mates that no tile shows get the numbers after those."""
     labels = problem.puzzle.labels
     mates = [problem.fit.mate(label) for label in labels]
     return _numbered([*labels, *mates])
@@ -249,10 +251,10 @@ def _numbered_partners(
 
 
 def _numbered_sides(problem: Problem, number_of: dict[Label, int], watch: Watch) -> Array:
-    """The labels' numbers as [side, look], in the smallest type that holds them.
+    """The labels' numbers as [side, look], in the smallest integer type that holds them.
 
     An east or south side gets the number of its label's mate. So two sides across a seam fit
-    exactly when their numbers are equal, even where labels are halves such as 3 and -3.
+    exactly when their numbers are equal, even under the `halves` rule, where 3 fits -3.
     """
     mate = problem.fit.mate
     rows = []
@@ -271,15 +273,16 @@ def _numbered_tiles(problem: Problem, kinds: list[Kind]) -> Array:
 
 
 def _numbered(values: list[int]) -> dict[int, int]:
-    """Number the different values from 0, in the order in which they first come."""
+    """Number the distinct values from 0, in order of first appearance."""
     return {value: number for number, value in enumerate(dict.fromkeys(values))}
 
 
 def _tile_bits(problem: Problem, kinds: list[Kind], tile_of: Array) -> TileBits:
-    """Twins are laid in order, so each but the first waits for the tile that is one bit lower.
+    """Give each tile its bit, and break the symmetry of twins by making them be laid in order.
 
-    A twin in the lowest bit of a word waits for none. That loses no layout, and only lets the
-    search try a few more orders.
+    The twins of a kind have consecutive bits, so each twin after the first waits for the bit below
+    its own. A twin in the lowest bit of a word waits for nothing. That loses no layout, and only
+    leaves a little symmetry unbroken.
     """
     word, place_in_word = np.divmod(tile_of, _WORD_BITS)
     bit = np.uint64(1) << place_in_word.astype(np.uint64)

@@ -1,6 +1,11 @@
-"""The exact search as a solver. It shares the tiles and the rules with CP-SAT, and no more.
+"""The exact search as an `ExactSolver`. It shares no code with CP-SAT but the tiles and rules.
 
-Its effort is measured in slices. A slice is a fixed amount of work on the tree, about 10 ms.
+Its effort is measured in slices. A slice is a fixed amount of work on the tree, about 10 ms, and it
+ends early once it has found `enough` layouts.
+
+A run starts with a short *trial* in a default order of cells, which finishes an easy tree. (A run
+on a user's executor skips the trial.) The run then estimates the tree's size, and goes on in one of
+three ways: depth first in this process, with random restarts, or shared among workers.
 """
 
 import os
@@ -20,16 +25,18 @@ from csp.jigsaw.solvers.search.plan import Plan, Planner
 from csp.jigsaw.solvers.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
 from csp.jigsaw.verifier import rule_faults
 
-SECOND_LOOK_SLICES = 3  # spent, beyond the trial's, on looking for a second layout
-SLICES_A_TASK = 5  # a worker's task counts for so many slices, since it is far longer
-# Nodes. The hardest tree that we hope to exhaust has 10**12, and boards of few colours over 10**18.
+UNIQUENESS_SLICES = 3  # the search for a second layout gets this many slices more than a trial
+SLICES_PER_TASK = 5  # a worker's task is far longer than a slice, so it counts as this many
+# A tree of more nodes than this is searched with restarts. The hardest tree that we hope to exhaust
+# has 10**12 nodes, and boards of few colours have over 10**18.
 VAST = 1e15
-# The best of the batches from 128 to 32,768 on five shapes of board.
+# States per batch under restarts: the best size from 128 to 32,768, on five shapes of board.
 RESTART_BATCH = 1024
-CELLS_A_SLICE = 12  # a restart gets a slice for so many cells, which takes it down a few times
-LISTED_A_SLICE = 1000  # a slice of a count ends early once it has found so many layouts
+# The shortest restart gets one slice for this many cells, enough to descend the tree a few times.
+CELLS_PER_SLICE = 12
+LAYOUTS_PER_SLICE = 1000  # in a count, a slice ends early once it has found this many layouts
 
-Slices = Generator[list[Layout]]  # for each slice, the layouts that it found; mostly none
+Slices = Generator[list[Layout]]  # for each slice, the layouts that it found (usually none)
 
 
 class Search:
@@ -53,7 +60,7 @@ class Search:
                     yield None
 
     def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
-        with closing(self._slices(problem, watch, LISTED_A_SLICE)) as slices:
+        with closing(self._slices(problem, watch, enough=LAYOUTS_PER_SLICE)) as slices:
             for layouts, ends_turn in zip(slices, self._turn_ends(first_turn), strict=False):
                 for layout in watch.ticking(layouts):
                     yield Answer(layout, "search")
@@ -61,7 +68,7 @@ class Search:
                     yield None
 
     def decide_briefly(self, problem: Problem, watch: Watch, extra_slices: int) -> bool | None:
-        """Whether a layout exists, if a fixed amount of effort can tell."""
+        """Whether a layout exists, or None if a trial plus `extra_slices` slices cannot tell."""
         most = _trial_slices(problem) + extra_slices
         for done, layouts in enumerate(self._slices(problem, watch, enough=1)):
             if layouts:
@@ -76,17 +83,20 @@ class Search:
             yield from repeat(False)
             return
         if self.workers > 1:
-            first_turn /= SLICES_A_TASK
+            first_turn /= SLICES_PER_TASK
         for effort in efforts(first_turn):
             yield from repeat(False, round(effort) - 1)
             yield True
 
     def _is_unique(self, problem: Problem, found: list[Layout], rest: Slices) -> bool | None:
-        """Search on for a little, unless workers would make the outcome a matter of luck."""
+        """Whether every layout is an image of `found[0]`, or None if a short search cannot tell.
+
+        With several workers the search does not go on, because the result would depend on timing.
+        """
         first = found[0]
         if has_another_by_swapping(problem, first):
             return False
-        most = _trial_slices(problem) + SECOND_LOOK_SLICES if self.workers == 1 else 0
+        most = (_trial_slices(problem) + UNIQUENESS_SLICES) if self.workers == 1 else 0
         for done, layouts in enumerate(chain([found], rest)):
             if not all(same_up_to_symmetry(problem.puzzle, first, other) for other in layouts):
                 return False
@@ -95,6 +105,7 @@ class Search:
         return True
 
     def _slices(self, problem: Problem, watch: Watch, enough: int) -> Slices:
+        """Run the search, and yield each slice's layouts that obey all the rules."""
         watch.enter("plan")
         planner = Planner(problem, watch)
         if planner.is_hopeless():
@@ -104,13 +115,8 @@ class Search:
             for plan, progress in slices:
                 counters["nodes"] = counters.get("nodes", 0) + progress.nodes
                 layouts = [planner.layout(plan, path) for path in watch.ticking(progress.paths)]
-                if problem.rules:  # those that span cells are held only against finished layouts
-                    with watch.enforced():
-                        layouts = [
-                            each
-                            for each in watch.ticking(layouts)
-                            if not rule_faults(problem, each)
-                        ]
+                if problem.rules:  # a rule that spans cells is checked only on finished layouts
+                    layouts = _obeying_rules(problem, layouts, watch)
                 yield layouts
 
     def _exploring(
@@ -119,7 +125,7 @@ class Search:
         """Explore the tree a slice at a time, in the way that suits its size."""
         problem = planner.problem
 
-        # First a short trial, since an easy tree is done before a better way could be found.
+        # The trial comes first, since an easy tree takes less time to search than to estimate.
         trial_plan = planner.plan(square_order(problem.board))
         trial = _alone(trial_plan, watch, enough)
         if self.executor is None:
@@ -150,6 +156,11 @@ class Search:
                     yield plan, progress
 
 
+def _obeying_rules(problem: Problem, layouts: list[Layout], watch: Watch) -> list[Layout]:
+    with watch.enforced():
+        return [layout for layout in watch.ticking(layouts) if not rule_faults(problem, layout)]
+
+
 def _alone(
     plan: Plan, watch: Watch, enough: int, batch: int | None = None
 ) -> Generator[tuple[Plan, Progress]]:
@@ -164,11 +175,11 @@ def _alone(
 
 
 def _with_restarts(planner: Planner, watch: Watch) -> Generator[tuple[Plan, Progress]]:
-    """In a vast tree, one early mistake is never undone. So start afresh, by Luby's schedule."""
+    """Restart on Luby's schedule: in a vast tree, backtracking never undoes an early mistake."""
     board = planner.problem.board
-    shortest = 1 + board.area // CELLS_A_SLICE
+    shortest = 1 + board.area // CELLS_PER_SLICE
     for number in count(1):
-        planner.shuffle(number)
+        planner.shuffle(seed=number)
         shuffled = planner.plan(row_order(board, last_rows=board.rows // 2))
         slices = _alone(shuffled, watch, enough=1, batch=RESTART_BATCH)
         for plan, progress in islice(slices, shortest * _luby(number)):
@@ -178,11 +189,11 @@ def _with_restarts(planner: Planner, watch: Watch) -> Generator[tuple[Plan, Prog
 
 
 def _luby(number: int) -> int:
-    """Luby's sequence, counted from 1: 1, 1, 2, 1, 1, 2, 4, 1 and so on.
+    """The term of Luby's sequence at position `number`, counted from 1: 1, 1, 2, 1, 1, 2, 4, 1 ...
 
-    It is made by writing all that there is so far twice, and then the next power of two.
+    The sequence grows by repeating all its terms so far, and then appending the next power of two.
     """
-    power: int = 2 ** (number.bit_length() - 1)  # the greatest that is not above the number
+    power: int = 2 ** (number.bit_length() - 1)  # the greatest power of two that is <= number
     if number == 2 * power - 1:
         return power
     return _luby(number - power + 1)
@@ -193,6 +204,6 @@ def _order_of(plan: Plan) -> list[tuple[int, int]]:
 
 
 def _trial_slices(problem: Problem) -> int:
-    """Enough slices to walk straight down the tree three times, and two more."""
+    """The trial's length: enough slices to descend the tree three times, plus two slices."""
     one_walk = problem.board.area * BATCH_EFFORT
     return 3 * one_walk // SLICE_EFFORT + 2

@@ -1,7 +1,7 @@
-"""Look-up tables that answer a whole array of questions in a few NumPy calls.
+"""Vectorised look-up tables for the search: each answers a whole array of queries at once.
 
-Here and in the rest of the search, `a.take(b)` is `a[b]`, but quicker. A comment such as
-`[side, look]` names an array's axes, and a look is its position in `puzzle.looks`.
+Here and in the rest of the search, `a.take(b)` is a quicker `a[b]`. A comment such as `[side,
+look]` names an array's axes, and a look is stored as its position in `puzzle.looks`.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_SIEVE_SIZE = 2**20  # small enough for the cache; it turns nearly all strangers away
+_FILTER_SIZE = 2**20  # fits the CPU's cache, and still rejects nearly all non-members
 
 
 class Index(NamedTuple):
@@ -25,46 +25,46 @@ class Index(NamedTuple):
     """
 
     looks: Array  # in the order of their keys
-    starts: Array  # [key]: where its looks start
-    sizes: Array  # [key]: how many it has
+    starts: Array  # [key]: where the key's looks start in `looks`
+    sizes: Array  # [key]: how many looks the key has
     widest: int  # the greatest of the sizes
 
     @classmethod
     def of(cls, looks: Array, keys: Array, key_count: int) -> "Index":
-        """File each look under the key beside it. The looks of one key keep their order."""
+        """File `looks[i]` under `keys[i]`. The looks of one key keep their order."""
         sizes = np.bincount(keys, minlength=key_count)
         starts = sizes.cumsum() - sizes
         return cls(looks[keys.argsort(kind="stable")], starts, sizes, int(sizes.max()))
 
     def look_up(self, keys: Array) -> tuple[Array, Array]:
-        """Every look under each key, and beside it the position of the key that asked for it.
+        """Two parallel arrays: a position in `keys`, and a look that is filed under that key.
 
         In the example above, the keys [2, 0] give the positions [0, 1, 1] and the looks [8, 7, 9].
         """
         counts = self.sizes.take(keys)
-        askers = np.repeat(np.arange(len(keys)), counts)
+        key_positions = np.repeat(np.arange(len(keys)), counts)
         # Each key's looks are one run of `self.looks`, and become one run of the result.
         starts_in_result = counts.cumsum() - counts
         shifts = self.starts.take(keys) - starts_in_result
-        sources = np.arange(len(askers)) + shifts.take(askers)
-        return askers, self.looks.take(sources)
+        sources = np.arange(len(key_positions)) + shifts.take(key_positions)
+        return key_positions, self.looks.take(sources)
 
 
 class NumberSet:
-    """A set of whole numbers, to be asked about a million at a time.
+    """A set of integers that tests about a million numbers for membership in one call.
 
-    A sieve, which is a Bloom filter with one hash, rejects most strangers at once. Binary search
-    decides the few numbers that get through it.
+    A Bloom filter with one hash function rejects most non-members. Binary search decides the few
+    numbers that pass the filter.
     """
 
     def __init__(self, numbers: Array) -> None:
         self._sorted = np.sort(numbers)
-        self._sieve = np.zeros(_SIEVE_SIZE, bool)
-        self._sieve[numbers % _SIEVE_SIZE] = True
+        self._filter = np.zeros(_FILTER_SIZE, bool)
+        self._filter[numbers % _FILTER_SIZE] = True
 
     def positions_of_members(self, asked: Array) -> Array:
         """The positions in `asked` of the numbers that are in the set."""
-        positions = np.flatnonzero(self._sieve.take(asked % _SIEVE_SIZE))
-        suspects = asked[positions]
-        nearest = self._sorted.take(self._sorted.searchsorted(suspects), mode="clip")
-        return positions.compress(nearest == suspects)
+        positions = np.flatnonzero(self._filter.take(asked % _FILTER_SIZE))
+        passed = asked[positions]
+        nearest = self._sorted.take(self._sorted.searchsorted(passed), mode="clip")
+        return positions.compress(nearest == passed)

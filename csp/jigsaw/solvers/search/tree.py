@@ -1,8 +1,8 @@
 """Depth-first backtracking that takes a whole batch of states one cell deeper at a time.
 
-The stack is all that it remembers. So it can stop after any *slice*, which is a fixed amount of
-effort, and go on later. Effort is counted in nodes of the tree and not in seconds, so that the same
-input always gives the same slices.
+The stack is the search's only memory, so the search can stop after any slice and resume later.
+Effort is counted in nodes of the tree and not in seconds, so that the same input always gives the
+same slices.
 """
 
 from typing import NamedTuple
@@ -13,23 +13,24 @@ from csp.jigsaw.solvers.search.moves import Moves, Path, States, after, matching
 from csp.jigsaw.solvers.search.plan import Plan
 
 BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
-STACK_BYTES = 256 * 2**20
-SLICE_EFFORT = 200_000  # nodes, after which the caller can look at the clock
-BATCH_EFFORT = 600  # what a batch costs however small it is, in nodes
+STACK_BYTES = 256 * 2**20  # the stack's memory budget, shared equally among the depths
+SLICE_EFFORT = 200_000  # nodes in a slice; between slices the caller can check its deadline
+BATCH_EFFORT = 600  # the fixed overhead of one batch, in nodes
 
-# As timed, each of these costs about as much as one node.
-_COPIED_BYTES_A_NODE = 128
-_WEIGHED_MOVES_A_NODE = 2
+# As timed, copying this many bytes or considering this many moves costs about as much as one node.
+_COPIED_BYTES_PER_NODE = 128
+_CONSIDERED_MOVES_PER_NODE = 2
 
-_PATHS_AT_ONCE = 64  # few, since each is made into a layout even if only one is wanted
-_MOVE_BYTES = 16  # its state and its look
+# The batch size at the last step. It is small, since every finished path is made into a layout.
+_PATHS_AT_ONCE = 64
+_MOVE_BYTES = 16  # a move is two 8-byte integers: its state and its look
 
 
 class Frame(NamedTuple):
     """One depth of the stack: a batch of states, and all the moves that can be made on them.
 
-    The moves before `start` are done with, and those from `stop` on are still to come. Those in
-    between are being explored, and have made the states of the next frame.
+    `moves[:start]` are fully explored. `moves[start:stop]` are the *current* moves, which made the
+    states of the next frame. `moves[stop:]` are *pending*.
     """
 
     states: States
@@ -46,7 +47,7 @@ class Frame(NamedTuple):
         return self.moves.size - self.stop
 
     def advanced(self, count: int) -> "Frame":
-        """The frame with its next moves under way, up to so many."""
+        """A copy of the frame in which the next pending moves, up to `count`, are current."""
         return Frame(self.states, self.moves, self.stop, self.stop + min(count, self.pending))
 
 
@@ -54,11 +55,11 @@ Stack = list[Frame]  # frame number `k` holds the moves of the plan's step numbe
 
 
 class Progress(NamedTuple):
-    """What one slice found, and where the next one is to go on."""
+    """What one slice found, and the stack from which the next slice resumes."""
 
-    paths: list[Path]  # to the layouts that it found
+    paths: list[Path]  # one for each layout that was found
     stack: Stack  # empty when the tree is exhausted
-    nodes: int
+    nodes: int  # how many nodes the slice visited
 
 
 def root(plan: Plan) -> Stack:
@@ -88,10 +89,10 @@ def explore(plan: Plan, stack: Stack, enough: int, batch: int | None = None) -> 
         else:
             child = _child(plan, depth, frame)
             stack.append(child)
-            effort += child.moves.weighed // _WEIGHED_MOVES_A_NODE
+            effort += child.moves.considered // _CONSIDERED_MOVES_PER_NODE
         new_nodes = frame.stop - frame.start
         nodes += new_nodes
-        effort += BATCH_EFFORT + new_nodes * (1 + state_bytes // _COPIED_BYTES_A_NODE)
+        effort += BATCH_EFFORT + new_nodes * (1 + state_bytes // _COPIED_BYTES_PER_NODE)
 
     is_exhausted = not any(frame.pending for frame in stack)
     return Progress(paths, [] if is_exhausted else stack, nodes)
@@ -106,12 +107,12 @@ def _most_at_once(plan: Plan, depth: int, state_bytes: int) -> int:
     if _is_last(plan, depth):
         return _PATHS_AT_ONCE
     share = STACK_BYTES // len(plan.steps)
-    most_moves_a_state = plan.steps[depth + 1].options.widest
-    return max(1, share // (state_bytes + most_moves_a_state * _MOVE_BYTES))
+    most_moves_per_state = plan.steps[depth + 1].options.widest
+    return max(1, share // (state_bytes + most_moves_per_state * _MOVE_BYTES))
 
 
 def _child(plan: Plan, depth: int, frame: Frame) -> Frame:
-    """The frame that comes of making this frame's current moves."""
+    """The next frame, whose states result from this frame's current moves."""
     states = after(plan, plan.steps[depth], frame.states, frame.current)
     return Frame(states, matching_moves(plan, plan.steps[depth + 1], states))
 
