@@ -1,7 +1,8 @@
-"""Any CP-SAT model as algebra for people to read, such as `a and b => x + 2 y == z`.
+"""Write any CP-SAT model as algebra for people to read, such as `a and b => x + 2 y == z`.
 
-The operators bind as in Python, and `=>` binds last. Lists count from 0. `trunc_div` and
-`trunc_mod` round towards zero. An arc, an interval or an event that is optional ends with `if`.
+`exports.py` lays out the lines that this file writes. The operators bind as in Python, and `=>`
+binds last. Lists count from 0. `trunc_div` and `trunc_mod` round towards zero. An optional arc,
+interval or event ends with `if` and its condition.
 """
 
 from collections.abc import Iterable, Sequence
@@ -31,7 +32,7 @@ from csp.jigsaw.solvers.cpsat.notation import (
 
 
 class Algebra:
-    """Writes out a model as it stood when this was made, and never changes it."""
+    """Writes out a snapshot of a model. Variables and constraints are given by their indexes."""
 
     def __init__(self, cp: CpModel) -> None:
         self._model = _snapshot(cp)
@@ -42,7 +43,8 @@ class Algebra:
             for index, variable in enumerate(variables)
             if _has_one_value(variable)
         }
-        # OR-Tools makes a nameless variable of a `True` or a 5. We write its value again.
+        # OR-Tools turns a constant such as `True` or 5 into a nameless fixed variable. Such a
+        # variable is written as its value.
         self._constants = {
             index: value for index, value in self._fixed.items() if not variables[index].name
         }
@@ -97,7 +99,7 @@ class Algebra:
         return strategies + hints + assumptions
 
     def _body(self, kind: str, constraint: pb.ConstraintProto) -> str:
-        """What the constraint says, apart from its enforcement."""
+        """The constraint without its enforcement literals."""
         match kind:
             case "linear":
                 return self._linear(constraint.linear)
@@ -171,22 +173,22 @@ class Algebra:
 
     def _condition(self, literals: Iterable[int]) -> str:
         """`a and not b`, or nothing if the literals always hold."""
-        in_doubt = [literal for literal in literals if not self._is_always_true(literal)]
-        return " and ".join(self._literals(in_doubt))
+        undecided = [literal for literal in literals if not self._is_always_true(literal)]
+        return " and ".join(self._literals(undecided))
 
     def _optional(self, item: str, literals: Iterable[int]) -> str:
         condition = self._condition(literals)
         return f"{item} if {condition}" if condition else item
 
     def _implication(self, clause: Sequence[int]) -> str:
-        """`not a or not b or c` reads `a and b => c`. A clause of one sign stays a clause."""
+        """Write `not a or not b or c` as `a and b => c`, if the clause has both signs."""
         premises = [~literal for literal in clause if literal < 0]
         conclusions = [literal for literal in clause if literal >= 0]
         if premises and conclusions:
             return f"{self._all(premises)} => {self._any(conclusions)}"
         return self._any(clause)
 
-    # Arithmetic. Here `~index` refers to minus the variable.
+    # Arithmetic. A reference is a variable's index, or `~index` for minus that variable.
 
     def _sum(
         self, references: Iterable[int], coefficients: Iterable[float], constant: float = 0
@@ -243,7 +245,7 @@ class Algebra:
             return f"{sum_text(target.times(-1))} == {call('min', map(sum_text, opposites))}"
         return self._equation("max", maximum)
 
-    # Global constraints. Some hold either expressions or, in an older form, plain variables.
+    # Global constraints. Some protos hold either expressions or, in an older format, variables.
 
     def _element(self, element: pb.ElementConstraintProto) -> str:
         if element.vars:
@@ -259,7 +261,7 @@ class Algebra:
     def _table(self, table: pb.TableConstraintProto) -> str:
         columns = self._exprs(table.exprs) or self._variables(table.vars)
         if not columns:
-            return "true"  # CP-SAT takes it so, negated or not
+            return "true"  # CP-SAT treats a table with no columns as true, even if it is negated
         width = len(columns)
         values = [str(value) for value in table.values]
         rows = [tuple_text(values[at : at + width]) for at in range(0, len(values), width)]
@@ -362,8 +364,8 @@ class Algebra:
 def _snapshot(cp: CpModel) -> pb.CpModelProto:
     """A copy of the model as an ordinary protobuf message.
 
-    `cp.proto` is slow to read, and reading a field of it that is not set may set it. OR-Tools
-    gives a model's bytes only as a file.
+    `cp.proto` is slow to read, and reading one of its unset fields may set that field. The copy
+    goes through a file, because OR-Tools has no other way to serialise a model.
     """
     with TemporaryDirectory() as folder:
         path = Path(folder) / "model.pb"

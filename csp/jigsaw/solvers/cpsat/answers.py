@@ -1,4 +1,9 @@
-"""From CP-SAT's solution to an answer, which under own constraints can be asked more."""
+"""Turn CP-SAT's solutions into `Answer`s for `solver.py`.
+
+If a user has added to the model, an answer also carries the objective's value, the unmet
+preferences, and a function that evaluates the user's expressions. Throughout, `values` is a
+solution: the value of every variable, by its index.
+"""
 
 from contextlib import suppress
 from functools import partial
@@ -20,7 +25,11 @@ from csp.jigsaw.verifier import inspect
 
 
 def layout_in(solution: Solution, model: Formulation, problem: Problem) -> Layout:
-    """Raises `FalseSolutionError` if a user's experiment has let in something that is none."""
+    """The solution's layout.
+
+    A user's encoding, or a constraint that was left out, may allow a solution that is not a valid
+    layout. Such a solution raises `FalseSolutionError`.
+    """
     if not problem.left_out and not problem.own_encoding:
         return model.decode(solution.values)
     contents = model.contents(solution.values)
@@ -54,19 +63,19 @@ class Reader(NamedTuple):
         if preferences := model.users.preferences:
             unmet = [each.name for each in preferences if not value_of(each.is_kept, values)]
             answer = answer._replace(unmet=unmet)
-        # Only the last answer is worth a solve to see whether it may be turned upright.
+        # `for_image` costs a solve, so only the final answer offers it.
         if is_final and not model.is_steered:
             answer = answer._replace(for_image=partial(self._for_image, values))
         return answer
 
     def _bound(self, solution: Solution) -> float | None:
-        """The bound as the user sees it. CP-SAT's is on a score, which is always maximised."""
+        """The bound on the user's objective. CP-SAT maximises a score, negated for a minimum."""
         if solution.bound is None or self.problem.objective is None:
             return solution.bound
         return self.problem.objective_from(int(solution.bound))
 
     def _for_image(self, values: list[int], layout: Layout) -> Answer | None:
-        """The answer for an image of a solution's layout, if the model finds it just as good."""
+        """The answer for `layout`, an image of the solution; None unless it scores the same."""
         literals = self.model.literals_for(layout)
         if literals is None:
             return None
@@ -84,19 +93,22 @@ class Reader(NamedTuple):
         return [*scores, objective_of(self.model.cp, values)]
 
     def _evaluate(self, values: list[int], expression: Value) -> Value:
+        """The value of a user's expression in a solution."""
         if isinstance(expression, Real):
             return expression
         variables = linear_form(expression).vars
         if any(each.model_proto is not self.model.cp.proto for each in variables):
             raise InputError("the expression belongs to another model than this result's")
+        # The expression may use variables that were created after the solve.
         late = [each for each in variables if each.index >= len(values)]
         return value_of(expression, self._extended(values, late) if late else values)
 
     def _extended(self, values: list[int], late: list[Value]) -> list[int]:
-        """The solution, with values for some variables that were made after it was found.
+        """The solution, extended with values for the `late` variables, created after the solve.
 
-        A member of the model is defined from the layout, so CP-SAT can work it out. A user's new
-        variable is not, which shows in that it could have another value.
+        A variable that the model defines, such as `model.row(1951)`, is determined by the layout,
+        so a second solve finds its value. A user's new variable may be free. If a late variable can
+        take a second value, `InputError` is raised.
         """
         cp = self.model.cp.clone()
         self.model.users.lift(cp, self.model.users.names())

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def constraint_names(encoding: str) -> list[str]:
-    """The names that `--without` takes. A user's encoding is one of the cell model."""
+    """The constraint names that `--without` takes. Every encoding but `joins` is a cell model."""
     constraints = joins.CONSTRAINTS if encoding == "joins" else cells.constraints(cells.ONE_HOT)
     return [constraint.__name__ for constraint in constraints]
 
@@ -34,24 +34,29 @@ def build(
         model = on_edges(problem, pruner, seed, watch)
         if strategy.branching == "first cell":
             model.branch_on_the_first_cell()
-    else:  # the assignment alone, which has no use for the graph
-        candidates = partial(pruner.candidates, problem, watch)
-        model = joins.formulate(
-            Placements(problem, [], problem.puzzle.looks_of, {}, candidates, watch)
+    else:  # seams need not match, so the model only assigns tiles to cells and needs no edges
+        unjoined = Placements(
+            problem,
+            edges=[],
+            looks=problem.puzzle.looks_of,
+            pins={},
+            candidates=partial(pruner.candidates, problem, watch),
+            watch=watch,
         )
+        model = joins.formulate(unjoined)
     model.encoding = strategy.encoding
     model.seed = seed
     return model
 
 
 def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Placements:
-    """The `joins` model, after the pruning steps that it has."""
+    """Build the `joins` model, after running the pruning steps that apply to it."""
     adjacency = pruner.adjacency(problem, watch)
     watch.enter("prune")
     edges = edges_of(adjacency.graph)
     looks = problem.puzzle.looks_of
     pins = {}
-    edges_left = watch.figures["pruning"] = {}
+    edges_left = watch.figures["pruning"] = {}  # after each step, for `--stats`
     if "blocks" in pruner.steps and problem.match_seams:
         edges = on_closed_blocks(problem, adjacency, edges)
         edges_left["blocks"] = len(edges)
@@ -67,7 +72,7 @@ def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Place
         random = Random(seed)
         edges = _shuffled(edges, random)
         looks = dict(_shuffled(looks.items(), random))
-    # Symmetry is broken already, so the cells must keep every image.
+    # The `anchor` step breaks symmetry on `looks`. Breaking it on the cells too could lose layouts.
     candidates = partial(pruner.with_all_images, problem, watch)
     return joins.formulate(Placements(problem, edges, looks, pins, candidates, watch))
 
@@ -83,7 +88,7 @@ def _on_cells(
     if seed:
         random = Random(seed)
         candidates = {cell: _shuffled(looks, random) for cell, looks in candidates.items()}
-    # Twins share their variables only where a constraint counts how often their kind is laid.
+    # Twins can share variables only under one-hot's `each_tile_once`, which counts a kind's uses.
     merges_twins = encoder is cells.ONE_HOT and "each_tile_once" not in problem.left_out
     twins = problem.twins if merges_twins else None
     model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoder)
@@ -99,7 +104,7 @@ def _on_cells(
 
 
 def _shuffled(items: Iterable[T], random: Random) -> list[T]:
-    """CP-SAT's own seed changes nothing on these models, but the order of the variables does."""
+    """A shuffled copy. CP-SAT's seed has no effect on these models, but the variable order has."""
     shuffled = list(items)
     random.shuffle(shuffled)
     return shuffled

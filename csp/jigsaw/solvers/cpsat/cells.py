@@ -1,6 +1,8 @@
-"""The cell model: choose a look for each cell. Its variables are in `variables.py`.
+"""The constraints of the cell model, which chooses a look for each cell.
 
-It has two constraints, and an encoding is a way to write each. This file has the `onehot` way.
+The model has two constraints, `each_tile_once` and `seams_match`. An `Encoder` is a pair of
+functions that post them. This file has the `onehot` encoder, and `integers.py` has the functions of
+the other two. The variables are in `variables.py`.
 """
 
 from collections import defaultdict
@@ -39,7 +41,8 @@ def constraints(encoder: Encoder) -> list[NamedConstraint]:
 
 def formulate(model: Cells, encoder: Encoder) -> Cells:
     model.add_constraints(constraints(encoder))
-    for cell in model.board.cells():  # an encoding may never have asked what some cell holds
+    # Variables are created on first use, so give a variable to any cell that the encoder skipped.
+    for cell in model.board.cells():
         if not model.has_literals(cell):
             model.choice(cell)
     model.add_rules()
@@ -53,7 +56,8 @@ def one_cell_a_tile(model: Cells) -> None:
             places[look.tile].append(literal)
     has_spares = model.problem.has_spares
     for tile, literals in places.items():
-        copies = model.twins.copies(tile)  # 0 if the first of its kind stands for it
+        # The first twin of a kind stands for the whole kind, and its other twins have 0 copies.
+        copies = model.twins.copies(tile)
         if copies > 1:
             least = 0 if has_spares else copies
             model.cp.add_linear_constraint(LinearExpr.sum(literals), least, copies)
@@ -64,7 +68,7 @@ def one_cell_a_tile(model: Cells) -> None:
 
 
 def match_by_labels(model: Cells) -> None:
-    """A seam goes through a Boolean for each label, and not through pairs of candidates."""
+    """Match each seam through a Boolean for each label, instead of through pairs of looks."""
     for seam in model.seams:
         if model.context.fit.tolerance:
             _some_partner(model, seam)
@@ -81,36 +85,38 @@ ENCODERS = {
 
 
 def _exact_mates(model: Cells, seam: Seam) -> None:
-    """For each label: one cell shows it just when the other shows its mate."""
+    """For each label: one cell shows the label if and only if the other cell shows its mate."""
     (cell, side), (other, facing) = seam.ends
     here = _by_label(model, cell, side)
     there = _by_label(model, other, facing)
     literals_here = model.literals(cell)
     literals_there = model.literals(other)
     mate = model.context.fit.mate
-    answered = [label for label in here if mate(label) in there and label in model.partners]
-    for label in answered:
+    matchable = [label for label in here if mate(label) in there and label in model.partners]
+    for label in matchable:
         shown_here = _shows_label(model, cell, side, label, here.pop(label))
         shown_there = [literals_there[look] for look in there.pop(mate(label))]
         # This is `shown_here == sum(shown_there)`, in the form that CP-SAT propagates fastest.
         model.cp.add_exactly_one([~shown_here, *shown_there])
-    # The labels that are left have no answer, so they cannot be shown.
-    for literals, left in ((literals_here, here), (literals_there, there)):
-        if left:
-            model.cp.add_bool_and([~literals[look] for looks in left.values() for look in looks])
+    # The labels left in `here` and `there` have no mate across the seam, so forbid their looks.
+    for literals, unmatched in ((literals_here, here), (literals_there, there)):
+        if unmatched:
+            forbidden = [look for looks in unmatched.values() for look in looks]
+            model.cp.add_bool_and([~literals[look] for look in forbidden])
 
 
 def _some_partner(model: Cells, seam: Seam) -> None:
-    """For each label: if one cell shows it, the other shows one of its partners."""
+    """For each label: if one cell shows it, the other shows a partner (a label that fits it)."""
     one, other = (label_literals(model, cell, side) for cell, side in seam.ends)
     for here, there in ((one, other), (other, one)):
         for label, shown in here.items():
-            answers = [there[each] for each in model.partners.get(label, ()) if each in there]
-            model.cp.add_bool_or([~shown, *answers])
+            partners = model.partners.get(label, ())
+            supports = [there[partner] for partner in partners if partner in there]
+            model.cp.add_bool_or([~shown, *supports])
 
 
 def label_literals(model: Cells, cell: Cell, side: int) -> dict[Label, IntVar]:
-    """For each label that a cell can show on a side, a literal that it does."""
+    """For each label that a cell can show on a side, a literal that is true if it is shown."""
     return {
         label: _shows_label(model, cell, side, label, looks)
         for label, looks in _by_label(model, cell, side).items()
@@ -118,7 +124,7 @@ def label_literals(model: Cells, cell: Cell, side: int) -> dict[Label, IntVar]:
 
 
 def _shows_label(model: Cells, cell: Cell, side: int, label: Label, looks: list[Look]) -> IntVar:
-    code = str(model.code(label)).replace("-", "minus_")  # a half may be negative
+    code = str(model.code(label)).replace("-", "minus_")  # labels can be negative under `halves`
     return model.shows(cell, looks, SHOWS, SIDE_NAMES[side], code)
 
 
@@ -131,7 +137,7 @@ def _by_label(model: Cells, cell: Cell, side: int) -> dict[Label, list[Look]]:
 
 
 def branch_from_a_corner(model: Cells) -> None:
-    """With few labels, filling a growing square beats CP-SAT's own order."""
+    """Branch on the cells in a growing square. With few labels, that beats CP-SAT's own order."""
     for cell in square_order(model.board):
         if model.has_literals(cell):
             literals = list(model.literals(cell).values())

@@ -1,4 +1,4 @@
-"""A model for others to read: as text for people, or as a protobuf for other programs."""
+"""Export a model: as text for people (`as_text`), or as a protobuf for programs (`as_proto`)."""
 
 from collections.abc import Iterator
 from textwrap import wrap
@@ -14,15 +14,15 @@ from csp.jigsaw.solvers.cpsat.formulation import Formulation
 from csp.jigsaw.solvers.cpsat.ledger import Family, Group
 from csp.jigsaw.solvers.cpsat.logic import bounds_of
 
-WIDTH = 100  # of the summary
-WIDEST_NAME = 30  # a longer one gets a line of its own
-MOST_OF_A_KIND = 6  # rules, or own constraints, that have a row each in the summary
-LARGEST_OBJECTIVE = 2**62
+WIDTH = 100  # of the summary, in characters
+WIDEST_NAME = 30  # a longer name gets a line of its own in the summary
+MOST_OF_A_KIND = 6  # the summary lists this many groups of each kind, and then totals the rest
+LARGEST_OBJECTIVE = 2**62  # a weighted sum of goals must fit CP-SAT's 64-bit integers
 
-_KINDS = ("encoding", "rule", "own", "definitions")  # in the order in which they are shown
+_KINDS = ("encoding", "rule", "own", "definitions")  # of constraint groups, in the order shown
 _USERS_VARIABLES = Family("", "You made these yourself.")
 
-Row = tuple[int, str, str]  # of the summary: how many, a name, and a sentence
+Row = tuple[int, str, str]  # a row of the summary: a count, a name, and a sentence
 
 
 def as_proto(model: Formulation) -> CpModel:
@@ -42,7 +42,7 @@ def as_proto(model: Formulation) -> CpModel:
 
 
 def _ranked(scores: list[Value]) -> Value:
-    """One sum in which each score outweighs all that follow it."""
+    """A lexicographic objective as one sum, in which each score outweighs all the later scores."""
     total = scores[0]
     for score in scores[1:]:
         least, most = bounds_of(score)
@@ -79,6 +79,7 @@ def as_text(model: Formulation) -> Iterator[str]:
 
 
 def _families(model: Formulation) -> dict[Family, list[int]]:
+    """The indexes of each family's variables. The variables that a user created form one more."""
     families = dict(model.ledger.families)
     ours = {index for members in families.values() for index in members}
     theirs = [index for index in range(len(model.cp.proto.variables)) if index not in ours]
@@ -105,7 +106,7 @@ def _constraint_rows(groups: dict[Group, list[int]], left_out: frozenset[str]) -
 
 
 def _summary(rows: list[Row]) -> list[str]:
-    """Three columns, in which a long name or sentence runs on to another line."""
+    """Format the rows in three columns. A long name or sentence continues on the next line."""
     digits = max(len(f"{count:,}") for count, _, _ in rows)
     name_width = max((len(name) for _, name, _ in rows if len(name) <= WIDEST_NAME), default=0)
     indent = digits + name_width + 3 * len(GAP)

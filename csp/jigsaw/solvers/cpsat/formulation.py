@@ -1,4 +1,8 @@
-"""What every CP-SAT model of a jigsaw has: named constraints, rules and goals."""
+"""The base class of both CP-SAT models, with their named constraints, rules and goals.
+
+Each rule is enforced by a *switch*: a Boolean whose domain is fixed to one value. A copy of the
+model can change that value, so an explanation can drop rules without building the model again.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -31,7 +35,7 @@ POSED = Family("tile{}_posed_{}", "The tile lies in one of those poses.")
 
 
 def once(method: Method) -> Method:
-    """Define an expression on first use, and give the same one from then on."""
+    """Memoize a model's method by its arguments, and file its constraints under `DEFINITIONS`."""
 
     @wraps(method)
     def remembered(model: "Formulation", *arguments: Hashable) -> Any:
@@ -45,17 +49,17 @@ def once(method: Method) -> Method:
 
 
 class Formulation(Logic):
-    """A problem as a CP-SAT model. `Placements` and `Cells` are the two sorts."""
+    """A problem as a CP-SAT model. Its two subclasses are `Placements` and `Cells`."""
 
-    parameters: ClassVar[dict[str, object]] = {}  # of CP-SAT's, that suit this model
+    parameters: ClassVar[dict[str, object]] = {}  # CP-SAT parameters that suit this model
 
     def __init__(self, problem: Problem, watch: Watch, ledger: Ledger | None = None) -> None:
         super().__init__(problem.context, ledger or Ledger())
         self.problem = problem
         self.watch = watch
-        self.encoding = ""  # its name
-        self.seed = 0  # that shuffled the order of the variables
-        self.made: dict[Hashable, Any] = {}  # see `once`
+        self.encoding = ""  # the encoding's name, such as "joins"
+        self.seed = 0  # the seed that shuffled the order of the variables; 0 if none did
+        self.made: dict[Hashable, Any] = {}  # the cache of `once`
         title = problem.own_constraints.title if problem.own_constraints else ""
         self.users = UserConstraints(self.ledger, title)
         self._switches: dict[Rule, IntVar] = {}
@@ -63,7 +67,7 @@ class Formulation(Logic):
     # Building.
 
     def add_constraints(self, constraints: Sequence[NamedConstraint]) -> None:
-        """Post an encoding's constraints, but for any that the user has left out."""
+        """Post an encoding's constraints, except those that the user has left out."""
         for constraint in constraints:
             meaning, _, _ = (getdoc(constraint) or "").partition("\n")
             with self.ledger.under(Group("encoding", constraint.__name__, meaning)):
@@ -76,7 +80,7 @@ class Formulation(Logic):
                 self._add_rule(rule, is_on=True)
 
     def _add_rule(self, rule: Rule, is_on: bool) -> None:
-        """Post a rule behind a switch, which is fixed here and may be set otherwise in a copy."""
+        """Post a rule, enforced by a new switch that is fixed to `is_on`."""
         if rule in self._switches:
             return
         switch = self.ledger.new_int(Domain(int(is_on), int(is_on)), RULE_SWITCH, rule.text)
@@ -85,7 +89,10 @@ class Formulation(Logic):
             self.post(rule.conditions(self), switch)
 
     def under(self, problem: Problem) -> CpModel:
-        """A copy of the model with only the problem's rules, less any own constraints it lifts."""
+        """A copy of the model in which exactly the rules of `problem` are switched on.
+
+        The user's constraints that `problem.own_constraints.lifted` names are switched off.
+        """
         for rule in problem.all_rules:
             self._add_rule(rule, is_on=False)
         copy = self.cp.clone()
@@ -97,7 +104,10 @@ class Formulation(Logic):
         return copy
 
     def goals(self, problem: Problem) -> dict[str, Value]:
-        """What to maximise, in order. Own preferences weigh in with those that were typed."""
+        """The score to maximise for each goal, in order of priority.
+
+        Preferences from `Model.prefer` are added to the same score as preferences given as rules.
+        """
         with self.watch.enforced():
             goals = problem.scores(self._score)
         if OBJECTIVE in goals and self.cp.has_objective():
@@ -116,10 +126,10 @@ class Formulation(Logic):
 
     @once
     def turns(self, tile: int) -> IntVar:
-        return self.variable(super().turns(tile), 0, 3, TURNS, tile)
+        return self.variable(super().turns(tile), 0, 3, TURNS, tile)  # 0 to 3 quarter turns
 
     def posed_variable(self, tile: int, looks: Sequence[Look], chosen: Value) -> IntVar:
-        """The variable for `looks_like`, which equals a sum of Booleans that exclude each other."""
+        """The Boolean for `looks_like`. It equals `chosen`, a sum of exclusive Booleans."""
         poses = "_".join(str(look.poses[0]) for look in looks)
         return self.variable(chosen, 0, 1, POSED, tile, poses or "none")
 
@@ -138,29 +148,29 @@ class Formulation(Logic):
 
     @abstractmethod
     def literals_for(self, layout: Layout) -> list[Value] | None:
-        """Literals that are all true for just this layout; None if it was pruned away."""
+        """Literals that are all true in exactly this layout; None if pruning removed the layout."""
 
     @abstractmethod
     def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
-        """What some variables are if a cell holds a look."""
+        """The (variable, value) pairs that say that a cell holds a look, for use as a hint."""
 
     @abstractmethod
     def open_choices(self) -> int:
-        """About how much there is to decide."""
+        """A rough count of the choices that pruning has left to CP-SAT."""
 
     def is_rigid(self) -> bool:
-        """Whether it is plain that there can be no second layout, but for images and twins."""
+        """Whether the model clearly has at most one layout, up to images and swaps of twins."""
         return self.open_choices() == 0
 
     @property
     def is_steered(self) -> bool:
-        """Whether a user has said, by a decision strategy or a hint, which layout to reach."""
+        """Whether a user's decision strategy or hint directs CP-SAT to a particular layout."""
         proto = self.cp.proto
         has_advice = len(proto.search_strategy) > 0 or proto.has_solution_hint()
         return has_advice and not self.problem.is_stated_by_rules
 
     def hint(self, cp: CpModel, laid: Mapping[Cell, Look]) -> None:
-        """Have CP-SAT try these looks first, in place of any hint that it had."""
+        """Replace the solution hint of `cp` with these looks."""
         cp.proto.clear_solution_hint()  # a variable that is hinted twice makes the model invalid
         for cell, look in laid.items():
             for variable, value in self.values_for(cell, look):

@@ -1,4 +1,8 @@
-"""Optimise lexicographically: preferences first, then the most monsters, then an objective."""
+"""Optimise goals lexicographically, and evaluate expressions in a solution.
+
+The goals' order is: preferences, then the most monsters, then an objective. `values` is a solution:
+the value of every variable, by its index.
+"""
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
@@ -23,7 +27,10 @@ from csp.jigsaw.solvers.cpsat.runner import Runner
 def optimise(
     cp: CpModel, goals: Mapping[str, Value], runner: Runner, watch: Watch
 ) -> Generator[Solution]:
-    """Ever better solutions. Each goal is maximised, and then held while the next one is."""
+    """Yield ever better solutions. Each goal in turn is maximised, then fixed at its optimum.
+
+    The constraints that fix the goals are added to `cp`. Any objective of `cp` is optimised last.
+    """
     for name, score in goals.items():
         stage = cp.clone()
         stage.maximize(score)
@@ -39,17 +46,18 @@ def optimise(
 
 
 def objective_of(cp: CpModel, values: Sequence[int]) -> float | None:
-    """Worked out from the solution, since CP-SAT's own figure has noise in its last digits."""
+    """The objective's value, or None. It is recomputed, since CP-SAT's value has rounding noise."""
     if cp.proto.has_floating_point_objective():
-        real = cp.proto.floating_point_objective
-        return float(real.offset + _weighted_sum(real.vars, real.coeffs, values))
+        floating = cp.proto.floating_point_objective
+        return float(floating.offset + _weighted_sum(floating.vars, floating.coeffs, values))
     if not cp.proto.has_objective():
         return None
     # CP-SAT only minimises. It stores a maximum negated, with a scaling factor of -1.
-    whole = cp.proto.objective
-    scale = whole.scaling_factor or 1.0
-    value = float((whole.offset + _weighted_sum(whole.vars, whole.coeffs, values)) * scale)
-    return value or 0.0  # and never -0.0
+    objective = cp.proto.objective
+    scale = objective.scaling_factor or 1.0
+    unscaled = objective.offset + _weighted_sum(objective.vars, objective.coeffs, values)
+    value = float(unscaled * scale)
+    return value or 0.0  # turns -0.0 into 0.0
 
 
 def value_of(expression: Value, values: Sequence[int]) -> Value:

@@ -1,4 +1,7 @@
-"""Two encodings of the cell model in which a cell's choice is one integer."""
+"""The `table` and `element` encodings of the cell model, in which a cell's choice is one integer.
+
+`cells.py` pairs `all_different` with one of the two `match_by_` functions to make each encoder.
+"""
 
 from collections import defaultdict
 
@@ -14,7 +17,7 @@ SEAM = Family("r{}c{}_{}_seam", "The label on the seam at that side of the cell.
 
 
 def all_different(model: Cells) -> None:
-    # Tiles go by their position in the file, since an id may be too large for CP-SAT.
+    # Number the tiles by their position in the file, since an id may be too large for CP-SAT.
     number = {tile: position for position, tile in enumerate(model.puzzle.by_id)}
     tiles = [
         model.value(cell, lambda look: number[look.tile], TILE_NUMBER)
@@ -24,9 +27,12 @@ def all_different(model: Cells) -> None:
 
 
 def match_by_tables(model: Cells) -> None:
-    """A table for each cell lists its choices with their labels, which its neighbours share."""
+    """Give each cell a table of (choice, labels). Neighbours share the label variable of a seam.
+
+    If a label can fit a different label, the seam has two variables and a table of fitting pairs.
+    """
     labels: dict[Cell, dict[int, IntVar]] = defaultdict(dict)  # by cell, and then by side
-    is_exact = _labels_meet_their_equals(model)
+    is_exact = _only_equal_labels_fit(model)
     for seam in model.seams:
         (cell, side), (other, facing) = seam.ends
         here = _new_label(model, cell, side)
@@ -46,8 +52,8 @@ def match_by_tables(model: Cells) -> None:
 
 
 def match_by_elements(model: Cells) -> None:
-    """Each side's label is an element of an array, indexed by the cell's choice; seams equate."""
-    is_exact = _labels_meet_their_equals(model)
+    """Define each side's label as `labels[choice]`, and make the two labels of each seam fit."""
+    is_exact = _only_equal_labels_fit(model)
     for seam in model.seams:
         (cell, side), (other, facing) = seam.ends
         here = model.side(*cell, SIDE_NAMES[side])
@@ -60,13 +66,13 @@ def match_by_elements(model: Cells) -> None:
             model.cp.add_allowed_assignments([here, there], _label_pairs(model, seam))
 
 
-def _labels_meet_their_equals(model: Cells) -> bool:
-    """Under a tolerance or `halves` they do not, and a seam then needs a table of pairs."""
+def _only_equal_labels_fit(model: Cells) -> bool:
+    """Whether each label fits only itself. A tolerance or the `halves` rule can make this false."""
     return all(others == {label} for label, others in model.partners.items())
 
 
 def _labels(model: Cells, cell: Cell, side: int) -> set[Label]:
-    """The labels that a cell can show on a seam: those with an edge in the graph."""
+    """The labels that a cell can show on a side, less those that have no edge in the graph."""
     return {look.sides[side] for look in model.candidates[cell]} & model.partners.keys()
 
 

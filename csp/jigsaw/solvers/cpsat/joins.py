@@ -1,7 +1,7 @@
 """The jigsaw as a CP-SAT model on the edges of its adjacency graph.
 
 Each tile has a row, a column and a pose. Each edge of the graph, a pair of sides that fit, has a
-Boolean that says whether they are joined. Those variables are in `placements.py`.
+Boolean that says whether the two sides are joined. `placements.py` defines these variables.
 """
 
 from ortools.sat.python.cp_model import LinearExpr
@@ -22,9 +22,9 @@ def joined_tiles_meet(model: Placements) -> None:
     """A joined tile lies one step away, and is posed to face the join."""
     for edge, joined in model.joined.items():
         model.add_step(edge.tile, edge.side, edge.other, only_if=joined)
-        others = model.pose[edge.other]
+        other_poses = model.pose[edge.other]
         for pose, posed in model.pose[edge.tile].items():
-            facing = [others[each] for each in edge.facing(pose) if each in others]
+            facing = [other_poses[other] for other in edge.facing(pose) if other in other_poses]
             model.cp.add_bool_or([~joined, ~posed, *facing])
 
 
@@ -44,7 +44,7 @@ def every_seam_is_joined(model: Placements) -> None:
 def unjoined_sides_face_the_rim(model: Placements) -> None:
     """A side that is joined to nothing lies on the rim.
 
-    The others imply this. But where some edges must stay unjoined, it tells CP-SAT which.
+    This constraint is redundant, but it helps CP-SAT to find which edges must stay unjoined.
     """
     if not model.problem.match_seams or _all_edges_must_be_joined(model):
         return

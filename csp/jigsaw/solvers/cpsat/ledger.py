@@ -1,4 +1,7 @@
-"""Keep account of a model: what each variable is, and why each constraint is there."""
+"""Record what each variable of a model means, and why each constraint is there.
+
+`exports.py` prints these records, and `users.py` finds a user's constraints by them.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +11,9 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar
 
 
 class Family(NamedTuple):
-    """Variables of one sort."""
+    """Variables that share a naming template and a meaning."""
 
-    template: str  # of their names, such as "tile{}_row"; `{n}` is a running number
+    template: str  # such as "tile{}_row"; `{n}` numbers the family's variables from 1
     meaning: str
 
 
@@ -26,17 +29,18 @@ DEFINITIONS = Group("definitions", "definitions", "These give the variables thei
 
 
 class Ledger:
-    """Makes a model's variables, and notes which group each new constraint falls into.
+    """Creates a model's variables, and records the group of each constraint.
 
-    Constraints are added straight to the model. They belong to whichever group is open.
+    Callers add constraints directly to `cp`. A constraint belongs to the group that was open when
+    it was added.
     """
 
     def __init__(self) -> None:
         self.cp = CpModel()
-        self.families: dict[Family, list[int]] = {}  # the indexes of each one's variables
-        self._groups: dict[Group, list[int]] = {}  # and of each one's constraints
+        self.families: dict[Family, list[int]] = {}  # the indexes of each family's variables
+        self._groups: dict[Group, list[int]] = {}  # the indexes of each group's constraints
         self._open = DEFINITIONS
-        self._filed = 0  # how many constraints are in a group so far
+        self._filed = 0  # how many constraints have been recorded in `_groups`
 
     def new_bool(self, family: Family, *parts: object) -> IntVar:
         """A Boolean, whose name is the family's template with some `parts` filled in."""
@@ -63,7 +67,7 @@ class Ledger:
 
     @contextmanager
     def under(self, group: Group) -> Iterator[None]:
-        """Open a group for the length of a block."""
+        """Open a group for the duration of a `with` block."""
         before = self._open
         self.open(group)
         try:
@@ -74,5 +78,5 @@ class Ledger:
     @property
     def groups(self) -> dict[Group, list[int]]:
         """Every group that was ever opened, with the indexes of its constraints."""
-        self.open(self._open)  # which files the latest constraints
+        self.open(self._open)  # reopening records the constraints added since the last `open`
         return self._groups

@@ -1,6 +1,7 @@
-"""Logic and arithmetic in a CP-SAT model, each by a new variable that is defined exactly.
+"""Reified conditions and non-linear arithmetic for rules, in any CP-SAT model.
 
-No helper variable is left free, so none can multiply a count.
+Every auxiliary variable is fully determined by its operands. A free one would give one layout
+several solutions, and so inflate a count.
 """
 
 from functools import cached_property
@@ -33,14 +34,14 @@ NEVER = Family("never", "A condition that cannot hold.")
 
 
 def is_literal(value: object) -> bool:
-    """Whether it is a Boolean variable, or the negation of one."""
+    """Whether a value is a Boolean variable or a negated Boolean variable."""
     if isinstance(value, IntVar):
         return bool(value.is_boolean)
     return isinstance(value, NotBooleanVariable)
 
 
 def bounds_of(expression: Value) -> tuple[int, int]:
-    """The least and the most that a linear expression can be."""
+    """The lower and upper bounds of a linear expression, from its variables' domains."""
     if isinstance(expression, Integral):
         return int(expression), int(expression)
     flat = FlatIntExpr(expression)
@@ -64,7 +65,7 @@ class Logic(View):
         return self.ledger.cp
 
     def post(self, conditions: Conditions, *only_if: Value) -> None:
-        """Require some conditions, wherever all the literals `only_if` are true."""
+        """Post the conditions, with `only_if` as their enforcement literals."""
         for condition in flattened(conditions):
             if isinstance(condition, BoundedLinearExpression):
                 self.cp.add(condition).only_enforce_if(only_if)
@@ -74,7 +75,7 @@ class Logic(View):
     def variable(
         self, expression: Value, least: int, most: int, family: Family, *parts: object
     ) -> IntVar:
-        """An expression as one variable, which is all that some of CP-SAT's constraints take."""
+        """A new variable that equals the expression, for constraints that take only variables."""
         variable = self.ledger.new_int(Domain(least, most), family, *parts)
         self.cp.add(variable == expression)
         return variable
@@ -98,7 +99,7 @@ class Logic(View):
         return self.reified(condition, self.ledger.new_bool(COMPARISON))
 
     def reified(self, comparison: Value, holds: IntVar) -> IntVar:
-        """Make a new Boolean say whether a comparison holds."""
+        """Post `holds <=> comparison`, and return `holds`."""
         left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
         allowed = comparison.bounds
         self.cp.add_linear_expression_in_domain(left, allowed).only_enforce_if(holds)
@@ -106,7 +107,7 @@ class Logic(View):
         return holds
 
     def conjunction(self, literals: list[Value], every: IntVar) -> IntVar:
-        """Make a new Boolean say whether all of some literals are true."""
+        """Post `every <=> all the literals are true`, and return `every`."""
         self.cp.add_bool_and(literals).only_enforce_if(every)
         self.cp.add_bool_or([every, *(~literal for literal in literals)])
         return every
@@ -126,7 +127,7 @@ class Logic(View):
         self.cp.add_bool_and([~literal for literal in literals]).only_enforce_if(~some)
         return some
 
-    # Arithmetic that is not linear.
+    # Non-linear arithmetic. `least` and `most` are the bounds of the result.
 
     def maximum(self, values: list[Value], least: int, most: int) -> IntVar:
         greatest = self.ledger.new_int(Domain(least, most), MAXIMUM)
@@ -144,7 +145,10 @@ class Logic(View):
     def divided(
         self, dividend: Value, divisor: Value, least: int, most: int
     ) -> tuple[Value, Value]:
-        """CP-SAT's own division rounds towards zero, so this uses the definition instead."""
+        """Floor division and its remainder, from `quotient * divisor + remainder == dividend`.
+
+        CP-SAT's division constraint is of no use here, because it rounds towards zero.
+        """
         _, largest_divisor = bounds_of(divisor)
         quotient = self.ledger.new_int(Domain(least, most), QUOTIENT)
         remainder = self.ledger.new_int(Domain(0, largest_divisor - 1), REMAINDER)

@@ -1,4 +1,4 @@
-"""How names, sums, sets and comparisons are written. `algebra.py` makes constraints of them."""
+"""Format names, sums, sets and comparisons as text, for `algebra.py` to write constraints with."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,9 +12,9 @@ _WORDS = """
     all_different inverse circuit routes automaton dummy
     interval no_overlap no_overlap_2d cumulative task reservoir event
 """
-RESERVED = frozenset(_WORDS.split())
+RESERVED = frozenset(_WORDS.split())  # the notation's keywords; such a variable name is quoted
 
-# CP-SAT refuses a sum that could reach half of an int64's range, so a bound that far out is none.
+# CP-SAT refuses a sum that could reach half of an int64's range, so a bound this large is no bound.
 INFINITY = 2**62
 
 
@@ -55,9 +55,9 @@ class Span(NamedTuple):
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Quote each name that is no plain word, and add its index to one that is empty or shared.
+    """Quote each name that is not a plain word, and append `@index` if it is empty or shared.
 
-    So `x`, `a b`, `y`, `y` and no name become `x`, `'a b'`, `y@2`, `y@3` and `@4`.
+    So `x`, `a b`, `y`, `y` and an empty name become `x`, `'a b'`, `y@2`, `y@3` and `@4`.
     """
     uses = Counter(names)
     distinct = []
@@ -128,7 +128,7 @@ def factor_text(factor: Sum) -> str:
 
 
 def spans(bounds: Sequence[int]) -> list[Span]:
-    """A domain, from CP-SAT's flat list of each span's two ends."""
+    """A domain, from CP-SAT's flat list of bounds: [0, 2, 5, 5] is 0..2 and 5..5."""
     return [Span(bounds[at], bounds[at + 1]) for at in range(0, len(bounds), 2)]
 
 
@@ -146,7 +146,7 @@ def domain_text(domain: list[Span]) -> str:
 
 
 def membership(total: Sum, domain: list[Span]) -> str:
-    """Say that the sum lies in the domain, by a comparison if one can say it."""
+    """The text for "`total` is in `domain`", written as a comparison where that is possible."""
     if total.is_negative():
         total = total.times(-1)
         domain = [Span(-high, -low) for low, high in reversed(domain)]
@@ -193,7 +193,7 @@ def _outside(total: Sum, gaps: list[Span]) -> str:
 
 
 def _comparison(total: Sum, operator: str, bound: int) -> str:
-    """Move what is negative to the other side: `x - y <= -3` reads `x + 3 <= y`."""
+    """Move negative terms to the other side: `x - y <= -3` is written as `x + 3 <= y`."""
     left, right = total.added(), total.subtracted()
     constant = bound - total.constant
     if not right:

@@ -1,4 +1,8 @@
-"""CP-SAT's parameters: those that suit our models, and those under which it cannot be believed."""
+"""CP-SAT's parameters: our tuned defaults, the values that we must enforce, and a user's values.
+
+`runner.py` combines them. Some values make CP-SAT report false results, so they are overridden or
+refused.
+"""
 
 import difflib
 import re
@@ -19,13 +23,14 @@ TUNED: dict[str, object] = {
     "symmetry_level": 0,
     "use_sat_inprocessing": False,
     "max_presolve_iterations": 1,
-    # By default, either of these would swallow a small objective.
+    # With the default of either, CP-SAT would ignore very small differences in the objective.
     "absolute_gap_limit": 0,
     "mip_wanted_precision": 0,
 }
 # We handle Ctrl-C and the log ourselves.
 EMBEDDED = {"catch_sigint_signal": False, "log_to_stdout": False}
-# With other values CP-SAT loses solutions, and still reports that it has them all.
+# With other values for `UNFROZEN` or `ENUMERATING`, CP-SAT loses solutions but still reports that
+# its search was complete.
 UNFROZEN = {"fix_variables_to_their_hinted_value": False}
 ENUMERATING = UNFROZEN | {
     "enumerate_all_solutions": True,
@@ -34,8 +39,8 @@ ENUMERATING = UNFROZEN | {
     "num_workers": 1,
     "num_search_workers": 1,
 }
-# Parameters whose names start so can abort the process, write files, or report a half-made
-# solution or a false bound.
+# A parameter whose name has one of these prefixes can abort the process, write files, or report an
+# incomplete solution or a false bound.
 _REFUSED = (
     "debug_",
     "output_",
@@ -44,16 +49,20 @@ _REFUSED = (
     "mip_compute_true_objective_bound",
 )
 
-# Presolve loses solutions, and still reports success, with a factor of 2**26 or a coefficient
-# near 2**32. It makes new coefficients by multiplying, so both limits keep a margin of four.
+# Presolve loses solutions, and still reports success, with a factor of 2**26 or a coefficient near
+# 2**32. It also makes new coefficients by multiplying, so the product of a coefficient and a bound
+# is limited too. Both limits keep a margin of a factor of four.
 SAFE_NUMBER = 2**24
 SAFE_PRODUCT = 2**30
 _INFINITE = 2**62  # CP-SAT writes "no bound" as a number above this
 
 
 def is_safe_to_presolve(cp: CpModel) -> bool:
-    """The numbers are read from the model's text, which reaches every kind of constraint alike."""
-    if cp.proto.has_floating_point_objective():  # which CP-SAT scales up to large integers
+    """Whether the model's numbers are small enough for presolve to be trusted.
+
+    The numbers are read from the model's text format, which covers every kind of constraint.
+    """
+    if cp.proto.has_floating_point_objective():  # CP-SAT scales it up to large integers
         return False
     text = str(cp.proto)
     coefficient = _largest("coeffs", text)
@@ -62,13 +71,14 @@ def is_safe_to_presolve(cp: CpModel) -> bool:
 
 
 def _largest(field: str, text: str) -> int:
+    """The largest finite absolute value of a protobuf field in a model's text."""
     sizes = map(int, set(re.findall(rf"{field}: -?(\d+)", text)))
     return max((size for size in sizes if size < _INFINITE), default=1)
 
 
 def parsed(params: Mapping[str, object]) -> Any:
-    """A user's parameters as a protobuf message, checked against what we must prove."""
-    # OR-Tools itself does without these, and they are slow to import.
+    """A user's parameters as a protobuf message. Raises `InputError` for a bad or refused one."""
+    # These are imported late, because they are slow to import and OR-Tools does not load them.
     from google.protobuf import text_format
     from ortools.sat import sat_parameters_pb2
 
@@ -79,7 +89,7 @@ def parsed(params: Mapping[str, object]) -> Any:
             [nearest] = difflib.get_close_matches(str(name), list(known), n=1, cutoff=0)
             cause = f"CP-SAT has no parameter {excerpt(str(name))}; did you mean '{nearest}'?"
             raise InputError(cause)
-        value = str(getattr(given, "name", given))  # OR-Tools' enum values go by their names
+        value = str(getattr(given, "name", given))  # an OR-Tools enum value is written as its name
         is_text = known[name].type == known[name].TYPE_STRING
         needs_quotes = is_text and not value.startswith(("'", '"', "["))
         try:

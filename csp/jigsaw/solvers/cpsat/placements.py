@@ -31,7 +31,7 @@ FIRST = Family("first_is_tile{}_{}", "The top left cell has that tile in that po
 class Placements(Formulation):
     """A row, a column and a pose for each tile, and a Boolean for each edge of the graph."""
 
-    # Spelling out all-different would rebuild the cell model.
+    # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
     parameters: ClassVar = {"max_alldiff_domain_size": 1}
 
     def __init__(
@@ -43,23 +43,30 @@ class Placements(Formulation):
         candidates: Callable[[], Candidates],
         watch: Watch,
     ) -> None:
-        """`looks` and `pins` are by tile. `candidates` is called if a rule asks about a cell."""
+        """Make the variables.
+
+        `looks` has the looks that each tile may take, and `pins` has the cell of each tile that is
+        fixed. `candidates` computes each cell's looks, and is called only if a rule asks about a
+        cell.
+        """
         super().__init__(problem, watch)
         self._candidates = candidates
         self._looks = looks
         # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
         self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
 
-        self.pose: dict[int, dict[Pose, IntVar]] = {}
-        self.place: dict[int, IntVar] = {}
+        # These five dicts are keyed by the tile's id.
+        self.pose: dict[int, dict[Pose, IntVar]] = {}  # a Boolean for each distinct look's pose
+        self.place: dict[int, IntVar] = {}  # the number of the tile's cell: `cols * row + col`
         self._row: dict[int, IntVar] = {}
         self._col: dict[int, IntVar] = {}
-        self._used: dict[int, IntVar] = {}  # only where there are spares
+        self._used: dict[int, IntVar] = {}  # empty unless there are spares
         for tile in watch.ticking(looks):
             self._add_tile(tile, pins.get(tile))
 
         self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in edges}
-        self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)  # by tile and side
+        # For a tile and one of its sides, the Booleans of all the edges at that side.
+        self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
         for edge, joined in self.joined.items():
             for tile, side in edge.ends:
                 self.joins_at[tile, side].append(joined)
@@ -79,9 +86,12 @@ class Placements(Formulation):
         row = self._row[tile] = ledger.new_int(Domain(top, bottom), ROW, tile)
         col = self._col[tile] = ledger.new_int(Domain(left, right), COL, tile)
 
-        # As a spare, each tile has a place of its own off the board: -1, -2 and so on.
-        shelf = -len(self._row) if problem.has_spares else 0
-        place = self.place[tile] = ledger.new_int(Domain(shelf, self.board.area - 1), PLACE, tile)
+        # Spares must satisfy all-different too, so each tile has a distinct place to take as a
+        # spare: -1 for the first tile, -2 for the second, and so on.
+        spare_place = -len(self._row) if problem.has_spares else 0
+        place = self.place[tile] = ledger.new_int(
+            Domain(spare_place, self.board.area - 1), PLACE, tile
+        )
         in_its_cell = self.cp.add(place == self.cols * row + col)
         if not problem.has_spares:
             self.cp.add_exactly_one(self.pose[tile].values())
@@ -90,37 +100,40 @@ class Placements(Formulation):
         self.cp.add_exactly_one([~used, *self.pose[tile].values()])
         in_its_cell.only_enforce_if(used)
         self.post([row >= 0, col >= 0], used)
-        self.post([row == -1, col == -1, place == shelf], ~used)
+        self.post([row == -1, col == -1, place == spare_place], ~used)
 
     # For the constraints.
 
     def add_step(self, tile: int, side: int, other: int, only_if: IntVar) -> None:
-        """The other tile lies one cell from this one, the way that its pose turns this side."""
+        """If `only_if` is true, `other` lies in the cell that this `side` of `tile` faces.
+
+        `side` is numbered on the tile as given, so its direction depends on the tile's pose.
+        """
         steps = [STEPS[pose.moves(side)] for pose in self.pose[tile]]
         downs = [down for down, _ in steps]
         rights = [right for _, right in steps]
-        self._add_move(self._row, downs, self.rows, tile, other).only_enforce_if(only_if)
-        self._add_move(self._col, rights, self.cols, tile, other).only_enforce_if(only_if)
+        self._add_axis_step(self._row, downs, self.rows, tile, other).only_enforce_if(only_if)
+        self._add_axis_step(self._col, rights, self.cols, tile, other).only_enforce_if(only_if)
 
-    def _add_move(
+    def _add_axis_step(
         self, axis: dict[int, IntVar], steps: list[int], length: int, tile: int, other: int
     ) -> Value:
-        """Along one axis: where the tile is, plus the step of its pose, is where the other is."""
+        """Post `axis[tile] + step == axis[other]`, where `steps` has the step for each pose."""
         variables = [axis[tile], *self.pose[tile].values(), axis[other]]
-        shortfall = LinearExpr.weighted_sum(variables, [1, *steps, -1])
-        return self.cp.add_linear_expression_in_domain(shortfall, self._no_distance[length])
+        difference = LinearExpr.weighted_sum(variables, [1, *steps, -1])
+        return self.cp.add_linear_expression_in_domain(difference, self._zero_offsets[length])
 
     @cached_property
-    def _no_distance(self) -> dict[int, Domain]:
-        """By the length of an axis."""
+    def _zero_offsets(self) -> dict[int, Domain]:
+        """For the length of each axis, `_laps` as a domain."""
         return {length: Domain.from_values(self._laps(length)) for length in self.board}
 
     def _laps(self, length: int) -> list[int]:
-        """The distances that are as good as none. On a torus, a whole lap is one of them."""
+        """The offsets along an axis that lead to the same cell: 0, and on a torus a whole lap."""
         return [-length, 0, length] if self.context.wrap else [0]
 
     def on_rim(self, tile: int) -> list[Value]:
-        """For north, east, south and west, a literal: no other tile lies that way."""
+        """For north, east, south and west, a literal that is true if no other tile lies there."""
         if not self.context.wrap:
             return self._at_ends(tile)
         is_one_row = self.literal(self.rows == 1)
@@ -128,7 +141,7 @@ class Placements(Formulation):
         return [is_one_row, is_one_col, is_one_row, is_one_col]
 
     def _at_ends(self, tile: int) -> list[Value]:
-        """For north, east, south and west, a literal: the tile is at that end of the grid."""
+        """For north, east, south and west, a literal: the tile is on that border of the board."""
         return [
             self._in_row(tile, 0),
             self._in_col(tile, self.cols - 1),
@@ -137,7 +150,10 @@ class Placements(Formulation):
         ]
 
     def branch_on_the_first_cell(self) -> None:
-        """Among spares nothing is forced until one tile is down, and then nearly everything is."""
+        """Branch first on the top left cell's tile and pose.
+
+        With spares, nothing propagates until one tile is placed, and then nearly everything does.
+        """
         firsts = []
         for tile, poses in self.watch.ticking(self.pose.items()):
             for pose, posed in poses.items():
@@ -149,7 +165,7 @@ class Placements(Formulation):
     # For rules about tiles; `View` says what each means.
 
     def row(self, tile: int) -> IntVar:
-        self.looks_of(tile)  # which refuses an unknown tile
+        self.looks_of(tile)  # raises for an unknown tile
         return self._row[tile]
 
     def col(self, tile: int) -> IntVar:
@@ -166,7 +182,7 @@ class Placements(Formulation):
 
     @once
     def at(self, tile: int, row: int, col: int) -> IntVar:
-        self.cell(row, col)  # which refuses a cell off the board
+        self.cell(row, col)  # raises for a cell off the board
         both = [self._in_row(tile, row), self._in_col(tile, col)]
         return self.conjunction(both, self.ledger.new_bool(AT, tile, row, col))
 
@@ -194,19 +210,20 @@ class Placements(Formulation):
         )
 
     def how_many(self, test: LookTest) -> Value:
+        # A cell's `Rim` says which of its four sides are on the rim. A board has few distinct ones.
         rims = sorted({self.board.rim(cell) for cell in self.board.cells()})
         passes = []
         for tile, looks in self.watch.ticking(self._looks.items()):
-            passing = {rim: [look for look in looks if test(look, rim)] for rim in rims}
-            anywhere = passing[rims[0]]
-            if all(some == anywhere for some in passing.values()):  # so its place is no matter
-                passes.append(self.looks_like(tile, anywhere))
+            passing_by_rim = {rim: [look for look in looks if test(look, rim)] for rim in rims}
+            at_first_rim = passing_by_rim[rims[0]]
+            is_same_everywhere = all(passing == at_first_rim for passing in passing_by_rim.values())
+            if is_same_everywhere:
+                passes.append(self.looks_like(tile, at_first_rim))
                 continue
-            for rim, some in passing.items():
-                if some:
-                    passes.append(
-                        self.all_of(self.looks_like(tile, some), self._has_rim(tile, rim))
-                    )
+            for rim, passing in passing_by_rim.items():
+                if passing:
+                    has_passing_look = self.looks_like(tile, passing)
+                    passes.append(self.all_of(has_passing_look, self._has_rim(tile, rim)))
         return LinearExpr.sum(passes)
 
     def _has_rim(self, tile: int, rim: Rim) -> list[Value]:
@@ -216,7 +233,8 @@ class Placements(Formulation):
             for at_end, is_on_rim in zip(self._at_ends(tile), rim, strict=True)
         ]
 
-    # For rules about cells. These borrow the cell model's variables, for just the cells asked of.
+    # For rules about cells. These use the cell model's variables, which are created and channelled
+    # to the tiles' variables only for the cells that a rule asks about.
 
     def tile(self, row: int, col: int) -> Value:
         return self._tied([self.cell(row, col)]).tile(row, col)
@@ -232,6 +250,7 @@ class Placements(Formulation):
         return self._tied(list(self.board.cells())).monsters()
 
     def _tied(self, cells: Collection[Cell]) -> Cells:
+        """The cell model, with these cells channelled to the tiles' variables."""
         self._cells.watch = self.watch
         for cell in cells:
             self._tie(cell)
@@ -239,11 +258,13 @@ class Placements(Formulation):
 
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(self.problem, self._candidates(), {}, self.watch, ledger=self.ledger)
+        return Cells(
+            self.problem, self._candidates(), partners={}, watch=self.watch, ledger=self.ledger
+        )
 
     @once
     def _tie(self, cell: Cell) -> None:
-        """If the cell holds a look, then that tile lies there in that pose."""
+        """Channel one cell: if it holds a look, that look's tile lies there in that look's pose."""
         for look, is_held in self._cells.literals(cell).items():
             posed = self.pose[look.tile].get(look.poses[0], False)
             self.post([self.at(look.tile, *cell), posed], is_held)
@@ -275,12 +296,13 @@ class Placements(Formulation):
             yield posed, int(pose == look.poses[0])
 
     def open_choices(self) -> int:
-        """The edges to spare, and one more choice: where the first tile goes."""
+        """The number of edges beyond one for each seam, plus 1 for where the first tile goes."""
         return len(self.joined) - self.seam_count + 1
 
     def is_rigid(self) -> bool:
-        """With no edge to spare, all are joined, and each fixes one tile from the other."""
+        """With one edge for each seam, all edges are joined, and one tile then fixes the rest."""
         if self.problem.has_spares or self.context.wrap or not self.problem.match_seams:
             return False
+        # An "either" edge fits with or without flipping one tile, so it leaves a choice.
         has_two_ways = any(edge.way == "either" for edge in self.joined)
         return len(self.joined) == self.seam_count and not has_two_ways

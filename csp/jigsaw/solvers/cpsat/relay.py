@@ -1,6 +1,6 @@
-"""Run CP-SAT on a thread of its own, and carry its news back to the caller's thread.
+"""Run CP-SAT in a background thread, and pass its messages to `runner.py` through a queue.
 
-CP-SAT's own signal handler is off. So Ctrl-C stays an ordinary KeyboardInterrupt in the caller's
+CP-SAT's signal handler is off. So Ctrl-C stays an ordinary KeyboardInterrupt in the caller's
 thread, during a solve and after it.
 """
 
@@ -14,20 +14,20 @@ from ortools.sat.python import cp_model
 
 from csp.base.watch import Watch
 
-POLL_SECONDS = 0.05
-GRACE_SECONDS = 1.0  # for CP-SAT to notice that it was stopped
-MOST_WAITING = 32  # pieces of news, after which CP-SAT waits for the caller
+POLL_SECONDS = 0.05  # how often a waiting thread checks the deadline or the stop flag
+GRACE_SECONDS = 1.0  # how long `stop` waits for CP-SAT's thread to end
+MOST_WAITING = 32  # messages in the queue; when it is full, CP-SAT waits for the caller
 
 
 class Solution(NamedTuple):
     """One solution of a model."""
 
-    values: list[int]  # of every variable, by its index
-    bound: float | None = None  # on the objective
+    values: list[int]  # the value of every variable, by its index
+    bound: float | None = None  # CP-SAT's best bound on the objective
 
 
 class Relay(cp_model.CpSolverSolutionCallback):
-    """The news is a `Solution`, a line of the log, or at last the status of the solve."""
+    """Runs one solve. A message is a `Solution`, a log line, or finally the solve's status."""
 
     def __init__(self, solver: cp_model.CpSolver, cp: cp_model.CpModel, has_log: bool) -> None:
         super().__init__()
@@ -48,20 +48,20 @@ class Relay(cp_model.CpSolverSolutionCallback):
     def start(self) -> None:
         self._thread.start()
 
-    def next_news(self, watch: Watch) -> object:
+    def next_message(self, watch: Watch) -> object:
         while True:
             watch.tick()
             with suppress(Empty):
-                news = self._queue.get(timeout=POLL_SECONDS)
-                if isinstance(news, Exception):
-                    raise news
-                return news
+                message = self._queue.get(timeout=POLL_SECONDS)
+                if isinstance(message, Exception):
+                    raise message
+                return message
 
     def stop(self) -> None:
         self._is_stopped = True
         give_up = monotonic() + GRACE_SECONDS
         while self._thread.is_alive() and monotonic() < give_up:
-            self._solver.stop_search()  # again and again: one sent before the solve starts is lost
+            self._solver.stop_search()  # repeated, since a call before the solve starts is lost
             self._thread.join(POLL_SECONDS)
 
     # In CP-SAT's thread.
@@ -85,8 +85,8 @@ class Relay(cp_model.CpSolverSolutionCallback):
             bound = float(round(bound))  # CP-SAT's own scaling leaves noise in the last digits
         self._post(Solution(self._values, bound))
 
-    def _post(self, news: object) -> None:
+    def _post(self, message: object) -> None:
         while not self._is_stopped:
             with suppress(Full):
-                self._queue.put(news, timeout=POLL_SECONDS)
+                self._queue.put(message, timeout=POLL_SECONDS)
                 return

@@ -1,4 +1,8 @@
-"""Run CP-SAT with the right parameters, and believe its status only where that is a proof."""
+"""Run CP-SAT with layered parameters, and raise `StuckError` unless the solve ends in a proof.
+
+Every solve goes through a `Runner`. The parameter sets are in `parameters.py`, and `relay.py` runs
+the solver's thread.
+"""
 
 import re
 from collections.abc import Callable, Generator, Mapping
@@ -16,18 +20,18 @@ Log = Callable[[str], None]
 
 
 class Runner(NamedTuple):
-    """How CP-SAT is to run. The user's parameters override `defaults`, but not `overrides`."""
+    """CP-SAT's parameters in three layers: `overrides` beat `users`, which beat `defaults`."""
 
     defaults: Mapping[str, object]
-    users: Any = None  # a protobuf `SatParameters`
+    users: Any = None  # the user's parameters, as a protobuf `SatParameters`
     overrides: Mapping[str, object] = {}
-    log: Log | None = None
+    log: Log | None = None  # receives each line of CP-SAT's log
 
     @classmethod
     def tuned(
         cls, params: Mapping[str, object] | None = None, log: Log | None = None, **more: object
     ) -> "Runner":
-        """A runner with our usual parameters and some `more`, under a user's `params`."""
+        """A runner whose defaults are `TUNED` plus `more`. `params` are the user's parameters."""
         return cls(TUNED | more, parsed(params) if params else None, log=log)
 
     def quiet(self) -> "Runner":
@@ -40,7 +44,10 @@ class Runner(NamedTuple):
         return self._replace(overrides={**self.overrides, **overrides})
 
     def overruling(self, overrides: Mapping[str, object], when: str, watch: Watch) -> "Runner":
-        """Like `with_overrides`, and a user who asked for other values is told."""
+        """Like `with_overrides`, but warn if that overrides a user's value.
+
+        `when` goes into the warning, as in "... is refused in a count".
+        """
         if self.users is not None:
             for field, value in self.users.ListFields():
                 if field.name in overrides and value != overrides[field.name]:
@@ -48,7 +55,11 @@ class Runner(NamedTuple):
         return self.with_overrides(**overrides)
 
     def solutions(self, cp: cp_model.CpModel, watch: Watch) -> Generator[Solution]:
-        """A solution comes again with each better bound. To end is to have finished the search."""
+        """Yield each solution, and yield the latest one again whenever the bound improves.
+
+        The generator ends normally only if CP-SAT has completed its search. If CP-SAT stops at a
+        limit, `StuckError` is raised.
+        """
         watch.tick()
         solver = self.overruling(EMBEDDED, "here", watch).configured(cp)
         if solver.parameters.cp_model_presolve and not is_safe_to_presolve(cp):
@@ -59,13 +70,14 @@ class Runner(NamedTuple):
         try:
             relay.start()
             while True:
-                news = relay.next_news(watch)
-                if isinstance(news, Solution):
-                    yield news
-                elif isinstance(news, str) and self.log:
-                    self.log(news)  # here, since an error on CP-SAT's thread would end the process
+                message = relay.next_message(watch)
+                if isinstance(message, Solution):
+                    yield message
+                elif isinstance(message, str) and self.log:
+                    # Log in this thread: an exception in CP-SAT's thread would end the process.
+                    self.log(message)
                 else:
-                    status = news
+                    status = message
                     break
         finally:
             relay.stop()
@@ -74,9 +86,9 @@ class Runner(NamedTuple):
 
         if status == cp_model.MODEL_INVALID:
             raise _rejection(solver.solution_info())
-        if doubt := _doubt(solver, cp, status):
+        if reason := _why_unproved(solver, cp, status):
             watch.tick()
-            raise StuckError(doubt)
+            raise StuckError(reason)
 
     def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
         """A solution of a model, or None if it is proved to have none."""
@@ -86,7 +98,7 @@ class Runner(NamedTuple):
     def configured(self, cp: cp_model.CpModel) -> cp_model.CpSolver:
         """A solver with all the parameters set."""
         solver = cp_model.CpSolver()
-        if len(cp.proto.search_strategy) > 0:  # or CP-SAT would take the order as a mere hint
+        if len(cp.proto.search_strategy) > 0:  # by default CP-SAT may ignore a decision strategy
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
         for name, value in self.defaults.items():
             setattr(solver.parameters, name, value)
@@ -96,21 +108,22 @@ class Runner(NamedTuple):
             setattr(solver.parameters, name, value)
         if self.log:
             solver.parameters.log_search_progress = True
-        if solver.parameters.num_search_workers:  # the old name; CP-SAT refuses both at once
+        # `num_search_workers` is the old name of `num_workers`, and CP-SAT refuses both at once.
+        if solver.parameters.num_search_workers:
             solver.parameters.num_workers = 0
         return solver
 
 
 def _rejection(complaint: str) -> InputError:
-    """CP-SAT's complaint, without the dump of protobuf that follows it."""
+    """The error for an invalid model: CP-SAT's message, without the protobuf dump that follows."""
     if re.search(r"overflow|int64|too large", complaint):
         return LimitError("the model's numbers are too large for CP-SAT's 64-bit integers")
     words = re.split(r"\s*(?:\w+ \{|\w+: [-\d\"\[]|\n)", complaint)[0]
     return InputError(f"CP-SAT rejects the model: {words.rstrip(': ')}")
 
 
-def _doubt(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
-    """Why a solve that has ended is no proof, whatever its status says."""
+def _why_unproved(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
+    """The reason why a finished solve is not a proof, or None if it is a proof."""
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         return "CP-SAT stopped at a limit in its parameters"
     parameters = solver.parameters
@@ -128,6 +141,7 @@ def _doubt(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> s
 
 
 def _record(solver: cp_model.CpSolver, watch: Watch) -> None:
+    """Add the solve's branches and conflicts to the figures for `--stats`."""
     counters = watch.figures.setdefault("search", {})
     counters["branches"] = counters.get("branches", 0) + solver.num_branches
     counters["conflicts"] = counters.get("conflicts", 0) + solver.num_conflicts

@@ -28,13 +28,15 @@ from csp.jigsaw.solvers.interface import (
     has_another_by_swapping,
 )
 
-# A second layout is looked for only where that adds a fraction of a second.
-SECOND_LOOK_CHOICES = 3_000
-SECOND_LOOK_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that every run says the same
-REPEATS = 50  # of layouts already seen, before enumeration starts afresh without them
+# The search for a second layout runs only on a model with at most this many open choices, where it
+# adds a fraction of a second.
+UNIQUENESS_CHOICES = 3_000
+UNIQUENESS_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that the result is reproducible
+# An enumeration restarts once repeated layouts outnumber distinct layouts by more than this.
+REPEATS = 50
 SEEDS = 2**31  # CP-SAT's seed is a 32-bit integer
 
-Work = Callable[[Formulation, Problem, Runner, Watch], Answers]
+Work = Callable[[Formulation, Problem, Runner, Watch], Answers]  # `_solve` or `_enumerate`
 
 
 class CpSat:
@@ -63,7 +65,11 @@ class CpSat:
         return self._run(self._enumerate, runner, problem, watch, first_turn)
 
     def model(self, problem: Problem, watch: Watch) -> Formulation:
-        """Own constraints run once, so their model is kept, whatever rules a later problem has."""
+        """Build the problem's model, or reuse the model that has the user's own constraints.
+
+        Own constraints may run only once, so their model is reused even if the rules have changed.
+        `Formulation.under` then switches the right rules on.
+        """
         own = problem.own_constraints
         model: Formulation | None = None
         if own:
@@ -79,12 +85,13 @@ class CpSat:
     def _run(
         self, work: Work, runner: Runner, problem: Problem, watch: Watch, first_turn: float | None
     ) -> Turns:
-        """Do some work on the model. In turns, it starts afresh each time with more effort."""
+        """Run `work` on the model. In a portfolio, each turn restarts it with more effort."""
         model = self.model(problem, watch)
-        # Presolve could set aside the solution to which a user steers.
+        # Presolve could remove the solution that a user's hint or decision strategy aims at.
         presolve = self.strategy.presolve and not model.is_steered
         runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
-        if self.seed != model.seed:  # a `csp.Model` was built before this seed was given
+        if self.seed != model.seed:
+            # A `csp.Model` was built before this seed was given, so CP-SAT must do the shuffling.
             runner = runner.with_defaults(preferred_variable_order=IN_RANDOM_ORDER)
         if first_turn is None:
             yield from work(model, problem, runner, watch)
@@ -122,10 +129,11 @@ class CpSat:
     def _enumerate(
         self, model: Formulation, problem: Problem, runner: Runner, watch: Watch
     ) -> Answers:
-        """Give the layout of every solution.
+        """Yield the layout of every solution.
 
-        If some variables are free, one layout has many solutions. When most are such repeats, the
-        enumeration starts again with the layouts that it has seen forbidden.
+        If a user's changes leave some variables free, one layout has many solutions. Once most
+        solutions repeat a layout, the enumeration restarts with all the layouts seen so far
+        forbidden.
         """
         watch.enter("solve")
         may_repeat = bool(problem.left_out) or not problem.is_stated_by_rules
@@ -151,20 +159,20 @@ class CpSat:
 def _is_unique(
     model: Formulation, problem: Problem, layout: Layout, runner: Runner, watch: Watch
 ) -> bool | None:
-    """Whether the layout and its images are the only ones, if a brief second look can tell."""
+    """Whether every layout is an image of this layout, or None if a brief solve cannot tell."""
     if has_another_by_swapping(problem, layout):
         return False
     if model.is_rigid():
         return True
-    if model.open_choices() > SECOND_LOOK_CHOICES:
+    if model.open_choices() > UNIQUENESS_CHOICES:
         return None
     images = [image(problem.puzzle, layout, pose) for pose in problem.board.symmetries]
-    brief = runner.quiet().with_overrides(max_deterministic_time=SECOND_LOOK_EFFORT)
+    brief = runner.quiet().with_overrides(max_deterministic_time=UNIQUENESS_EFFORT)
     try:
         other = brief.first(_forbidding(images, model, problem), watch)
         if other is None:
             return True
-        layout_in(other, model, problem)  # which raises if it is none
+        layout_in(other, model, problem)  # raises if the solution is not a valid layout
     except StuckError:
         return None
     except FalseSolutionError:

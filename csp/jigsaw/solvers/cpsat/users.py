@@ -1,4 +1,8 @@
-"""What a user has added to a model, kept so that an explanation can take it out again."""
+"""Track the constraints and preferences that a user adds to a model.
+
+To explain a conflict, a job *lifts* some of the user's constraints: it disables them in a copy of
+the model, and solves that copy.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -12,7 +16,7 @@ SWITCH = Family("own: {}", "Your constraint of that name is in force.")
 
 
 class Preference(NamedTuple):
-    """A wish that was given to `Model.prefer`."""
+    """A soft constraint that was given to `Model.prefer`."""
 
     name: str
     weight: int
@@ -20,7 +24,11 @@ class Preference(NamedTuple):
 
 
 class UserConstraints:
-    """A named constraint stands behind a switch. The others are one group, known by a `title`."""
+    """A user's additions to one model.
+
+    Each named constraint is enforced by a Boolean, its *switch*. All the unnamed constraints form
+    one group, which `title` names and which can only be lifted as a whole.
+    """
 
     def __init__(self, ledger: Ledger, title: str) -> None:
         self.preferences: list[Preference] = []
@@ -29,7 +37,7 @@ class UserConstraints:
         self._unnamed = Group("own", title, "You added these to the model yourself.")
 
     def hand_over(self) -> None:
-        """From now on, what is added straight to the model is the user's."""
+        """From now on, count each constraint that is added directly to the model as the user's."""
         self._ledger.open(self._unnamed)
 
     def switch(self, name: str) -> IntVar:
@@ -39,7 +47,7 @@ class UserConstraints:
         return self._switches[name]
 
     def names(self) -> list[str]:
-        """The names that a conflict may list."""
+        """The names of the constraints that can be lifted, and so can be listed in a conflict."""
         names = list(self._switches)
         if self._ledger.groups.get(self._unnamed):
             names.append(self._unnamed.name)
@@ -51,14 +59,15 @@ class UserConstraints:
             if name in names:
                 fix(copy, switch.index, 0)
         if self._unnamed.name in names:
-            # They are overwritten and not removed, since an interval is known by its index.
+            # Overwrite each with an empty constraint. Removing it would shift the indexes by which
+            # other constraints refer to intervals.
             nothing = copy.proto.constraints.add()
             for index in self._ledger.groups.get(self._unnamed, ()):
                 copy.proto.constraints[index].copy_from(nothing)
 
 
 def fix(cp: CpModel, index: int, value: int) -> None:
-    """Leave the variable at some index just one value."""
+    """Set the domain of the variable at `index` to the single `value`."""
     domain = cp.proto.variables[index].domain
     domain.clear()
     domain.extend([value, value])

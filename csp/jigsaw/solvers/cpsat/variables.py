@@ -1,7 +1,8 @@
 """The cell model's variables: each cell holds one of its candidates.
 
-That choice has two forms, a Boolean for each candidate and one integer. Either is made on first
-use, and they are tied together if both are. Everything that a rule can ask is defined from them.
+A cell's choice has two representations: a Boolean for each candidate (`literals`), and one integer
+(`choice`). Each is created on first use, and the two are channelled if both exist. Everything that
+a rule can ask is defined from them.
 """
 
 from collections import defaultdict
@@ -26,7 +27,7 @@ from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 from csp.jigsaw.solvers.cpsat.ledger import DEFINITIONS, Family, Ledger
 
-# In the name of a cell's variable, the first two blanks are its row and its column.
+# A name that starts with "r{}c{}" is filled in with a cell's row and column, as in "r0c4_choice".
 CANDIDATE = Family("r{}c{}_{}", "The cell holds that tile in that pose.")
 CHOICE = Family("r{}c{}_choice", "Which of its candidates the cell holds, counted from 0.")
 TILE = Family("r{}c{}_tile", "The id of the tile in the cell.")
@@ -51,7 +52,11 @@ class Cells(Formulation):
         twins: Twins | None = None,
         ledger: Ledger | None = None,
     ) -> None:
-        """Given `twins`, the first tile of each kind stands for all, until a layout is decoded."""
+        """Set up the model, with no variables yet.
+
+        `partners` has the labels that each label may meet across a seam. If `twins` is given, the
+        first tile of each kind stands for the whole kind, until `contents` hands out the real ids.
+        """
         super().__init__(problem, watch, ledger)
         self.twins = twins or Twins(problem.puzzle, ())
         if self.twins.kinds:
@@ -78,7 +83,7 @@ class Cells(Formulation):
             }
             with self.ledger.under(DEFINITIONS):
                 self.cp.add_exactly_one(self._literals[cell].values())
-                self._tie_both_forms(cell)
+                self._channel(cell)
         return self._literals[cell]
 
     def choice(self, cell: Cell) -> IntVar:
@@ -88,10 +93,10 @@ class Cells(Formulation):
             with self.ledger.under(DEFINITIONS):
                 if not self.candidates[cell]:
                     self.post(False)
-                self._tie_both_forms(cell)
+                self._channel(cell)
         return self._choices[cell]
 
-    def _tie_both_forms(self, cell: Cell) -> None:
+    def _channel(self, cell: Cell) -> None:
         if cell in self._literals and cell in self._choices:
             self.cp.add_map_domain(self._choices[cell], list(self._literals[cell].values()))
 
@@ -99,13 +104,13 @@ class Cells(Formulation):
         return cell in self._literals
 
     def new(self, values: Collection[int], family: Family, *parts: object) -> IntVar:
-        """A variable over some values. The caller must tie it to the rest."""
+        """A new variable with these values as its domain. The caller must constrain it."""
         self.watch.tick()
-        # CP-SAT refuses an empty domain. Whoever has no values has a constraint that fails, too.
+        # CP-SAT refuses an empty domain, so use {0}. The caller's constraints are then infeasible.
         return self.ledger.new_int(Domain.from_values(list(values) or [0]), family, *parts)
 
     def value(self, cell: Cell, of: Callable[[Look], int], family: Family, *parts: str) -> IntVar:
-        """A variable that equals `of` the look in a cell."""
+        """A variable that equals `of(look)`, where `look` is the look that the cell holds."""
         values = tuple(of(look) for look in self.candidates[cell])
         return self._value(cell, values, family, parts)
 
@@ -142,12 +147,12 @@ class Cells(Formulation):
 
     @once
     def _holds(self, cell: Cell, looks: tuple[Look, ...]) -> IntVar:
-        """The same as `shows`, for sets of candidates that are asked about again and again."""
+        """A memoized `shows`, for sets of candidates that are asked about repeatedly."""
         return self.shows(cell, looks)
 
     def homes(self, tile: int) -> dict[Cell, list[Look]]:
         """The cells that a tile can lie in, with its looks in each."""
-        self.looks_of(tile)  # which refuses an unknown tile
+        self.looks_of(tile)  # raises for an unknown tile
         return self._homes[tile]
 
     @cached_property
@@ -159,7 +164,7 @@ class Cells(Formulation):
         return homes
 
     def code(self, label: Label) -> int:
-        """The value that `side` gives a label."""
+        """The integer that stands for a label in the model, as in the variables of `side`."""
         return self.puzzle.code(label)
 
     # For rules; `View` says what each means.
@@ -185,7 +190,7 @@ class Cells(Formulation):
 
     @once
     def row(self, tile: int) -> IntVar:
-        # Counted from 1, the sum is 0 for a spare, whose row is to be -1.
+        # A spare is in no cell, so its sum is 0. Counting rows from 1 then gives it row -1.
         from_one = sum((row + 1) * self.at(tile, row, col) for row, col in self.homes(tile))
         return self.variable(from_one - 1, -1, self.rows - 1, ROW, tile)
 
@@ -230,8 +235,8 @@ class Cells(Formulation):
     @once
     def monsters(self) -> IntVar:
         most = self.picture_size().area
-        counts = []  # for each orientation of the monster
-        terms = 0
+        counts = []  # the number of sightings, for each orientation of the monster
+        terms = 0  # the size of the encoding so far
         for sightings in open_sightings(
             self.puzzle, self.board, self.candidates, self.context.monster, self.watch
         ):
@@ -243,7 +248,7 @@ class Cells(Formulation):
         return monsters
 
     def _is_seen(self, needs: Sequence[tuple[Cell, tuple[Look, ...]]]) -> Value:
-        """1 if each of some cells holds one of the looks that a monster needs there."""
+        """1 if each cell in `needs` holds one of the looks that a monster needs in that cell."""
         literals = [self._holds(cell, looks) for cell, looks in needs]
         if not literals:  # the monster is there whatever is chosen
             return 1
