@@ -1,1 +1,1 @@
-"""The solvers. Each takes a `Problem` and gives layouts, as its `Strategy` says."""
+"""The solvers. Each takes a `Problem` and yields layouts. Start with `interface.py`."""

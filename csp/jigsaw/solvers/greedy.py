@@ -1,7 +1,8 @@
-"""The reference solver: start from a corner, lay row by row, and never take a tile back.
+"""The reference solver: start from a corner, lay row by row, and never backtrack.
 
-It follows the puzzle's text. Tiles are turned and flipped until their edges line up, and the
-outermost edges line up with no other tile. It knows nothing of the graph or the model.
+It follows the puzzle's text, and uses neither the adjacency graph nor a model. As in that text, an
+*edge* here is what one side of a tile shows (a reading). An *outer* edge lines up with no other
+tile, so it must lie on the rim.
 """
 
 from collections import defaultdict
@@ -16,11 +17,11 @@ from csp.jigsaw.puzzle.tiles import Reading, Readings, Tile
 from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.verifier import rule_faults
 
-Move = tuple[Placement, Readings]  # a posed tile, and its north, east, south and west
+Move = tuple[Placement, Readings]  # a posed tile, and its north, east, south and west edges
 
 
 class DeadEndError(StuckError):
-    """Greedy can go no further. `laid` is what it had laid, in order."""
+    """Greedy is stuck at `cell`. `laid` holds the placements so far, in the order of laying."""
 
     def __init__(self, reason: str, laid: dict[Cell, Placement], cell: Cell) -> None:
         super().__init__(reason)
@@ -33,7 +34,7 @@ class Greedy:
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         watch.enter("solve")
-        laid = _Table(problem.relaxed()).lay(watch)
+        laid = _TileIndex(problem.relaxed()).lay(watch)
         layout = problem.board.in_rows(laid.values())
         for pose in problem.board.symmetries:
             turned = image(problem.puzzle, layout, pose)
@@ -46,8 +47,8 @@ class Greedy:
         raise DeadEndError(reason, laid, max(laid))
 
 
-class _Table:
-    """The tiles, spread out so that those with some edge can be looked up."""
+class _TileIndex:
+    """The tiles, indexed by their edges, and the greedy way to lay them."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -97,21 +98,22 @@ class _Table:
         return bool(self.problem.allowed_of(cell, [look]))
 
     def first_moves(self) -> Iterator[Move]:
-        """Corner tiles have the most outer edges, so they are tried first."""
+        """The moves for the top left cell. Corner tiles have the most outer edges, so go first."""
         board, tiles = self.problem.board, self.problem.puzzle.tiles
         for tile in sorted(tiles, key=self.outer_edges, reverse=True):
             moves = [(tile.placed(pose), tile.readings_in(pose)) for pose in POSES]
-            if board.rows != board.cols:  # the corner could also lie facing down the other side
+            if board.rows != board.cols:  # the corner's pose decides which way the long side runs
                 moves.sort(key=self.starts_the_top_row, reverse=True)
             yield from moves
 
     def starts_the_top_row(self, move: Move) -> bool:
-        """Whether, from this corner, matching edges lead east for just the board's width."""
+        """Whether the chain of matching tiles east from this corner is as long as the top row."""
         placement, edges = move
         if not self.is_outer(edges[NORTH]) or not self.is_outer(edges[WEST]):
             return False
         for _ in range(self.problem.board.cols - 1):
-            following = next(self.showing({WEST: self.mate(edges[EAST])}, {placement.tile}), None)
+            wanted = {WEST: self.mate(edges[EAST])}
+            following = next(self.showing(wanted, used={placement.tile}), None)
             if following is None:
                 return False
             placement, edges = following
@@ -127,10 +129,10 @@ class _Table:
         return len(self.tiles_with[either_way(edge)]) == 1
 
     def mate(self, edge: Reading) -> Reading:
-        """What must lie against an edge: the same, or under `halves` its other half."""
+        """The edge that fits this one: an equal edge, or under the `halves` rule -3 for 3."""
         return -int(edge) if self.problem.fit.halves else edge
 
 
 def either_way(edge: Reading) -> Reading:
-    """The same for an edge and its reverse, since a flip turns one into the other."""
+    """A key that an edge shares with its reverse, since flipping a tile reverses its edges."""
     return min(edge, edge[::-1]) if isinstance(edge, str) else edge

@@ -1,4 +1,9 @@
-"""What a solver is, what it is told, and what it gives back."""
+"""The protocols that solvers implement, the `Strategy` they follow and the `Answer` they yield.
+
+A solver is a generator of answers, so its caller can stop it at any time and keep the last one.
+*Effort* is a deterministic measure of work: slices for the search, and deterministic seconds for
+CP-SAT.
+"""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
@@ -24,17 +29,17 @@ TURN_GROWTH = 1.4
 class Strategy:
     """How a problem is to be solved. `jobs/strategy.py` decides it, and the solvers obey."""
 
-    solvers: tuple[str, ...]  # several are a portfolio, and start in this order
+    solvers: tuple[str, ...]  # two or more form a portfolio, and take turns in this order
     first_turns: Mapping[str, float]  # the effort of each solver's first turn in a portfolio
-    encoding: str  # empty where CP-SAT does not run
-    pruning: tuple[str, ...]
-    branching: Branching | None  # None leaves it to CP-SAT
+    encoding: str  # the name of the CP-SAT encoding; empty if CP-SAT does not run
+    pruning: tuple[str, ...]  # the names of the pruning steps, in the order in which they run
+    branching: Branching | None  # None leaves the branching order to CP-SAT
     presolve: bool
-    closer_fits: tuple[int, ...]  # the stricter tolerances to try first
-    layouts_to_list: int  # layouts, among which to seek an answer before asking the solver for it
-    best_scope: BestScope | None  # how far `--best` goes, if it was asked for
-    checkers: Mapping[str, str]  # for each solver that may answer, the one that checks it
-    reason: str
+    closer_fits: tuple[int, ...]  # stricter tolerances to try first, in pixels that may differ
+    layouts_to_list: int  # first enumerate up to this many layouts, in case there are no more
+    best_scope: BestScope | None  # how much of the board `--best` optimises; None without `--best`
+    checkers: Mapping[str, str]  # for each solver that may answer, the solver that cross-checks it
+    reason: str  # a sentence that tells the user why this strategy was chosen
     warnings: tuple[str, ...]
 
 
@@ -42,7 +47,7 @@ class Strategy:
 class Cache:
     """What the solves of one job share, so that it is made only once."""
 
-    graphs: dict[object, Any] = field(default_factory=dict)
+    graphs: dict[object, Any] = field(default_factory=dict)  # `Pruner`'s adjacency graphs
     constrained_model: Any = None  # a user's constraints run only once, so their model is kept
 
 
@@ -52,19 +57,20 @@ class Answer(NamedTuple):
     layout: Layout
     solver: str
     encoding: str | None = None
-    unique: bool | None = None
-    bound: int | None = None  # under `--best`: no layout has fewer mismatched seams
-    optimal: bool | None = None  # under goals or an objective: whether it is proved the best
+    unique: bool | None = None  # whether all layouts are images of this one; None if unknown
+    bound: int | None = None  # under `--best`: a lower bound on the number of mismatched seams
+    optimal: bool | None = None  # under goals or an objective: whether the layout is proved optimal
     objective_bound: float | None = None
-    # The rest is known only to a CP-SAT model that a user has added to.
+    # These three fields are set only by a CP-SAT model that a user has added to.
     objective: float | None = None
-    unmet: list[str] | None = None
-    evaluate: Callable[[Any], Any] | None = None  # gives the value of an expression
-    for_image: Callable[[Layout], "Answer | None"] | None = None  # None if the image will not do
+    unmet: list[str] | None = None  # the names of the preferences that the layout breaks
+    evaluate: Callable[[Any], Any] | None = None  # gives an expression's value in this solution
+    # Gives the answer for an image of `layout`, or None unless that image is valid and as good.
+    for_image: Callable[[Layout], "Answer | None"] | None = None
 
 
 class FalseSolutionError(Exception):
-    """A model that a user has changed admits a solution that is no layout."""
+    """A model that a user has changed has a solution that is not a valid layout."""
 
     def __init__(self, contents: dict[Cell, list[Placement]]) -> None:
         super().__init__()
@@ -82,21 +88,21 @@ class Solver(Protocol):
     """Anything that can be asked for a layout."""
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
-        """Give ever better answers. To end without one claims a proof that no layout exists."""
+        """Yield ever better answers. Ending with no answer claims that no layout exists."""
 
 
 class ExactSolver(Protocol):
-    """CP-SAT or the search. Without a `first_turn` it never pauses for another solver."""
+    """CP-SAT or the search. `first_turn` is the effort of its first turn; None means no turns."""
 
     def solve(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
-        """Give ever better answers. To end without one claims a proof that no layout exists."""
+        """Yield ever better answers. Ending with no answer claims that no layout exists."""
 
     def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
-        """Give every layout, up to `problem.symmetries` and `problem.twins`, perhaps repeatedly."""
+        """Yield every layout, up to `problem.symmetries` and `problem.twins`. Some may repeat."""
 
 
 def first_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | None:
-    """Stop the solver at its first answer. None claims a proof that there is none."""
+    """Stop the solver at its first answer. None means that it claims that no layout exists."""
     with closing(solver.solve(problem, watch)) as answers:
         return next(answers, None)
 
@@ -104,7 +110,10 @@ def first_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | Non
 def has_layout(
     solver: Solver, problem: Problem, watch: Watch, phase: str, seconds: float
 ) -> bool | None:
-    """None if the solver cannot tell in so many seconds. The job's own deadline still raises."""
+    """Whether a layout exists, or None if the solver cannot tell within `seconds`.
+
+    The time is charged to `phase`. If the whole job's deadline passes, `OutOfTime` is still raised.
+    """
     try:
         return first_answer(solver, problem, watch.for_side_job(phase, seconds)) is not None
     except (OutOfTime, StuckError, LimitError, FalseSolutionError):
@@ -119,9 +128,9 @@ def efforts(first_turn: float) -> Iterator[float]:
 
 
 def has_another_by_swapping(problem: Problem, layout: Layout) -> bool:
-    """Whether swapping twins gives a layout that is no mere image of this one."""
+    """Whether swapping twins gives a second layout that is not an image of this layout."""
     if not problem.twins.kinds:
         return False
-    # A layout has at most eight images, so one of nine swaps must be something else.
+    # A layout has at most eight images, so nine swapped layouts cannot all be images of it.
     swaps = islice(problem.twins.swaps(layout), len(POSES) + 1)
     return not all(same_up_to_symmetry(problem.puzzle, layout, other) for other in swaps)

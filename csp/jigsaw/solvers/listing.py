@@ -1,4 +1,7 @@
-"""Meet a problem's goals by looking through a list of its layouts."""
+"""Optimise a problem's goals by enumerating its layouts and comparing their merits.
+
+A `listing` is a solver's stream of all the layouts, as `ExactSolver.layouts` yields them.
+"""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -9,7 +12,7 @@ from csp.jigsaw.solvers.interface import Answer, Answers
 
 
 def best_of_all(problem: Problem, listing: Answers) -> Answers:
-    """Give ever better layouts of a list. When the list ends, the last is proved the best."""
+    """Yield each layout that improves the merit, and then the last one again, marked optimal."""
     best = None
     best_merit: tuple[int, ...] = ()
     with closing(listing):
@@ -26,7 +29,7 @@ def best_of_all(problem: Problem, listing: Answers) -> Answers:
 
 
 def best_of_some(problem: Problem, listing: Answers, most: int) -> Generator[Answer, None, bool]:
-    """The same for the start of a list. The generator's value is whether that settled the goals."""
+    """`best_of_all` on at most `most` layouts. Returns False if it stopped short of a proof."""
     try:
         yield from best_of_all(problem, at_most(most, listing))
     except StuckError:
@@ -35,7 +38,7 @@ def best_of_some(problem: Problem, listing: Answers, most: int) -> Generator[Ans
 
 
 def at_most(most: int, listing: Answers) -> Answers:
-    """The start of a list. `StuckError` follows it, unless it was the whole list."""
+    """Yield the first `most` answers, and then raise `StuckError` if there are more."""
     with closing(listing):
         for number, answer in enumerate(listing, 1):
             if number > most:

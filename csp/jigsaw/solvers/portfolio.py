@@ -13,15 +13,15 @@ from csp.jigsaw.solvers.interface import Answer, Answers, Turns
 
 
 def in_turns(solvers: Mapping[str, Turns], watch: Watch, until_answer: bool) -> Answers:
-    """Give the answers of the solvers, which take turns in the order of their names.
+    """Yield the solvers' answers. The solvers take turns in the mapping's order.
 
-    With `until_answer`, the first solver that has an answer sees the job through alone.
-    Afterwards, `watch.solver` names the one that finished.
+    With `until_answer`, the first solver to find an answer finishes the job alone. Afterwards,
+    `watch.solver` names the solver that finished.
     """
     waiting = deque(solvers)
 
     def one_turn(name: str) -> Generator[Answer, None, bool]:
-        """Its value is whether the solver has finished."""
+        """Yield the answers of one turn, and return whether the solver has finished."""
         for answer in solvers[name]:
             if answer is None:
                 return False
@@ -48,7 +48,7 @@ def in_turns(solvers: Mapping[str, Turns], watch: Watch, until_answer: bool) -> 
 
 
 def first_turn_only(turns: Turns) -> Turns:
-    """The same solver, but it gives up where it would have paused."""
+    """Yield the answers of a solver's first turn. Raise `StuckError` if it needs a second turn."""
     with closing(turns):
         for answer in turns:
             if answer is None:
