@@ -1,1 +1,1 @@
-"""What every other layer stands on: geometry, text, time, limits and errors."""
+"""The lowest layer, which all the others import: geometry, text, time, limits and errors."""

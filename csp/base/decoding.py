@@ -8,7 +8,7 @@ _RANKS = {
     "ascii": 0,
     "utf_8": 0,
     "cp1252": 1,
-    "latin_1": 2,  # it reads any bytes, so a comment in some other code page does no harm
+    "latin_1": 2,  # decodes any bytes, so a comment in some other code page does no harm
     "utf_16": 3,
     "utf_16_le": 3,
     "utf_16_be": 3,
@@ -19,28 +19,28 @@ _RANKS = {
 
 
 def decode(data: bytes) -> str | None:
-    """Give the likeliest reading of the bytes, or None if no encoding fits them."""
+    """Give the likeliest decoding of the bytes, or None if no encoding fits them."""
     matches = charset_normalizer.from_bytes(
         data,
         cp_isolation=list(_RANKS),
-        threshold=100,  # no limit on noise, which is what rows of `#` and `.` look like
+        threshold=100,  # no limit on noise, since rows of `#` and `.` look like noise
         preemptive_behaviour=False,  # a comment such as `coding: latin-1` may well be untrue
     )
-    readings = []
+    decodings = []
     for match in matches:
-        readings.append(match)
-        readings.extend(match.submatch)  # other encodings that give the same string
-    if not readings:
+        decodings.append(match)
+        decodings.extend(match.submatch)  # other encodings that give the same string
+    if not decodings:
         return None
-    return str(min(readings, key=_unlikeliness))
+    return str(min(decodings, key=_unlikeliness))
 
 
-def _unlikeliness(reading: CharsetMatch) -> tuple[bool, int, int]:
-    """Order readings: first those without NUL, then by rank, and then those with most ASCII.
+def _unlikeliness(decoding: CharsetMatch) -> tuple[bool, int, int]:
+    """The sort key of a decoding: prefer no NUL, then the lowest rank, then the most ASCII.
 
-    The library's own order is made for prose, and takes many a small pattern for UTF-16.
+    charset_normalizer's own ranking is meant for prose, and mistakes many short files for UTF-16.
     """
-    text = str(reading)
+    text = str(decoding)
     has_nul = "\0" in text
     ascii_characters = len(text.encode("ascii", "ignore"))
-    return has_nul, _RANKS[reading.encoding], -ascii_characters
+    return has_nul, _RANKS[decoding.encoding], -ascii_characters

@@ -1,4 +1,4 @@
-"""What can be wrong with a user's input, said so that it is safe to print."""
+"""The package's exceptions, and helpers that make a message safe to print on a terminal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ EXCERPT_LENGTH = 60
 
 
 class InputError(ValueError):
-    """A file, rule or option that cannot be used. It reads `FILE:LINE: cause`."""
+    """A file, rule or option that cannot be used. Its message is `FILE:LINE: cause`."""
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         self.cause = cause
@@ -27,7 +27,7 @@ class LimitError(InputError):
 
 
 class StuckError(Exception):
-    """A solver gave up, which proves nothing."""
+    """A solver gave up, so a layout may or may not exist."""
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def in_file(file: str | None) -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that a terminal shows them and does not obey them."""
+    """Escape control characters, so that a terminal shows them and does not obey them."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else _escaped(char) for char in text)

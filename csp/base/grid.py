@@ -1,4 +1,4 @@
-"""Cells, sides, seams and poses: the geometry that everything else speaks in."""
+"""Cells, sides, seams and poses: the geometry that the whole package shares."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -18,14 +18,15 @@ SIDES = (NORTH, EAST, SOUTH, WEST)
 # Each of these is indexed by a side.
 SIDE_NAMES = ("north", "east", "south", "west")
 OPPOSITE = (SOUTH, WEST, NORTH, EAST)
-_MIRRORED = (NORTH, WEST, SOUTH, EAST)
-STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # rows down and columns right, to the cell beyond it
+_MIRRORED = (NORTH, WEST, SOUTH, EAST)  # where the side goes in a left-to-right flip
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # the (row, column) offset of the neighbouring cell
 
 
 class Pose(NamedTuple):
     """One of the eight ways to lay a square, which form the dihedral group.
 
-    It is first mirrored left to right if `flipped`, and then given its quarter `turns` clockwise.
+    The square is first mirrored left to right if `flipped`, and then turned clockwise by `turns`
+    quarter turns.
     """
 
     turns: int
@@ -36,8 +37,8 @@ class Pose(NamedTuple):
         return f"{letter}{self.turns}"
 
     def then(self, other: "Pose") -> "Pose":
-        """Give the one pose that does what this pose and then the other do."""
-        # In a mirror, the turns that were already made run the other way.
+        """Compose two poses: the result is the same as applying this pose and then `other`."""
+        # A flip reverses the direction of the turns that were made before it.
         turns_so_far = -self.turns if other.flipped else self.turns
         turns = (turns_so_far + other.turns) % 4
         is_flipped = self.flipped != other.flipped
@@ -48,7 +49,7 @@ class Pose(NamedTuple):
         return self if self.flipped else TURNS[-self.turns % 4]
 
     def moves(self, side: int) -> int:
-        """Give the direction in which a tile's own side faces when the tile takes this pose."""
+        """Give the direction that a side faces in this pose: one turn moves NORTH to EAST."""
         if self.flipped:
             side = _MIRRORED[side]
         return (side + self.turns) % 4
@@ -56,8 +57,9 @@ class Pose(NamedTuple):
 
 TURNS = tuple(Pose(turns, flipped=False) for turns in range(4))
 _FLIPS = tuple(Pose(turns, flipped=True) for turns in range(4))
-POSES = TURNS + _FLIPS  # in order of preference: of poses that look alike, the first stands for all
-AS_GIVEN = POSES[0]
+# In order of preference: if several poses of a tile look the same, the first represents them.
+POSES = TURNS + _FLIPS
+AS_GIVEN = POSES[0]  # the identity: neither turned nor flipped
 _WITHOUT_QUARTER_TURNS = tuple(pose for pose in POSES if pose.turns in (0, 2))
 
 
@@ -80,7 +82,7 @@ Layout = list[list[Placement]]
 
 
 class Seam(NamedTuple):
-    """Where the east or south `side` of one cell touches the next."""
+    """Where two cells touch. `side` is the side of `first` that faces `second`: east or south."""
 
     first: Cell
     side: int
@@ -93,7 +95,10 @@ class Seam(NamedTuple):
 
 
 class Mismatch(NamedTuple):
-    """A seam that does not match. `pixels` count from 0, left to right or top to bottom."""
+    """A seam that does not match.
+
+    `pixels` are the positions that differ, counted from 0, left to right or top to bottom.
+    """
 
     tiles: tuple[int, int]
     cells: tuple[Cell, Cell]
@@ -115,7 +120,7 @@ class Mismatch(NamedTuple):
 class Size(NamedTuple):
     """The rows and columns of a board or a picture, and the geometry that follows from them.
 
-    Where a method takes `wrap`, that joins opposite edges of the board, which makes it a torus.
+    With `wrap=True`, a method treats the board as a torus, whose opposite rims touch.
     """
 
     rows: int
@@ -168,7 +173,7 @@ class Size(NamedTuple):
                 yield side, (row % self.rows, col % self.cols)
 
     def seams(self, wrap: bool = False) -> Iterator[Seam]:
-        """Yield each seam once: cell by cell, the one to its east and the one to its south."""
+        """Yield each seam once: for each cell, its east seam and then its south seam."""
         rows, cols = self
         for cell in self.cells():
             row, col = cell
@@ -222,7 +227,7 @@ def filled(picture: Picture) -> list[Cell]:
 
 
 def covered(shape: Sequence[Cell], places: Iterable[Cell]) -> set[Cell]:
-    """Give the cells that lie under a shape when its top left is at each of some places."""
+    """Give the cells that copies of a shape cover, with a copy's top left at each of `places`."""
     return {(top + row, left + col) for top, left in places for row, col in shape}
 
 

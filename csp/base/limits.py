@@ -1,4 +1,7 @@
-"""What we accept: sizes, numbers and names, and limits that are checked before memory is spent."""
+"""Limits on the size of inputs and models, and the validation of sizes, numbers and choices.
+
+Callers check a limit before they allocate the memory that it guards.
+"""
 
 import re
 from collections.abc import Collection, Iterable
@@ -17,11 +20,11 @@ _ALIKE = "too many sides are alike"
 
 
 class Limit(NamedTuple):
-    """The most that we take of something, under the name by which the manual lists it."""
+    """An upper limit on some quantity. `name` is what the manual and the error message call it."""
 
     name: str
     most: int
-    advice: str = ""
+    advice: str = ""  # appended to the error message
 
     def check(self, amount: int, file: str | None = None, line: int | None = None) -> None:
         """Raise a `LimitError` if the amount is past the limit."""
@@ -45,7 +48,7 @@ COLOUR = Limit("a colour's number", 9_999)
 PATTERN_SIZE = Limit("pattern size", 100)
 RULES = Limit("rules", 20_000)
 
-# A 50x50 board is within all three, and its picture is under 4,000 pixels wide.
+# A 50x50 board is within the next three limits, and its picture is under 4,000 pixels wide.
 _AS_GRAPHML = "a name that ends in .graphml gives the graph for another program to draw"
 DRAWN_TILES = Limit("tiles in a picture of the graph", 2_500, _AS_GRAPHML)
 DRAWN_EDGES = Limit("edges in a picture of the graph", 5_000, _AS_GRAPHML)
@@ -95,6 +98,6 @@ def check_range(name: str, value: int | None, least: int, most: int | None = Non
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> str:
     """Give an option's value if it is one of the choices, or refuse it and list them."""
-    if value not in list(choices):  # a list, since the value may have no hash
+    if value not in list(choices):  # a list, since the value may be unhashable
         raise InputError(f"unknown {name} {excerpt(str(value))}; choose from {', '.join(choices)}")
     return str(value)

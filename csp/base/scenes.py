@@ -1,15 +1,15 @@
-"""What there is to draw of an answer, as plain data: the puzzles make it, `csp.draw` shows it."""
+"""Scenes: plain data that describes a picture. The jobs make scenes, and `csp.draw` draws them."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from csp.base.grid import Cell, Layout, Mismatch, Picture, covered
 
-Dot = tuple[int, int]
+Dot = tuple[int, int]  # a dot on an origami sheet, as (x, y)
 
 
 class Mark(NamedTuple):
-    """A cell to draw the eye to, where greedy went wrong or where it had to stop."""
+    """A cell to highlight, where the greedy solver went wrong or had to stop."""
 
     cell: Cell
     what: Literal["mistake", "dead end"]
@@ -21,12 +21,12 @@ class Mark(NamedTuple):
 
 
 class Sea(NamedTuple):
-    """A jigsaw's joined picture. `monster` holds one monster's pixels, from its top left."""
+    """A jigsaw's joined picture, with the monsters in it."""
 
     layout: Layout
-    broken: list[Mismatch]
+    broken: list[Mismatch]  # the seams that do not match
     picture: Picture
-    monster: list[Cell]
+    monster: list[Cell]  # the pixels of one monster, relative to its top left
     sightings: list[Cell]
     empty: frozenset[Cell] = frozenset()  # cells whose tile is not to be shown
     marks: tuple[Mark, ...] = ()
@@ -36,13 +36,14 @@ class Sea(NamedTuple):
 
 
 class Mosaic(NamedTuple):
-    """A board of pieces. `colours[row][col]` runs north, east, south, west."""
+    """A board of coloured pieces. `broken`, `empty` and `marks` are as in `Sea`."""
 
     layout: Layout
     broken: list[Mismatch]
-    colours: list[list[tuple[int, int, int, int]]]
-    names: dict[int, str]  # of the colours, as written; halves of one name are `k` and `-k`
-    seams: int
+    colours: list[list[tuple[int, int, int, int]]]  # [row][col] is (north, east, south, west)
+    # Each colour's name in the file. The two halves of a picture (head, tail) are colours k and -k.
+    names: dict[int, str]
+    seams: int  # how many the board has
     empty: frozenset[Cell] = frozenset()
     marks: tuple[Mark, ...] = ()
 
@@ -64,22 +65,22 @@ class Match(NamedTuple):
 class Network(NamedTuple):
     """The adjacency graph, with a place on a grid for each tile. It is drawn only as a file."""
 
-    places: dict[int, Cell]
-    laid: frozenset[int]  # the tiles whose places are those of a layout; none, without one
-    seams: list[Match]  # whose two sides touch in the layout
-    others: list[Match]  # the chance matches; without a layout, all the edges
-    remarks: list[str]  # sentences to write below it
+    places: dict[int, Cell]  # by tile id
+    laid: frozenset[int]  # the tiles that are placed as in a layout; empty if there is no layout
+    seams: list[Match]  # the edges whose two sides touch in the layout
+    others: list[Match]  # the edges that fit only by chance; or all edges, if there is no layout
+    remarks: list[str]  # sentences to write below the graph
 
 
 class Stage(NamedTuple):
     """A sheet's dots, and the fold that comes next, if any."""
 
     dots: Collection[Dot]
-    fold: tuple[str, int] | None
+    fold: tuple[str, int] | None  # an axis and a position, such as ("x", 655)
 
 
 class Paper(NamedTuple):
-    """A folded sheet. `stages` folds it again, which only an animation needs."""
+    """A folded sheet. `stages` replays the folds one by one, for an animation."""
 
     dots: Collection[Dot]
     picture: Picture | None

@@ -13,8 +13,8 @@ def shrinking(
     """Yield ever smaller subsets of the suspects that still fail.
 
     Each pass tries to drop one chunk after another, and the next pass has chunks of half the
-    length. It ends when no single suspect can go. `is_fine` gives None where it cannot tell, and
-    the chunk then stays.
+    length. The search ends when no single suspect can be dropped. `is_fine` tests a subset: it
+    gives False if the subset fails, and None if it cannot tell. Only False drops the chunk.
     """
     chunk_length = len(suspects)
     while suspects:
@@ -29,7 +29,7 @@ def shrinking(
             else:
                 start += chunk_length
         # A pass over single suspects is repeated until it drops none, because dropping one may
-        # free another: without the rule `wrap`, other rules mean something else.
+        # make another needless. For example, dropping `wrap` changes what other rules mean.
         if chunk_length == 1 and suspects == before_pass:
             return
         chunk_length = ceil(chunk_length / 2)

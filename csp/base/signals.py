@@ -1,4 +1,4 @@
-"""Ctrl-C and its relatives: hold one back for a while, or see that it is not swallowed."""
+"""Context managers that handle or defer stop signals, or keep Ctrl-C from being swallowed."""
 
 import signal
 import threading
@@ -8,7 +8,7 @@ from types import FrameType
 
 Handler = Callable[[int, FrameType | None], None]
 
-# The signals that ask a program to stop. Windows lacks the last.
+# The signals that ask a program to stop. Windows has no SIGHUP.
 STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
@@ -18,7 +18,7 @@ def in_main_thread() -> bool:
 
 @contextmanager
 def handling(numbers: Iterable[int], handler: Handler) -> Iterator[None]:
-    """Handle some signals for the length of a block. Only the main thread can do so."""
+    """Install a signal handler during a block. Outside the main thread, this does nothing."""
     if not in_main_thread():
         yield
         return
@@ -26,13 +26,13 @@ def handling(numbers: Iterable[int], handler: Handler) -> Iterator[None]:
     try:
         yield
     finally:
-        for number, usual in before.items():
-            signal.signal(number, usual)
+        for number, previous_handler in before.items():
+            signal.signal(number, previous_handler)
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Keep Ctrl-C and the like until the block ends: an import that is cut short stays broken."""
+    """Defer stop signals until the block ends. An interrupted import would stay broken."""
     received: list[int] = []
     handled = [number for number in STOPPING if callable(signal.getsignal(number))]
     with handling(handled, lambda number, frame: received.append(number)):
@@ -44,15 +44,15 @@ def uninterrupted() -> Iterator[None]:
 @contextmanager
 def ctrl_c_unswallowed() -> Iterator[None]:
     """If a bare `except:` in the block catches Ctrl-C, raise it again at the block's end."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual):
+    previous_handler = signal.getsignal(signal.SIGINT)
+    if not callable(previous_handler):
         yield
         return
     raised: list[BaseException] = []
 
     def note_and_raise(number: int, frame: FrameType | None) -> None:
         try:
-            usual(number, frame)
+            previous_handler(number, frame)
         except BaseException as interrupt:
             raised.append(interrupt)
             raise

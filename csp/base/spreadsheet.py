@@ -1,4 +1,7 @@
-"""Lines as a spreadsheet saves them, split so that no cell leaves its column."""
+"""Split lines of CSV or TSV, as a spreadsheet saves them, keeping each cell in its column.
+
+In this file a cell is a spreadsheet's cell, and not a place on the board.
+"""
 
 import csv
 import re
@@ -11,7 +14,7 @@ SEPARATOR = re.compile(r"[\s,;]+")  # what stands between the numbers of `6, 10`
 
 _SEVERAL_NUMBERS = re.compile(r"[-+]?[0-9]++(?:[\s,;]++[-+]?[0-9]++)++")  # `0 7 -1`
 _QUOTED_CELL = re.compile(r'"[^"]*"')  # `"torn, faded"`
-# The end of `6,10,,` and of `6;10;;`. Two searches for one character beat one for either.
+# The end of `6,10,,` and of `6;10;;`. Two separate searches are faster than one for `[,;]`.
 _TRAILING_COMMA = re.compile(r",[ \t]*+$", re.MULTILINE)
 _TRAILING_SEMICOLON = re.compile(r";[ \t]*+$", re.MULTILINE)
 # A row such as `1,"two` with `lines",3` on the next line.
@@ -33,7 +36,7 @@ def split_row(line: str) -> list[str]:
     trimmed = line.strip(" ") if delimiter == "\t" else line.strip()
     try:
         row = next(csv.reader([trimmed], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:  # a cell too long for anything of ours
+    except csv.Error:  # a cell is past the csv module's size limit, so is not puzzle data
         row = [trimmed]
     return [cell.strip() for cell in row]
 
@@ -54,7 +57,7 @@ def _delimiter(line: str) -> str:
 def cells(line: str) -> list[str]:
     """Split a line of a puzzle into cells, and drop the empty ones at its end.
 
-    A row that is too short for a piece may have several numbers in one cell, and these are split
+    If the row has fewer than the four cells of a piece, a cell that holds several numbers is split
     too. So `"6 10",,` gives `["6", "10"]`.
     """
     row = split_row(line)
@@ -74,7 +77,7 @@ def unquoted(text: Text) -> Text:
     """Drop trailing empty cells and needless quotes, so that `"6","10",,` becomes `6,10`."""
     whole = "\n".join(text.lines)
     if '"' not in whole and not _has_trailing_cells(whole):
-        return text  # as nearly always; a million dots are then not looked at one by one
+        return text  # the usual case, which skips a slow pass over every line
     lines = _ROW_WITH_LINE_BREAK.sub(_on_one_line, whole).split("\n")
     return Text(text.name, [_unquoted_line(line) for line in lines])
 

@@ -8,7 +8,7 @@ GAP = "  "  # between columns
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """A line for each row. Control characters are spelt out first, since that widens a cell."""
+    """Give a line for each row. Control characters are escaped first, since that widens a cell."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = []

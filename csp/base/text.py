@@ -1,4 +1,4 @@
-"""The one text layer: it turns a file, bytes or a string into clean, numbered lines."""
+"""Turn a file, bytes or a string into a `Text`: the clean, numbered lines that readers take."""
 
 import json
 import os
@@ -15,8 +15,8 @@ from csp.base.errors import InputError, excerpt
 FilePath = str | os.PathLike[str]
 STDIN = "-"
 
-# What a web page or a word processor puts into a text. Few texts need these, so `re` is left to
-# compile them on first use.
+# Debris from a web page or a word processor. Few texts have any, so these patterns are not compiled
+# until their first use.
 _ODD_SPACE = "[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]"  # such as the non-breaking space
 _INVISIBLE = "[\ufeff\u200b-\u200f\u2060]"  # such as the byte-order mark
 _ODD_LINE_END = "[\x85\u2028\u2029]"  # such as the paragraph separator
@@ -27,7 +27,7 @@ _CODE_FENCE = r"""(?mx)
 """
 
 _HTML_STARTS = ("<!doctype", "<html", "<head", "<body", "<pre", "<?xml", "<!--")
-_OPENING_LENGTH = 200  # characters, in which a web page gives itself away
+_OPENING_LENGTH = 200  # characters of the first line that are searched for signs of a web page
 
 
 class Text(NamedTuple):
@@ -43,7 +43,7 @@ class Text(NamedTuple):
         return self.lines[number - 1]
 
     def numbered(self, after: int = 0) -> Iterator[tuple[int, str]]:
-        """Yield the number and the trimmed text of each line past `after` that is not blank."""
+        """Yield (line number, trimmed text) for each non-blank line below line `after`."""
         for number, line in enumerate(islice(self.lines, after, None), after + 1):
             if trimmed := line.strip():
                 yield number, trimmed
@@ -69,7 +69,7 @@ class Text(NamedTuple):
         return excerpt(self.line(number).strip())
 
     def integer(self, number: int, digits: str) -> int:
-        """Convert digits that were found on a line, unless they are too many."""
+        """Convert digits from line `number` to an `int`. Raises `LimitError` for too many."""
         if len(digits) > limits.DIGITS.most:
             unsigned = digits.lstrip("+-")
             limits.DIGITS.check(len(unsigned), self.name, number)
@@ -143,7 +143,7 @@ def _binary_error(name: str | None) -> InputError:
 
 
 def _with_plain_whitespace(string: str) -> str:
-    """Make every line end a newline and every odd space a space, and drop what is invisible."""
+    """Normalise line endings and unusual spaces, and drop invisible characters."""
     string = string.replace("\r\n", "\n").replace("\r", "\n")
     string = string.replace("\f", " ").replace("\v", " ")
     if not string.isascii():
@@ -154,7 +154,7 @@ def _with_plain_whitespace(string: str) -> str:
 
 
 def _refuse_web_page(text: Text) -> None:
-    """Name the two things that a failed download of a puzzle's input leaves behind."""
+    """Refuse a login prompt or an HTML page, which is what a failed download leaves behind."""
     number, line = text.first()
     opening = line[:_OPENING_LENGTH].lower()
     if "please log in" in opening or opening.startswith("puzzle inputs differ by user"):

@@ -1,4 +1,4 @@
-"""Run a user's Python, and show its errors at the user's line."""
+"""Run a user's Python files, and report their exceptions as `InputError`s at the user's line."""
 
 import linecache
 import os
@@ -12,18 +12,18 @@ from csp.base.errors import InputError, LimitError, excerpt
 from csp.base.text import FilePath, from_file
 
 LONGEST_CAUSE = 500  # characters of an exception's message
-_PREFIX = "csp_user_"  # of the names of the modules that we make
+_MODULE_PREFIX = "csp_user_"  # starts the name of each module that `run_file` makes
 
 
 def run_file(path: FilePath) -> ModuleType:
     text = from_file(path)
     file = str(text.name)
-    module = ModuleType(f"{_PREFIX}{len(sys.modules)}")
+    module = ModuleType(f"{_MODULE_PREFIX}{len(sys.modules)}")
     module.__file__ = file
     # Registered, because dataclasses and the like look a class's module up by name.
     sys.modules[module.__name__] = module
-    # Errors quote the lines as they were read, since the file may be a pipe.
-    linecache.cache[file] = (0, None, text.lines, file)
+    # Cache the lines for errors to quote, since the file may be a pipe that cannot be read again.
+    linecache.cache[file] = (0, None, text.lines, file)  # (size, mtime, lines, full name)
     with importing_beside([file]), blaming(file):
         exec(compile("\n".join(text.lines), file, "exec"), vars(module))
     return module
@@ -31,10 +31,10 @@ def run_file(path: FilePath) -> ModuleType:
 
 @contextmanager
 def importing_beside(files: Iterable[FilePath]) -> Iterator[None]:
-    """For the length of a block, let the files import the modules that lie beside them."""
+    """For the length of a block, add the folders of these files to `sys.path`."""
     folders = [os.path.dirname(os.path.realpath(file)) for file in files]
     folders = [folder for folder in dict.fromkeys(folders) if folder not in sys.path]
-    sys.path += folders  # last, so that a user's `queue.py` cannot hide one that we need
+    sys.path += folders  # last, so that a user's `queue.py` cannot shadow a library module
     try:
         yield
     finally:
@@ -43,22 +43,25 @@ def importing_beside(files: Iterable[FilePath]) -> Iterator[None]:
                 sys.path.remove(folder)
 
 
-def loaded_file(kind: type) -> str | None:
-    """The file that defines a class, if we ran that file."""
-    if not kind.__module__.startswith(_PREFIX):
+def loaded_file(cls: type) -> str | None:
+    """Give the file that defines a class, or None unless `run_file` ran that file."""
+    if not cls.__module__.startswith(_MODULE_PREFIX):
         return None
-    return sys.modules[kind.__module__].__file__
+    return sys.modules[cls.__module__].__file__
 
 
 @contextmanager
 def blaming(file: str, line: int = 1) -> Iterator[None]:
-    """An error becomes an `InputError` at the file's deepest line in it, or else at `line`."""
+    """Turn an exception from the block into an `InputError` that points into the user's `file`.
+
+    The error names the innermost line of that file in the traceback, or `line` if there is none.
+    """
     try:
         yield
-    except LimitError:  # the limit is ours, and another solver may not have it
+    except LimitError:  # not the user's fault, and another solver may not have this limit
         raise
     except InputError as error:
-        if error.file and error.line:  # it has a place of its own
+        if error.file and error.line:  # the error already has a location
             raise
         raise error_at(error.cause, file, line_of(error, file) or line) from error
     except (Exception, SystemExit) as error:
@@ -70,13 +73,13 @@ def blaming(file: str, line: int = 1) -> Iterator[None]:
 
 
 def error_at(cause: str, file: str, line: int) -> InputError:
-    """An error that quotes its line, if the source can be had."""
+    """Make an error that quotes its line, if the source is available."""
     source = source_line(file, line)
     return InputError(f"{cause}: {excerpt(source)}" if source else cause, file, line)
 
 
 def line_of(error: BaseException, file: str) -> int | None:
-    """The deepest line of a file that an error passed through."""
+    """Give the number of the innermost line of `file` in an error's traceback, if any."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == file]
     return lines[-1] if lines else None

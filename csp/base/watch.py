@@ -1,4 +1,4 @@
-"""A job's deadline, where its time went, and how far it has come."""
+"""`Watch`: a job's deadline, its time in each phase, its progress and its warnings."""
 
 import math
 import signal
@@ -11,7 +11,7 @@ from csp.base.signals import ctrl_c_unswallowed, handling, in_main_thread, unint
 
 T = TypeVar("T")
 
-LONGEST_ALARM = 1e8  # seconds; the system's timer refuses much more
+LONGEST_ALARM = 1e8  # seconds; `setitimer` refuses much longer delays
 
 
 class OutOfTime(BaseException):
@@ -19,12 +19,12 @@ class OutOfTime(BaseException):
 
 
 class Watch:
-    """Goes wherever a job goes. Long loops call `tick`, which raises once time is up."""
+    """A job's clock, passed to all its code. Long loops call `tick`, which raises `OutOfTime`."""
 
     def __init__(self, seconds: float | None = None) -> None:
         self.started = monotonic()
         self.deadline = math.inf if seconds is None else self.started + seconds
-        self.solver: str | None = None  # the one that is at work, or that was last
+        self.solver: str | None = None  # the name of the solver that is running, or that ran last
         self.phase = "prepare"
         self.news = ""  # for the progress line, such as "120 layouts"
         self.figures: dict[str, Any] = {}  # for `--stats`
@@ -39,7 +39,7 @@ class Watch:
 
     @property
     def worked(self) -> float:
-        """The seconds so far, less those spent on importing solvers."""
+        """The elapsed seconds, not counting the time spent on imports."""
         return self.elapsed - self._seconds.get("import", 0)
 
     @property
@@ -60,7 +60,7 @@ class Watch:
             raise OutOfTime
 
     def ticking(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, for as long as there is time."""
+        """Yield the items, checking the deadline before each."""
         for item in items:
             if monotonic() > self.deadline:
                 raise OutOfTime
@@ -84,12 +84,15 @@ class Watch:
 
     @contextmanager
     def importing(self) -> Iterator[None]:
-        """For the import of a large library, which takes longer than most solves."""
+        """Wrap a slow import: charge it to the phase "import", and defer Ctrl-C until it ends."""
         with self.during("import"), uninterrupted():
             yield
 
     def for_side_job(self, phase: str, seconds: float = math.inf) -> "Watch":
-        """A watch for a side job, which counts here as one phase and keeps its own figures."""
+        """Give a separate watch for a sub-job, whose time this watch charges to one `phase`.
+
+        The new watch has its own figures. It allows `seconds`, but never outlasts this deadline.
+        """
         self.enter(phase)
         return Watch(min(seconds, self.remaining))
 
@@ -108,10 +111,10 @@ class Watch:
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
-        """Hold code that cannot tick (a blocked read, a user's function) to the deadline.
+        """Enforce the deadline on code that never calls `tick`: a blocked read, a user's function.
 
-        Such code may catch the exception that was to stop it, and go on with a wrong value. So
-        the block's work is thrown away if time ran out, or Ctrl-C came, while it ran.
+        Such code may catch the exception that should stop it, and go on with a wrong value. So the
+        end of the block raises again if the deadline passed, or Ctrl-C came, while the block ran.
         """
         self.tick()
         with ctrl_c_unswallowed(), self._alarm():
@@ -120,7 +123,7 @@ class Watch:
 
     @contextmanager
     def _alarm(self) -> Iterator[None]:
-        """Raise `OutOfTime` at the deadline, unless the alarm signal is missing or in use."""
+        """Raise `OutOfTime` at the deadline, unless SIGALRM is unavailable or in use."""
         if self.remaining > LONGEST_ALARM or not _alarm_is_free():
             yield
             return
