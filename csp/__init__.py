@@ -3,7 +3,7 @@
     result = csp.solve(csp.read("inputs/jigsaw.txt"))
     result.status, result.part1, result.part2
 
-The names in `__all__` are the whole public interface; the modules below are not part of it.
+The names in `__all__` are the whole public interface; the submodules are otherwise private.
 """
 
 from importlib import import_module
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from csp.base.signals import uninterrupted
 
-# A name is imported on first use, since OR-Tools takes most of a second and a fold has no need of
-# it. Type checkers read these imports, and `__getattr__` reads the table below.
+# Names are imported lazily, since OR-Tools takes most of a second to import and Transparent Origami
+# does not need it. Type checkers read these imports; at run time, `__getattr__` reads `_NAMES_IN`.
 if TYPE_CHECKING:
     from csp import generate, testing
     from csp.api import count, graph, parse, possible, read, solve, verify
@@ -77,11 +77,11 @@ def _load(name: str) -> object:
     raise AttributeError(f"module 'csp' has no attribute {name!r}")
 
 
-if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours
+if not TYPE_CHECKING:  # a type checker that saw `__getattr__` would accept any misspelt name
 
     def __getattr__(name: str) -> object:
         with uninterrupted():
-            globals()[name] = _load(name)  # so that it is found at once next time
+            globals()[name] = _load(name)  # cached, so the next look-up skips `__getattr__`
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -1,4 +1,8 @@
-"""`csp` and `python -m csp`. Only this file treats the process as its own."""
+"""The entry point of `csp` and `python -m csp`.
+
+Process-wide settings (garbage collection, the standard streams, the exit) belong in this file, so
+that importing the library does not change them.
+"""
 
 import gc
 import io
@@ -6,7 +10,7 @@ import os
 import sys
 import threading
 
-INTERRUPTED = 130  # the exit status
+INTERRUPTED = 130  # the exit status after Ctrl-C
 
 
 def entry() -> None:
@@ -16,7 +20,7 @@ def entry() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     streams = _prepared_streams()
     try:
-        from csp.cli.main import run  # here, so that Ctrl-C while it loads is no traceback
+        from csp.cli.main import run  # inside the `try`, to catch Ctrl-C during the import
 
         status = run()
     except KeyboardInterrupt:
@@ -24,14 +28,14 @@ def entry() -> None:
     for stream in streams:
         _flush(stream)
     if any(thread.name == "cp-sat" for thread in threading.enumerate()):
-        os._exit(status)  # it was told to stop, and is slow to notice
-    gc.freeze()  # or leaving would walk every object
+        os._exit(status)  # CP-SAT was told to stop, but is slow to notice, so do not wait
+    gc.freeze()  # skips the garbage collection of every object at exit
     sys.exit(status)
 
 
 def _prepared_streams() -> list[io.TextIOWrapper]:
-    """Standard output and error, made to write any character somehow."""
-    if sys.stdout is None:  # it was closed, so let it fail as a closed pipe does
+    """Give stdout and stderr, set to escape any character that they cannot encode."""
+    if sys.stdout is None:  # stdout was closed, so make writes fail as they do on a broken pipe
         reader, writer = os.pipe()
         os.close(reader)
         sys.stdout = os.fdopen(writer, "w")
@@ -44,7 +48,7 @@ def _prepared_streams() -> list[io.TextIOWrapper]:
 def _flush(stream: io.TextIOWrapper) -> None:
     try:
         stream.flush()
-    except OSError:  # Python would try again on its way out, so lead the stream to nowhere
+    except OSError:  # Python would flush and fail again at exit, so redirect to /dev/null
         nowhere = os.open(os.devnull, os.O_WRONLY)
         os.dup2(nowhere, stream.fileno())
 

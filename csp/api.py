@@ -1,4 +1,8 @@
-"""The library's functions."""
+"""The library's public functions, which `csp/__init__.py` exports.
+
+`solve` checks its keywords, starts a `Watch` (the job's clock) and calls `run_solve`. The other
+jobs follow the same pattern.
+"""
 
 from __future__ import annotations
 
@@ -25,16 +29,18 @@ from csp.result import Count, Possible, Result, Verdict
 if TYPE_CHECKING:
     from csp.jigsaw.puzzle.graph import Graph
 
-LONGEST_PATH = 1000  # characters; a longer text is no file's name
+LONGEST_PATH = 1000  # characters; `parse` tests only this much of a text as a file name
 
+# The keywords that apply to `count` and `possible`, and those that apply to `verify`.
 _FOR_ALL_LAYOUTS = keywords_but("best", "start", "folds")
 _FOR_VERIFY = ("size", "rules", "default_rules", "pattern", "pins", "time_limit")
 
 
 def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
-    """Give the `Jigsaw` or `Sheet` at a `path`, which may be a link, or `-` for standard input.
+    """Give the `Jigsaw` or `Sheet` at a `path`, which may also be a board's URL, or `-` for stdin.
 
-    `sides` is the order in which a file of pieces lists them, such as "NSWE". Raises `InputError`.
+    `sides` is the order in which a file lists each piece's sides, such as "NSWE".
+    Raises `InputError`.
     """
     has_lines = isinstance(path, str) and "\n" in path
     if has_lines and not os.path.exists(path):
@@ -45,8 +51,8 @@ def read(path: FilePath, *, sides: str | None = None) -> Puzzle:
 
 def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
     """Give the `Jigsaw` or `Sheet` in a `text`. `sides` is as for `read`. Raises `InputError`."""
-    is_files_name = isinstance(text, str) and os.path.isfile(text[:LONGEST_PATH])
-    if is_files_name or isinstance(text, os.PathLike):
+    is_file_name = isinstance(text, str) and os.path.isfile(text[:LONGEST_PATH])
+    if is_file_name or isinstance(text, os.PathLike):
         raise InputError(f"{excerpt(str(text))} names a file; use csp.read for that")
     lines = from_string(text, "<text>") if isinstance(text, str) else from_bytes(text, "<text>")
     return read_puzzle(lines, sides)
@@ -54,7 +60,10 @@ def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
 
 @with_help_on(*keywords_but())
 def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
-    """Give a `Result` for a `puzzle`, verified and cross-checked. To have no answer is a status."""
+    """Give a verified and cross-checked `Result` for a `puzzle`.
+
+    A puzzle with no answer raises no exception: the result's `status` says what happened.
+    """
     options = checked(keywords)
     return run_solve(as_puzzle(puzzle), options, Watch(options.seconds))
 
@@ -79,7 +88,8 @@ def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
 def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) -> Verdict:
     """Give a `Verdict` on a `layout` of a `puzzle`. It is true if no seam or rule is broken.
 
-    The layout may be a result's, rows of ids, the text of a grid, a link or JSON, or a `Path`.
+    The layout may be a result's layout, rows of ids, text (a grid, a board's URL or JSON), or the
+    `Path` of a file with such text.
     """
     options = checked(keywords)
     watch = Watch(options.time_limit)
@@ -92,13 +102,13 @@ def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) 
 def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
     """Give a networkx `MultiGraph` of the tiles of a `puzzle`, with an edge where two sides fit.
 
-    They fit if at most `tolerance` pixels differ.
+    Two sides fit if at most `tolerance` pixels differ.
     """
-    pixels = check_range("tolerance", tolerance, 0) or 0
+    pixels = check_range("tolerance", tolerance, least=0) or 0
     return run_graph(puzzle, checked({"rules": f"tolerance {pixels}"}), Watch())
 
 
-# The same for callers that have checked options and a running watch.
+# The same jobs, for callers such as the command line, which already have `Options` and a `Watch`.
 
 
 def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
@@ -126,7 +136,7 @@ def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -
 
 
 def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
-    with watch.importing():  # of networkx
+    with watch.importing():  # networkx is slow to import
         from csp.jigsaw.puzzle.graph import adjacency_graph
     with requesting(puzzle, options, "make a graph of") as request:
         return adjacency_graph(request.puzzle, request.fit, watch)
@@ -134,16 +144,16 @@ def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
 
 @contextmanager
 def requesting(puzzle: Puzzle, options: Options, verb: str) -> Iterator[Request]:
-    """What is asked of a jigsaw. An error that names no file is about the puzzle's.
+    """Give the `Request` for a jigsaw job, and add the puzzle's file name to errors that lack one.
 
-    `verb` says what cannot be done, if the puzzle is a fold.
+    `verb` names the job in the error for a fold puzzle: "there is nothing to count".
     """
     jigsaw = as_jigsaw(puzzle, verb)
     has_own_encoding = not isinstance(options.encoding, str | None)
     with in_file(jigsaw.name):
         if options.constraints or has_own_encoding:
             with uninterrupted():
-                from csp.model import request_for  # which brings in OR-Tools
+                from csp.model import request_for  # imported late, since it imports OR-Tools
             yield request_for(jigsaw, options)
         else:
             yield Request(jigsaw, options)

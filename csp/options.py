@@ -1,4 +1,7 @@
-"""Everything a caller can ask for, whether by flags or from Python. Only jobs read it."""
+"""The options of a job, whether they come from command-line flags or from Python keywords.
+
+`checked` validates the caller's `Keywords` and normalises them into `Options`, which the jobs read.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 SOLVERS = ("cpsat", "search", "greedy")
 ENCODINGS = ("onehot", "table", "element", "joins")
 PRUNING_STEPS = ("corner", "blocks", "rules", "anchor", "arcs")  # in the order in which they run
-BEST_SECONDS = 60.0  # unless there is a time limit
+BEST_SECONDS = 60.0  # the default time limit under `best`, which seeks the fewest mismatched seams
 LARGEST_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -88,7 +91,7 @@ KEYWORD_HELP = {
 
 
 def with_help_on(*names: str) -> Callable[[Function], Function]:
-    """A decorator that adds the keywords which apply to a function to its docstring."""
+    """A decorator that appends the help for the named keywords to a function's docstring."""
     lines = [f"{name:14} {meaning}" for name, meaning in KEYWORD_HELP.items() if name in names]
 
     def decorate(function: Function) -> Function:
@@ -105,7 +108,7 @@ def keywords_but(*names: str) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
-    """The options once they are checked, each in its one inner form."""
+    """The options after validation, each normalised to one type. `KEYWORD_HELP` explains them."""
 
     # What to solve.
     size: Size | None = None
@@ -151,12 +154,12 @@ class Options:
 
 
 def checked(keywords: Mapping[str, Any]) -> Options:
-    """The options for some keywords. Files are read here, once, since they may be pipes."""
+    """Validate keywords into `Options`. Files are read here, once, since they may be pipes."""
     return updated(Options(), keywords)
 
 
 def updated(options: Options, keywords: Mapping[str, Any]) -> Options:
-    """The options, with some keywords in place of their values."""
+    """Copy the options, overriding those that the keywords name. None restores a default."""
     values: dict[str, Any] = {}
     for name, value in keywords.items():
         if name not in _READERS:
@@ -165,10 +168,10 @@ def updated(options: Options, keywords: Mapping[str, Any]) -> Options:
     return replace(options, **values)
 
 
-# Each of these checks one keyword's value, and gives its inner form.
+# Each function below validates one keyword's value, and converts it to its type in `Options`.
 
 
-def _switch(name: str, value: object) -> bool:
+def _boolean(name: str, value: object) -> bool:
     if value not in (True, False):
         raise InputError(f"{name} is True or False, not {value!r}")
     return bool(value)
@@ -235,13 +238,13 @@ def _encoding(encoding: object) -> object:
 
 
 def _names(names: object) -> list[str]:
-    """Of a list, or of a text with commas between them."""
+    """Split names at commas: both "a, b" and ["a", "b"] give ["a", "b"]."""
     return [name.strip() for each in _one_or_several(names) for name in str(each).split(",")]
 
 
 def _prune(prune: object) -> bool | tuple[str, ...]:
     if not isinstance(prune, Iterable):
-        return _switch("prune", prune)
+        return _boolean("prune", prune)
     return tuple(check_choice("pruning step", name, PRUNING_STEPS) for name in _names(prune))
 
 
@@ -266,15 +269,15 @@ def _log(log: object) -> object:
 _READERS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "rules": _rules,
-    "default_rules": partial(_switch, "default_rules"),
+    "default_rules": partial(_boolean, "default_rules"),
     "constraints": _constraints,
-    "best": partial(_switch, "best"),
+    "best": partial(_boolean, "best"),
     "pattern": _pattern,
     "pins": _pins,
     "start": _layout,
     "folds": partial(check_range, "folds", least=1),
     "solver": partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
-    "check": partial(_switch, "check"),
+    "check": partial(_boolean, "check"),
     "time_limit": seconds,
     "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),
     "executor": lambda executor: executor,

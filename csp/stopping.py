@@ -1,6 +1,6 @@
-"""Run a job so that stopping it loses nothing.
+"""Run a job so that a timeout or Ctrl-C still gives the result so far.
 
-A job is a generator. Each report it yields is the one to give if it were stopped right then.
+A job is a generator of reports. Each report is the answer to give if the job stops before the next.
 """
 
 from collections.abc import Generator
@@ -23,7 +23,7 @@ class Interrupted(KeyboardInterrupt):
 
 
 def last_of(reports: Generator[AnyReport], blank: AnyReport, watch: Watch) -> AnyReport:
-    """Run a job for as long as it can go, and give its last report; `blank` if it has none."""
+    """Run a job until it ends or is stopped. Give its last report, or `blank` if it gave none."""
     latest = blank
     try:
         with closing(reports):
@@ -35,10 +35,10 @@ def last_of(reports: Generator[AnyReport], blank: AnyReport, watch: Watch) -> An
         latest = _stopped(latest, str(error))
     except KeyboardInterrupt:
         raise Interrupted(replace(latest, status="interrupted", stats=watch.stats())) from None
-    news = [warning for warning in watch.warnings if warning not in latest.warnings]
-    return replace(warned(latest, *news), stats=watch.stats())
+    new_warnings = [warning for warning in watch.warnings if warning not in latest.warnings]
+    return replace(warned(latest, *new_warnings), stats=watch.stats())
 
 
 def _stopped(report: AnyReport, why: str) -> AnyReport:
-    """A report that has decided the puzzle needs no excuse."""
+    """Record why the job stopped, unless the report already has a definite status."""
     return replace(report, reasons=[why]) if report.status == "unknown" else report
