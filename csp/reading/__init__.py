@@ -1,4 +1,4 @@
-"""Read a puzzle of any kind: tell its format, set its title aside, and call the right reader."""
+"""Read a puzzle of any kind: detect its format, skip any title, and call that format's reader."""
 
 import os
 from dataclasses import replace
@@ -21,7 +21,7 @@ Puzzle: TypeAlias = Jigsaw | Sheet
 
 
 def from_file_or_link(name: FilePath) -> Text:
-    """Give the text of a file. A board link that names no file is its own text."""
+    """Give the text of a file. If `name` is a link (a board viewer's URL), the URL is the text."""
     looks_like_link = isinstance(name, str) and "board_edges" in name
     if looks_like_link and not os.path.exists(name):
         return from_string(str(name), "<link>")
@@ -29,7 +29,7 @@ def from_file_or_link(name: FilePath) -> Text:
 
 
 def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
-    """Read a text as whichever puzzle it is. `sides` is the order in which pieces list theirs."""
+    """Read a puzzle in any format. `sides` is the order of each piece's sides, such as "NSWE"."""
     format = format_of(text)
     if format != "json":
         text = unquoted(text)
@@ -61,7 +61,7 @@ def _read_as(format: Format, text: Text, sides: str | None) -> Puzzle:
 
 
 def as_puzzle(given: Puzzle) -> Puzzle:
-    """Refuse what a caller gave in place of a puzzle, such as a path or a text."""
+    """Give the argument back if it is a puzzle. Refuse anything else, such as a path or a text."""
     if not hasattr(given, "kind"):
         quoted = excerpt(str(given))
         raise InputError(f"{quoted} is no puzzle; get one from csp.read(path) or csp.parse(text)")
@@ -69,7 +69,7 @@ def as_puzzle(given: Puzzle) -> Puzzle:
 
 
 def as_jigsaw(given: Puzzle, verb: str) -> Jigsaw:
-    """Refuse a fold for a job that needs tiles. The `verb` names that job, as "count" does."""
+    """Refuse a fold for a job that needs tiles. `verb` names that job, such as "count"."""
     puzzle = as_puzzle(given)
     if puzzle.kind == "fold":
         raise InputError(f"a fold has no tiles, so there is nothing to {verb}", puzzle.name)

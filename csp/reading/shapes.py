@@ -1,6 +1,6 @@
-"""Tell the format of a text from the shapes of its first lines.
+"""Detect the format of a text from the shapes of its first lines. A shape is a regular expression.
 
-Each line votes for the format whose shape it has, so that one mistyped line cannot mislead.
+Each line votes for the format whose shape it matches, so that one mistyped line cannot mislead.
 """
 
 import re
@@ -39,7 +39,7 @@ _FOLD_LINE = rf"""
 """
 _LINK_LINE = r"\S* board_ (?: w | h | edges ) ="  # `...#board_w=2`
 
-# A line has the first shape that it matches. Of formats with equally many votes, the first wins.
+# The order matters: a line votes for the first shape that it matches, and a tie goes to the first.
 _SHAPES: dict[Format, re.Pattern[str]] = {
     "json": re.compile(_JSON_START),
     "pieces": re.compile(_PIECE_LINE, re.VERBOSE),
@@ -65,7 +65,7 @@ def format_of(text: Text) -> Format:
     raise text.error_at_start("not a puzzle: expected 'Tile 1951:', a dot like '6,10', or pieces")
 
 
-def unoriented(line: str) -> Format | None:
+def format_of_line(line: str) -> Format | None:
     """Give the format that one line plainly belongs to, if there is one."""
     for format, shape in _SHAPES.items():
         if shape.match(line):
@@ -79,7 +79,7 @@ def looks_like_comment(line: str) -> bool:
 
 
 def _sample(text: Text) -> list[str]:
-    """Give the first lines that are no comments, without a spreadsheet's quotes."""
+    """Give the first lines of the text, skipping comments and dropping a spreadsheet's quotes."""
     lines = (line for _, line in text.numbered() if not looks_like_comment(line))
     sample = [line[:SAMPLE_WIDTH] for line in islice(lines, _SAMPLE_LINES)]
     return unquoted(Text(None, sample)).lines
@@ -88,14 +88,15 @@ def _sample(text: Text) -> list[str]:
 def _votes(sample: list[str]) -> Counter[Format]:
     """Count the lines of each format.
 
-    A piece in words has the shape of a title. So such lines only vote if there are several, and if
-    there are signs of another format, they must be more than a title could have.
+    A piece in words, such as `red blue red grey`, looks like a title. So such lines count as pieces
+    only if there are at least two. If other lines suggest tiles or a fold, there must be more than
+    `MOST_TITLE_LINES` of them.
     """
     votes: Counter[Format] = Counter()
     lines_of_words = 0
     for line in sample:
-        if shape := unoriented(line):
-            votes[shape] += 1
+        if format := format_of_line(line):
+            votes[format] += 1
         elif _may_be_piece_in_words(line):
             lines_of_words += 1
     # One line like a dot is no sign of a fold, since it may be the size above a piece list.
@@ -112,5 +113,5 @@ def _may_be_piece_in_words(line: str) -> bool:
 
 
 def _is_tetravex_two_wide(text: Text) -> bool:
-    """Tell whether every line is like `0215 9826`. They look like dots, but no fold follows."""
+    """Tell whether every line is like `0215 9826`. A fold puzzle would also have fold lines."""
     return all(re.fullmatch(_TWO_TETRAVEX, line) for _, line in text.numbered())

@@ -1,4 +1,4 @@
-"""Blank out the title and the comments of a puzzle, so that its other lines keep their numbers."""
+"""Remove a puzzle's title and comments. They become blank lines, so line numbers do not change."""
 
 import re
 from itertools import islice
@@ -6,13 +6,13 @@ from itertools import islice
 from csp.base.spreadsheet import SEPARATOR
 from csp.base.text import Text
 from csp.jigsaw.formats.vocabulary import Vocabulary
-from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, looks_like_comment, unoriented
+from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line, looks_like_comment
 
-# Few files have a title, so `re` is left to compile these on first use.
-_NEAR_MISS = r"""(?ix)
-    ^ tile \s* \S* [0-9] \S* \s* :? $             # a header with a slip in its id: `Tile 1O:`
-    | ^ [-+]? [0-9]++ (?: \s* [,;] | \s+ [0-9] )  # it starts like a dot or piece: `6,about 10`
-    | [0-9] [,;] [0-9]+ $                         # it ends like one: `about 6,10`
+# Few files have a title, so these patterns are not compiled until their first use.
+_MISTYPED_PUZZLE_LINE = r"""(?ix)
+    ^ tile \s* \S* [0-9] \S* \s* :? $             # a header with a typo in its id: `Tile 1O:`
+    | ^ [-+]? [0-9]++ (?: \s* [,;] | \s+ [0-9] )  # starts like a dot or piece: `6,about 10`
+    | [0-9] [,;] [0-9]+ $                         # ends like a dot or piece: `about 6,10`
 """
 _THREE_LETTERS = r"[^\W\d_]{3}"  # the `Day` of `Day 13`
 _UNDERLINE = "=-_*"
@@ -42,8 +42,8 @@ def without_title(text: Text, vocabulary: Vocabulary | None = None) -> tuple[Tex
 
 
 def _is_title(line: str) -> bool:
-    """Tell whether a line is words or an underline, and cannot be a slip in the puzzle itself."""
-    if unoriented(line) or re.search(_NEAR_MISS, line):
+    """Tell whether a line is words or an underline, and not a mistyped line of the puzzle."""
+    if format_of_line(line) or re.search(_MISTYPED_PUZZLE_LINE, line):
         return False
     if _may_be_row_of_pixels(line):
         return False
