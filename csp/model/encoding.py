@@ -1,4 +1,8 @@
-"""`csp.Encoding`: a user's own way to write the two constraints of the cell model."""
+"""`csp.Encoding`: a user's own way to write the two constraints of the cell model.
+
+The cell model chooses one look for each cell. Its constraints are that no tile is used twice
+(`assign`) and that the sides of each seam fit (`match`).
+"""
 
 from abc import ABC, abstractmethod
 from inspect import Parameter, isabstract, signature
@@ -19,20 +23,20 @@ class Encoding(ABC):
         return type(self).__name__.lower()
 
     def assign(self, model: Model) -> None:
-        """Add to the `model` that no tile lies in two cells. This is `each_tile_once`."""
+        """Post `each_tile_once` on the `model`: no tile lies in two cells."""
         all_different(model._cells("assign"))
 
     @abstractmethod
     def match(self, model: Model) -> None:
-        """Add to the `model` that the two sides of each seam fit. This is `seams_match`.
+        """Post `seams_match` on the `model`: the two sides of each seam fit.
 
-        `super().match(model)` adds it as `onehot` does, so that you can add more.
+        `super().match(model)` posts the `onehot` encoding's version, which you can then add to.
         """
         match_by_labels(model._cells("match"))
 
 
 def encodings_in(modules: list[ModuleType]) -> dict[str, Encoding]:
-    """By name, an instance of each encoding that a user's files define."""
+    """Instantiate each encoding that a user's files define, and key the instances by name."""
     found = {}
     for module in modules:
         for value in vars(module).values():
@@ -44,7 +48,7 @@ def encodings_in(modules: list[ModuleType]) -> dict[str, Encoding]:
 
 
 def _is_ready_to_use(value: object) -> bool:
-    """Whether it is a finished subclass of `Encoding` that needs no arguments."""
+    """Whether the value is a concrete subclass of `Encoding` that needs no arguments."""
     if not isinstance(value, type) or not issubclass(value, Encoding) or isabstract(value):
         return False
     parameters = signature(value).parameters.values()

@@ -1,8 +1,8 @@
 """OR-Tools' expressions, made to refuse the Python logic that would misread them.
 
-OR-Tools lets `a == b` be true or false, by whether the two are the same variable. So `a == b or c`
-and `a in {0, 2}` run without a word, and mean something else. These subclasses raise `TypeError`
-there, and are otherwise just what OR-Tools has.
+OR-Tools gives `a == b` a truth value: whether the two are the same variable. So `a == b or c` and
+`a in {0, 2}` run without an error, but do not mean what they say. The subclasses here raise
+`TypeError` in those cases, and otherwise behave as OR-Tools' classes do.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ NO_HASH = (
 
 
 class Comparison(BoundedLinearExpression):
-    """Such as `model.row(1951) == 0`."""
+    """A comparison that refuses to be true or false, such as `model.row(1951) == 0`."""
 
     def __init__(self, comparison: BoundedLinearExpression) -> None:
         left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
@@ -35,7 +35,7 @@ class Comparison(BoundedLinearExpression):
 
 
 class _Guarded:
-    """The operators of `Member` and `Sum`. Each does what OR-Tools does, and guards the result."""
+    """The operators of `Member` and `Sum`. Each calls OR-Tools' operator, and wraps the result."""
 
     def __bool__(self) -> NoReturn:
         raise TypeError(NO_TRUTH)
@@ -105,18 +105,19 @@ class Sum(_Guarded, IntAffine):
     """A linear expression with a member in it, such as `model.row(1951) - 1`."""
 
     def __init__(self, expression: LinearExpr) -> None:
-        IntAffine.__init__(self, expression, 1, 0)
+        IntAffine.__init__(self, expression, 1, 0)  # 1 * expression + 0
 
 
 def _guarded(operator: Callable[..., object], *operands: object) -> object:
+    """Apply one of OR-Tools' operators, and wrap the result as a `Comparison` or a `Sum`."""
     result = operator(*operands)
     if isinstance(result, BoundedLinearExpression):
         return Comparison(result)
     if isinstance(result, LinearExpr) and result.is_integer():
         return Sum(result)
-    return result  # an expression with fractions, which OR-Tools lets nobody compare
+    return result  # such as a float expression, which OR-Tools itself refuses to compare
 
 
 def unguarded(value: Any) -> Any:
-    """A member as OR-Tools' own variable, for our own use."""
+    """Unwrap a `Member` to a plain `IntVar`, for internal use. Other values pass unchanged."""
     return IntVar(value.model_proto, value.index) if isinstance(value, Member) else value

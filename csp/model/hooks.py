@@ -1,4 +1,7 @@
-"""A user's constraints and encodings, made ready to be run on each model that a job builds."""
+"""AsModel a user's constraints and encodings as callbacks, which a job runs on each of its models.
+
+A `Formulation` is our internal CP-SAT model. The callbacks show it to the user as a `csp.Model`.
+"""
 
 import os
 from collections.abc import Callable
@@ -15,11 +18,11 @@ from csp.jigsaw.solvers.cpsat.formulation import Formulation
 from csp.model.members import ModelMembers
 from csp.options import Constraints, Options
 
-Lend = Callable[[Formulation], ModelMembers]  # opens one of our models to a user's code
-Hook = Callable[[ModelMembers], None]
+AsModel = Callable[[Formulation], ModelMembers]  # makes the `csp.Model` that a user's code is given
+Hook = Callable[[ModelMembers], None]  # a user's code, which adds constraints to that model
 
 
-def own_encoding(options: Options, lend: Lend) -> Encoder | None:
+def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
     encoding: Any = options.encoding
     if isinstance(encoding, str | None):
         return None
@@ -29,23 +32,23 @@ def own_encoding(options: Options, lend: Lend) -> Encoder | None:
             stack.enter_context(formulation.watch.enforced())
             if file := loaded_file(type(encoding)):
                 stack.enter_context(blaming(file))
-            method(lend(formulation))
+            method(as_model(formulation))
 
     return Encoder(encoding.name, partial(run, encoding.assign), partial(run, encoding.match))
 
 
-def own_constraints(options: Options, lend: Lend) -> OwnConstraints | None:
+def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | None:
     if not options.constraints:
         return None
-    names: list[str] = []
+    names: list[str] = []  # the constraints' names, which `constrain` fills in
 
-    @cache  # a file is run once, and not before there is a model for it
+    @cache  # each file runs once, on first use
     def hooks() -> list[Hook]:
         return [_hook(each) for each in options.constraints]
 
     def constrain(formulation: Formulation) -> None:
-        formulation.users.hand_over()
-        model = lend(formulation)
+        formulation.users.hand_over()  # constraints added from here on count as the user's
+        model = as_model(formulation)
         with formulation.watch.enforced():
             for hook in hooks():
                 earlier = _objective_in(formulation.cp)
@@ -53,14 +56,14 @@ def own_constraints(options: Options, lend: Lend) -> OwnConstraints | None:
                 if earlier and _objective_in(formulation.cp) != earlier:
                     raise InputError("two of the own constraints set an objective; keep only one")
         names[:] = formulation.users.names()
-        # `result.value` may make expressions after the deadline.
+        # Lift the deadline, since `result.value` may add expressions to this model afterwards.
         formulation.watch = formulation.watch.unlimited()
 
-    return OwnConstraints(title_of(options), names, hooks, constrain)
+    return OwnConstraints(title_of(options), names, load=hooks, constrain=constrain)
 
 
 def _hook(constraints: Constraints) -> Hook:
-    """A function as it is, or the `constrain` function of a Python file."""
+    """Make a hook from a function, or from the `constrain` function of a Python file."""
     if callable(constraints):
         return lambda model: model._post(constraints(model))
     file = os.fspath(constraints)
@@ -77,13 +80,14 @@ def _hook(constraints: Constraints) -> Hook:
 
 
 def _objective_in(cp: CpModel) -> str:
+    """Give the model's objective as text, for comparison; "" if there is none."""
     if cp.proto.has_floating_point_objective():
         return str(cp.proto.floating_point_objective)
     return str(cp.proto.objective) if cp.proto.has_objective() else ""
 
 
 def title_of(options: Options) -> str:
-    """What a conflict calls the constraints that have no name."""
+    """Give the name under which a conflict lists all of the user's unnamed constraints."""
     if not options.constraints or any(callable(each) for each in options.constraints):
         return "own constraints"
     return f"own constraints in {', '.join(map(str, options.constraints))}"

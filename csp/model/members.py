@@ -1,4 +1,9 @@
-"""What a user can ask of a CP-SAT model, and add to it."""
+"""The members of `csp.Model`: what a user can ask of a CP-SAT model, and add to it.
+
+Most members forward to a `Formulation`, our internal model, and wrap its variables in the guarded
+classes of `expressions.py`. There are two sorts of formulation. `Cells` chooses a look for each
+cell. `Placements`, the `joins` encoding, has a Boolean for each edge of the adjacency graph.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -33,6 +38,7 @@ from csp.jigsaw.solvers.cpsat.variables import Cells
 from csp.model.expressions import Condition, Member, unguarded
 from csp.model.strangers import CheckedCpModel, without_strangers
 
+# Families of helper variables: each has a template for their names, and a meaning to print.
 NEGATION = Family("not_{}", "The opposite of that condition.")
 MINIMUM = Family("min_{n}", "The least of some numbers.")
 NAMED_BY_USER = Family("r{}c{}_{}", "You asked for this variable of a cell.")
@@ -41,13 +47,13 @@ GraphEdge = tuple[int, int, int]  # as networkx names one: two tiles and a key
 
 
 class ModelMembers(Members[IntVar, IntVar]):
-    """All of `csp.Model` but for building and solving it."""
+    """The base class of `csp.Model`, with everything except building and solving."""
 
     _view: Formulation
 
     def __init__(self, formulation: Formulation) -> None:
         self._view = formulation
-        self._conditions: dict[int, Condition] = {}  # by the index of the literal that each is
+        self._conditions: dict[int, Condition] = {}  # memoized by the literal's index
         self._cell_literals: dict[Cell, dict[Look, IntVar]] = {}
 
     @cached_property
@@ -66,12 +72,14 @@ class ModelMembers(Members[IntVar, IntVar]):
         view = self._view
         if not isinstance(view, Placements) or not view.problem.match_seams:
             raise InputError("model.joined needs the joins encoding, with seams that must match")
-        kept = _ByEdge({(edge.tile, edge.other, edge.key): x for edge, x in view.joined.items()})
+        unpruned = _ByEdge()
+        for seam_edge, literal in view.joined.items():
+            unpruned[seam_edge.tile, seam_edge.other, seam_edge.key] = literal
         joined = _ByEdge()
         for edge in self.graph.edges(keys=True):
             try:
-                joined[edge] = self._as_condition(kept[edge])
-            except KeyError:  # pruning has shown that it is no seam
+                joined[edge] = self._as_condition(unpruned[edge])
+            except KeyError:  # pruning has shown that this edge cannot be a seam
                 joined[edge] = self._as_condition(view.false)
         return joined
 
@@ -79,25 +87,25 @@ class ModelMembers(Members[IntVar, IntVar]):
 
     def require(self, condition: object, name: str | None = None) -> None:
         """Post a `condition`, or an iterable of them. A conflict lists it by `name`."""
-        conditions = self._suspecting(list(flattened(condition)), "require was given")
+        conditions = self._warn_of_bools(list(flattened(condition)), "require was given")
         if name is None:
             self.cp.add_bool_or([self.all_of(conditions)])
             return
         group = Group("own", str(name), "You required this.")
         with self._view.ledger.under(group):
-            self._view.post(self._ours(conditions), self._view.users.switch(str(name)))
+            self._view.post(self._unwrapped(conditions), self._view.users.switch(str(name)))
 
     def prefer(self, condition: object, weight: int = 1, name: str | None = None) -> None:
-        """Wish for a `condition` with a `weight`. If it is not kept, `unmet` lists it by `name`."""
-        weight = check_range("weight", weight, 1, MOST_WEIGHT) or 1
-        conditions = self._suspecting(list(flattened(condition)), "prefer was given")
+        """Add a soft `condition` with a `weight`. If it is broken, `unmet` lists it by `name`."""
+        weight = check_range("weight", weight, least=1, most=MOST_WEIGHT) or 1
+        conditions = self._warn_of_bools(list(flattened(condition)), "prefer was given")
         preferences = self._view.users.preferences
         name = name or f"own preference {len(preferences) + 1}"
         preferences.append(Preference(name, weight, unguarded(self.all_of(conditions))))
 
     def _post(self, returned: object) -> None:
         """Post any conditions that a `constrain` function returned or yielded."""
-        for each in self._suspecting(list(conditions_in(returned)), "constrain returned"):
+        for each in self._warn_of_bools(list(conditions_in(returned)), "constrain returned"):
             if isinstance(each, BoundedLinearExpression | bool | np.bool_):
                 self.cp.add(each)
             elif is_literal(each):
@@ -106,18 +114,21 @@ class ModelMembers(Members[IntVar, IntVar]):
                 warning = f"constrain returned {excerpt(str(each))}, which is no condition"
                 self._view.watch.warn(warning)
 
-    def _suspecting(self, conditions: list[Any], how: str) -> list[Any]:
-        """Warn of a plain `bool`, which Python's logic makes of a user's own variables."""
+    def _warn_of_bools(self, conditions: list[Any], source: str) -> list[Any]:
+        """Give the conditions back, with a warning that starts with `source` if any is a `bool`.
+
+        Python's `in`, `and`, `or` and `not` give a plain `bool` on variables that the user made.
+        """
         for each in conditions:
             if isinstance(each, bool | np.bool_):
                 self._view.watch.warn(
-                    f"{how} a plain {each}, which says nothing of the layout; Python's in, and, or "
-                    "and not give one on OR-Tools' variables, so use any_of, all_of and ~"
+                    f"{source} a plain {each}, which says nothing of the layout; Python's in, and, "
+                    "or and not give one on OR-Tools' variables, so use any_of, all_of and ~"
                 )
                 break
         return conditions
 
-    # The cell model's own members, of which encodings are made.
+    # The members from which a user writes an encoding of the cell model.
 
     @property
     def candidates(self) -> Mapping[Cell, list[Look]]:
@@ -154,11 +165,11 @@ class ModelMembers(Members[IntVar, IntVar]):
             return Member(cells.shows(cell, looks))
 
     def value(self, cell: Cell, name: str, of: Callable[[Look], int]) -> IntVar:
-        """A variable with a `name`, which equals `of` the look in the `cell`. It is made once."""
+        """A memoized variable with a `name`: the function `of`, applied to the `cell`'s look."""
         return Member(self._cells("value").value(cell, of, NAMED_BY_USER, name))
 
     def new(self, cell: Cell, name: str, values: Collection[int]) -> IntVar:
-        """A variable with a `name` over some `values`, for you to tie to the `cell`."""
+        """A new variable of a `cell`, with a `name` and the domain `values`. You constrain it."""
         return Member(self._cells("new").new(values, NAMED_BY_USER, *cell, name))
 
     def homes(self, tile: int) -> dict[Cell, list[Look]]:
@@ -171,11 +182,12 @@ class ModelMembers(Members[IntVar, IntVar]):
         return self.puzzle.code(label)
 
     def _cells(self, member: str) -> Cells:
+        """Give the cell model. Under `joins` there is none, so refuse the `member` that asked."""
         if not isinstance(self._view, Cells):
             raise InputError(f"joins has no model.{member}, which belongs to the cell encodings")
         return self._view
 
-    # The members that a rule's board has too.
+    # The abstract methods of `Members`, through which `row`, `at`, `all_of` and the rest answer.
 
     def _number(self, bounds: Bounds, question: Question, *arguments: Any) -> IntVar:
         _refuse_variables(arguments, question.__name__)
@@ -189,11 +201,11 @@ class ModelMembers(Members[IntVar, IntVar]):
 
     def _all_of(self, conditions: list[Any]) -> IntVar:
         with self._defining():
-            return self._as_condition(self._view.all_of(self._ours(conditions)))
+            return self._as_condition(self._view.all_of(self._unwrapped(conditions)))
 
     def _any_of(self, conditions: list[Any]) -> IntVar:
         with self._defining():
-            return self._as_condition(self._view.any_of(self._ours(conditions)))
+            return self._as_condition(self._view.any_of(self._unwrapped(conditions)))
 
     def _max(self, values: list[Any]) -> IntVar:
         with self._defining():
@@ -211,18 +223,18 @@ class ModelMembers(Members[IntVar, IntVar]):
         return self._view.maximum(numbers, least, most)
 
     def _as_numbers(self, values: list[Any]) -> list[Value]:
-        """A comparison counts as 0 or 1."""
+        """Unwrap the values, and reify each comparison so that it counts as 0 or 1."""
         return [
             self._view.literal(each) if isinstance(each, BoundedLinearExpression) else each
-            for each in self._ours(values)
+            for each in self._unwrapped(values)
         ]
 
-    def _ours(self, values: list[Any]) -> list[Value]:
-        """A user's expressions, checked to be this model's, and as the formulation takes them."""
+    def _unwrapped(self, values: list[Any]) -> list[Value]:
+        """Check that a user's expressions belong to this model, and unwrap each `Member`."""
         return [unguarded(each) for each in without_strangers(values, self._view.cp)]
 
     def _as_condition(self, literal: Value) -> Condition:
-        """A member for a literal. If that is a negation, it needs a variable of its own."""
+        """Wrap a literal as a `Condition`. A negated literal gets a new variable that equals it."""
         if literal.index not in self._conditions:
             variable = literal
             if not isinstance(literal, IntVar):
@@ -232,12 +244,12 @@ class ModelMembers(Members[IntVar, IntVar]):
         return self._conditions[literal.index]
 
     def _negated(self, condition: IntVar) -> Condition:
-        variable = unguarded(condition)  # kept until the end, since its negation points to it
+        variable = unguarded(condition)  # must stay alive, since `~variable` points to it
         return self._as_condition(~variable)
 
     @contextmanager
     def _defining(self) -> Iterator[None]:
-        """What a member adds to the model is no constraint of the user's."""
+        """Record the block's constraints as definitions of variables, and not as the user's."""
         with self._view.ledger.under(DEFINITIONS):
             try:
                 yield
@@ -246,7 +258,7 @@ class ModelMembers(Members[IntVar, IntVar]):
 
 
 class _ByEdge(dict[GraphEdge, IntVar]):
-    """As in the graph, an edge may be named from either end."""
+    """A dict in which `(tile, other, key)` and `(other, tile, key)` are the same edge."""
 
     def __missing__(self, edge: GraphEdge) -> IntVar:
         tile, other, key = edge

@@ -29,24 +29,25 @@ _RUNNING = ("pattern", "time_limit", "seed", "params", "log")
 class Model(ModelMembers):
     """A puzzle's CP-SAT model. Print it, add to `cp`, and then call `solve` or `count`.
 
-    It has the members of a rule's board, but as OR-Tools' expressions, which Python's `and`, `or`,
-    `if` and `in` cannot take. It keeps every layout in every orientation.
+    It has the same members as `csp.Board`, but they give OR-Tools' expressions, which Python's
+    `and`, `or`, `if` and `in` cannot take. It breaks no symmetry, so every layout is a solution in
+    every orientation.
     """
 
     @with_help_on(*_SHAPING, *_RUNNING, "start", "workers")
     def __init__(
         self, puzzle: Puzzle, *, match_seams: bool = True, **keywords: Unpack[Keywords]
     ) -> None:
-        """Build the model of a `puzzle`. Without `match_seams`, it is the assignment alone."""
+        """Build the model of a `puzzle`. If `match_seams` is False, sides need not fit."""
         options = _for_a_model(checked(keywords))
         jigsaw = as_jigsaw(puzzle, "model")
         request = request_for(jigsaw, options)
-        if request.own_constraints is None:  # there will be some
-            request = replace(request, own_constraints=OwnConstraints(title_of(options), []))
+        if request.own_constraints is None:  # the user may add constraints to the model later
+            request = replace(request, own_constraints=OwnConstraints(title_of(options), names=[]))
         with in_file(jigsaw.name):
-            # A time limit is for the model's solves, and not for this.
-            formulation = model_for(request, Watch(), match_seams is not False)
-        formulation.users.hand_over()
+            # The time limit applies to solving the model, and not to building it.
+            formulation = model_for(request, Watch(), match_seams=match_seams is not False)
+        formulation.users.hand_over()  # constraints added from here on count as the user's
         super().__init__(formulation)
         self._options = options
 
@@ -61,7 +62,7 @@ class Model(ModelMembers):
     ) -> Count:
         """Give a `Count` of up to `limit` layouts; with `layouts`, it lists them too.
 
-        An objective is left out, and helper variables do not multiply the count.
+        Any objective is ignored. Solutions that differ only in helper variables count once.
         """
         return count(*self._job(keywords), limit, layouts)
 
@@ -75,6 +76,7 @@ class Model(ModelMembers):
         return f"<Model of {variables} and {plural(size['constraints'], 'constraint')}>"
 
     def _job(self, keywords: Keywords) -> tuple[Request, Watch]:
+        """Prepare to solve or count this model. Refuse keywords that would change its shape."""
         built = self._view
         too_late = [name for name in _SHAPING if name in keywords]
         if "pattern" in keywords and MONSTERS in built.ledger.families:
@@ -89,7 +91,7 @@ class Model(ModelMembers):
 
 
 class _LentModel(Model):
-    """A model that a job has built, as the job hands it to a user's constraints or encoding."""
+    """Wraps a formulation that a job has built, to lend it to a user's constraints or encoding."""
 
     def __init__(self, options: Options, formulation: Formulation) -> None:
         ModelMembers.__init__(self, formulation)
@@ -97,9 +99,11 @@ class _LentModel(Model):
 
 
 def request_for(puzzle: Jigsaw, options: Options) -> Request:
-    """A request in which any constraints or encoding of the user's are ready to run."""
-    lend = partial(_LentModel, options)
-    return Request(puzzle, options, own_constraints(options, lend), own_encoding(options, lend))
+    """Make a job's `Request`, with callbacks for the user's constraints and encoding, if any."""
+    as_model = partial(_LentModel, options)
+    return Request(
+        puzzle, options, own_constraints(options, as_model), own_encoding(options, as_model)
+    )
 
 
 def _for_a_model(options: Options) -> Options:

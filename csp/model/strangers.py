@@ -1,6 +1,7 @@
-"""Refuse the variables of other models.
+"""Refuse strangers: variables that belong to another model.
 
-OR-Tools knows a variable only by its index, so it would take another model's for one of its own.
+OR-Tools identifies a variable only by its index, so it would silently take a stranger for this
+model's variable with the same index.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,7 +26,7 @@ _TAKING_VARIABLES = ("add", "new_", "maximize", "minimize")
 
 
 def without_strangers(argument: Any, cp: CpModel) -> Any:
-    """Give an argument back, having checked each variable in it. An iterator becomes a list."""
+    """Give the argument back, or raise if it holds a stranger. An iterator becomes a list."""
     if isinstance(argument, Iterator):
         argument = list(argument)
     if isinstance(argument, IntVar | IntervalVar):
@@ -35,7 +36,7 @@ def without_strangers(argument: Any, cp: CpModel) -> Any:
         without_strangers(linear_form(argument).vars, cp)
     elif is_several(argument):
         for each in argument:
-            if not isinstance(each, Iterator):  # looking would use it up
+            if not isinstance(each, Iterator):  # checking a nested iterator would exhaust it
                 without_strangers(each, cp)
     return argument
 
@@ -62,7 +63,7 @@ def _checking(method: Callable[..., Any], cp: CpModel) -> Callable[..., Any]:
 
 
 class _CheckedConstraint(Constraint):
-    """A constraint takes variables too, for its enforcement."""
+    """A constraint that checks its enforcement literals for strangers."""
 
     def __init__(self, cp: CpModel, index: int) -> None:
         super().__init__(cp, index)
