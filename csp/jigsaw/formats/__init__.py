@@ -3,7 +3,7 @@
 Each takes a `Text`, and raises an `InputError` that names the line of any fault.
 
     tiles, patterns           blocks of pixels, and the shape to hunt for
-    pieces, tetravex, links   the ways to list coloured pieces
+    pieces, tetravex, links   coloured pieces: as a list, as TetraVex, or as a board viewer's URL
     layouts, grids            layouts that a user gives
 
 A list of pieces passes through these steps:
@@ -13,5 +13,7 @@ A list of pieces passes through these steps:
     headers      reads the board's size, and the names of the columns
     columns      picks each piece's id and sides out of its row
     labels       gives each colour a number
-    defaults     chooses the default rules, from the frame (`colours`) and any `halves`
+    defaults     chooses the default rules, from what `frames` and `halves` find
+
+In those steps a cell is one field of a row, as in a spreadsheet, and not a place on the board.
 """

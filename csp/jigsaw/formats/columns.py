@@ -1,4 +1,7 @@
-"""Find out which columns of a piece list hold the sides, and which holds the ids."""
+"""Find out which columns of a piece list hold the sides, and which holds the ids.
+
+`pieces.read_list` calls this on the rows below any header. A cell here is one field of a row.
+"""
 
 import re
 from collections import Counter
@@ -8,14 +11,15 @@ from csp.base.text import Text
 from csp.jigsaw.formats.headers import Header
 from csp.jigsaw.formats.written import Entry, Row
 
-_SIDES_ONLY = 4  # cells in a row
+# The two usual widths of a row, in cells.
+_SIDES_ONLY = 4
 _SIDES_AND_ID = 5
 _ID = re.compile(r"(?P<digits>[0-9]+)(?:\.0+)?")  # `12`, or `12.0` as a spreadsheet may write it
 _AROUND_ID = "#:."  # as in `#12`, `12:` and `12.`
 
 
 class _Columns(NamedTuple):
-    """What the columns of a list are for. They are counted from 0."""
+    """The indexes of the columns that hold the sides, that hold the ids, and that are ignored."""
 
     sides: list[int]
     id: int | None
@@ -56,7 +60,7 @@ def _named_columns(text: Text, rows: list[Row], header: Header) -> _Columns:
     _check_widths(text, rows, least=max(header.side_columns) + 1, most=header.width)
     others = [column for column in range(header.width) if column not in header.side_columns]
     if 0 in others:
-        _check_no_spoilt_id(text, rows, column=0)
+        _check_no_bad_id(text, rows, column=0)
     id_column = _id_column(text, rows, others)
     left_out = [column for column in others if column != id_column]
     return _Columns(header.side_columns, id_column, left_out)
@@ -85,13 +89,13 @@ def _check_widths(text: Text, rows: list[Row], least: int, most: int) -> None:
 
 
 def _id_column(text: Text, rows: list[Row], candidates: list[int]) -> int | None:
-    """Give the first of some columns in which every row has a number of its own."""
+    """Give the first candidate column in which every row has a different id, if there is one."""
     suitable = [column for column in candidates if _distinct_ids(text, rows, column) == len(rows)]
     return suitable[0] if suitable else None
 
 
-def _check_no_spoilt_id(text: Text, rows: list[Row], column: int) -> None:
-    """Where most rows have an id of their own in a column, refuse the first that has not."""
+def _check_no_bad_id(text: Text, rows: list[Row], column: int) -> None:
+    """If a column is mostly distinct ids, refuse the first row whose id is missing or repeated."""
     if _distinct_ids(text, rows, column) <= len(rows) / 2:
         return
     seen = set()

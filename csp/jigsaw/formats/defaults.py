@@ -1,4 +1,8 @@
-"""Make a puzzle of a list of pieces, with the default rules that its colours suggest."""
+"""Make a puzzle of a list of pieces, with the default rules that its colours suggest.
+
+The pieces may be *framed*, with one colour on all the rim and nowhere else (`frames.py`). Or their
+sides may be *halves* of pictures, so that `ant_head` must meet `ant_tail` (`halves.py`).
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,15 +34,15 @@ def puzzle_of(
         _check_area(text, board, len(entries))
     puzzle = replace(puzzle, board=board, assumed_order=None if sides else COMPASS)
 
-    frames = framing_colours(puzzle)
-    rim = puzzle.name_of(frames[0]) if len(frames) == 1 else None
+    frame_colours = framing_colours(puzzle)
+    rim = puzzle.name_of(frame_colours[0]) if len(frame_colours) == 1 else None
     if halves := find_halves(entries, rim):
         pieces = named_pieces(text, entries, order, halves.labels)
-        warnings = () if halves.is_beyond_doubt else (_warning_about(halves),)
+        warnings = () if halves.is_certain else (_warning_about(halves),)
         return replace(puzzle, tiles=pieces, default_rules=_RULES_FOR_HALVES, warnings=warnings)
 
     check_no_stray_half(text, entries)
-    if rim is None or frames == [0]:
+    if rim is None or frame_colours == [0]:
         return replace(puzzle, default_rules=FRAMED)
     warning = f"colour {rim} frames the board, so it is taken for the rim"
     return replace(puzzle, default_rules=("no flips", f"rim {rim}"), warnings=(warning,))

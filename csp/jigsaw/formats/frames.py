@@ -1,7 +1,7 @@
 """Find the colour that frames a list of pieces, in whichever order their sides are listed.
 
-A colour frames a board if it is on every side of the rim and on no other. A list does not say what
-its rim is, so we assume a frame, and refuse where there is none.
+A colour frames a board if it is on every side of the rim and on no other. A piece list does not say
+which colour is the rim's, so we look for a framing colour, and refuse the list if there is none.
 """
 
 from collections import Counter
@@ -18,7 +18,8 @@ T = TypeVar("T")
 COMPASS = "NESW"  # the order in which a `Piece` holds its sides
 FRAMED = ("no flips", "rim 0")  # the default rules of a framed puzzle
 
-# One for each way to pair the sides as opposites, and then the same with rows for columns.
+# The side orders worth trying: one for each of the three ways to pair four listed sides as
+# opposites, and then those three transposed (north swapped with west, and south with east).
 _ORDERS = ("NESW", "NSWE", "NWES", "WSEN", "WENS", "WNSE")
 
 
@@ -31,7 +32,10 @@ def clockwise(sides: Sequence[T], order: str) -> list[T]:
 
 
 def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
-    """If the order of the sides was only assumed, yield each other one with the puzzle read so."""
+    """Yield (order, the puzzle read in that order) for each alternative to an assumed side order.
+
+    Yield nothing if the user or the file stated the order.
+    """
     if not puzzle.assumed_order:
         return
     for order in _ORDERS:
@@ -45,21 +49,21 @@ def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
 
 
 def framed_board(puzzle: Jigsaw, colour: int) -> Size | None:
-    """Find the board whose rim the sides of a colour would exactly make."""
-    # There must be as many pieces of each kind (corner, edge, inner) as there are such cells.
+    """Find a board that this colour frames exactly, using every piece; None if there is none."""
+    # There must be as many pieces of each type (corner, border, inner) as there are such cells.
     supply: Counter[tuple[int, bool]] = Counter()
     for piece in puzzle.tiles:
         has_colour = [side == colour for side in piece.readings]
-        supply[_rim_kind(has_colour)] += 1
+        supply[_rim_type(has_colour)] += 1
     for board in rectangles(len(puzzle.tiles)):
-        demand = Counter(_rim_kind(board.rim(cell)) for cell in board.cells())
+        demand = Counter(_rim_type(board.rim(cell)) for cell in board.cells())
         if supply == demand:
             return board
     return None
 
 
-def _rim_kind(on_rim: Sequence[bool]) -> tuple[int, bool]:
-    """Say how many sides are on the rim and whether two are opposite, which no turn changes."""
+def _rim_type(on_rim: Sequence[bool]) -> tuple[int, bool]:
+    """Give (the number of rim sides, whether two are opposite). Turning a piece changes neither."""
     north, east, south, west = on_rim
     has_opposites = (north and south) or (east and west)
     return on_rim.count(True), has_opposites
@@ -68,12 +72,12 @@ def _rim_kind(on_rim: Sequence[bool]) -> tuple[int, bool]:
 def framing_colours(puzzle: Jigsaw) -> list[int]:
     """List the colours that would frame some board."""
     perimeters = {board.perimeter for board in rectangles(len(puzzle.tiles))}
-    candidates = [colour for colour, sides in puzzle.side_counts.items() if sides in perimeters]
+    candidates = [colour for colour, count in puzzle.side_counts.items() if count in perimeters]
     return [colour for colour in candidates if framed_board(puzzle, colour)]
 
 
 def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
-    """Refuse to hold the pieces to the assumed rim if its colour makes no frame."""
+    """Raise an `InputError` with advice if the assumed rim colour cannot frame the board."""
     if framed_board(puzzle, colour):
         return
     rim_sides = puzzle.side_counts[colour]
@@ -81,7 +85,7 @@ def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
     if has_spares and rim_sides >= board.perimeter:
         return
     cause = f"{_why_no_frame(board, rim_sides)}. {_advice(puzzle, board, colour)}"
-    if doubt := puzzle.doubt:
+    if doubt := puzzle.doubt:  # the first piece may really be a header, so say that first
         raise InputError(f"{doubt.cause}. If not: {cause}", doubt.file, doubt.line)
     raise InputError(cause, puzzle.name)
 

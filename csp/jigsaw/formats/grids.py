@@ -15,7 +15,7 @@ _CELL = re.compile(
     (?P<tile> [0-9]{{1,{limits.DIGITS.most}}} )     # `1951`
     (?:
         (?P<flip> [rf] ) (?P<turns> [0-3] )         # `1951r2`
-        | \.0                                       # `1951.0`, as pandas writes beside a gap
+        | \.0                                       # `1951.0`, from a pandas column with gaps
     )?
     | \.?                                           # an empty cell: a dot, or nothing
     """,
@@ -33,7 +33,7 @@ def read_grid(text: Text, tile_count: int) -> list[list[Placement | int | None]]
             rows[number] = words
     has_poses = any(_is_row_with_poses(words) for words in rows.values())
     is_all_rows = all(_is_row(words) for words in rows.values())
-    if has_poses and not is_all_rows:  # the grid stands among other output of ours
+    if has_poses and not is_all_rows:  # the text is a solve's output, with a grid in it
         _check_one_layout(text)
         rows = {number: words for number, words in rows.items() if _is_row_with_poses(words)}
     for number, words in rows.items():
@@ -64,7 +64,7 @@ def _is_row_with_poses(words: list[str]) -> bool:
 
 
 def _check_one_layout(text: Text) -> None:
-    """Refuse the output of `count --list` if it lists more than one."""
+    """Refuse the output of `count --list` if it lists more than one layout."""
     headings = [line for _, line in text.numbered() if line.startswith("Layout ")]
     if len(headings) > 1:
         raise InputError("this holds several layouts; keep one")
@@ -73,8 +73,8 @@ def _check_one_layout(text: Text) -> None:
 def _without_margins(grid: list[list[str]], tile_count: int) -> list[list[str]]:
     """Decide which of a spreadsheet's empty rows and columns are part of the board.
 
-    The first choice that gives a cell for each tile is taken. If none does, the board runs from
-    the top left to the last row and column that hold anything.
+    Try several ways to trim them, and take the first that leaves exactly one cell for each tile.
+    If none does, the board runs from the top left to the last row and column that hold anything.
     """
     words = {cell: word for cell, word in by_cell(grid).items() if word}
     if not words:
@@ -100,7 +100,7 @@ def _without_margins(grid: list[list[str]], tile_count: int) -> list[list[str]]:
 
 
 def _content(word: str, has_poses: bool) -> Placement | int | None:
-    """Say what lies in a cell. In a grid that has poses, a bare id lies as given."""
+    """Say what lies in a cell. In a grid that has poses, a bare id means pose r0."""
     match = _CELL.fullmatch(word)
     if match is None or match["tile"] is None:
         return None

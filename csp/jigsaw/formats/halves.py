@@ -18,28 +18,28 @@ _WORD_LAST = r"(?P<name>.+)[-/_.: ](?P<mark>\w+)"  # `ant_top`
 _CHARACTER_LAST = r"(?P<name>.*[^\W\d])(?P<mark>[-+\w])"  # `ant1` or `ant+`
 _NOTATIONS = (_SIGN_FIRST, _HEAD_OR_TAIL, _WORD_LAST, _CHARACTER_LAST)  # in the order of trying
 
-_PLAIN_MARKS = ({"+", "-"}, {"head", "tail"})
+_CERTAIN_MARKS = ({"+", "-"}, {"head", "tail"})  # these pairs can only mean halves
 _COLOUR_NUMBER = r"[1-9][0-9]{0,3}"  # `1` to `9999`
 
 
 class Halves(NamedTuple):
-    """A reading of sides as halves. The two halves of a name have the labels `k` and `-k`."""
+    """The sides, interpreted as halves. The two halves of a name have the labels `k` and `-k`."""
 
-    labels: dict[str, Label]  # by spelling
-    marks: set[str]
+    labels: dict[str, Label]  # keyed by each side's `spelling`
+    marks: set[str]  # the two marks, such as {"head", "tail"}
 
     @property
-    def is_beyond_doubt(self) -> bool:
+    def is_certain(self) -> bool:
         """Whether the marks can only mean halves. `dark` and `pale` might be plain colours."""
-        return self.marks in _PLAIN_MARKS
+        return self.marks in _CERTAIN_MARKS
 
 
 def find_halves(entries: Sequence[Entry], rim: str | None) -> Halves | None:
-    """Read the sides as halves, if all are such but for those with the `rim` colour."""
+    """Read the sides as halves, or give None. Only the `rim` colour need not be a half."""
     sides = {spelling(side) for entry in entries for side in entry.sides}
     if rim is None:
         return _as_halves(sides)
-    # The rim has no say in whether there are halves: a rim of -1 is no half of colour 1.
+    # Decide without the rim colour, so that a rim of -1 is not taken for the other half of 1.
     inner = _as_halves(sides - {spelling(rim)})
     if inner is None:
         return None
@@ -57,8 +57,12 @@ def _as_halves(sides: set[str]) -> Halves | None:
 
 
 def _in_notation(sides: set[str], notation: str) -> Halves | None:
-    """Read the sides in one notation. It must suit them all, and show two marks that pair up."""
-    parts = {}
+    """Read the sides in one notation, or give None.
+
+    Every side must match the notation. There must be exactly two marks, and enough names must
+    occur with both marks.
+    """
+    parts = {}  # each side's (name, mark)
     for side in sides:
         match = re.fullmatch(notation, side, re.IGNORECASE)
         if match is None:
@@ -72,7 +76,7 @@ def _in_notation(sides: set[str], notation: str) -> Halves | None:
     first_mark, second_mark = sorted(marks)
     present = set(parts.values())
     paired = [name for name in names if {(name, first_mark), (name, second_mark)} <= present]
-    pairs_needed = 1 if marks in _PLAIN_MARKS else 2  # with other marks, one pair may be chance
+    pairs_needed = 1 if marks in _CERTAIN_MARKS else 2  # with other marks, one pair may be chance
     if len(paired) < pairs_needed:
         return None
 
@@ -91,7 +95,7 @@ def _numbers_for(names: set[str]) -> dict[str, int]:
 
 
 def check_no_stray_half(text: Text, entries: Sequence[Entry]) -> None:
-    """Where at least three sides in four end in head or tail, refuse the first that does not."""
+    """If at least 75% of the sides end in head or tail, refuse the first side that does not."""
     sides = [(entry.line, side) for entry in entries for side in entry.sides]
     strays = [(line, side) for line, side in sides if not side.lower().endswith(("head", "tail"))]
     if strays and len(strays) <= len(sides) / 4:

@@ -16,7 +16,7 @@ _WORDS_FOR_SIDE = {
     "W": {"left", "west", "w", "l"},
 }
 _BETWEEN_WORDS = re.compile(r"[\W_]+")  # as in `top_edge` or `Top (colour)`
-_PANDAS_HEADER = ["", "0", "1", "2", "3"]  # over an index, and four columns that have no names
+_PANDAS_HEADER = ["", "0", "1", "2", "3"]  # pandas' header for an index and four unnamed columns
 _MOST_SIZE_DIGITS = 9
 
 
@@ -31,8 +31,9 @@ class Header(NamedTuple):
 def take_size(text: Text, rows: list[Row]) -> tuple[Size | None, list[Row]]:
     """Give the board that the first rows state, if they do, and the rows that remain.
 
-    A size is `COLUMNS ROWS`, or the side of a square. A single number that counts the pieces, or
-    that counts 0 hints, is skipped. Only the count of hints may come after the size.
+    A size is `COLUMNS ROWS`, or one number for a square. Some files also have a row with the number
+    of pieces, or a row `0` for the number of hints. Both are skipped, but only the `0` may come
+    after the size.
     """
     board = None
     for index, row in enumerate(rows):
@@ -62,7 +63,7 @@ def without_pandas_header(rows: list[Row]) -> list[Row]:
 
 
 def take_header(rows: list[Row]) -> tuple[Header | None, list[Row]]:
-    """Give the header that the first row is, if it is one, and the rows that remain."""
+    """Give (the header, the rows below it), or (None, all the rows) if there is no header."""
     if not rows:
         return None, rows
     first, rest = rows[0], rows[1:]
@@ -87,14 +88,17 @@ def as_header(cells: list[str]) -> Header | None:
 
 
 def _is_piece_in_letters(first: Row, rest: list[Row]) -> bool:
-    """Tell whether a row like `N E S W` is a piece, because three of its cells recur as colours."""
+    """Tell whether a row like `N E S W` is a piece: three or more of its cells recur below."""
     later_cells = {cell for row in rest for cell in row.cells}
     recurring = [cell for cell in first.cells if cell in later_cells]
     return len(recurring) >= 3
 
 
 def may_end_in_size(first: Row, rows_below: int) -> bool:
-    """Tell whether a first piece may really be a header, as `5 8 3 4` above 12 pieces may."""
+    """Tell whether the first row may be a header whose last two numbers are the board's size.
+
+    For example, `5 8 3 4` may be such a header if 3 * 4 rows follow it.
+    """
     if not all(is_digits(cell) and len(cell) <= _MOST_SIZE_DIGITS for cell in first.cells):
         return False
     area = int(first.cells[-2]) * int(first.cells[-1])

@@ -1,4 +1,4 @@
-"""Give each written colour the label by which the solvers know it."""
+"""Turn a file's entries into `Piece`s, giving each written colour an integer label."""
 
 import re
 from collections import Counter
@@ -42,13 +42,13 @@ def _check_entries(text: Text, entries: Sequence[Entry], uses: Counter[str]) -> 
     numbers = sum(count for colour, count in uses.items() if _NUMBER.fullmatch(colour))
     is_mostly_numbers = numbers > uses.total() / 2
 
-    def is_slip(side: str) -> bool:
-        """Among numbers, a word that stands just once is a slip, since no side could meet it."""
+    def is_typo(side: str) -> bool:
+        """In a file of numbers, a word that occurs just once is a typo: no side could meet it."""
         is_word = _NO_PART_OF_A_NUMBER.search(side) is not None
         return is_mostly_numbers and is_word and uses[spelling(side)] == 1
 
     for entry in entries:
-        if "" in entry.sides or any(is_slip(side) for side in entry.sides):
+        if "" in entry.sides or any(is_typo(side) for side in entry.sides):
             cause = "expected a piece: four colours, written as the others are"
             raise text.error(entry.line, cause)
         if len(entry.sides) != len(SIDES):

@@ -1,4 +1,7 @@
-"""Take a layout in any form that people give one: a grid, JSON, a link, or Python's own rows."""
+"""Read a user's layout, as given to verify, pins or start.
+
+It may be a grid (`grids.py`), JSON, a link (a board viewer's URL; see `links.py`), or Python rows.
+"""
 
 import os
 from collections import defaultdict
@@ -23,14 +26,14 @@ class PartialLayout(NamedTuple):
     board: Size
     tiles: dict[Cell, int]
     poses: dict[Cell, Pose]
-    motifs: str | None = None  # of the link that it came from
+    motifs: str | None = None  # the viewer's set of patterns, if the layout came from a link
 
     @property
     def is_full(self) -> bool:
         return len(self.tiles) == self.board.area
 
     def layout(self) -> Layout:
-        """Give a full one as rows of placements. A tile with no pose lies as given."""
+        """Give rows of placements; every cell must be filled. A missing pose becomes r0."""
         placements = []
         for cell in self.board.cells():
             pose = self.poses.get(cell, AS_GIVEN)
@@ -39,7 +42,12 @@ class PartialLayout(NamedTuple):
 
 
 def as_partial_layout(source: Any, puzzle: Jigsaw) -> PartialLayout:
-    """Take a text or a path to one, a result or its JSON, or rows of placements, ids and None."""
+    """Read a layout from any of these sources.
+
+    - text, or a `Path` to a file
+    - a result, or the dict of its JSON
+    - rows whose items are placements, tile ids or None
+    """
     if isinstance(source, str) and _names_a_file(source):
         raise InputError(f"{excerpt(source)} names a file; give it as a pathlib.Path")
     if isinstance(source, str | os.PathLike | Text):
@@ -64,18 +72,18 @@ def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
 
 
 def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:
-    """Read JSON, a link or a grid. The last two may stand anywhere in the output of a solve."""
+    """Read JSON, a link or a grid. A link or a grid may be surrounded by a solve's other output."""
     first_number, first_line = text.first()
     link_lines = [number for number, line in text.numbered() if "board_edges" in line.lower()]
     try:
         if first_line.startswith(("{", "[[")):
             return _from_json(read_json(text))
-        # Where there are both, the grid says more than the link, which has no ids.
+        # If the text has both a link and a grid, prefer the grid, since a link has no ids.
         if link_lines and not has_grid_with_poses(text):
             return _from_link(text, link_lines[0], puzzle)
         return _from_rows(read_grid(text, len(puzzle.tiles)))
     except InputError as error:
-        if error.line is None:  # it is about the layout as a whole
+        if error.line is None:  # the error is about the layout as a whole
             raise InputError(error.cause, text.name, first_number) from None
         raise
 
@@ -161,7 +169,7 @@ def _from_link(text: Text, number: int, puzzle: Jigsaw) -> PartialLayout:
 
 
 def _looks_by_colours(puzzle: Jigsaw) -> defaultdict[tuple[int, ...], list[Look]]:
-    """Group the looks by their sides: first those as given, then the turned, then the flipped."""
+    """Group the looks by their colours. In a group, r0 comes first and flipped looks come last."""
     groups: defaultdict[tuple[int, ...], list[Look]] = defaultdict(list)
     for look in sorted(puzzle.looks, key=lambda look: (look.flipped, look.turns > 0)):
         groups[look.sides].append(look)

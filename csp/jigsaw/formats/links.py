@@ -1,6 +1,7 @@
 """Read and write board links, such as `...#board_w=2&board_h=1&board_edges=ahaaaaah`.
 
-A link has four letters for each cell: north, east, south and west, with `a` for colour 0.
+A link is a URL of the online board viewer at `VIEWER`. Its `board_edges` field has four letters for
+each cell: the colours of the north, east, south and west sides. The letter `a` is colour 0.
 """
 
 import re
@@ -29,7 +30,7 @@ Colours = Sequence[Sequence[Sequence[int]]]  # by row, column and side
 
 
 class Link(NamedTuple):
-    """What a link says. It may then serve as a puzzle or as a layout."""
+    """A parsed link, which can serve as a puzzle or as a layout."""
 
     board: Size
     cells: list[tuple[int, ...]]  # the four colours of each, in reading order
@@ -37,7 +38,7 @@ class Link(NamedTuple):
 
 
 def parse_link(text: Text, number: int) -> Link:
-    """Parse the link on a line. Its fields may stand after `?`, after `#`, or both."""
+    """Parse the link on line `number`. Its fields may stand after `?`, after `#`, or both."""
     line = unquote(text.line(number)).strip().strip("<>")
     fields = {field["key"].lower(): field["value"] for field in _FIELD.finditer(line)}
     square_side = fields.get("puzzle_size", "")
@@ -91,7 +92,7 @@ def write_link(colours: Colours, motifs: str | None) -> str | None:
 
 
 def link_doubt(colours: Colours) -> str | None:
-    """Say why the viewer will show a board wrongly, if it will."""
+    """Give a warning if the viewer will draw this board wrongly, or else None."""
     if max(_all_sides(colours)) > LAST_MOTIF:
         return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"
     for seam in size_of(colours).seams():

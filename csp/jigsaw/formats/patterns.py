@@ -1,4 +1,7 @@
-"""Read the shape to hunt for, in which `#` must be set, and a space or `.` may be anything."""
+"""Read a pattern: a shape, such as the sea monster, to search for in the joined picture.
+
+A `#` in the pattern must lie on a `#` of the picture. A space or a `.` matches any pixel.
+"""
 
 from csp.base import limits
 from csp.base.errors import InputError
@@ -25,7 +28,7 @@ def read_pattern(text: Text) -> tuple[list[str], list[str]]:
         if is_row:
             rows.append(_as_row(line, width))
             limits.PATTERN_SIZE.check(len(rows), text.name, number)
-        elif not warnings:  # once is enough
+        elif not warnings:  # warn only once
             remark = "blank lines in a pattern are skipped; draw an empty row with dots"
             warnings.append(str(InputError(remark, text.name, number)))
     return rows, warnings

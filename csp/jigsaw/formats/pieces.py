@@ -16,7 +16,10 @@ from csp.jigsaw.puzzle.tiles import Jigsaw
 
 
 def read_list(text: Text, sides: str | None) -> Jigsaw:
-    """Read any size, any header row, and the pieces. `sides` is the user's order of the sides."""
+    """Read an optional size, an optional header row, and then the pieces.
+
+    `sides` is the side order that the user gave, such as "NSWE". It overrides the header's order.
+    """
     board, rows = headers.take_size(text, rows_of(text))
     rows = headers.without_pandas_header(rows)
     if is_tetravex(rows):
@@ -44,7 +47,10 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
 
 
 def _doubt_about_first_row(text: Text, rows: list[Row], puzzle: Jigsaw) -> InputError | None:
-    """Suspect the first piece of being a header, if it could be one and no frame is found."""
+    """Give an error, without raising it, if the first piece may really be a header.
+
+    That is suspected if no colour frames the pieces, and the row's last two numbers fit as a size.
+    """
     first = rows[0]
     if framing_colours(puzzle) or not headers.may_end_in_size(first, rows_below=len(rows) - 1):
         return None

@@ -10,16 +10,21 @@ from csp.jigsaw.formats.labels import labelled
 from csp.jigsaw.formats.written import Entry, Row
 from csp.jigsaw.puzzle.tiles import Jigsaw
 
-_USUAL_ORDER = "NWES"
+_USUAL_ORDER = "NWES"  # the sides that a piece's four digits stand for
 _DEFAULT_RULES = ("no flips", "no turns", "rim free")
 
 # `0215` or `0215 @`, and whatever separates it from the next piece. The groups are digits and pin.
 TETRAVEX_PIECE = re.compile(r"([0-9]{4})(?![0-9])\s*+(@?)[\s,;]*+")
-_MOST_DISTINCT_COLOURS = 0.75  # as a share of all the cells; with more, they are whole pieces
+# If more than this share of a file's cells are distinct, the cells are pieces and not colours.
+_MOST_DISTINCT_COLOURS = 0.75
 
 
 def is_tetravex(rows: list[Row]) -> bool:
-    """Tell by the first row. Four pieces a row may also be four colours, but colours recur."""
+    """Tell whether the rows are TetraVex. The first row must be all four-digit pieces.
+
+    A row such as `1001 1002 1003 1004` could be four pieces, or one piece with four colours. If
+    every row has four cells, repetition decides: colours recur often, and pieces seldom do.
+    """
     if not rows or not _is_all_pieces(rows[0]):
         return False
     if any(len(row.cells) != len(SIDES) for row in rows):

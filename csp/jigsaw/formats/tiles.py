@@ -10,8 +10,8 @@ from csp.base.errors import InputError, plural
 from csp.base.text import Text
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
-SMALLEST_TILE = 3
-_SAMPLE_TILES = 5  # those whose rows decide the size of all
+SMALLEST_TILE = 3  # pixels wide
+_SAMPLE_TILES = 5  # the tile size is taken from the rows of this many tiles at the top of the file
 _PIXELS = "#."
 _HEADER = re.compile(r"tile\s*+(?P<id>[0-9]++)\s*+:?", re.IGNORECASE)  # `Tile 1951:`
 _EXPECTED_HEADER = "expected a header like 'Tile 1951:'"
@@ -97,7 +97,7 @@ def _is_square(block: _Block, size: int) -> bool:
 
 
 def _misshapen(text: Text, block: _Block, size: int, is_last: bool) -> InputError:
-    """Give the likeliest reason why a block is no square of the usual size."""
+    """Give the likeliest reason why a block is not a square of the usual size."""
     name = f"tile {block.id}"
     height = len(block.rows)
     row_lines = [number for number, _ in text.numbered(after=block.line)][:height]

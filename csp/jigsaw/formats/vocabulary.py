@@ -14,7 +14,7 @@ from csp.jigsaw.formats.headers import as_header
 
 _SAMPLE_LINES = 2000
 _COMMENT_START = "c "
-_PIECE_WIDTHS = (4, 5)  # cells: the sides, and perhaps an id
+_PIECE_WIDTHS = (4, 5)  # the cells (fields) in a piece's row: four sides, and perhaps an id
 _HEAD_OR_TAIL = re.compile(r"(?:head|tail)$")  # the end of `anthead`
 _BEFORE_MARK = re.compile(r"[-/_.: ]")  # the `_` of `ant_top`
 
@@ -30,19 +30,20 @@ class Vocabulary:
                 self._lines_with.update(stems)
 
     def belongs(self, line: str) -> bool:
-        """Tell whether a line that reads like a title or a comment is a header row or a piece."""
+        """Tell whether a line that looks like a title or comment is really a header or a piece."""
         row = cells(line)
         is_piece_wide = len(row) in _PIECE_WIDTHS
         if line.startswith(_COMMENT_START):
-            # A comment may well mention a colour or two. It was not counted among the lines.
+            # A comment may mention a colour or two, so require three. `__init__` skipped this line,
+            # so a count of 1 already means another line.
             return is_piece_wide and self._common_cells(row, least_lines=1) >= 3
         if as_header(row):
             return True
-        # This line was counted, so it takes two lines to show that another has the word.
+        # `__init__` counted this line, so a count of 2 means that another line has the word.
         return is_piece_wide and self._common_cells(row, least_lines=2) >= 1
 
     def _common_cells(self, row: list[str], least_lines: int) -> int:
-        """Count the cells of a row whose word is on at least so many lines."""
+        """Count the cells of a row whose word is on at least `least_lines` lines."""
         count = 0
         for cell in row:
             if any(self._lines_with[stem] >= least_lines for stem in _stems(cell)):
@@ -51,10 +52,11 @@ class Vocabulary:
 
 
 def _stems(cell: str) -> set[str]:
-    """Give what a word may have in common with a side that it meets. A number has no stem.
+    """Give the stems of a word: the parts that it may share with a side that it meets.
 
-    The stem of `Ant/head` and of `-ant` is `ant`. Two characters, such as `aH`, may be a name and
-    a mark, so `a` is a stem of them too.
+    A side may be half of a picture, written as a name and a mark (see `halves.py`). So the stem of
+    `Ant/head` and of `-ant` is `ant`. A two-character word, such as `aH`, also has its first
+    character as a stem. A number has no stem.
     """
     word = _HEAD_OR_TAIL.sub("", cell.lower().strip("+-"))
     before_mark = _BEFORE_MARK.split(word)[0]

@@ -1,4 +1,7 @@
-"""A list of pieces as it was written, before anything is made of its colours."""
+"""The rows and entries of a piece list, as raw strings, before colours are turned into labels.
+
+A cell here is one field of a row, as in a spreadsheet.
+"""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -8,7 +11,7 @@ from csp.base import limits
 from csp.base.spreadsheet import cells
 from csp.base.text import Text
 
-# There is room for three lines of headers, and for the one piece that shows a list to be too long.
+# Read up to three header lines, and one piece past the limit, which shows that a list is too long.
 _MOST_ROWS = 3 + limits.TILES.most + 1
 
 
@@ -29,7 +32,7 @@ class Entry(NamedTuple):
 
 
 def rows_of(text: Text) -> list[Row]:
-    """Split the lines into cells. Empty cells that start every row are mere indentation, and go."""
+    """Split the lines into cells. Drop leading columns that are empty in every row."""
     rows = [
         Row(number, line, cells(text.line(number)))
         for number, line in islice(text.numbered(), _MOST_ROWS)
