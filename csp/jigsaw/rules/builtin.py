@@ -1,4 +1,8 @@
-"""Every built-in rule. To add a rule, write one function here."""
+"""Every built-in rule. To add a rule, write one function here.
+
+The decorators come from `form.py`, and their keywords are fields of `Form`. The docstring of each
+rule is shown to users as its meaning.
+"""
 
 from typing import Any
 
@@ -15,8 +19,12 @@ from csp.jigsaw.rules.form import (
 from csp.jigsaw.rules.view import Conditions, Context, View
 
 
-def _alike_in(poses: tuple[Pose, ...]) -> dict[str, Any]:
-    """A rule about tiles, which these poses keep true: of the whole board, or of a twin."""
+def _invariant_under(poses: tuple[Pose, ...]) -> dict[str, Any]:
+    """Give the `Form` fields of a rule that is invariant under these poses.
+
+    The rule stays true if the whole board takes one of the poses, or if a twin in one of them
+    replaces a tile. It does not ask what a particular cell holds.
+    """
     return {"symmetries": poses, "twin_poses": poses, "asks_about_cells": False}
 
 
@@ -38,9 +46,10 @@ def pin_rule(tile: int, cell: Cell, pose: Pose | None = None) -> Rule:
     row, col = cell
     text = f"pin {tile} at {row},{col}"
     if pose is None:
-        return Rule(text, pin, (tile, row, col, None, None), (tile,))
+        any_turns = any_flip = None
+        return Rule(text, pin, (tile, row, col, any_turns, any_flip), tiles=(tile,))
     text += f" turns {pose.turns} {'flipped' if pose.flipped else 'unflipped'}"
-    return Rule(text, pin, (tile, row, col, pose.turns, pose.flipped), (tile,))
+    return Rule(text, pin, (tile, row, col, pose.turns, pose.flipped), tiles=(tile,))
 
 
 @place_rule("ban TILE at ROW,COL")
@@ -51,7 +60,7 @@ def ban(_: Size, tile: int, row: int, col: int) -> Region:
 
 def ban_rule(tile: int, cell: Cell) -> Rule:
     row, col = cell
-    return Rule(f"ban {tile} at {row},{col}", ban, (tile, row, col), (tile,))
+    return Rule(f"ban {tile} at {row},{col}", ban, (tile, row, col), tiles=(tile,))
 
 
 @place_rule("corner TILE", symmetries=POSES)
@@ -91,13 +100,13 @@ def _needs_two_tiles(puzzle: Jigsaw, tile: int, other: int) -> str | None:
     return "it needs two different tiles" if tile == other else None
 
 
-@rule("adjacent TILE OTHER", objection=_needs_two_tiles, **_alike_in(POSES))
+@rule("adjacent TILE OTHER", objection=_needs_two_tiles, **_invariant_under(POSES))
 def adjacent(view: View, tile: int, other: int) -> Conditions:
     """The two tiles share a seam."""
     return view.any_of(view.next_to(tile, side, other) for side in SIDES)
 
 
-@rule("apart TILE OTHER", objection=_needs_two_tiles, **_alike_in(POSES))
+@rule("apart TILE OTHER", objection=_needs_two_tiles, **_invariant_under(POSES))
 def apart(view: View, tile: int, other: int) -> Conditions:
     """The two tiles share no seam."""
     return [~view.next_to(tile, side, other) for side in SIDES]
@@ -118,19 +127,19 @@ def above(view: View, tile: int, other: int) -> Conditions:
 # Poses.
 
 
-@look_rule("no flips", topics=("flips",), **_alike_in(TURNS))
+@look_rule("no flips", topics=("flips",), **_invariant_under(TURNS))
 def no_flips(context: Context, look: Look, rim: Rim) -> bool:
     """No tile is flipped."""
     return not look.flipped
 
 
-@look_rule("no turns", **_alike_in((AS_GIVEN,)))
+@look_rule("no turns", **_invariant_under((AS_GIVEN,)))
 def no_turns(context: Context, look: Look, rim: Rim) -> bool:
     """No tile is turned."""
     return look.turns == 0
 
 
-@rule("flips at most COUNT", topics=("flips",), **_alike_in(TURNS))
+@rule("flips at most COUNT", topics=("flips",), **_invariant_under(TURNS))
 def flips_at_most(view: View, count: int) -> Conditions:
     """At most so many tiles are flipped."""
     return view.how_many(lambda look, rim: look.flipped) <= min(count, view.board.area)
@@ -145,28 +154,28 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
     return "pixel tiles have no colours (did you mean 'rim unmatched'?)"
 
 
-@look_rule("rim unmatched", topics=("rim",), **_alike_in(POSES))
+@look_rule("rim unmatched", topics=("rim",), **_invariant_under(POSES))
 def rim_unmatched(context: Context, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
-    unmatched = context.fit.unmatched(context.puzzle)[look.tile]
-    directions = [look.poses[0].moves(side) for side in unmatched]
-    return all(side in directions for side in SIDES if rim[side])
+    unmatched_as_given = context.fit.unmatched(context.puzzle)[look.tile]
+    unmatched_as_posed = [look.poses[0].moves(side) for side in unmatched_as_given]
+    return all(side in unmatched_as_posed for side in SIDES if rim[side])
 
 
-@rule("rim free", topics=("rim",), is_setting=True, relaxes=True, **_alike_in(POSES))
+@rule("rim free", topics=("rim",), is_setting=True, relaxes=True, **_invariant_under(POSES))
 def rim_free(view: View) -> Conditions:
     """Any side may lie on the rim."""
     return True
 
 
-@look_rule("rim COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
+@look_rule("rim COLOUR", topics=("rim",), objection=_needs_colours, **_invariant_under(POSES))
 def rim_colour(context: Context, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and on no seam."""
     north, east, south, west = look.sides
     return (north == colour, east == colour, south == colour, west == colour) == rim
 
 
-@look_rule("outline COLOUR", topics=("rim",), objection=_needs_colours, **_alike_in(POSES))
+@look_rule("outline COLOUR", topics=("rim",), objection=_needs_colours, **_invariant_under(POSES))
 def outline(context: Context, look: Look, rim: Rim, colour: Label) -> bool:
     """That colour is on every side of the rim, and seams may have it too."""
     return all(look.sides[side] == colour for side in SIDES if rim[side])
@@ -196,7 +205,7 @@ def most_monsters(view: View) -> Conditions:
     return True
 
 
-# What a seam is.
+# Settings that change which sides fit or touch. `Problem` reads them, so they post no condition.
 
 
 def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
@@ -209,20 +218,24 @@ def _needs_halves(puzzle: Jigsaw) -> str | None:
     return "these sides are no halves, such as 3 and -3, or ant/head and ant/tail"
 
 
-@rule("halves", is_setting=True, objection=_needs_halves, **_alike_in(POSES))
+@rule("halves", is_setting=True, objection=_needs_halves, **_invariant_under(POSES))
 def halves(view: View) -> Conditions:
     """A side meets only the other half of its own name."""
     return True
 
 
-@rule("wrap", topics=("rim",), is_setting=True, **_alike_in(POSES))
+@rule("wrap", topics=("rim",), is_setting=True, **_invariant_under(POSES))
 def wrap(view: View) -> Conditions:
     """Opposite rims match too, as on a torus."""
     return True
 
 
 @rule(
-    "tolerance PIXELS", is_setting=True, relaxes=True, objection=_needs_pixels, **_alike_in(POSES)
+    "tolerance PIXELS",
+    is_setting=True,
+    relaxes=True,
+    objection=_needs_pixels,
+    **_invariant_under(POSES),
 )
 def tolerance(view: View, pixels: int) -> Conditions:
     """A seam matches if at most so many pixels differ. Of several, the strictest counts."""

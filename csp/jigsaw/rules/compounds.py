@@ -18,7 +18,7 @@ MEANINGS = {
 
 
 def truth(view: View, rule: Rule) -> Value:
-    """A literal: the rule holds."""
+    """Reify a rule: give a literal that is true exactly when the rule holds."""
     return view.all_of(rule.conditions(view))
 
 
@@ -44,7 +44,9 @@ def preference(text: str, rule: Rule, weight: int) -> Rule:
         return weight * truth(view, rule)
 
     meaning = "The layout keeps this rule if it can."
-    return _made_of(text, [rule], _always, meaning, relaxes=True, goal=PREFERENCES, score=score)
+    return _made_of(
+        text, [rule], _always_holds, meaning, relaxes=True, goal=PREFERENCES, score=score
+    )
 
 
 def objective_goal(text: str, objective: Rule, minimises: bool) -> Rule:
@@ -56,7 +58,7 @@ def objective_goal(text: str, objective: Rule, minimises: bool) -> Rule:
     return _made_of(
         text,
         [objective],
-        _always,
+        _always_holds,
         meaning,
         relaxes=True,
         goal=OBJECTIVE,
@@ -71,7 +73,7 @@ def check_is_condition(rule: Rule) -> None:
         raise InputError(f"'{rule.text}' {cause}")
 
 
-def _always(view: View) -> Conditions:
+def _always_holds(view: View) -> Conditions:
     """A goal rules no layout out."""
     return True
 
@@ -83,7 +85,10 @@ def _made_of(
     meaning: str,
     **traits: Any,
 ) -> Rule:
-    """A solver may assume of it only what it may assume of all its parts."""
+    """Build a compound rule. A solver may assume of it only what is true of every part.
+
+    `traits` are further fields of its `Form`.
+    """
     for part in parts:
         check_is_condition(part)
     forms = [part.form for part in parts]

@@ -1,7 +1,9 @@
-"""What a rule is: a form to type, and one function of a view. The rules are in `builtin.py`.
+"""`Form` and `Rule`, and the decorators with which `builtin.py` defines its forms.
 
-By default nothing is assumed of that function, so it cannot lose a layout. A form may opt in to
-symmetry, and `look_rule` and `place_rule` make forms that pruning and the search apply early.
+A form pairs a syntax, such as "corner TILE", with a function that gives conditions on a view. By
+default solvers assume nothing about that function, so they cannot lose a layout. A form may declare
+its symmetries, which allows symmetry breaking. The forms from `look_rule` and `place_rule` are
+*local*: they can be tested cell by cell, so pruning and the search apply them early.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -20,13 +22,13 @@ GOALS = (PREFERENCES, MONSTERS, OBJECTIVE)
 
 
 class Region(NamedTuple):
-    """Where and how a tile may lie: in one of some cells, or outside them all."""
+    """Where and how a tile may lie: in one of `cells`, or if not `inside`, in none of them."""
 
     tile: int
     cells: Collection[Cell]
     inside: bool = True
     poses: tuple[Pose, ...] = POSES
-    may_be_spare: bool = False
+    may_be_spare: bool = False  # whether the tile may also be left off the board
 
     @property
     def is_pin(self) -> bool:
@@ -50,30 +52,31 @@ class Form:
     """A kind of rule, such as "corner TILE", with all that a solver may assume of it."""
 
     syntax: str  # each word in capitals is an argument; a part in [brackets] is optional
-    function: Callable[..., Conditions]  # of a view and the arguments
-    meaning: str
-    # Why the arguments make no sense for a puzzle, if they do not.
+    function: Callable[..., Conditions]  # called with a view and the arguments
+    meaning: str  # shown to users
+    # Gives an error message if the arguments make no sense for the puzzle, or else None.
     objection: Callable[..., str | None] = lambda puzzle, *arguments: None
-    topics: tuple[str, ...] = ()  # a user's rule replaces a format's default on the same topic
-    is_own: bool = False  # a user's, or made of one
-    is_objective: bool = False  # its function gives a number, to be maximised or minimised
+    topics: tuple[str, ...] = ()  # such as "rim"; a user's rule replaces a default on its topic
+    is_own: bool = False  # whether a user defined this form, or any part of it
+    is_objective: bool = False  # whether the function gives a number to maximise or minimise
 
     # The poses of the whole board that keep the rule true. Symmetry breaking trusts this.
     symmetries: tuple[Pose, ...] = (AS_GIVEN,)
-    # The poses in which a tile that it does not name may stand in for an identical one.
+    # Two tiles are interchangeable twins if one of these poses makes them identical, and the rule
+    # names neither tile.
     twin_poses: tuple[Pose, ...] = ()
-    asks_about_cells: bool = True  # what lies in them, and not only where tiles lie
-    is_setting: bool = False  # it has no condition: the `Problem` reads it
-    relaxes: bool = False  # it only ever admits more layouts, so it is never part of a conflict
+    asks_about_cells: bool = True  # whether it may ask what a cell holds, not just where a tile is
+    is_setting: bool = False  # a setting, such as "wrap", posts no condition; `Problem` reads it
+    relaxes: bool = False  # whether it never rules out a layout, and so is never in a conflict
 
-    # A goal has these.
-    goal: str | None = None  # one of `GOALS`, to which it adds its score
+    # These fields are for goals only.
+    goal: str | None = None  # the member of `GOALS` that the score counts towards
     score: Callable[[View], Value] = lambda view: 0
-    minimises: bool = False  # if so, its score is the negative of its objective
+    minimises: bool = False  # if so, the score is the negated objective
 
-    # A local rule has one of these.
-    look_test: Callable[..., bool] | None = None
-    region: Callable[..., Region] | None = None
+    # `look_rule` sets the first of these fields, and `place_rule` sets the second.
+    look_test: Callable[..., bool] | None = None  # called with (context, look, rim, *arguments)
+    region: Callable[..., Region] | None = None  # called with (board, *arguments)
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Rule:
     text: str  # as typed
     form: Form
     arguments: tuple[Any, ...] = ()
-    tiles: tuple[int, ...] = ()  # that it names
+    tiles: tuple[int, ...] = ()  # the ids of the tiles that the rule names
 
     def conditions(self, view: View) -> Conditions:
         return self.form.function(view, *self.arguments)
@@ -112,7 +115,10 @@ Define = Callable[[Callable[..., Any]], Form]
 
 
 def rule(syntax: str, **traits: Any) -> Define:
-    """A rule from a function of a view and its arguments. The docstring says what it means."""
+    """A decorator that registers a function of a view and the arguments as a `Form`.
+
+    The function's docstring becomes the form's meaning. `traits` are further fields of the form.
+    """
 
     def define(function: Callable[..., Conditions]) -> Form:
         form = Form(syntax, function, str(function.__doc__), **traits)
@@ -123,12 +129,16 @@ def rule(syntax: str, **traits: Any) -> Define:
 
 
 def look_rule(syntax: str, **traits: Any) -> Define:
-    """A rule from a test that each cell must pass, of its look and of its sides on the rim."""
+    """Like `rule`, for a test of (context, look, rim, *arguments) that every cell must pass."""
 
     def define(test: Callable[..., bool]) -> Form:
         def no_cell_fails(view: View, *arguments: Any) -> Conditions:
             context = view.context
-            return view.how_many(lambda look, rim: not test(context, look, rim, *arguments)) == 0
+
+            def fails(look: Look, rim: Rim) -> bool:
+                return not test(context, look, rim, *arguments)
+
+            return view.how_many(fails) == 0
 
         no_cell_fails.__doc__ = test.__doc__
         return rule(syntax, look_test=test, **traits)(no_cell_fails)
@@ -137,7 +147,7 @@ def look_rule(syntax: str, **traits: Any) -> Define:
 
 
 def place_rule(syntax: str, **traits: Any) -> Define:
-    """A rule from a function of the board's size and the arguments, which gives a `Region`."""
+    """Like `rule`, for a function of (board, *arguments) that gives one tile's `Region`."""
 
     def define(region: Callable[..., Region]) -> Form:
         def lies_there(view: View, *arguments: Any) -> Conditions:

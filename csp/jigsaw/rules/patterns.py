@@ -1,4 +1,4 @@
-"""The syntax of a form, such as `pin TILE at ROW,COL [turns TURNS]`, as a regular expression."""
+"""Compile a form's syntax, such as `pin TILE at ROW,COL [turns TURNS]`, to a regular expression."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ NUMBER = r"-?\d+"
 
 _OPTIONAL = r" \[(.*?)\]"  # such as " [turns TURNS]"
 _YES_OR_NO = r"\[(\w+)\|(\w+)\]"  # such as "[flipped|unflipped]"
-_PUNCTUATION = r"[^\w \[\]|]"  # which has no meaning of its own in a form
+_PUNCTUATION = r"[^\w \[\]|]"  # literal characters of a form, which need escaping
 
 
 def tidied(text: str) -> str:
@@ -19,18 +19,19 @@ def tidied(text: str) -> str:
 
 @cache
 def pattern_of(syntax: str, colour: str = NUMBER) -> re.Pattern[str]:
-    """A pattern with a named group for each argument. `colour` is what a COLOUR may be."""
+    """A pattern with a named group for each argument. `colour` is the regex for a COLOUR."""
     names: list[str] = []
 
     def group_for(placeholder: re.Match[str]) -> str:
         name = placeholder[0]
         value = colour if name == "COLOUR" else NUMBER
-        if name in names:  # a user's form may use a word twice, but a pattern may not
+        if name in names:  # a user's form may repeat a placeholder, but group names must differ
             name = f"{name}_{len(names)}"
         names.append(name)
         return f"(?P<{name}>{value})"
 
     def group_for_either(words: re.Match[str]) -> str:
+        """Keep the brackets, so that the `_OPTIONAL` step below makes the group optional."""
         yes, no = words.groups()
         return f"[(?P<{yes}>{yes}|{no})]"
 
@@ -42,7 +43,7 @@ def pattern_of(syntax: str, colour: str = NUMBER) -> re.Pattern[str]:
 
 
 def wordings(syntax: str) -> Iterator[str]:
-    """The form with each optional part left out, or in each of its choices."""
+    """Expand the optional parts of a syntax: "a [b|c]" gives "a", "a b" and "a c"."""
     optional = re.search(_OPTIONAL, syntax)
     if optional is None:
         yield syntax

@@ -1,4 +1,7 @@
-"""Read rules as they are typed: one on each line, with `#` before a comment."""
+"""Parse typed rules into `Rule`s. There is one rule on each line, and `#` starts a comment.
+
+From the loosest binding to the tightest, a line has `prefer`, `or`, `not`, and then single forms.
+"""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +17,7 @@ from csp.jigsaw.rules.form import FORMS, OBJECTIVE, Form, Rule
 from csp.jigsaw.rules.patterns import NUMBER, pattern_of, tidied
 from csp.jigsaw.rules.view import Value, View
 
-MOST_COLOURS_NAMED = 30
+MOST_COLOURS_NAMED = 30  # in the error for an unknown colour
 
 _TILE_NAMES = ("TILE", "OTHER")  # the arguments of a built-in form that are tiles
 _PREFER = re.compile(r"prefer (?P<rule>.*?)(?: weight (?P<weight>-?[0-9]{1,100}))?", re.IGNORECASE)
@@ -26,7 +29,7 @@ class ParsedRule(NamedTuple):
     """A rule, and where it was typed. Its cells can be checked only once the board is known."""
 
     rule: Rule
-    matches: tuple[re.Match[str], ...] = ()  # of the built-in forms in it
+    matches: tuple[re.Match[str], ...] = ()  # the regex match of each built-in form in the rule
     file: str | None = None
     line: int | None = None
 
@@ -49,7 +52,7 @@ class ParsedRule(NamedTuple):
 
 
 def read_rules(texts: Iterable[Text], puzzle: Jigsaw) -> list[ParsedRule]:
-    """The rules of several files, each once."""
+    """Parse the rules of several files, and drop duplicates."""
     found: dict[Rule, ParsedRule] = {}
     for text in texts:
         for number, line in text.numbered():
@@ -83,13 +86,13 @@ def read_rule(line: str, puzzle: Jigsaw) -> ParsedRule:
     prefer = _PREFER.fullmatch(tidied(line))
     if prefer is None:
         return _read_alternatives(line, line, puzzle)
-    wish = _read_alternatives(prefer["rule"], line, puzzle)
+    preferred = _read_alternatives(prefer["rule"], line, puzzle)
     weight = int(prefer["weight"] or 1)
-    return wish._replace(rule=compounds.preference(line, wish.rule, weight))
+    return preferred._replace(rule=compounds.preference(line, preferred.rule, weight))
 
 
 def holds(view: View, text: str) -> Value:
-    """A literal for any rule, as `View.holds` gives it."""
+    """Parse a rule and reify it as a literal. This implements `View.holds`."""
     parsed = read_rule(text, view.puzzle)
     compounds.check_is_condition(parsed.rule)
     if error := parsed.off_board(view.board):
@@ -104,7 +107,7 @@ def meanings() -> dict[str, str]:
     return rules | compounds.MEANINGS | goals
 
 
-# Each of these reads some `text`. That may be only a part of the `line`, which an error quotes.
+# In the functions below, `text` is the part to parse, and `line` is the whole rule, for errors.
 
 
 def _read_alternatives(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
@@ -147,7 +150,7 @@ def _read_form(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
 
 
 def _read_own(text: str, is_objective: bool) -> Rule | None:
-    """We know nothing of what the numbers in a user's form mean, so any will do."""
+    """Match the text against the user's forms. Their arguments may be any integers."""
     for form in FORMS:
         if form.is_own and form.is_objective == is_objective:
             match = pattern_of(form.syntax).fullmatch(tidied(text))
@@ -180,14 +183,14 @@ def _built_in_rule(text: str, line: str, form: Form, match: re.Match[str], puzzl
 
 
 def _value(name: str, word: str | None, puzzle: Jigsaw) -> Any:
-    """One argument. It is None if it is optional and was left out."""
+    """Convert the word typed for the argument `name`. An omitted optional argument is None."""
     if word is None:
         return None
     if name == "COLOUR":
         return _colour(word, puzzle)
     if name.isupper():
         return _integer(word)
-    return word.lower() == name  # the first of two choices, as in [flipped|unflipped]
+    return word.lower() == name  # True for the first of two choices, as in [flipped|unflipped]
 
 
 def _integer(word: str) -> int:
@@ -196,7 +199,10 @@ def _integer(word: str) -> int:
 
 
 def _colour(word: str, puzzle: Jigsaw) -> int:
-    """A colour as the file writes it. Where those are numbers, one that it lacks is no error."""
+    """Give the label of a colour that is named as in the puzzle's file.
+
+    0 is always accepted. If the file's colours are numbers, so is a number that the file lacks.
+    """
     colours = puzzle.colours
     if word in colours:
         return colours[word]
@@ -211,7 +217,8 @@ def _colour(word: str, puzzle: Jigsaw) -> int:
 
 
 def _check_value(name: str, value: Any, line: str, match: re.Match[str], puzzle: Jigsaw) -> None:
-    if value is None or name in ("ROW", "COL", "COLOUR"):  # a cell must wait for the board
+    # `_colour` has checked a colour, and `ParsedRule.off_board` checks rows and columns later.
+    if value is None or name in ("ROW", "COL", "COLOUR"):
         return
     if name in _TILE_NAMES and value not in puzzle.by_id:
         nearest = typos.nearest_id(value, puzzle.by_id)

@@ -1,4 +1,4 @@
-"""Say what a mistyped rule may have meant."""
+"""Make the "did you mean" suggestions that `syntax.py` puts in its errors."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -9,11 +9,14 @@ from csp.jigsaw.rules.patterns import PLACEHOLDER, tidied, wordings
 LONGEST = 500  # characters of a line that are worth comparing with the forms
 
 _WORD = r"[^\W\d_]+"  # letters only
-_STANDS_FOR_TEXT = r"\b(RULE|OBJECTIVE)\b"
+_STANDS_FOR_TEXT = r"\b(RULE|OBJECTIVE)\b"  # the placeholders that are not numbers
 
 
 def advice(typed: str, line: str, forms: Collection[str]) -> str:
-    """The one form that some part of a line is a slip for; or else a list of the forms."""
+    """Suggest a correction of `typed`, which is the part of `line` that matches no form.
+
+    If exactly one form is close, suggest the whole corrected line. Otherwise list all the forms.
+    """
     words = re.findall(_WORD, typed[:LONGEST].lower())
     numbers = re.findall(r"-?[0-9]+", typed[:LONGEST])
     meant = []
@@ -22,7 +25,7 @@ def advice(typed: str, line: str, forms: Collection[str]) -> str:
             continue
         for wording in wordings(form):
             takes_the_numbers = len(re.findall(PLACEHOLDER, wording)) == len(numbers)
-            if takes_the_numbers and _is_slip(words, wording):
+            if takes_the_numbers and _is_typo_of(words, wording):
                 meant.append(_filled(wording, numbers))
     if len(meant) == 1:
         return f"did you mean '{line.replace(typed, meant[0], 1)}'?"
@@ -30,15 +33,18 @@ def advice(typed: str, line: str, forms: Collection[str]) -> str:
 
 
 def with_numbers_mended(line: str, match: re.Match[str], numbers: dict[str, int]) -> str:
-    """Suggest the whole line, with other numbers for some groups of one of its parts."""
+    """Suggest the line with new numbers. `match` is of a part of it; `numbers` is by group name."""
     part = match.string
-    for name in sorted(numbers, key=match.start, reverse=True):  # from the right, so none moves
+    for name in sorted(numbers, key=match.start, reverse=True):  # right to left keeps offsets valid
         part = f"{part[: match.start(name)]}{numbers[name]}{part[match.end(name) :]}"
     return f"did you mean '{tidied(line).replace(match.string, part, 1)}'?"
 
 
 def nearest_id(typed: int, known: Iterable[int]) -> int:
-    """By spelling first: a mistyped id is more often a slip of one digit than off by one."""
+    """Give the known id that shares most digits with the typed id, and then is nearest in value.
+
+    A mistyped id more often has one wrong digit than a nearby value.
+    """
 
     def likeness(tile: int) -> tuple[int, int]:
         return _in_common(str(typed), str(tile)), -abs(typed - tile)
@@ -46,15 +52,16 @@ def nearest_id(typed: int, known: Iterable[int]) -> int:
     return max(known, key=likeness)
 
 
-def _is_slip(words: list[str], wording: str) -> bool:
-    """Whether the words are the wording's, but for a missing 'at' or a letter in each."""
+def _is_typo_of(words: list[str], wording: str) -> bool:
+    """Whether the words match the wording, ignoring 'at' and allowing one wrong letter a word."""
     typed = [word for word in words if word != "at"]
     wanted = [word for word in re.findall("[a-z]+", wording) if word != "at"]
     return len(typed) == len(wanted) and all(map(_is_near, typed, wanted))
 
 
 def _is_near(word: str, wanted: str) -> bool:
-    slack = 1 if len(wanted) > 3 else 0  # one letter turns 'no' into 'do', and 'ban' into 'can'
+    # A short word must be exact, since one letter turns 'no' into 'do', and 'ban' into 'can'.
+    slack = 1 if len(wanted) > 3 else 0
     return _in_common(word, wanted) >= max(len(word), len(wanted)) - slack
 
 

@@ -1,7 +1,7 @@
-"""A board as the built-in rules see it, so that one function both constrains and judges.
+"""`View`: the interface that rules are written against, so that one function can model and check.
 
-In a CP-SAT model its members give expressions, and on a finished layout they give integers.
-Users have most of these members too, and `own/board.py` says what those mean.
+On a CP-SAT model, a view's methods give expressions. On a finished layout (`LayoutView`), they give
+integers. A user's `csp.Board` has most of the same methods, and `own/board.py` documents them.
 """
 
 from abc import ABC, abstractmethod
@@ -16,7 +16,7 @@ from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.monsters import hunt, inside, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
-Value = Any  # an integer or a CP-SAT expression; a literal is one that is 0 or 1 and has `~`
+Value = Any  # an integer or a CP-SAT expression; a literal is a 0/1 value that `~` negates
 Conditions = Any  # a comparison or a literal; or an iterable of them, which must all hold
 LookTest = Callable[[Look, Rim], bool]
 
@@ -30,12 +30,12 @@ class NotModelledError(InputError):
         self._is_too_large = is_too_large
 
     def warning(self) -> str:
-        """For a job that judges the function."""
+        """Give the warning for a job that falls back to testing the rule on finished layouts."""
         why = "its numbers are too large for CP-SAT" if self._is_too_large else "this needs a value"
         return str(error_at(f"{why}, so its rule is judged on finished layouts", *self._place))
 
     def refused(self, who: str) -> InputError:
-        """For a job that cannot judge, because something demands CP-SAT."""
+        """Give the error for a job that cannot fall back, because `who` requires a CP-SAT model."""
         why = "this needs a value, which CP-SAT cannot give"
         if self._is_too_large:
             why = "its numbers are too large for CP-SAT"
@@ -50,12 +50,12 @@ class Context(NamedTuple):
     fit: Fit
     wrap: bool
     monster: Picture
-    holds: Callable[["View", str], Value]  # reads a rule; the reader is a layer above this file
-    readings: dict[Hashable, Any]  # how each of the user's functions is run, once it is probed
+    holds: Callable[["View", str], Value]  # `syntax.holds`, passed in to avoid a circular import
+    readings: dict[Hashable, Any]  # memoizes how to run each user function; see `own/probe.py`
 
 
 class View(ABC):
-    """The questions that a rule can ask of a layout, whether that is known or still sought."""
+    """The questions that a rule can ask of a layout, whether it is finished or only modelled."""
 
     has_values = False  # whether a user's function may be shown plain numbers
 
@@ -82,15 +82,15 @@ class View(ABC):
 
     @abstractmethod
     def looks_like(self, tile: int, looks: Collection[Look]) -> Value:
-        """A literal: the tile is on the board, and shows one of these looks of its own."""
+        """A literal: the tile is on the board, and shows one of these looks."""
 
     @abstractmethod
     def next_to(self, tile: int, side: int, other: int) -> Value:
-        """A literal: the other tile lies beyond the seam on that side of the tile's cell."""
+        """A literal: `other` is the neighbour of `tile` in the board direction `side`."""
 
     @abstractmethod
     def how_many(self, test: LookTest) -> Value:
-        """How many cells pass a test of their look and of which of their sides are on the rim."""
+        """Count the cells for which `test(look, rim)` is true."""
 
     @abstractmethod
     def pixel(self, row: int, col: int) -> Value: ...
@@ -126,7 +126,7 @@ class View(ABC):
         around = {other for _, other in self.board.neighbours(cell, self.context.wrap)} - {cell}
         return self.any_of(self.at(tile, *other) for other in sorted(around))
 
-    # Arithmetic that is not linear. Each is told the bounds of its result.
+    # Non-linear arithmetic, which a CP-SAT view overrides. `least` and `most` bound the result.
 
     def maximum(self, values: list[Value], least: int, most: int) -> Value:
         return max(values)
@@ -140,7 +140,7 @@ class View(ABC):
         """The quotient, rounded down, and the remainder. The divisor is positive."""
         return dividend // divisor, dividend % divisor
 
-    # These turn a caller's slip into an error.
+    # These helpers validate a rule's arguments, and raise `InputError` for a bad one.
 
     def picture_size(self) -> Size:
         if not self.puzzle.pixels:
@@ -173,7 +173,7 @@ class View(ABC):
 
 
 def is_several(value: object) -> TypeGuard[Iterable[Any]]:
-    """Whether it holds values. Text does not, nor does a NumPy array of no dimensions."""
+    """Whether a value is an iterable, other than a string or a zero-dimensional NumPy array."""
     if not isinstance(value, Iterable) or isinstance(value, str):
         return False
     return getattr(value, "ndim", None) != 0
@@ -209,7 +209,7 @@ class LayoutView(View):
 
     @cached_property
     def cell_of(self) -> dict[int, Cell]:
-        """Spare tiles are absent."""
+        """The cell of each tile on the board, by id. Spare tiles have no entry."""
         return {placement.tile: cell for cell, placement in by_cell(self.layout).items()}
 
     def tile(self, row: int, col: int) -> int:
@@ -242,7 +242,7 @@ class LayoutView(View):
         return Bit(inside(self.puzzle, self.looks[cell])[y][x] == "#")
 
     def monsters(self) -> int:
-        self.picture_size()  # which refuses coloured pieces
+        self.picture_size()  # raises for coloured pieces
         hunts = hunt(joined(self.puzzle, self.layout), self.context.monster)
         return max(len(each.sightings) for each in hunts)
 
@@ -253,14 +253,16 @@ class LayoutView(View):
         return Bit(any(flattened(conditions)))
 
     def _place(self, tile: int) -> Cell:
-        self.looks_of(tile)  # which refuses an unknown tile
+        """Give the tile's cell, or (-1, -1) for a spare."""
+        self.looks_of(tile)  # raises for an unknown tile
         return self.cell_of.get(tile, (-1, -1))
 
 
 class ProbeView(LayoutView):
     """A layout that stands in for a model, to find what a model could not express.
 
-    Like a model, it shows a user's function no values, and it looks at every part of an `or`.
+    Like a model, it hides values from a user's function, and `all_of` and `any_of` evaluate every
+    condition, without short-circuiting.
     """
 
     has_values = False

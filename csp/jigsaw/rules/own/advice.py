@@ -1,11 +1,16 @@
-"""Why a line of a user's function cannot be modelled, and what to write there instead."""
+"""Why a line of a user's function cannot be modelled, and what to write there instead.
+
+A term (see `terms.py`) is a symbolic integer. An operation that needs its value raises `NeedsValue`
+with one of the tips below, and `not_modelled` turns that into an error at the user's line.
+"""
 
 import re
 
 from csp.base.usercode import line_of, source_line
 from csp.jigsaw.rules.view import NotModelledError
 
-# What to write, by what the function did with a term. The first two depend on the line.
+# Each tip completes the sentence "write ...". `TRUTH` and `HASH` are only markers: `not_modelled`
+# replaces them with a tip that suits the source line.
 TRUTH = "the truth of a value"
 HASH = "the hash of a value"
 INDEX = "sum(v * (x == k) for k, v in enumerate(values)) for values[x]"
@@ -20,9 +25,10 @@ NO_CONDITION = "a condition as its result, such as x == 1"
 ONLY_OPERATORS = "it with + - * // %, abs, sum, comparisons and ~ & | ^ alone"
 
 _MEMBERSHIP = "board.any_of(x == v for v in values) for 'x in values'"
-_IN_OUTSIDE_A_LOOP = r"^(?!.*\bfor\b).*\bin\b|\bin\b.*\bin\b"  # the only `in`, or one of two
+_IN_OUTSIDE_A_LOOP = r"^(?!.*\bfor\b).*\bin\b|\bin\b.*\bin\b"  # an `in` without `for`, or two `in`s
 
-# Python takes the truth of a value for each of these, so the line must show which it was.
+# All of these constructs call `__bool__`, so only the source line can show which one was used.
+# Each key is a regex for a construct, and each value is its tip.
 _FOR_TRUTH = {
     r"\band\b|\ball\(": "(a) & (b) or board.all_of(a, b) for and",
     r"\bor\b|\bany\(": "(a) | (b) or board.any_of(a, b) for or",
@@ -39,7 +45,7 @@ class NeedsValue(BaseException):
 
     def __init__(self, instead: str) -> None:
         super().__init__()
-        self.instead = instead
+        self.instead = instead  # the tip on what to write instead
 
 
 class TooLarge(NeedsValue):
@@ -50,18 +56,18 @@ class TooLarge(NeedsValue):
 
 
 def not_modelled(stop: BaseException, file: str, first_line: int) -> NotModelledError:
-    """Say what stopped a run on terms, at the line where it did."""
-    if isinstance(stop, NotModelledError):  # of another rule, within `board.holds`
+    """Turn the exception that stopped a run on terms into an error with a line and a tip."""
+    if isinstance(stop, NotModelledError):  # from another rule, called through `board.holds`
         return stop
     line = line_of(stop, file) or first_line
     instead = stop.instead if isinstance(stop, NeedsValue) else ONLY_OPERATORS
     source = source_line(file, line)
     if instead == TRUTH:
         instead = _for_truth(source)
-    elif instead == HASH:  # of a key, for `x in {0, 2}` or for `table[x]`
+    elif instead == HASH:  # the term was hashed, either by `x in {0, 2}` or by `table[x]`
         is_look_up = bool(source) and not re.search(_IN_OUTSIDE_A_LOOP, source)
         instead = INDEX if is_look_up else _MEMBERSHIP
-    return NotModelledError(f"write {instead}", file, line, isinstance(stop, TooLarge))
+    return NotModelledError(f"write {instead}", file, line, is_too_large=isinstance(stop, TooLarge))
 
 
 def _for_truth(source: str) -> str:

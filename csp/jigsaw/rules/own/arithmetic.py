@@ -1,6 +1,7 @@
 """Python's integer arithmetic on the expressions of a view, with interval arithmetic for bounds.
 
-In a CP-SAT model the view defines each result by constraints. On a layout it just computes it.
+These functions implement the operators of `terms.Term`. A CP-SAT view defines each result by
+constraints, and a layout's view simply computes the result.
 """
 
 import math
@@ -11,21 +12,22 @@ from typing import NamedTuple
 from csp.jigsaw.rules.own.advice import BIT_OPERATOR, ZERO_DIVISOR, NeedsValue, TooLarge
 from csp.jigsaw.rules.view import Value, View
 
-# Room for a product of four ids of four digits, while CP-SAT can still sum a hundred such bounds.
-LARGEST_SIZE = 2**55
+# Large enough for a product of four 4-digit ids, and small enough that the sum of a hundred such
+# magnitudes fits CP-SAT's 64-bit integers.
+LARGEST_MAGNITUDE = 2**55
 
 Comparison = Callable[[Value, Value], Value]  # such as `operator.lt`
 
 
 class Quantity(NamedTuple):
-    """An expression, with what is known of its value."""
+    """An expression, with a lower bound (`least`) and an upper bound (`most`) on its value."""
 
     expression: Value
     least: int
     most: int
-    # The greatest that its parts could add up to if none cancelled another. CP-SAT checks this
-    # for overflow, and not the bounds.
-    size: int
+    # The largest absolute value that the expression could reach if no parts cancelled. CP-SAT's
+    # overflow check uses this, and not the bounds.
+    magnitude: int
     is_condition: bool = False  # whether Python would have a `bool` here
 
     @property
@@ -43,29 +45,31 @@ def constant(value: int) -> Quantity:
 
 
 def condition(view: View, holds: Value) -> Quantity:
-    return Quantity(view.all_of(holds), 0, 1, 1, is_condition=True)
+    return Quantity(view.all_of(holds), least=0, most=1, magnitude=1, is_condition=True)
 
 
-def _checked(size: int) -> int:
-    if size > LARGEST_SIZE:
+def _checked(magnitude: int) -> int:
+    if magnitude > LARGEST_MAGNITUDE:
         raise TooLarge
-    return size
+    return magnitude
 
 
 # Numbers.
 
 
 def plus(view: View, a: Quantity) -> Quantity:
+    """Unary `+`, which turns a `bool` into an `int`."""
     return a._replace(is_condition=False)
 
 
 def minus(view: View, a: Quantity) -> Quantity:
-    return Quantity(-a.expression, -a.most, -a.least, a.size)
+    """Unary `-`."""
+    return Quantity(-a.expression, -a.most, -a.least, a.magnitude)
 
 
 def add(view: View, a: Quantity, b: Quantity) -> Quantity:
-    size = _checked(a.size + b.size)
-    return Quantity(a.expression + b.expression, a.least + b.least, a.most + b.most, size)
+    magnitude = _checked(a.magnitude + b.magnitude)
+    return Quantity(a.expression + b.expression, a.least + b.least, a.most + b.most, magnitude)
 
 
 def subtract(view: View, a: Quantity, b: Quantity) -> Quantity:
@@ -73,9 +77,9 @@ def subtract(view: View, a: Quantity, b: Quantity) -> Quantity:
 
 
 def multiply(view: View, a: Quantity, b: Quantity) -> Quantity:
-    size = _checked(a.size * b.size)
+    magnitude = _checked(a.magnitude * b.magnitude)
     least, most = _extremes(operator.mul, a, b)
-    return Quantity(view.product(a.expression, b.expression, least, most), least, most, size)
+    return Quantity(view.product(a.expression, b.expression, least, most), least, most, magnitude)
 
 
 def floor_divide(view: View, a: Quantity, b: Quantity) -> Quantity:
@@ -90,13 +94,13 @@ def modulo(view: View, a: Quantity, b: Quantity) -> Quantity:
 
 def _divide(view: View, a: Quantity, b: Quantity) -> tuple[Quantity, Quantity]:
     """As Python's `divmod`: the quotient is rounded down, and the remainder has the sign of b."""
-    if b.least <= 0 <= b.most:  # only a layout can tell whether Python would raise
+    if b.least <= 0 <= b.most:  # only a layout can tell whether this divides by zero
         raise NeedsValue(ZERO_DIVISOR)
     if b.most < 0:
         quotient, remainder = _divide(view, minus(view, a), minus(view, b))
         return quotient, minus(view, remainder)
     least, most = _extremes(operator.floordiv, a, b)
-    _checked(max(abs(least), abs(most)) * b.size)  # the model multiplies the two again
+    _checked(max(abs(least), abs(most)) * b.magnitude)  # the model has quotient * divisor
     whole, left_over = view.divided(a.expression, b.expression, least, most)
     return bounded(whole, least, most), bounded(left_over, 0, b.most - 1)
 
@@ -122,8 +126,8 @@ def minimum(view: View, *quantities: Quantity) -> Quantity:
 
 
 def absolute(view: View, a: Quantity) -> Quantity:
-    size = maximum(view, plus(view, a), minus(view, a))
-    return size._replace(least=max(size.least, 0))
+    result = maximum(view, plus(view, a), minus(view, a))
+    return result._replace(least=max(result.least, 0))
 
 
 # Conditions.
@@ -135,8 +139,9 @@ def compare(comparison: Comparison, view: View, a: Quantity, b: Quantity) -> Qua
 
 def compare_with_real(comparison: Comparison, real: float, view: View, a: Quantity) -> Quantity:
     """Compare with any real number, however large it is, and whether or not it is whole."""
-    near = min(max(real, a.least - 1), a.most + 1)  # which compares with `a` just as `real` does
-    below, above = math.floor(near), math.ceil(near)
+    # Clamping to just outside the bounds of `a` does not change the result of the comparison.
+    clamped = min(max(real, a.least - 1), a.most + 1)
+    below, above = math.floor(clamped), math.ceil(clamped)
     if below == above:
         return condition(view, comparison(a.expression, below))
     # For a whole x, `x < 2.3` says the same as `x < 2.5`, and so as `2 x < 5`.
@@ -152,7 +157,7 @@ def any_of(view: View, *quantities: Quantity) -> Quantity:
 
 
 def invert(view: View, a: Quantity) -> Quantity:
-    """`~` negates a condition. Of a number x it gives -1 - x, as in Python."""
+    """`~` negates a condition. For a number x it gives -1 - x, as in Python."""
     if a.is_condition:
         return condition(view, ~a.expression)
     return subtract(view, constant(-1), a)
@@ -160,17 +165,17 @@ def invert(view: View, a: Quantity) -> Quantity:
 
 def bit_and(view: View, a: Quantity, b: Quantity) -> Quantity:
     _need_bits(a, b)
-    return _as_in_python(all_of(view, a, b), a, b)
+    return _with_python_type(all_of(view, a, b), a, b)
 
 
 def bit_or(view: View, a: Quantity, b: Quantity) -> Quantity:
     _need_bits(a, b)
-    return _as_in_python(any_of(view, a, b), a, b)
+    return _with_python_type(any_of(view, a, b), a, b)
 
 
 def bit_xor(view: View, a: Quantity, b: Quantity) -> Quantity:
     _need_bits(a, b)
-    return _as_in_python(compare(operator.ne, view, a, b), a, b)
+    return _with_python_type(compare(operator.ne, view, a, b), a, b)
 
 
 def _need_bits(a: Quantity, b: Quantity) -> None:
@@ -178,6 +183,6 @@ def _need_bits(a: Quantity, b: Quantity) -> None:
         raise NeedsValue(BIT_OPERATOR)
 
 
-def _as_in_python(result: Quantity, a: Quantity, b: Quantity) -> Quantity:
+def _with_python_type(result: Quantity, a: Quantity, b: Quantity) -> Quantity:
     """`True & True` is a `bool`, but `True & 1` is an `int`."""
     return result._replace(is_condition=a.is_condition and b.is_condition)

@@ -1,4 +1,8 @@
-"""The `board` that a user's rule is written against. `csp.Model` has the same members."""
+"""The `board` that a user's rule is written against. `csp.Model` has the same members.
+
+`Members` defines the public methods once. Its subclasses decide what those methods give: plain
+numbers (`values.py`), symbolic terms (`terms.py`) or OR-Tools' variables (`csp.Model`).
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -12,7 +16,7 @@ N = TypeVar("N")  # a number
 C = TypeVar("C")  # a condition: 0 or 1, and negated by `~`
 
 Question = Callable[..., Value]  # a method of a `View`
-Bounds = tuple[int, int]  # the least and the most that a number can be
+Bounds = tuple[int, int]  # a number's lower and upper bound
 
 
 class Members(ABC, Generic[N, C]):
@@ -55,11 +59,11 @@ class Members(ABC, Generic[N, C]):
 
     def row(self, tile: int) -> N:
         """The row in which `tile` lies; -1 for a spare."""
-        return self._number((self._first_place, self.rows - 1), self._view.row, tile)
+        return self._number((self._least_coordinate, self.rows - 1), self._view.row, tile)
 
     def col(self, tile: int) -> N:
         """The column in which `tile` lies; -1 for a spare."""
-        return self._number((self._first_place, self.cols - 1), self._view.col, tile)
+        return self._number((self._least_coordinate, self.cols - 1), self._view.col, tile)
 
     def turns(self, tile: int) -> N:
         """The clockwise quarter turns of `tile`; 0 for a spare."""
@@ -82,7 +86,7 @@ class Members(ABC, Generic[N, C]):
         return self._condition(self._view.flipped, tile)
 
     def used(self, tile: int) -> C:
-        """Whether `tile` is on the board, and no spare."""
+        """Whether `tile` is on the board, and so is not a spare."""
         return self._condition(self._view.used, tile)
 
     def pixel(self, row: int, col: int) -> C:
@@ -110,7 +114,8 @@ class Members(ABC, Generic[N, C]):
         return self._min(_one_or_more(values))
 
     @property
-    def _first_place(self) -> int:
+    def _least_coordinate(self) -> int:
+        """The lower bound of `row` and `col`, which give -1 for a spare."""
         has_spares = len(self.puzzle.tiles) > self.board.area
         return -1 if has_spares else 0
 
@@ -134,7 +139,7 @@ class Members(ABC, Generic[N, C]):
 
 
 class Board(Members[int, bool]):
-    """What a rule is given. Write the rule as if for a finished layout, whose members are integers.
+    """The first argument of a user's rule. Write the rule as if its methods gave plain integers.
 
     A comparison gives a condition, which is 0 or 1 and is negated by `~`.
     """

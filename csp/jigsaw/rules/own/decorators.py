@@ -1,4 +1,4 @@
-"""`csp.rule` and `csp.objective`: a user's function of the board, made typeable by name."""
+"""`csp.rule` and `csp.objective`, which register a user's function as a form that can be typed."""
 
 import inspect
 import re
@@ -12,18 +12,18 @@ from csp.base.usercode import blaming
 from csp.jigsaw.rules.form import FORMS, Form
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction
-from csp.jigsaw.rules.own.probe import Modelled, reading_of
+from csp.jigsaw.rules.own.probe import Modelled, run_mode_of
 from csp.jigsaw.rules.patterns import PLACEHOLDER, pattern_of, tidied
 from csp.jigsaw.rules.view import LayoutView, NotModelledError, ProbeView, Value, View
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_RESERVED = r"(?i)^(not|prefer)\b|\bor\b|[#\[\]]"  # these mean something in every rule
+_RESERVED = r"(?i)^(not|prefer)\b|\bor\b|[#\[\]]"  # these belong to the syntax of all rules
 _LETTER = r"[^\W\d]"
 
 
 def rule(form: str) -> Callable[[Function], Function]:
-    """A decorator that makes a function a rule, to be typed as `form`. It gives the function back.
+    """A decorator that registers a function as a rule, typed as `form`, and returns it unchanged.
 
         @csp.rule("same row TILE OTHER")
         def same_row(board, tile, other):
@@ -38,7 +38,7 @@ def rule(form: str) -> Callable[[Function], Function]:
 
 
 def objective(form: str) -> Callable[[Function], Function]:
-    """A decorator that makes a function an objective, to be typed as `form`. It gives it back.
+    """A decorator that registers a function as an objective, typed as `form`, and returns it.
 
         @csp.objective("weight of row ROW")
         def weight(board, row):
@@ -71,8 +71,8 @@ def _decorator(form: str, is_objective: bool) -> Callable[[Function], Function]:
         _check_arguments(syntax, function)
         own = OwnFunction(function, is_objective)
         results = partial(_number if is_objective else _results, own)
-        unexplained = "An objective of your own." if is_objective else "A rule of your own."
-        meaning = (inspect.getdoc(function) or unexplained).splitlines()[0]
+        default_meaning = "An objective of your own." if is_objective else "A rule of your own."
+        meaning = (inspect.getdoc(function) or default_meaning).splitlines()[0]
         FORMS[:] = [each for each in FORMS if each not in replaced]
         FORMS.append(Form(syntax, results, meaning, is_own=True, is_objective=is_objective))
         return function
@@ -95,16 +95,19 @@ def _number(own: OwnFunction, view: View, *arguments: int) -> Value:
 
 
 def _results(own: OwnFunction, view: View, *arguments: int) -> list[Value]:
-    """What the function gives for a view. Raises `NotModelledError` if it needs a layout."""
+    """Run the function on a view, on values or on terms as the probe has decided.
+
+    Raises `NotModelledError` if the view has no values and the function cannot be modelled.
+    """
     with ctrl_c_unswallowed(), blaming(*own.place):
-        reading = reading_of(own, view.context, arguments)
-        if view.has_values and reading is not Modelled.ON_TERMS:
+        mode = run_mode_of(own, view.context, arguments)
+        if view.has_values and mode is not Modelled.ON_TERMS:
             return own.on_values(view, arguments).results
-        if isinstance(reading, NotModelledError):
-            raise reading
+        if isinstance(mode, NotModelledError):
+            raise mode
         if isinstance(view, LayoutView):
             view = ProbeView(view.context, view.layout)
         try:
             return own.on_terms(view, arguments, stand_ins={}).results
-        except NeedsValue as stop:  # the function has changed its ways since it was probed
+        except NeedsValue as stop:  # the function behaves differently now than it did in the probe
             raise not_modelled(stop, *own.place) from None

@@ -1,4 +1,7 @@
-"""Run a user's function once, on terms or on values, and check what it returns."""
+"""Run a user's function on a view, and check what it returns.
+
+A run on terms is symbolic (`terms.py`). A run on values uses a finished layout (`values.py`).
+"""
 
 import inspect
 from collections.abc import Callable, Collection, Generator, Hashable, Iterator, Mapping, Set
@@ -18,7 +21,7 @@ class TermRun(NamedTuple):
     """What came of running a function on terms."""
 
     results: list[Value]  # expressions of the view
-    returned: list[str]  # the same, as symbols
+    returned: list[str]  # the results as `symbol_of` writes them, for comparing two runs
     has_terms: bool  # whether any result depends on the layout
     scope: Scope
 
@@ -39,8 +42,8 @@ class OwnFunction:
 
     @property
     def place(self) -> tuple[str, int]:
-        """Its file, and its first line."""
-        function = getattr(self.function, "func", self.function)  # within a `partial`
+        """The file that defines the function, and the number of its first line."""
+        function = getattr(self.function, "func", self.function)  # unwrap a `partial`
         code = getattr(inspect.unwrap(function), "__code__", None)
         if code is None:
             return "<rule>", 1
@@ -49,7 +52,7 @@ class OwnFunction:
     def on_terms(
         self, view: View, arguments: tuple[int, ...], stand_ins: Mapping[int, object]
     ) -> TermRun:
-        """Raises whatever stopped a term, even if the function caught it."""
+        """Run the function symbolically. If a term raised, raise that, even if it was caught."""
         scope = Scope(view, stand_ins)
         try:
             returned = self._call(TermBoard(scope), arguments)
@@ -61,15 +64,20 @@ class OwnFunction:
         return TermRun(results, [symbol_of(each) for each in returned], has_terms, scope)
 
     def on_values(self, view: View, arguments: tuple[int, ...]) -> ValueRun:
-        """Run it once to see which members it negates, and then with all the others plain."""
+        """Run the function on a finished layout, twice.
+
+        The first run finds the board's answers that lead to a `~`. The second run wraps only those
+        answers, so that `~` negates, and gets all the other answers as plain `int`s and `bool`s.
+        """
         negations = self.negations_on(view, arguments)
         return ValueRun(self._values(view, arguments, negations.members), negations)
 
     def negations_on(self, view: View, arguments: tuple[int, ...]) -> Negations:
-        scout = ValueBoard(view, wrapped=None)
-        with suppress(Exception):  # if the function is at fault, it will fail again
-            self._call(scout, arguments)
-        return scout.negations
+        """Run the function with every answer wrapped, to record where it uses `~`."""
+        board = ValueBoard(view, wrapped=None)
+        with suppress(Exception):  # a real fault in the function will recur in the next run
+            self._call(board, arguments)
+        return board.negations
 
     def _values(
         self, view: View, arguments: tuple[int, ...], wrapped: Collection[Hashable]
@@ -84,7 +92,8 @@ class OwnFunction:
         if not isinstance(result, Term):
             return self._constant(result)
         quantity = scope.quantity(result)
-        if not self.is_objective and not quantity.is_bit:  # it may yet be 0 or 1 on every layout
+        if not self.is_objective and not quantity.is_bit:
+            # The bounds may be loose, so this is no error: the value may still always be 0 or 1.
             scope.needs_value(advice.NO_CONDITION)
         return quantity.expression
 
@@ -118,13 +127,18 @@ def conditions_in(returned: object) -> Iterator[object]:
 
 
 def _is_set_of_conditions(collection: Collection[object]) -> bool:
-    """`{1} & {x}` is a test, which fails if the set is empty. No conditions at all would hold."""
+    """Whether the collection is a non-empty set of Booleans.
+
+    Any other set, such as `{1} & {x}`, is probably meant as a test that fails when it is empty.
+    Read as a collection of conditions, an empty set would pass instead.
+    """
     if isinstance(collection, Mapping) or not collection:
         return False
     return all(isinstance(plain(each), bool) for each in collection)
 
 
 def _with_its_return(generator: Generator[object, None, object]) -> Iterator[object]:
+    """Yield a generator's items, and then its return value if it has one."""
     last = yield from generator
     if last is not None:
         yield last

@@ -1,12 +1,14 @@
 """Decide whether a user's function can be modelled, by trying it on some arbitrary layouts.
 
-Most functions that cannot be modelled stop at once on terms. But `is`, `match`, `type` and NumPy
-can tell a term from a number without a word, and then the run on terms is simply wrong. There are
-three signs of that.
+The function is run both on symbolic terms and on plain values (see this package's docstring). Most
+functions that cannot be modelled raise at once on terms. But `is`, `match`, `type` and NumPy can
+silently treat a term differently from a number, and then the run on terms is simply wrong. The
+probe looks for three signs of that.
 
-1. It gives another result than the run on values.
-2. It makes a term and does not use it, and yet does something else if that term is a plain value.
-3. It asks about the layout, and returns nothing that depends on the layout.
+1. The run on terms and the run on values give different results.
+2. The function makes a term and never uses it as an operand, yet behaves differently when a plain
+   value (a *stand-in*) replaces that term.
+3. The function asks about the layout, but returns nothing that depends on the layout.
 """
 
 from enum import Enum
@@ -19,11 +21,11 @@ from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction, TermRun
 from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeView
 
-# A fair coin is sure enough to show both sides in 32 trials, and so is each row of a 12x12 as a
-# stand-in. A large board or a long function gets fewer, to keep the probe to some 50 ms.
+# 32 trials are enough for a 50:50 condition to come out both ways, and for a stand-in to try every
+# row of a 12x12 board. A large board or a long function gets fewer, to keep the probe near 50 ms.
 MOST_TRIALS = 32
 LEAST_TRIALS = 3
-WORK = 20_000  # cells and terms, in all the trials together
+WORK = 20_000  # the budget for all trials together; a trial costs one for each cell and each term
 
 
 class Modelled(Enum):
@@ -34,52 +36,59 @@ class Modelled(Enum):
     ON_TERMS = "on terms there too"
 
 
-Reading = Modelled | NotModelledError
+RunMode = Modelled | NotModelledError  # the error means that the function must be judged
 
 
-def reading_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Reading:
-    """How the function is to be run. The answer is kept for the rest of the job."""
+def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> RunMode:
+    """Decide how the function is to be run. The answer is memoized for the rest of the job."""
     key = own, arguments, context.board, context.wrap
     if key not in context.readings:
         try:
             context.readings[key] = _probe(own, context, arguments)
         except (NeedsValue, NotModelledError) as stop:
             context.readings[key] = not_modelled(stop, *own.place)
-    reading: Reading = context.readings[key]
-    return reading
+    mode: RunMode = context.readings[key]
+    return mode
 
 
 def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Modelled:
-    """Raises `NeedsValue` if the function cannot be modelled."""
+    """Look for the three signs above. Raises `NeedsValue` if the function cannot be modelled."""
     random = Random(0)
     layout = _arbitrary_layout(context, random)
     first = _first_run(own, context, layout, arguments)
-    if first.scope.terms and not first.has_terms:
+    if first.scope.terms and not first.has_terms:  # sign 3
         raise NeedsValue(advice.ONLY_OPERATORS)
 
-    reading = Modelled.ON_VALUES
-    if first.scope.negations > own.negations_on(LayoutView(context, layout), arguments).count:
-        reading = Modelled.ON_TERMS
+    mode = Modelled.ON_VALUES
+    negations_on_values = own.negations_on(LayoutView(context, layout), arguments).count
+    if first.scope.negations > negations_on_values:  # on values, some `~` met a plain `bool`
+        mode = Modelled.ON_TERMS
     trials = WORK // (context.board.area + len(first.scope.terms))
     for trial in range(max(LEAST_TRIALS, min(trials, MOST_TRIALS))):
         layout = _arbitrary_layout(context, random)
         try:
             run = own.on_terms(ProbeView(context, layout), arguments, _stand_ins(first, trial))
+            # Sign 2: the stand-ins must not change what the function does.
             is_same = (run.scope.trace, run.returned) == (first.scope.trace, first.returned)
-            if is_same and reading is Modelled.ON_VALUES:
+            if is_same and mode is Modelled.ON_VALUES:
+                # Sign 1: terms and values must give the same results.
                 on_values = own.on_values(LayoutView(context, layout), arguments)
                 is_same = run.results == on_values.results
-        except Exception:  # which the first run did not raise
+        except Exception:  # the first run raised nothing, so this is a difference too
             is_same = False
         if not is_same:
             raise NeedsValue(advice.ONLY_OPERATORS)
-    return reading
+    return mode
 
 
 def _first_run(
     own: OwnFunction, context: Context, layout: Layout, arguments: tuple[int, ...]
 ) -> TermRun:
-    """An error is the user's own if values give it too. Otherwise terms are to blame for it."""
+    """Run the function on terms, without stand-ins.
+
+    If the run fails, and a run on values fails in the same way, the function has a bug and its
+    exception is raised. Any other failure means that the function cannot be modelled.
+    """
     try:
         return own.on_terms(ProbeView(context, layout), arguments, stand_ins={})
     except (NotModelledError, LimitError):
@@ -94,14 +103,14 @@ def _first_run(
 
 
 def _stand_ins(run: TermRun, trial: int) -> dict[int, object]:
-    """A plain value for each term that a run never used."""
+    """Choose a plain value for each term that a run never used, keyed by the term's number."""
     random = Random(trial)
     stand_ins: dict[int, object] = {}
     for term in run.scope.terms:
         if term.number in run.scope.used:
             continue
         quantity = term.quantity
-        # The first trials count all the terms up from their least. After that, chance mixes them.
+        # Early trials step each term up from its lower bound. Later trials pick values at random.
         if trial < MOST_TRIALS // 2:
             value = quantity.least + trial % (quantity.most - quantity.least + 1)
         else:
@@ -111,6 +120,6 @@ def _stand_ins(run: TermRun, trial: int) -> dict[int, object]:
 
 
 def _arbitrary_layout(context: Context, random: Random) -> Layout:
-    """Its seams need not match, since a function must mean the same on any layout."""
+    """Make a random layout. Its seams need not match, since the runs must agree on any layout."""
     tiles = random.sample(context.puzzle.tiles, context.board.area)
     return context.board.in_rows(tile.placed(random.choice(POSES)) for tile in tiles)

@@ -1,4 +1,6 @@
-"""A board whose members are terms: symbols that build constraints, and never show a value.
+"""The board for a symbolic run of a user's function. Its methods give terms, in place of integers.
+
+A term never shows its value. Its operators build constraints:
 
     + - * // % abs      are as for Python's integers.
     == != < <= > >=     give a condition, against an integer, a float or another term.
@@ -23,35 +25,39 @@ from csp.jigsaw.rules.own.board import Board, Bounds, Question
 from csp.jigsaw.rules.own.values import plain, truth_of
 from csp.jigsaw.rules.view import NotModelledError, View
 
-# CP-SAT wants the sizes of all its variables to add up to less than 2**63.
+# CP-SAT requires the magnitudes of all its variables to add up to less than 2**63.
 LARGEST_TOTAL = 2**60
 
-Operation = Callable[..., Quantity]  # of a view and some quantities
+Operation = Callable[..., Quantity]  # a function of `arithmetic.py`: (view, *quantities)
 
 
 class Scope:
     """One run of a function on terms, with a record of all that it did.
 
-    Terms are numbered as they are made. `stand_ins` gives some of those numbers a plain value,
-    which the function then gets in place of the term.
+    Terms are numbered in the order in which they are made. `stand_ins` maps a term's number to a
+    plain value, which the function gets in place of that term. Only `probe.py` supplies any.
     """
 
     def __init__(self, view: View, stand_ins: Mapping[int, object]) -> None:
         self.view = view
         self.terms: list[Term] = []
-        self.trace: list[Hashable] = []  # what each term was made from
-        self.used: set[int] = set()  # the terms that were operands, or were returned
-        self.negations = 0
+        self.trace: list[Hashable] = []  # for each term: (operation, *symbols of the operands)
+        self.used: set[int] = set()  # the numbers of the terms that were operands or results
+        self.negations = 0  # how often `~` was applied to a condition
         self.stop: BaseException | None = None  # kept in case a bare `except:` swallows it
         self._stand_ins = stand_ins
-        self._total_size = 0
+        self._total_magnitude = 0
 
     def apply(self, operation: Operation, *operands: object, key: Hashable = None) -> Any:
-        """The term for an operation on terms and constants. `key` names it, if it has no name."""
+        """Apply an operation to terms and constants, and give the resulting term.
+
+        `key` identifies the operation in the trace. A closure or a `partial` needs one, since it
+        is a different object in each run.
+        """
         try:
             result = operation(self.view, *map(self.quantity, operands))
-            self._total_size += result.size
-            if self._total_size > LARGEST_TOTAL:
+            self._total_magnitude += result.magnitude
+            if self._total_magnitude > LARGEST_TOTAL:
                 raise TooLarge
         except (NeedsValue, NotModelledError, LimitError, OutOfTime) as stop:
             self.stop = stop
@@ -62,6 +68,7 @@ class Scope:
         return self._stand_ins.get(term.number, term)
 
     def quantity(self, operand: object) -> Quantity:
+        """Convert a term or a constant to a `Quantity`, and mark a term as used."""
         if isinstance(operand, Term):
             self.used.add(operand.number)
             return operand.quantity
@@ -83,7 +90,7 @@ def symbol_of(operand: object) -> str:
 
 
 class TermBoard(Board):
-    """Gives a term for each member."""
+    """A `Board` that answers each question with a term."""
 
     def __init__(self, scope: Scope) -> None:
         self._view = scope.view
@@ -91,7 +98,7 @@ class TermBoard(Board):
 
     def _number(self, bounds: Bounds, question: Question, *arguments: Any) -> Any:
         def ask(view: View) -> Quantity:
-            if max(bounds) > LARGEST:  # the model sums an id for each of a cell's candidates
+            if max(bounds) > LARGEST:  # the model's sum over a cell's candidates could overflow
                 raise TooLarge
             return arithmetic.bounded(question(*arguments), *bounds)
 
@@ -135,7 +142,7 @@ def _is_real(value: object) -> bool:
 class Term:
     """Stands in a user's function for an integer that is not known yet."""
 
-    __array_ufunc__ = None  # so that NumPy's numbers leave the operator to us
+    __array_ufunc__ = None  # makes NumPy's numbers defer to our reflected operators
 
     def __init__(self, scope: Scope, number: int, quantity: Quantity) -> None:
         self.scope = scope
@@ -244,7 +251,7 @@ class Term:
     def __rxor__(self, other: object) -> Any:
         return self.scope.apply(arithmetic.bit_xor, other, self)
 
-    # These need the value. Anything that is not here at all raises `TypeError`, to the same end.
+    # These operations need the value. Any other raises `TypeError`, which also stops the modelling.
 
     def __bool__(self) -> NoReturn:
         self.scope.needs_value(advice.TRUTH)
@@ -292,7 +299,7 @@ class Term:
         self.scope.needs_value(advice.SHIFT)
 
     def __getattr__(self, name: str) -> NoReturn:
-        """The methods of an `int`, such as `bit_count`."""
+        """Refuse the methods of an `int`, such as `bit_count`, since they need the value."""
         if name.startswith("_") or not hasattr(int, name):
             raise AttributeError(f"'int' object has no attribute {name!r}")
         self.scope.needs_value(advice.ONLY_OPERATORS)

@@ -1,8 +1,11 @@
-"""A board whose members are the values of a finished layout.
+"""The board for running a user's function on a finished layout, where every answer is a number.
 
-They would all be Python's own `int` and `bool`, but for one thing: we promise that `~` negates a
-condition, whereas Python's `~True` is -2. So a member that the function goes on to negate is a
-`Number` or a `Truth`, which keep that promise. Only running the function shows which those are.
+The answers would all be plain `int`s and `bool`s, except that we promise that `~` negates a
+condition, whereas Python's `~True` is -2. So an answer that leads to a `~` is *wrapped*, as a
+`Number` or a `Truth`, which keep that promise. Only running the function shows which answers those
+are, so `function.py` first runs it with every answer wrapped.
+
+A *member* here is the key of one question to the board, such as `("row", 1951)` or `"any_of"`.
 """
 
 import operator
@@ -22,12 +25,12 @@ NEGATED_PLAIN_BOOL = "~ makes -1 or -2 of a plain True or False, so write 'not' 
 class Negations:
     """What one run of a function did with `~`."""
 
-    count: int = 0
-    members: set[Hashable] = field(default_factory=set)  # that the negated conditions came from
+    count: int = 0  # how often `~` was applied to a condition
+    members: set[Hashable] = field(default_factory=set)  # the sources of the negated conditions
 
 
 class ValueBoard(Board):
-    """Gives plain values, but a `Number` for each member in `wrapped`. None means every member."""
+    """A `Board` that gives plain values, but wraps the members in `wrapped`; all, if it is None."""
 
     def __init__(self, view: View, wrapped: Collection[Hashable] | None) -> None:
         self._view = view
@@ -59,7 +62,7 @@ class ValueBoard(Board):
 
 
 def plain(value: Any) -> Any:
-    """Our values and NumPy's as Python's own. Anything else is left as it is."""
+    """Convert a `Number`, a `Truth` or a NumPy scalar to a built-in type. Leave other values."""
     if isinstance(value, bool | Truth):
         return bool(value)
     if isinstance(value, Integral):
@@ -70,7 +73,7 @@ def plain(value: Any) -> Any:
 
 
 def truth_of(condition: object) -> bool:
-    """Python's truth of a value, unless it is what `~` makes of a plain `bool`."""
+    """Give `bool(condition)`, but refuse -1 and -2, which come from `~` on a plain `bool`."""
     if type(condition) is int and condition in (-1, -2):
         raise InputError(f"{condition} is no condition; {NEGATED_PLAIN_BOOL}")
     return bool(plain(condition))
@@ -85,6 +88,7 @@ class _Origin:
     operands: list["_Origin"] = field(default_factory=list)
 
     def note_negation(self) -> None:
+        """Count one `~`, and record every member that the negated value was computed from."""
         self.negations.count += 1
         waiting = [self]
         while waiting:
@@ -96,7 +100,7 @@ class _Origin:
 
 
 def _wrap(value: object, origin: _Origin) -> Any:
-    """A `bool` as a `Truth`, and an `int` as a `Number`."""
+    """Wrap a `bool` as a `Truth`, and an `int` as a `Number`. Leave other values."""
     if type(value) not in (bool, int):
         return value
     number = Truth(value) if type(value) is bool else Number(value)  # type: ignore[call-overload]
@@ -105,14 +109,14 @@ def _wrap(value: object, origin: _Origin) -> Any:
 
 
 def _apply(operation: Callable[..., object], *operands: object) -> Any:
-    """Do just what Python does, and wrap the result."""
+    """Apply the operation to the plain values of the operands, and wrap the result."""
     origins = [each.origin for each in operands if isinstance(each, Number)]
     result = operation(*map(plain, operands))
     return _wrap(result, _Origin(origins[0].negations, operands=origins))
 
 
 class Number(int):
-    """An `int` whose comparisons give a `Truth`, however it has been computed with."""
+    """An `int` whose arithmetic gives another `Number`, and whose comparisons give a `Truth`."""
 
     origin: _Origin
 
