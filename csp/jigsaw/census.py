@@ -1,4 +1,8 @@
-"""Count edges, and say what the counts show when no layout exists."""
+"""Count how often the tiles' sides recur, for `--stats` and to explain why no layout exists.
+
+A side is *unmatched*, or *lone*, if it exactly fits no side of another tile. In a clean puzzle a
+corner tile has two unmatched sides, a border tile has one, and an inner tile has none.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,25 +17,28 @@ from csp.jigsaw.puzzle.symmetry import Twins
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.builtin import rim_colour
 
-MOST_NAMED = 8  # how many ids or colours a remark spells out
+MOST_NAMED = 8  # a message lists this many ids or colours, and then writes "..."
 
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
-    """The figures for `--stats`: how often edges recur, and how many tiles are of each sort."""
+    """The figures for `--stats`: how often readings recur, and how many tiles are of each sort."""
     if puzzle.kind == "pieces":
         colours = {
             puzzle.name_of(label): sides for label, sides in sorted(puzzle.side_counts.items())
         }
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": colours}
-    readings = Counter(edge for tile in puzzle.tiles for edge in tile.readings + tile.backwards)
-    edges_seen = Counter(readings.values())  # by how often they are seen
-    tiles_with = Counter(len(sides) for sides in puzzle.unmatched.values())  # by unmatched sides
+    readings = Counter(
+        reading for tile in puzzle.tiles for reading in tile.readings + tile.backwards
+    )
+    # `readings_seen[n]` readings occur n times, and `tiles_with[n]` tiles have n unmatched sides.
+    readings_seen = Counter(readings.values())
+    tiles_with = Counter(len(sides) for sides in puzzle.unmatched.values())
     return {
         "tiles": len(puzzle.tiles),
         "labels": len(readings),
-        "once": edges_seen[1],
-        "twice": edges_seen[2],
-        "more": len(readings) - edges_seen[1] - edges_seen[2],
+        "once": readings_seen[1],
+        "twice": readings_seen[2],
+        "more": len(readings) - readings_seen[1] - readings_seen[2],
         "corner": tiles_with[2],
         "border": tiles_with[1],
         "inner": tiles_with[0],
@@ -40,12 +47,12 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
 
 
 def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
-    """How many sides exactly fit no side of another tile."""
+    """Count the unmatched sides of all the tiles."""
     return sum(len(sides) for sides in fit.unmatched(puzzle).values())
 
 
 def likely_cause(puzzle: Jigsaw) -> str | None:
-    """A slip in copying a file of pixel tiles that have no layout, if the tiles show one."""
+    """Describe any sign that a file of pixel tiles was miscopied: repeated, lost or extra tiles."""
     if not puzzle.pixels:
         return None
     facts = [_repeated_tiles(puzzle), wrong_number_of_tiles(puzzle)]
@@ -57,16 +64,16 @@ def _repeated_tiles(puzzle: Jigsaw) -> str | None:
     if not kinds:
         return None
     *others, last = kinds[0]
-    fact = f"tiles {_some(others)} and {last} are the same"
+    fact = f"tiles {_abridged(others)} and {last} are the same"
     if len(kinds) > 1:
         fact += f", and so are {plural(len(kinds) - 1, 'more set')}"
     return fact
 
 
 def wrong_number_of_tiles(puzzle: Jigsaw) -> str | None:
-    """Say so if the tiles join into a board with a few holes, or into one with a few left over."""
+    """A message if the tiles join into a rectangle with a few holes, or a few tiles left over."""
     twins = Twins(puzzle, POSES)
-    different = [tile for tile in puzzle.by_id if twins.copies(tile)]
+    different = [tile for tile in puzzle.by_id if twins.copies(tile)]  # one of each kind of twins
     board, joined = outline(puzzle, different)
     surplus = len(puzzle.tiles) - board.area
     a_few = max(1, board.rows // 3)
@@ -81,17 +88,17 @@ def wrong_number_of_tiles(puzzle: Jigsaw) -> str | None:
 
 
 def diagnosis(problem: Problem) -> list[str]:
-    """What is plainly wrong with tiles that are known to have no layout."""
+    """Reasons, found by counting sides, why tiles that are proved to have no layout have none."""
     if problem.has_spares or problem.fit.tolerance:
         return []
-    frames = problem.rules_of(rim_colour)
-    if frames and not problem.fit.halves:
-        return _colour_faults(problem, *frames[0].arguments)
+    rim_rules = problem.rules_of(rim_colour)
+    if rim_rules and not problem.fit.halves:
+        return _colour_faults(problem, *rim_rules[0].arguments)
     return _edge_faults(problem)
 
 
 def _edge_faults(problem: Problem) -> list[str]:
-    """An unmatched side is one with no edge in the adjacency graph."""
+    """Compare the tiles' unmatched sides with what the board's rim and corners have room for."""
     board, puzzle = problem.board, problem.puzzle
     unmatched = problem.fit.unmatched(puzzle)
     is_strip = min(board) == 1
@@ -116,6 +123,7 @@ def _edge_faults(problem: Problem) -> list[str]:
 
 
 def _another_shape(problem: Problem) -> str:
+    """Say that the numbers of corner, border and inner tiles do not suit this board."""
     shown = "{corner} corner, {border} border and {inner} inner".format_map(census(problem.puzzle))
     rows, cols = problem.board
     inner = (rows - 2) * (cols - 2)
@@ -124,6 +132,7 @@ def _another_shape(problem: Problem) -> str:
 
 
 def _colour_faults(problem: Problem, rim: int) -> list[str]:
+    """The colour `rim` must cover the rim exactly, and each other colour must pair up."""
     board, name_of = problem.board, problem.puzzle.name_of
     sides = problem.puzzle.side_counts  # of each colour
     faults = []
@@ -134,15 +143,15 @@ def _colour_faults(problem: Problem, rim: int) -> list[str]:
         )
     odd = [name_of(colour) for colour in sorted(sides) if colour != rim and sides[colour] % 2]
     if odd:
-        faults.append(f"these colours are on an odd number of sides: {_some(odd)}")
+        faults.append(f"these colours are on an odd number of sides: {_abridged(odd)}")
     return faults
 
 
 def _ids(ids: list[int]) -> str:
-    return f"tile {ids[0]}" if len(ids) == 1 else f"{len(ids):,} tiles ({_some(sorted(ids))})"
+    return f"tile {ids[0]}" if len(ids) == 1 else f"{len(ids):,} tiles ({_abridged(sorted(ids))})"
 
 
-def _some(items: Iterable[object]) -> str:
+def _abridged(items: Iterable[object]) -> str:
     words = [str(item) for item in items]
     if len(words) > MOST_NAMED:
         words = [*words[:MOST_NAMED], "..."]

@@ -1,4 +1,7 @@
-"""The shape that pixel tiles make by themselves, when they are joined with no board."""
+"""Find the shape that pixel tiles form when they are joined by their sides, with no board.
+
+`census.py` compares that shape with the number of tiles, to notice lost or extra tiles.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,15 +12,16 @@ from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
 
 
 class Outline(NamedTuple):
-    """The largest patch of tiles whose edges lead from one to the next."""
+    """The size of the largest connected patch of tiles."""
 
-    board: Size  # the smallest that holds it, with no more rows than columns
-    tiles: int
+    board: Size  # the patch's bounding box, turned to have no more rows than columns
+    tiles: int  # how many tiles the patch has
 
 
 def outline(puzzle: Jigsaw, tiles: Iterable[int]) -> Outline:
-    """The outline of some of a puzzle's tiles."""
+    """Join the tiles with these ids into patches, and measure the largest patch."""
     tiles = list(tiles)
+    # For each side and label, the looks that show the label on that side.
     showing: dict[tuple[int, Label], list[Look]] = defaultdict(list)
     for tile in tiles:
         for look in puzzle.looks_of[tile]:
@@ -38,7 +42,10 @@ def outline(puzzle: Jigsaw, tiles: Iterable[int]) -> Outline:
 def _patch(
     first: Look, showing: dict[tuple[int, Label], list[Look]], used: set[int]
 ) -> dict[Cell, Look]:
-    """A flood fill from one tile, which follows an edge only if just one other tile has it."""
+    """Flood fill from one look, crossing a side only if exactly one look of another tile fits it.
+
+    The patch's tiles are added to `used`.
+    """
     patch = {(0, 0): first}
     used.add(first.tile)
     frontier = [(0, 0)]

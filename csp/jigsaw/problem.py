@@ -20,12 +20,12 @@ from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeVi
 class OwnConstraints(NamedTuple):
     """What a user adds to the CP-SAT model itself. No other solver, and no verifier, can see it."""
 
-    title: str  # what a conflict calls those that have no name
-    names: list[str]  # that a conflict may list; known once the constraints have run
-    load: Callable[[], object] = lambda: None  # runs their files, if they are in files
-    constrain: Callable[[Any], None] | None = None  # adds them to a new model
-    model: Any = None  # or a model that has them already
-    lifted: Collection[str] = ()  # those of the names that an explanation has switched off
+    title: str  # a conflict's name for all the constraints that the user left unnamed
+    names: list[str]  # the named constraints; filled in when the user's code has run
+    load: Callable[[], object] = lambda: None  # runs the user's files, if there are any
+    constrain: Callable[[Any], None] | None = None  # adds the constraints to a new model
+    model: Any = None  # instead of `constrain`: a model that already has the constraints
+    lifted: Collection[str] = ()  # the names that are switched off while a conflict is minimised
 
 
 class Encoder(NamedTuple):
@@ -38,20 +38,23 @@ class Encoder(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Says what a layout must be like, and works out what follows from that for any solver."""
+    """What a layout must satisfy, and the facts that every solver derives from that."""
 
     puzzle: Jigsaw
     board: Size
-    rules: tuple[Rule, ...] = ()  # the user's
-    defaults: tuple[Rule, ...] = ()  # the format's
-    match_seams: bool = True
+    rules: tuple[Rule, ...] = ()  # the user's rules
+    defaults: tuple[Rule, ...] = ()  # the rules that the file's format implies
+    match_seams: bool = True  # False if seams may mismatch, as under `--best`
     own_constraints: OwnConstraints | None = None
     own_encoding: Encoder | None = None
-    left_out: frozenset[str] = frozenset()  # the names of constraints that the model is to lack
-    is_misread: bool = False  # whether the board is a guess that a slip in the file has forced
+    left_out: frozenset[str] = frozenset()  # the model's constraints that `--without` omits
+    is_misread: bool = False  # the file seems miscopied, so the board is only a guess
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
-    readings: dict[Hashable, Any] = field(default_factory=dict)  # see `Context`; copies share it
+    # A cache of how to run each of the user's functions, shared by copies of the problem; see
+    # `Context`.
+    readings: dict[Hashable, Any] = field(default_factory=dict)
+    # Memoizes `allowed`, by zone.
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
     # The rules.
@@ -64,30 +67,34 @@ class Problem:
         return [rule for rule in self.all_rules if rule.form is form]
 
     def under(self, rules: Iterable[Rule]) -> "Problem":
-        """The same problem, with these in place of the user's rules."""
+        """The same problem, with `rules` in place of the user's rules."""
         return replace(self, rules=tuple(rules))
 
     def relaxed(self) -> "Problem":
-        """The problem with only those of the user's rules that say what a seam is."""
+        """The problem with the user's rules dropped, except for settings such as `wrap`."""
         return self.under(rule for rule in self.rules if rule.form.is_setting)
 
     def as_we_model_it(self) -> "Problem":
-        """The same problem without a user's experiments on the model, for a second opinion."""
+        """The same problem without the user's encoding or `--without`, for a cross-check."""
         return replace(self, own_encoding=None, left_out=frozenset())
 
     @property
     def is_stated_by_rules(self) -> bool:
-        """Whether the verifier can tell all that is asked. If not, only the CP-SAT model can."""
+        """Whether the rules are the whole problem, so that the verifier can check all of it."""
         return self.own_constraints is None and self.own_encoding is None
 
     @property
     def may_prune_by_rules(self) -> bool:
-        """Own constraints keep one model, in which an explanation must be able to lift a rule."""
+        """Whether pruning may apply the user's rules.
+
+        Own constraints run only once, so their model is reused to minimise a conflict. A rule that
+        had pruned that model could not be switched off.
+        """
         return self.own_constraints is None
 
     @cached_property
     def judged(self) -> NotModelledError | None:
-        """The first line of a user's functions that cannot be modelled, if there is one."""
+        """If a user's rule cannot be modelled, the error that says which line is the cause."""
         own_rules = [rule for rule in self.rules if rule.form.is_own]
         if not own_rules:
             return None
@@ -133,10 +140,11 @@ class Problem:
         return self.objective is not None and self.objective.form.minimises
 
     def objective_from(self, score: int) -> int:
+        """Turn a score, which is always maximised, back into the value of the objective."""
         return -score if self.minimises else score
 
     def unmet(self, layout: Layout) -> list[str] | None:
-        """The preferences that a layout does not keep; None if there are none to keep."""
+        """The preferences that a layout breaks, or None if the problem has no preferences."""
         preferences = [rule for rule in self.rules if rule.form.goal == PREFERENCES]
         if not preferences:
             return None
@@ -144,7 +152,7 @@ class Problem:
         return [rule.text for rule in preferences if not rule.form.score(view)]
 
     def is_perfect(self, layout: Layout) -> bool:
-        """Whether it is plain that no layout is better: it keeps all that was asked for."""
+        """Whether a layout is trivially optimal: all goals are preferences, and it meets them."""
         only_prefers = all(rule.form.goal in (None, PREFERENCES) for rule in self.rules)
         return only_prefers and not self.unmet(layout)
 
@@ -186,16 +194,16 @@ class Problem:
         fits_beside = self.board.cols > 1 or not self.fit.misfit(west, east)
         return fits_above and fits_beside
 
-    # What turns one layout into another, so that a solver need find only one of them.
+    # Symmetries. A solver need find only one of each set of symmetric layouts.
 
     @property
     def may_break_symmetry(self) -> bool:
-        """We know no symmetry of a user's code, and breaking one could lose a given start."""
+        """False if a user's code may be asymmetric, or if a start hint could be cut off."""
         return self.is_stated_by_rules and not self.start
 
     @cached_property
     def rule_symmetries(self) -> tuple[Pose, ...]:
-        """The poses of the whole board that keep every rule true, whatever they do to its shape."""
+        """The poses of the board that keep every rule true, even those that change its shape."""
         if not self.may_break_symmetry:
             return (AS_GIVEN,)
         return poses_in_all(rule.form.symmetries for rule in self.all_rules)
@@ -228,7 +236,7 @@ class Problem:
 
     @cached_property
     def pinned(self) -> dict[Cell, int]:
-        """The cells that a tile must have, since its region has no other."""
+        """For each cell that some tile is pinned to, that tile's id."""
         pins = [region for region in self._all_regions if region.is_pin]
         return {cell: pin.tile for pin in pins for cell in pin.cells}
 
@@ -252,7 +260,7 @@ class Problem:
         return self._allowed[zone]
 
     def allowed_of(self, cell: Cell, looks: list[Look]) -> list[Look]:
-        """Those of some looks that the rules allow in a cell."""
+        """Filter `looks` down to the ones that the rules allow in a cell."""
         if cell in self.pinned:
             looks = [look for look in looks if look.tile == self.pinned[cell]]
         for rule in self._look_rules:
@@ -280,9 +288,9 @@ class Problem:
 
     @cached_property
     def _regions_at(self) -> dict[Cell, tuple[int, ...]]:
-        """For each cell, the numbers of the regions that name it."""
-        numbers = defaultdict(list)
-        for number, region in enumerate(self._all_regions):
+        """For each cell, the indices in `_all_regions` of the regions that list the cell."""
+        indices = defaultdict(list)
+        for index, region in enumerate(self._all_regions):
             for cell in region.cells:
-                numbers[cell].append(number)
-        return {cell: tuple(each) for cell, each in numbers.items()}
+                indices[cell].append(index)
+        return {cell: tuple(at_cell) for cell, at_cell in indices.items()}

@@ -1,7 +1,7 @@
-"""The reference's two answers for a layout, worked out just as the puzzle's text says.
+"""Work out a layout's two answers in the plain way that the puzzle's text describes.
 
-The rest of the package joins and hunts by quicker means. This file shares no code with them, so
-that each can check the other.
+`puzzle/monsters.py` joins the picture and finds monsters by a quicker method. The two files share
+no code, so that each can check the other.
 """
 
 import re
@@ -16,11 +16,11 @@ Rows = Sequence[str]
 
 
 class Parts(NamedTuple):
-    """What we print of a layout. Coloured pieces have only a part 1."""
+    """A layout's answers. Coloured pieces have only a part 1."""
 
-    part1: int | None
-    part2: int | str | None
-    monsters: int | None
+    part1: int | None  # the product of the corner tiles' ids
+    part2: int | str | None  # the roughness: how many `#` are part of no monster
+    monsters: int | None  # how many there are, in the orientation that shows most
 
 
 def parts_of(puzzle: Jigsaw, layout: Layout, monster: Rows) -> Parts:
@@ -29,7 +29,7 @@ def parts_of(puzzle: Jigsaw, layout: Layout, monster: Rows) -> Parts:
     if puzzle.kind == "pieces":
         return Parts(prod(corners), None, None)
     picture = _joined(puzzle, layout)
-    monsters, roughness = max(_hunt(each, monster) for each in _orientations(picture))
+    monsters, roughness = max(_hunt(posed, monster) for posed in _orientations(picture))
     return Parts(prod(corners), roughness, monsters)
 
 
@@ -45,7 +45,7 @@ def _joined(puzzle: Jigsaw, layout: Layout) -> Rows:
             for _ in range(turns):
                 rows = _turned(rows)
             insides.append(rows)
-        picture += ["".join(pieces) for pieces in zip(*insides, strict=True)]
+        picture += ["".join(segments) for segments in zip(*insides, strict=True)]
     return picture
 
 
@@ -75,8 +75,8 @@ def _hunt(picture: Rows, monster: Rows) -> tuple[int, int]:
         for right, pixel in enumerate(row)
         if pixel == "#"
     ]
-    # To be quick, look first for the monster's fullest row. As a regular expression it matches
-    # just where it should, since `.` is any pixel. The lookahead lets matches overlap.
+    # For speed, look first for the monster's row with the most `#`. That row is already a regular
+    # expression, in which `.` matches any pixel. The lookahead lets matches overlap.
     fullest = max(monster, key=lambda row: row.count("#"))
     depth = monster.index(fullest)
     fullest_row = re.compile(f"(?={fullest})")

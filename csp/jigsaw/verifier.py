@@ -15,15 +15,15 @@ from csp.jigsaw.rules.view import LayoutView
 class Inspection(NamedTuple):
     """All that is wrong with a layout."""
 
-    faults: list[str]  # of tiles and rules
-    broken: list[Mismatch]
+    faults: list[str]  # a message for each wrong size, misused tile or broken rule
+    broken: list[Mismatch]  # the seams that do not match
 
     @property
     def all_faults(self) -> list[str]:
         return [*self.faults, *(f"broken seam: {seam}" for seam in self.broken)]
 
     def against(self, problem: Problem) -> list[str]:
-        """The faults that a solver must not have: broken seams only where seams must match."""
+        """The faults that make a layout invalid. Broken seams count only if seams must match."""
         return self.all_faults if problem.match_seams else self.faults
 
 
@@ -64,11 +64,13 @@ def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
 def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
     tiles, fit = problem.puzzle.by_id, problem.fit
     laid = by_cell(layout)
-    edges = {cell: tiles[each.tile].readings_in(each.pose) for cell, each in laid.items()}
+    readings = {
+        cell: tiles[placement.tile].readings_in(placement.pose) for cell, placement in laid.items()
+    }
     broken = []
     for first, side, second in problem.seams:
-        one = edges[first][side]
-        other = edges[second][OPPOSITE[side]]
+        one = readings[first][side]
+        other = readings[second][OPPOSITE[side]]
         wanted = -other if fit.halves else other
         if one == wanted:
             continue
@@ -93,7 +95,7 @@ def broken_rules(problem: Problem, view: LayoutView) -> list[Rule]:
 
 
 def violating_cells(rule: Rule, view: LayoutView) -> list[Cell]:
-    """The cells at fault under a broken local rule. Any other rule has none."""
+    """The cells that break a rule, which is known to be broken. Empty unless the rule is local."""
     if rule.form.region:
         return [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
     return [
@@ -112,7 +114,7 @@ def rule_faults(problem: Problem, layout: Layout) -> list[str]:
 
 
 def local_faults(problem: Problem, layout: Layout, cells: Collection[Cell]) -> list[str]:
-    """The local rules that are broken in some of the cells."""
+    """A message for each local rule that is broken in at least one of `cells`."""
     view = LayoutView(problem.context, layout)
     faults = []
     for rule in problem.all_rules:
