@@ -1,4 +1,4 @@
-"""When two sides fit. The graph and the solvers ask here; the verifier has a separate version."""
+"""Decide whether two sides fit, for the graph and the solvers. The verifier has its own test."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from csp.jigsaw.puzzle.tiles import Jigsaw, Label
 class Fit(NamedTuple):
     """What it takes for two labels to fit across a seam. By default they must be equal."""
 
-    pixels: int = 0  # along a side; coloured pieces have none
+    pixels: int = 0  # the length of a side; 0 for coloured pieces
     tolerance: int = 0  # how many of those pixels may differ
     halves: bool = False  # whether a label fits only its other half, as 3 fits -3
 
@@ -25,21 +25,21 @@ class Fit(NamedTuple):
         return puzzle.unmatched_halves if self.halves else puzzle.unmatched
 
     def most_seams(self, puzzle: Jigsaw) -> int:
-        """How many seams could fit exactly, given that each uses up two sides."""
+        """An upper bound on how many seams can fit exactly, given that each uses two sides."""
         counts = puzzle.side_counts
         if self.halves:
             return sum(min(counts[label], counts[-label]) for label in counts if label > 0)
         return sum(count // 2 for count in counts.values())
 
     def misfit(self, one: Label, other: Label) -> int:
-        """0 if two labels fit; or else how many pixels differ, which for colours is 1."""
+        """0 if two labels fit. Otherwise their Hamming distance, or 1 for colours."""
         if not self.pixels:
             return 0 if self.mate(one) == other else 1
         hamming_distance = (one ^ other).bit_count()
         return hamming_distance if hamming_distance > self.tolerance else 0
 
     def partners(self, labels: Iterable[Label], watch: Watch) -> dict[Label, list[Label]]:
-        """For each of some labels, those of them that it fits."""
+        """For each label in `labels`, the labels in `labels` that fit it."""
         if self.tolerance:
             return self._near_partners(labels, watch)
         partners: dict[Label, list[Label]] = {label: [] for label in labels}
@@ -51,8 +51,8 @@ class Fit(NamedTuple):
     def _near_partners(self, labels: Iterable[Label], watch: Watch) -> dict[Label, list[Label]]:
         """Find the labels within the tolerance of each other, without comparing every pair.
 
-        Split the pixels into one more part than the tolerance. By the pigeonhole principle, two
-        labels that fit agree on all of some part. So only labels that share a part are compared.
+        Split the pixels into `tolerance + 1` parts. By the pigeonhole principle, two labels that
+        fit are equal on at least one part. So only labels that are equal on some part are compared.
         """
         near: dict[Label, set[Label]] = {label: set() for label in labels}
         comparisons = 0
@@ -68,7 +68,7 @@ class Fit(NamedTuple):
         return {label: sorted(others) for label, others in near.items()}
 
     def _parts(self) -> list[int]:
-        """The pixels dealt round into bit masks: for 4 with a tolerance of 1, 0101 and 1010."""
+        """Split the pixels round-robin into bitmasks: 4 pixels at tolerance 1 give 0101, 1010."""
         count = min(self.tolerance, self.pixels) + 1
         masks = [0] * count
         for pixel in range(self.pixels):

@@ -30,12 +30,12 @@ from csp.jigsaw.puzzle.fit import Fit
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Look
 
 Graph: TypeAlias = "nx.MultiGraph[int]"
-Partners = dict[Label, set[Label]]  # for each label, those that it may meet
+Partners = dict[Label, set[Label]]  # for each label, the labels that it may meet across a seam
 LookPair = tuple[Look, Look]
 
 _SIDE_NUMBERS = {name: number for number, name in enumerate(SIDE_NAMES)}
 
-# For each way, whether the one tile and the other may be flipped when they meet.
+# For each way, the pairs (this tile is flipped, the other is flipped) in which two tiles meet.
 _FLIPS = {
     "alike": ((False, False), (True, True)),
     "mirrored": ((False, True), (True, False)),
@@ -44,14 +44,14 @@ _FLIPS = {
 
 
 class Edge(NamedTuple):
-    """An edge of the graph: two sides that fit. Each is numbered as on its tile as given."""
+    """An edge of the graph: two sides that fit. Sides are numbered on the unposed tiles."""
 
     tile: int
     side: int
     other: int
     other_side: int
-    way: str
-    key: int  # which tells it from other edges between the same two tiles
+    way: str  # "alike", "mirrored" or "either"
+    key: int  # networkx's key, which tells apart the edges between the same two tiles
 
     def __str__(self) -> str:
         return "_".join(f"{tile}_{SIDE_NAMES[side]}" for tile, side in self.ends)
@@ -62,13 +62,13 @@ class Edge(NamedTuple):
         return (self.tile, self.side), (self.other, self.other_side)
 
     def facing(self, pose: Pose) -> list[Pose]:
-        """The poses in which the other tile meets this one, when this one has a pose."""
+        """The poses of `other` that make the two sides meet, when `tile` has this pose."""
         return _facing(self.side, self.other_side, self.way, pose)
 
 
 @cache
 def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
-    """The poses that turn the other side back to this one, and are flipped as the way asks."""
+    """The poses that make `other_side` face `side`, and whose flip agrees with `way`."""
     back = OPPOSITE[pose.moves(side)]
     facing_back = [other for other in POSES if other.moves(other_side) == back]
     return [other for other in facing_back if (pose.flipped, other.flipped) in _FLIPS[way]]
@@ -84,7 +84,7 @@ class _Side(NamedTuple):
 
 
 class _SideIndex:
-    """Finds the sides that fit a label when they are read clockwise."""
+    """An index of the sides by clockwise label, to look up the sides that fit a given label."""
 
     def __init__(self, sides: list[_Side], fit: Fit, watch: Watch) -> None:
         self._sides_with: dict[Label, list[_Side]] = defaultdict(list)
@@ -110,7 +110,7 @@ class _SideIndex:
 
 
 def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
-    """The graph, unless it would be past the limit on its size."""
+    """Build the graph. Raises `LimitError` first if it would have too many edges."""
     sides = _sides_of(puzzle, watch)
     index = _SideIndex(sides, fit, watch)
     limits.GRAPH_EDGES.check(_estimate_edges(sides, index))
@@ -143,7 +143,7 @@ def _sides_of(puzzle: Jigsaw, watch: Watch) -> list[_Side]:
 
 
 def _estimate_edges(sides: list[_Side], index: _SideIndex) -> int:
-    """Count the edges before any is made. It errs high, since it lets a tile meet itself."""
+    """Estimate the number of edges. It errs high, since it lets a tile meet itself."""
     sides_fitting = index.counts()
     ends = 0
     for side in sides:
@@ -162,7 +162,7 @@ def _ways_to_meet(side: _Side, index: _SideIndex) -> dict[_Side, str]:
 
 
 def _label_on_top(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
-    """A side's label when it is turned to the north. That reads it clockwise, unless flipped."""
+    """A side's label when it is turned to the north. It reads clockwise, unless `flipped`."""
     return puzzle.look(tile, _pose_with_top(side, flipped)).sides[NORTH]
 
 
@@ -194,15 +194,17 @@ def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
     for _, _, edge in watch.ticking(graph.edges(data=True)):
         for flipped, other_flipped in _FLIPS[edge["way"]]:
             # Across a seam, one tile is read clockwise and the other anticlockwise.
-            one = _label_on_top(puzzle, edge["tile"], edge["side"], flipped)
-            other = _label_on_top(puzzle, edge["other"], edge["other_side"], not other_flipped)
+            one = _label_on_top(puzzle, edge["tile"], edge["side"], flipped=flipped)
+            other = _label_on_top(
+                puzzle, edge["other"], edge["other_side"], flipped=not other_flipped
+            )
             meets[one].add(other)
             meets[other].add(one)
     return dict(meets)
 
 
 def fitting_pairs(graph: Graph, puzzle: Jigsaw, watch: Watch) -> dict[int, list[LookPair]]:
-    """For `EAST` and for `SOUTH`, each pair of a look and a look that can lie that way of it."""
+    """For `EAST` and `SOUTH`, every pair of looks whose second fits on that side of its first."""
     pairs: dict[int, list[LookPair]] = {EAST: [], SOUTH: []}
     for edge in watch.ticking(edges_of(graph)):
         for pose in POSES:
@@ -214,5 +216,5 @@ def fitting_pairs(graph: Graph, puzzle: Jigsaw, watch: Watch) -> dict[int, list[
                     pairs[direction].append((look, other))
                 else:
                     pairs[OPPOSITE[direction]].append((other, look))
-    # A symmetric tile has one look in several poses, and so it gives the same pair again.
+    # A symmetric tile has one look in several poses, and so its pairs need deduplicating.
     return {direction: list(dict.fromkeys(found)) for direction, found in pairs.items()}

@@ -2,10 +2,10 @@
 
 The picture is held as a bitboard: one big integer, with a bit for each pixel. So a monster is
 looked for everywhere at once, with a shift and an AND for each of its pixels. Here the monster is
-"#.#", and the picture has one row:
+"#.#", with pixels at offsets 0 and 2, and the picture has one row:
 
     the picture                      #.#.#.##
-    shifted by the monster's 2       #.#.##..
+    shifted left by 2                #.#.##..
     AND: where a monster starts      #.#.#...
 
 It is the monster that is turned and flipped, not the picture.
@@ -28,7 +28,7 @@ Bitboard = int  # bit `row * width + col` is set where a picture has `#`
 
 
 class Hunt(NamedTuple):
-    """What is found with the monster in one pose."""
+    """The result of searching a picture for the monster in one pose."""
 
     pose: Pose
     shape: list[Cell]  # the posed monster's `#`, counted from its top left
@@ -37,7 +37,7 @@ class Hunt(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, int]:
-        """A greater one is better: the most monsters, and of equals the roughest sea."""
+        """The key that ranks hunts: the most monsters wins, and then the greatest roughness."""
         return len(self.sightings), self.roughness
 
 
@@ -56,7 +56,7 @@ def side_by_side(pictures: Sequence[Picture]) -> list[str]:
 
 
 def inside(puzzle: Jigsaw, look: Look) -> Picture:
-    """A look's part of the picture."""
+    """A look's part of the picture: its pixels without the border."""
     return _without_border(puzzle.by_id[look.tile], look.poses[0])
 
 
@@ -66,12 +66,12 @@ def _without_border(tile: Tile, pose: Pose) -> Picture:
 
 
 def best_hunt(picture: Picture, monster: Picture) -> Hunt:
-    """The hunt in the orientation that part 2 is for."""
-    return max(hunt(picture, monster), key=lambda each: each.merit)
+    """The hunt of the greatest merit among all eight poses. Its roughness is part 2."""
+    return max(hunt(picture, monster), key=lambda found: found.merit)
 
 
 def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:
-    """A hunt with the monster in each of some poses."""
+    """Search the picture for the monster, once in each of `poses`."""
     sea = bitboard(picture)
     return [_hunt_in_pose(sea, size_of(picture), monster, pose) for pose in poses]
 
@@ -94,7 +94,7 @@ def _hunt_in_pose(sea: Bitboard, sea_size: Size, monster: Picture, pose: Pose) -
 
 
 def _starts_with_room(sea: Size, monster: Size) -> Bitboard:
-    """The pixels at which a monster's top left leaves room for the rest of it."""
+    """The pixels where a monster's top left can be without the monster leaving the picture."""
     rows = sea.rows - monster.rows + 1
     cols = sea.cols - monster.cols + 1
     if rows <= 0 or cols <= 0:

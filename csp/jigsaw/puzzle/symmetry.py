@@ -1,7 +1,7 @@
-"""What turns one layout into another: turning or flipping the board, and swapping twins.
+"""The symmetries of a jigsaw: turning or flipping the board, and swapping twins.
 
-Twins are identical tiles, and so interchangeable values. A solver may treat a set of them as one
-*kind*, and need not refute each dead end again for every way of swapping them.
+Twins are identical tiles, and so interchangeable values. A solver may treat a set of twins as one
+*kind*, which saves refuting each dead end again for every permutation of the twins.
 """
 
 from collections import Counter, defaultdict
@@ -48,9 +48,10 @@ def same_up_to_symmetry(puzzle: Jigsaw, one: Layout, other: Layout) -> bool:
 
 
 class Twins:
-    """The kinds of identical tiles in a puzzle, and the ways between kinds and tiles.
+    """A puzzle's kinds of identical tiles, with conversions between kinds and tiles.
 
-    Tiles are twins if one of the `poses` makes them equal, and neither is set `apart`.
+    Two tiles are twins if one of the `poses` makes them equal, and neither id is in `apart`. The
+    first tile of a kind is its representative.
     """
 
     def __init__(self, puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int] = ()) -> None:
@@ -66,7 +67,7 @@ class Twins:
                 self._look_with[tile, face] = look
 
     def copies(self, tile: int) -> int:
-        """How many tiles this one stands for. The first of a kind stands for them all."""
+        """How many tiles this tile represents. In kind [2, 7], tile 2 gives 2 and 7 gives 0."""
         if tile not in self.kind_of:
             return 1
         kind = self.kind_of[tile]
@@ -80,7 +81,7 @@ class Twins:
         return self._on_twin(kind[0], look)
 
     def with_ids(self, looks: Iterable[Look]) -> Iterator[Look]:
-        """Undo `first`: each time that a kind's first tile comes up, hand out its next tile."""
+        """Undo `first`. For the kind [2, 7], looks of tiles 2, 5, 2 become looks of 2, 5, 7."""
         unused = {kind[0]: iter(kind) for kind in self.kinds}
         for look in looks:
             if look.tile in unused:
@@ -89,7 +90,7 @@ class Twins:
                 yield look
 
     def swaps(self, layout: Layout) -> Iterator[Layout]:
-        """The layout with every choice of twins in its twins' cells, spares included."""
+        """Every layout that comes from permuting twins in this layout, spare twins included."""
         if not self.kinds:
             yield layout
             return
@@ -102,11 +103,11 @@ class Twins:
             yield size_of(layout).in_rows(look.placement for look in looks.values())
 
     def pattern(self, layout: Layout) -> list[Placement]:
-        """What all the swaps of a layout share: each twin is replaced by the first of its kind."""
+        """A key that all swaps of a layout share: each twin becomes the first of its kind."""
         return [self.first(look).placement for look in self.puzzle.arranged(layout).values()]
 
     def _on_twin(self, twin: int, look: Look) -> Look:
-        """The look of a twin that cannot be told from this look."""
+        """The look of the tile `twin` that is identical to `look`."""
         return self._look_with[twin, self._face_of[look]]
 
 
@@ -123,7 +124,7 @@ def _kinds(puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int]) -> lis
 
 
 def _possible_twins(puzzle: Jigsaw) -> list[Tile]:
-    """Twins have the same readings, which rules out nearly all tiles without posing them."""
+    """The tiles whose set of readings another tile shares: a cheap filter that needs no posing."""
     readings = {tile.id: frozenset(tile.readings + tile.backwards) for tile in puzzle.tiles}
     tiles_with = Counter(readings.values())
     return [tile for tile in puzzle.tiles if tiles_with[readings[tile.id]] > 1]
@@ -134,10 +135,10 @@ def _cells_holding(kind: Kind, looks: Arrangement) -> list[Cell]:
 
 
 def _every_deal(kinds: list[Kind], counts: list[int]) -> Iterator[list[tuple[int, ...]]]:
-    """Every way to draw so many tiles of each kind, in order.
+    """Every way to choose, for each `i`, an ordered `counts[i]` tiles from `kinds[i]`.
 
-    This is the Cartesian product of the kinds' permutations. `itertools.product` would list each
-    kind's permutations before it started, so they turn here like the wheels of an odometer.
+    This is the Cartesian product of the kinds' permutations. `itertools.product` would store every
+    permutation before it started, so here the iterators advance lazily, like an odometer's wheels.
     """
     deal: list[tuple[int, ...]] = [() for _ in kinds]
     wheels = [permutations(kinds[0], counts[0])]
@@ -157,11 +158,11 @@ def _every_deal(kinds: list[Kind], counts: list[int]) -> Iterator[list[tuple[int
 class SymmetryBreaker:
     """Breaks the board's symmetry by a lex-leader constraint on one tile.
 
-    The symmetries carry a cell and a pose of that tile to others, and it may take only the least
-    of each such orbit. So at least one image of every layout is kept.
+    The symmetries divide that tile's (cell, pose) pairs into orbits, and the tile may take only the
+    least pair of each orbit. So at least one image of every layout is kept.
 
-    The tile is the first of `tiles` that is no twin, since twins are laid in a fixed order. If it
-    turns out to be a spare, layouts merely keep more of their images.
+    The tile is the first of `tiles` that has no twin, since twins are laid in a fixed order. In a
+    layout where the tile is a spare, no symmetry is broken, which is harmless.
     """
 
     def __init__(

@@ -1,6 +1,6 @@
 """Tiles, the looks that they can show, and the puzzle that holds them.
 
-A tile has pixels and a piece has colours, but a solver sees nothing of either but four labels.
+A tile has pixels and a piece has colours, but a solver sees only the four labels of either.
 Each side is read from left to right or from top to bottom:
 
     ##.     side      north   east    south   west
@@ -38,7 +38,7 @@ Labels = tuple[Label, Label, Label, Label]  # north, east, south and west
 Face = tuple[Any, ...]  # all that can be seen of a tile: its rows, or a piece's four colours
 PoseGroups = tuple[tuple[Pose, ...], ...]  # the poses of one group look the same
 
-LARGEST = 2**40  # of the ids and labels that CP-SAT is given
+LARGEST = 2**40  # the greatest id or label that CP-SAT is given
 
 _PIXELS_TO_DIGITS = str.maketrans(".#", "01")
 _POSITION_IN_POSES = {pose: position for position, pose in enumerate(POSES)}
@@ -63,9 +63,10 @@ def unoriented(reading: Reading) -> Reading:
 class Tile:
     """A square of pixels with an id.
 
-    `readings` is what the code compares along the north, east, south and west, and `backwards` is
-    each of those read the other way. `sides` is the same for users: it has a piece's colours as
-    the file wrote them.
+    `readings` holds the north, east, south and west sides, and `backwards` holds each one reversed.
+    `sides` is what users see: the same as `readings`, except that a piece's colours are spelt as in
+    the file. `pose_groups` groups the poses that look the same. The *plainest* pose of a group is
+    the one that comes first in `POSES`.
     """
 
     # Tiles are made by the thousand, so this is a plain slotted class.
@@ -95,7 +96,7 @@ class Tile:
         return Placement(self.id, pose.turns, pose.flipped)
 
     def _may_be_symmetric(self) -> bool:
-        """Each pose brings another of the eight readings to the top, so a symmetry repeats one."""
+        """A cheap necessary test: a symmetric tile has its north reading twice among its eight."""
         readings = self.readings + self.backwards
         return readings.count(self.readings[NORTH]) > 1
 
@@ -121,7 +122,7 @@ class Tile:
 
 def _read_sides(rows: Picture) -> Readings:
     """The pixels along each side, from left to right or from top to bottom."""
-    pixels = "".join(rows)  # in which the pixels of a column are one width apart
+    pixels = "".join(rows)  # a column is now every `width`th pixel
     width = len(rows)
     north = rows[0]
     east = pixels[width - 1 :: width]
@@ -133,7 +134,8 @@ def _read_sides(rows: Picture) -> Readings:
 class Piece(Tile):
     """A tile with a colour on each side, and no pixels.
 
-    Its `readings` are the colours' numbers, and its `sides` are the colours as they were `written`.
+    Its `readings` are the colours' numbers. Its `sides` are the colours as the file spelt them,
+    which the argument `written` gives.
     """
 
     __slots__ = ()
@@ -163,8 +165,8 @@ class Look:
     """A tile as it looks in a pose: the value that a solver chooses for a cell.
 
     `tile` is the tile's id, and `sides` are the labels that it shows to the north, east, south and
-    west. `poses` are all those that look like this, with the plainest first. A puzzle makes each
-    look once, so looks hash and compare by identity.
+    west. `poses` are all the poses that give this look, in the order of `POSES`. A puzzle makes
+    each look once, so looks hash and compare by identity.
     """
 
     __slots__ = ("poses", "sides", "tile")
@@ -191,14 +193,14 @@ class Look:
         return f"Look({self.placement}, sides={self.sides})"
 
 
-Arrangement = dict[Cell, Look]  # what lies in some cells, or in all
+Arrangement = dict[Cell, Look]  # the look in each cell of a full or partial layout
 
 
 def _looks_of(tile: Tile) -> list[Look]:
     """The different looks of a tile: eight, unless it is symmetric.
 
     A pose only moves the sides and reverses some. A clockwise turn, say, brings the west side to
-    the north, where it reads backwards. So eight labels serve all the poses, and no row is moved.
+    the north, where it reads backwards. So eight labels serve all poses, and no pixel is moved.
     """
     north, east, south, west = map(label_of, tile.readings)
     north_back, east_back, south_back, west_back = map(label_of, tile.backwards)
@@ -226,18 +228,19 @@ class Jigsaw:
     """
 
     tiles: tuple[Tile, ...]
-    kind: Literal["jigsaw", "pieces"] = "jigsaw"
-    board: Size | None = None
-    default_rules: tuple[str, ...] = ()
-    pinned: tuple[int, ...] = ()  # pieces that lie in the cell of their position in the file
-    is_laid: bool = False  # whether the file is a layout too, as a link is
-    motifs: str | None = None  # a link's `motifs_order`
-    text: Text | None = field(default=None, compare=False)  # of pieces, which have many formats
-    name: str | None = field(default=None, compare=False)
-    assumed_order: str | None = field(
-        default=None, compare=False
-    )  # the sides' order, if none was given
-    doubt: InputError | None = field(default=None, compare=False)  # of how a line was read
+    kind: Literal["jigsaw", "pieces"] = "jigsaw"  # pixel tiles, or coloured pieces
+    board: Size | None = None  # the board that the file gives, if any
+    default_rules: tuple[str, ...] = ()  # the rules that the format implies, as text
+    pinned: tuple[int, ...] = ()  # ids of pieces that the file fixes: piece n in the nth cell
+    is_laid: bool = False  # whether the file also gives a layout, as a link does
+    motifs: str | None = None  # a link's `motifs_order` parameter, kept for the link we print
+    # The source of a file of pieces, which `str` gives back in its own format.
+    text: Text | None = field(default=None, compare=False)
+    name: str | None = field(default=None, compare=False)  # the file's name
+    # The order in which we assumed that a piece's sides are listed, if `--sides` did not say.
+    assumed_order: str | None = field(default=None, compare=False)
+    # Set if the first line was read as a piece but may be a header. Errors about the frame cite it.
+    doubt: InputError | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
@@ -294,7 +297,7 @@ class Jigsaw:
     # Labels, as rules and users see them.
 
     def code(self, label: Label) -> int:
-        """A label as rules see it: itself, or its rank where it could overflow CP-SAT's sums."""
+        """A label as rules see it. Labels wide enough to overflow CP-SAT are replaced by ranks."""
         return label if 2**self.pixels <= LARGEST else self._ranks[label]
 
     @cached_property
@@ -352,13 +355,13 @@ class Jigsaw:
 
     @cached_property
     def unmatched_halves(self) -> dict[int, list[int]]:
-        """For each piece's id, its sides whose other half no other piece has."""
+        """`unmatched` under halves: each piece's sides whose mate is on no other piece."""
         pieces_with = self._count_tiles_with_each_reading()
 
         def is_unmatched(piece: Tile, side: int) -> bool:
             other_half = -piece.readings[side]
             if other_half in piece.readings:
-                return pieces_with[other_half] == 1  # and that one is this very piece
+                return pieces_with[other_half] == 1  # only this piece has it
             return pieces_with[other_half] == 0
 
         return {
