@@ -1,4 +1,4 @@
-"""What the adjacency graph shows of a board, before any of the user's rules."""
+"""Cache a problem's adjacency graph, and what the steps in `steps.py` derive from it."""
 
 from functools import cached_property
 
@@ -15,15 +15,15 @@ from csp.jigsaw.prune.growth import grown, with_images
 from csp.jigsaw.puzzle.graph import LookPair, Partners, adjacency_graph, fitting_pairs, partners
 from csp.jigsaw.puzzle.tiles import Look
 
-MOST_ENTRIES = 4_000_000  # that arc consistency is asked to sift, which takes seconds
-DENSE = 30  # graph edges for each side; past it, nearly any four looks close a block
+MOST_ENTRIES = 4_000_000  # the most domain values given to arc consistency; this many take seconds
+DENSE = 30  # graph edges per tile side; above this, nearly any four looks form a block
 
 
 class Adjacency:
     """A problem's adjacency graph, and the facts that the pruning steps draw from it.
 
-    Each fact is worked out when it is first wanted, and is then kept. None depends on the rules
-    that an explanation drops, so its many solves can share them.
+    Each fact is computed lazily and cached. The facts ignore the user's rules, except for settings,
+    so the many solves that minimise a conflict can share them.
     """
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
@@ -46,19 +46,19 @@ class Adjacency:
 
     @cached_property
     def from_a_corner(self) -> Candidates | None:
-        """Candidates for one image of every layout, or None where they cannot be grown."""
+        """Candidates that cover one image of every layout; None if `growth.py` does not apply."""
         return grown(self.problem, self.partners, self.watch)
 
     @cached_property
     def from_any_corner(self) -> Candidates | None:
-        """Candidates for all images of every layout, or None where they cannot be grown."""
+        """Candidates that cover all images of every layout; None if `growth.py` does not apply."""
         if self.from_a_corner is None:
             return None
         return with_images(self.problem, self.from_a_corner, self.watch)
 
     @cached_property
     def blocks(self) -> Blocks | None:
-        """The closed blocks, or None where they are too many to be of use."""
+        """All the puzzle's blocks, or None if there are too many to be of use."""
         puzzle = self.problem.puzzle
         board = self.problem.board
         is_dense = self._edge_count > DENSE * len(SIDES) * len(puzzle.tiles)
@@ -74,7 +74,7 @@ class Adjacency:
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
-        """The looks that the blocks leave in each cell, or None where they are too many to help."""
+        """The looks that some block can put in each cell; None if there are too many blocks."""
         if self.blocks is None:
             return None
         found = looks_by_cell(self.blocks, self.problem.board, MOST_ENTRIES, self.watch)
@@ -87,7 +87,7 @@ class Adjacency:
         return candidates
 
     def _add_partners_within_tiles(self, found: Partners) -> None:
-        """On a torus one cell thick a tile meets its far side, and that is no edge of the graph."""
+        """On a torus one cell thick, a tile meets its own far side. The graph has no such edge."""
         for look in self.problem.puzzle.looks:
             for side in (NORTH, WEST):
                 near = look.sides[side]
@@ -96,7 +96,7 @@ class Adjacency:
                     found.setdefault(near, set()).add(far)
 
     def _allowed_pairs(self, pairs: list[LookPair], side: int) -> list[LookPair]:
-        """The pairs that the format's rules allow, with the second beyond a side of the first."""
+        """The pairs that the default rules allow, with the second look on `side` of the first."""
         if not self.problem.defaults:
             return pairs
         firsts = self._allowed_with_a_neighbour(side)
@@ -104,7 +104,7 @@ class Adjacency:
         return [(first, second) for first, second in pairs if first in firsts and second in seconds]
 
     def _allowed_with_a_neighbour(self, side: int) -> set[Look]:
-        """The looks that are allowed in some cell that has another cell beyond a side."""
+        """The looks that are allowed in at least one cell that has a neighbour on `side`."""
         looks: set[Look] = set()
         for cell in self.problem.zones.values():
             is_on_rim = self.problem.board.rim(cell)[side]
@@ -113,7 +113,7 @@ class Adjacency:
         return looks
 
     def _as_array(self, pairs: list[LookPair]) -> Array:
-        """The pairs as [2, pair], with each look as its position in `puzzle.looks`."""
+        """The pairs as an array of shape (2, pairs), holding indices into `puzzle.looks`."""
         position = {look: number for number, look in enumerate(self.problem.puzzle.looks)}
         firsts = [position[first] for first, _ in pairs]
         seconds = [position[second] for _, second in pairs]

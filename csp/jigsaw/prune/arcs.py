@@ -1,4 +1,7 @@
-"""Arc consistency on a grid, by AC-3: drop whatever shows a side that no neighbour can answer."""
+"""Arc consistency on a grid, by AC-3: drop each value that a neighbouring cell cannot support.
+
+`steps.py` runs it on domains of looks, and `chains.py` on domains of blocks.
+"""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -16,8 +19,8 @@ Candidates = dict[Cell, list[Look]]  # the looks that each cell may still hold
 # The values that a cell may still take: a list of looks, or an array of blocks.
 Domain = TypeVar("Domain", list[Look], NDArray[Any])
 
-# `revise(here, side, there)` gives those values of the domain `there` that are supported by some
-# value of the domain `here`. The cell there lies beyond that side of the cell here.
+# `revise(here, side, there)` takes a cell's domain, `here`, and the domain of its neighbour on
+# `side`, `there`. It returns the values of `there` that some value of `here` supports.
 Revise = Callable[[Domain, int, Domain], Domain]
 
 _SEVERAL = None  # in place of a tile's id, where more than one tile would do
@@ -30,10 +33,10 @@ def consistent(
     watch: Watch,
     wrap: bool = False,
 ) -> dict[Cell, Domain]:
-    """The domains, narrowed until each value is supported on all sides. If one empties, all do.
+    """Narrow the domains until every value has support on all sides.
 
-    The queue holds the cells whose neighbours must be revised: at first all of them, and later
-    each cell whose domain has shrunk.
+    If one domain becomes empty, all are returned empty. The queue holds the cells whose neighbours
+    must be revised: at first every cell, and later each cell whose domain has shrunk.
     """
     narrowed = dict(domains)
     queue = deque(domains)
@@ -43,9 +46,9 @@ def consistent(
         cell = queue.popleft()
         queued.remove(cell)
         if len(narrowed[cell]) == 0:
-            return {each: domain[:0] for each, domain in domains.items()}
+            return {emptied: domain[:0] for emptied, domain in domains.items()}
         for side, neighbour in board.neighbours(cell, wrap):
-            if neighbour == cell:  # a torus one cell thick; the model sees to that seam
+            if neighbour == cell:  # a torus one cell thick; the model enforces that seam
                 continue
             supported = revise(narrowed[cell], side, narrowed[neighbour])
             if len(supported) < len(narrowed[neighbour]):
@@ -57,7 +60,7 @@ def consistent(
 
 
 def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
-    """The `Revise` for looks: those there that meet a look of another tile here.
+    """The `Revise` for looks: keep each look in `there` that fits another tile's look in `here`.
 
     It must be another tile, because every look would otherwise be supported by its mirror image.
     """
@@ -74,7 +77,7 @@ def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) 
 def _supporter_of_each_label(
     partners: Partners, looks: list[Look], side: int
 ) -> dict[Label, int | None]:
-    """For each label that some of the looks meet on a side, the tile that does, or `_SEVERAL`."""
+    """Map each label that fits `side` of one of `looks` to that look's tile, or to `_SEVERAL`."""
     shown_by: dict[Label, int | None] = {}
     for look in looks:
         label = look.sides[side]

@@ -1,4 +1,4 @@
-"""Two operations on NumPy arrays, each of which stands for a pair of nested loops."""
+"""Two vectorised NumPy operations, each of which replaces a pair of nested loops."""
 
 from typing import Any
 
@@ -27,10 +27,11 @@ def nested_ranges(counts: Array) -> tuple[Array, Array]:
 
 
 def matching_positions(left: Array, right: Array, most: int) -> tuple[Array, Array]:
-    """Every `i` and `j` with `left[i] == right[j]`, as two arrays, unless there are over `most`.
+    """Every `i` and `j` with `left[i] == right[j]`, as two arrays.
 
-    It is an equi-join, which sorts `right` and finds each number of `left` by binary search.
-    For [7, 5, 9] and [5, 7, 7], `i` is [0, 0, 1] and `j` is [1, 2, 0].
+    It is an equi-join, which sorts `right` and finds each number of `left` by binary search. For
+    [7, 5, 9] and [5, 7, 7], `i` is [0, 0, 1] and `j` is [1, 2, 0]. Raises `TooManyMatchesError` if
+    there would be more than `most` pairs.
     """
     order = right.argsort(kind="stable")
     sorted_right = right[order]

@@ -1,4 +1,4 @@
-"""Find the blocks: sets of four looks that fit together two by two.
+"""Find the blocks: sets of four looks that fit together as a 2x2 square.
 
     top_left ------ top_right
         |               |
@@ -19,12 +19,15 @@ import numpy as np
 from csp.base.grid import Size
 from csp.jigsaw.prune.arrays import Array, TooManyMatchesError, matching_positions
 
-# Past these, sides are so alike that blocks cost more than they could prune.
-MOST_MATCHES = 625_000  # in one join of one batch
-MOST_FALSE_BLOCKS = 60_000  # beyond one block for each look, which is about the true number
-MOST_BLOCKS_A_LOOK = 8  # on a large board; a 40x40 of random 10-pixel edges has 6
+# Above these limits, sides are so alike that finding blocks costs more than their pruning saves.
+MOST_MATCHES = 625_000  # the pairs that one call of `matching_positions` may give
+# A puzzle has about one true block per look. The looser of the next two limits applies.
+MOST_FALSE_BLOCKS = 60_000  # blocks in excess of one per look
+MOST_BLOCKS_PER_LOOK = 8  # a 40x40 with random 10-pixel sides has 6
 
-BATCHES = 8  # of top left looks; taken all at once, they cost that 40x40 190 MiB more
+# Blocks are found in batches, by top left look. In a single batch, a 40x40 with random 10-pixel
+# sides needs 190 MiB more.
+BATCHES = 8
 
 
 class Blocks(NamedTuple):
@@ -39,7 +42,7 @@ class Blocks(NamedTuple):
     overlaps: Array  # [side, block]
 
     def seams(self) -> list[tuple[Array, int, Array]]:
-        """For each seam within a block: every block's first look, the side, and its second."""
+        """For each seam inside a block: (first looks, side, second looks). Arrays are [block]."""
         looks_at = dict(zip(self.size.cells(), self.looks, strict=True))
         return [
             (looks_at[first], side, looks_at[second]) for first, side, second in self.size.seams()
@@ -57,8 +60,8 @@ class _Paths(NamedTuple):
 def closed_blocks(east: Array, south: Array, tile_of: Array, board: Size) -> Blocks | None:
     """The blocks for a board, or None if they are too many to be of use.
 
-    `east` is [2, pair]: a look, and a look that fits to its east. `south` is the like, and
-    `tile_of` is [look].
+    `east` is [2, pair]: a look, and a look that fits to its east. `south` is the same for the
+    south. `tile_of` is [look], and gives the number of each look's tile.
     """
     if board.rows == 1:
         return _blocks_in_a_row(east)
@@ -72,27 +75,27 @@ def closed_blocks(east: Array, south: Array, tile_of: Array, board: Size) -> Blo
         return None
     looks = _with_four_different_tiles(cycles, tile_of)
     block_count = looks.shape[1]
-    if block_count > max(look_count + MOST_FALSE_BLOCKS, look_count * MOST_BLOCKS_A_LOOK):
+    if block_count > max(look_count + MOST_FALSE_BLOCKS, look_count * MOST_BLOCKS_PER_LOOK):
         return None
     return Blocks(Size(2, 2), looks, _numbered_overlaps(looks, look_count))
 
 
 def _blocks_in_a_row(pairs: Array) -> Blocks:
-    """Such blocks overlap in one look to the east and west, and in nothing elsewhere."""
+    """A 1x2 block overlaps in its left and right looks. North and south get a dummy 0."""
     left, right = pairs
     nothing = np.zeros_like(left)
     return Blocks(Size(1, 2), pairs, overlaps=np.array([nothing, right, nothing, left]))
 
 
 def _blocks_in_a_column(pairs: Array) -> Blocks:
-    """Such blocks overlap in one look to the north and south, and in nothing elsewhere."""
+    """A 2x1 block overlaps in its top and bottom looks. East and west get a dummy 0."""
     top, bottom = pairs
     nothing = np.zeros_like(top)
     return Blocks(Size(2, 1), pairs, overlaps=np.array([top, nothing, bottom, nothing]))
 
 
 def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
-    """Join the two kinds of path wherever they have the same ends, into [corner, cycle]."""
+    """Join east-south paths to south-east paths with the same ends. Gives [corner, cycle]."""
     cycles = []
     for batch in range(BATCHES):
         upper = _paths(_starting_in_batch(east, batch), then=south)
@@ -111,13 +114,13 @@ def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
 
 
 def _starting_in_batch(pairs: Array, batch: int) -> Array:
-    """The pairs whose first look is in a batch. The looks are dealt round to the batches."""
+    """The pairs whose first look is in a batch. Looks go to the batches round-robin."""
     first_looks = pairs[0]
     return pairs[:, first_looks % BATCHES == batch]
 
 
 def _paths(pairs: Array, then: Array) -> _Paths:
-    """Extend each pair by every pair of `then` that starts with the look on which it ends."""
+    """Join each pair (a, b) of `pairs` with each pair (b, c) of `then`, into a path (a, b, c)."""
     starts, middles = pairs
     next_starts, ends = then
     in_pairs, in_then = matching_positions(middles, next_starts, MOST_MATCHES)

@@ -1,7 +1,8 @@
 """Where each block can lie, judged by the chains of overlapping blocks that lead away from it.
 
     A B C D     The block AB/EF overlaps BC/FG, which overlaps CD/GH. So a chain of two blocks
-    E F G H     leads east from AB/EF. If none is longer, it lies within two cells of the east rim.
+    E F G H     leads east from AB/EF. If no such chain is longer, at most two columns of the
+                board can lie east of AB/EF.
 
 A block's *place* is the cell of its top left look. The places form a grid that is one row and one
 column smaller than the board. A block is named by its column in the arrays of `Blocks`.
@@ -20,14 +21,17 @@ from csp.jigsaw.prune.blocks import Blocks
 
 
 def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[Cell, Array] | None:
-    """The looks that each cell can hold. None if the blocks have over `most` places in all."""
+    """The looks that each cell can hold, as indices into `puzzle.looks`.
+
+    Gives None if there are more than `most` pairs of a block and a place that it could take.
+    """
     places = Size(board.rows - blocks.size.rows + 1, board.cols - blocks.size.cols + 1)
     windows = _windows(blocks, places, watch)
     if windows.areas.sum() > most:
         return None
     blocks_at = _blocks_by_place(windows, places)
 
-    # On a friendly puzzle the chains have done all the work, and arc consistency would add nothing.
+    # Arc consistency adds nothing if the chains have already fixed the place of every block.
     no_block_has_a_choice = windows.areas.max(initial=0) <= 1
     no_place_is_empty = all(len(found) > 0 for found in blocks_at.values())
     if not (no_block_has_a_choice and no_place_is_empty):
@@ -42,10 +46,10 @@ def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:
     """For each block, the length of the longest chain of blocks beyond a side.
 
     These are longest paths, measured in topological order by Kahn's algorithm. A block is measured
-    in the wave after the last of the blocks that could follow it. One that leads into a cycle is
-    never measured, and gets the length `endless`.
+    once all the blocks that could follow it have been, so wave n holds the blocks of length n. A
+    block that leads into a cycle is never measured, and gets the length `endless`.
     """
-    # One block can follow another if its back is the other's front.
+    # A block's front is its overlap on `side`. Block B can follow A if B's back is A's front.
     fronts = blocks.overlaps[side].tolist()
     backs = blocks.overlaps[OPPOSITE[side]].tolist()
     unmeasured_with_back = Counter(backs)
@@ -76,7 +80,7 @@ class _Windows(NamedTuple):
     top: Array
     left: Array
     width: Array
-    areas: Array
+    areas: Array  # width times height; 0 if the block can lie nowhere
 
 
 def _windows(blocks: Blocks, places: Size, watch: Watch) -> _Windows:
@@ -91,7 +95,8 @@ def _windows(blocks: Blocks, places: Size, watch: Watch) -> _Windows:
 def _span(reach_before: Array, reach_after: Array, length: int) -> tuple[Array, Array]:
     """Along one axis, the first position that each block can take, and how many it can take.
 
-    Of 5 positions, a block that reaches 3 before and 2 after can take two: 2 and 3.
+    Say that the positions are 0 to 4, and a block has chains of 3 before it and 2 after it. Then it
+    can take position 2 or 3, so the result is (2, 2).
     """
     end = length - 1
     first = np.maximum(end - reach_after, 0)
@@ -105,7 +110,7 @@ def _blocks_by_place(windows: _Windows, places: Size) -> dict[Cell, Array]:
     block, within_window = nested_ranges(windows.areas)
     down, right = np.divmod(within_window, windows.width[block])
     place = (windows.top[block] + down) * places.cols + (windows.left[block] + right)
-    # Every place's number fits in 16 bits under `limits.TILES`, and NumPy sorts those by radix.
+    # `limits.TILES` keeps every place's number within 16 bits, for which NumPy uses radix sort.
     place = place.astype(np.uint16)
 
     # Sort the entries by place, and cut them where each place's entries end.
@@ -115,8 +120,8 @@ def _blocks_by_place(windows: _Windows, places: Size) -> dict[Cell, Array]:
 
 
 def _revise_by_overlaps(blocks: Blocks) -> Revise[Array]:
-    """The step of arc consistency for blocks, which support each other by overlapping."""
-    # One table, [overlap], serves every call: clearing a few entries is quicker than a new one.
+    """Make the `Revise` for blocks: a block supports a neighbour that shares its overlap."""
+    # All calls share this table, [overlap]: clearing a few entries is quicker than allocating.
     is_offered = np.zeros(blocks.overlaps.max(initial=0) + 1, bool)
 
     def revise(here: Array, side: int, there: Array) -> Array:
@@ -131,7 +136,7 @@ def _revise_by_overlaps(blocks: Blocks) -> Revise[Array]:
 
 
 def _looks_in(cell: Cell, blocks: Blocks, blocks_at: dict[Cell, Array], places: Size) -> Array:
-    """The looks that the blocks put in a cell. Any place that covers the cell can tell."""
+    """The looks that blocks can put in a cell, read from one of the places that cover the cell."""
     row, col = cell
     top = min(row, places.rows - 1)
     left = min(col, places.cols - 1)

@@ -1,8 +1,8 @@
-"""Grow candidates outward from a corner tile. Where sides are nearly unique, this is all it takes.
+"""Grow candidates outward from a corner tile. This works if sides are nearly unique.
 
-Two neighbouring sides that match nothing must both be on the rim, so their tile lies in a corner,
-and turning or flipping the board brings that corner to the top left. From there the cells are taken
-in reading order, and each keeps the looks that meet a candidate to its left and one above it.
+Two adjacent sides of a tile that match nothing must both be on the rim, so the tile lies in a
+corner. Turning or flipping the board brings that corner to the top left. The other cells are then
+taken in reading order, and each keeps the looks that fit a candidate to its left and one above it.
 """
 
 from collections import defaultdict
@@ -15,12 +15,12 @@ from csp.jigsaw.puzzle.graph import Partners
 from csp.jigsaw.puzzle.symmetry import SymmetryBreaker
 from csp.jigsaw.puzzle.tiles import Label, Look
 
-MOST_IN_A_CELL = 32  # past this, chance matches are multiplying, and blocks will do better
+MOST_IN_A_CELL = 32  # with more candidates, chance matches multiply and blocks prune better
 _TOP_LEFT = (0, 0)
 
 
 def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | None:
-    """Candidates that hold one image of every layout; None where this method does not suit."""
+    """Candidates that cover one image of every layout, or None if this method does not apply."""
     if not _unmatched_sides_mark_a_corner(problem):
         return None
     top_left = _top_left_looks(problem, partners)
@@ -45,13 +45,16 @@ def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | No
 
 
 def _unmatched_sides_mark_a_corner(problem: Problem) -> bool:
-    """A spare need match nothing, a torus has no rim, and in a single row every tile is on it."""
+    """Whether a tile with two adjacent unmatched sides must lie in a corner.
+
+    It need not if it may be a spare, if the board is a torus, or if the board is one cell thick.
+    """
     is_one_line = min(problem.board) == 1
     return not (problem.has_spares or problem.wrap or is_one_line)
 
 
 def _top_left_looks(problem: Problem, partners: Partners) -> list[Look]:
-    """The ways for one corner tile to lie at the top left, less those that are images of others."""
+    """The looks that one corner tile can have at the top left, after symmetry breaking."""
     cornered = [
         look
         for look in problem.puzzle.looks
@@ -65,7 +68,7 @@ def _top_left_looks(problem: Problem, partners: Partners) -> list[Look]:
 
 
 class _Neighbours:
-    """Finds the looks that can lie beyond one side of others, without trying every look."""
+    """An index of looks by label, to find the looks that fit on `side` of given looks."""
 
     def __init__(self, looks: list[Look], partners: Partners, side: int) -> None:
         self._partners = partners
@@ -75,17 +78,17 @@ class _Neighbours:
             self._facing_with[look.sides[OPPOSITE[side]]].append(look)
 
     def of(self, looks: list[Look]) -> list[Look]:
-        """The looks that meet any of these."""
+        """The looks that fit at least one of `looks`."""
         wanted: set[Label] = set()
         for look in looks:
             wanted.update(self._partners.get(look.sides[self._side], ()))
         fitting = [other for label in sorted(wanted) for other in self._facing_with[label]]
-        # Some of those fit only a look of the same tile, and a tile is no neighbour for itself.
+        # Drop the looks that fit only a look of the same tile, which cannot be its own neighbour.
         return meeting(self._partners, looks, self._side, fitting)
 
 
 def with_images(problem: Problem, candidates: Candidates, watch: Watch) -> Candidates:
-    """The candidates of every turn and flip of the board, together."""
+    """Add to the candidates their images under every symmetry of the board."""
     board = problem.board
     images: Candidates = {cell: [] for cell in candidates}
     for cell, looks in watch.ticking(candidates.items()):

@@ -1,4 +1,7 @@
-"""Where a monster can still be, given each cell's candidates, and which looks would show it."""
+"""Where a monster can still be, given each cell's candidates, and which looks would show it.
+
+The CP-SAT model uses this to count monsters without a variable for each pixel.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,8 +12,8 @@ from csp.jigsaw.prune.arcs import Candidates
 from csp.jigsaw.puzzle.monsters import Bitboard, bitboard, hunt, inside, side_by_side
 from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
-# What it takes for a monster to be at one place: each of these cells must hold one of its looks.
-# A cell is left out if all its candidates would do, so an empty list is a monster that is certain.
+# The condition for a monster to be at one place, as (cell, looks) pairs: each cell must hold one of
+# its looks. A cell is omitted if all its candidates would do, so [] is a monster that is certain.
 Sighting = list[tuple[Cell, tuple[Look, ...]]]
 
 
@@ -22,7 +25,7 @@ def open_sightings(
     # A hunt among all the pixels that may be `#` rules out most places at once.
     hunts = hunt(sea.fullest_picture(watch), monster)
     # A symmetric monster has the same shape in several poses, which are one orientation.
-    places_by_shape = {tuple(each.shape): each.sightings for each in hunts}
+    places_by_shape = {tuple(found.shape): found.sightings for found in hunts}
     for shape, places in places_by_shape.items():
         sightings = [sea.sighting(shape, top_left) for top_left in watch.ticking(places)]
         yield [sighting for sighting in sightings if sighting is not None]
@@ -38,7 +41,7 @@ class _UndecidedSea:
         self._board = board
         self._candidates = candidates
         self._width = puzzle.pixels - 2  # a tile without its border
-        looks = {look for each in candidates.values() for look in each}
+        looks = {look for domain in candidates.values() for look in domain}
         self._pixels_of = {look: bitboard(inside(puzzle, look)) for look in looks}
         self._known_looks: dict[tuple[Cell, Bitboard], tuple[Look, ...]] = {}
 
@@ -50,7 +53,7 @@ class _UndecidedSea:
         return picture
 
     def sighting(self, shape: tuple[Cell, ...], top_left: Cell) -> Sighting | None:
-        """What it takes for a monster to be at a place; None if some cell cannot show its part."""
+        """The condition for a monster at a place; None if some cell cannot show its part."""
         sighting = []
         for cell, pixels in self._pixels_by_cell(shape, top_left).items():
             looks = self._looks_showing(cell, pixels)
@@ -82,7 +85,7 @@ class _UndecidedSea:
         return pixels
 
     def _looks_showing(self, cell: Cell, pixels: Bitboard) -> tuple[Look, ...]:
-        """The candidates that have `#` at all of some pixels. Many monsters ask for the same."""
+        """A cell's candidates that have `#` at all of `pixels`. Memoized, since queries repeat."""
         if (cell, pixels) not in self._known_looks:
             self._known_looks[cell, pixels] = tuple(
                 look for look in self._candidates[cell] if self._pixels_of[look] & pixels == pixels

@@ -1,4 +1,8 @@
-"""The pruning steps. The cell model's drop candidates; those of `joins` drop edges and poses."""
+"""The pruning steps that `--prune` names.
+
+For the cell model, `Pruner` runs the functions in `STEPS`, which drop candidates from cells. For
+`joins`, the functions at the end of this file drop edges and poses.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -20,7 +24,7 @@ _UNPRUNED_CANDIDATES = limits.CANDIDATES._replace(advice="leave pruning on")
 
 
 class Pruner:
-    """Runs the steps that are switched on. `adjacencies` keeps each graph for the whole job."""
+    """Runs the named steps. `adjacencies` is a cache of graphs that lasts for the whole job."""
 
     def __init__(self, steps: Sequence[str], adjacencies: dict[object, Adjacency]) -> None:
         self.steps = steps
@@ -30,21 +34,21 @@ class Pruner:
         key = problem.board, problem.fit, problem.wrap
         if key not in self._adjacencies:
             self._adjacencies[key] = Adjacency(problem, watch)
-        self._adjacencies[key].watch = watch  # each try of an explanation has a deadline of its own
+        self._adjacencies[key].watch = watch  # a cached one has an earlier solve's deadline
         return self._adjacencies[key]
 
     def candidates(self, problem: Problem, watch: Watch) -> Candidates:
-        """Each cell's looks, for at least one image of every layout."""
+        """Each cell's candidates, with symmetry broken: they cover one image of every layout."""
         return self._pruned(problem, problem.symmetries, watch, watch.figures)
 
     def with_all_images(self, problem: Problem, watch: Watch) -> Candidates:
-        """Each cell's looks, for every layout."""
+        """Each cell's candidates, with no symmetry broken: they cover every layout."""
         return self._pruned(problem, NO_SYMMETRY, watch, figures={})
 
     def _pruned(
         self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
     ) -> Candidates:
-        """`symmetries` may be broken. `figures` is told how many candidates each step leaves."""
+        """Run the steps, which may break `symmetries`. Record in `figures` what each one leaves."""
         if not problem.may_prune_by_rules:
             problem = problem.relaxed()
         everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
@@ -76,12 +80,12 @@ class _Pruning(NamedTuple):
     """What one step hands on to the next."""
 
     candidates: Candidates
-    symmetries: tuple[Pose, ...]  # that are still to be broken
-    is_grown: bool = False  # from a corner
+    symmetries: tuple[Pose, ...]  # the symmetries that are not yet broken
+    is_grown: bool = False  # whether the candidates were grown from a corner
 
 
 def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
-    """Growing from one corner breaks every symmetry of the board, so all must be breakable."""
+    """Growing from one corner breaks all the board's symmetries. If it may not, add the images."""
     if before.symmetries == problem.board.symmetries:
         grown = adjacency.from_a_corner
         return before if grown is None else _Pruning(grown, NO_SYMMETRY, is_grown=True)
@@ -90,7 +94,7 @@ def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning
 
 
 def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
-    if before.is_grown:  # which has done as much
+    if before.is_grown:  # growing has pruned as much as blocks would
         return before
     if adjacency.in_blocks is None:
         return before
@@ -106,7 +110,7 @@ def _apply_local_rules(problem: Problem, adjacency: Adjacency, before: _Pruning)
 def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidates:
     allowed = {}
     for cell, looks in watch.ticking(candidates.items()):
-        if looks is problem.puzzle.looks:  # for which the problem has the answer ready
+        if looks is problem.puzzle.looks:  # the full domain, whose answer the problem caches
             allowed[cell] = problem.allowed(cell)
         else:
             allowed[cell] = problem.allowed_of(cell, looks)
@@ -114,12 +118,12 @@ def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidat
 
 
 def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
-    """It is broken on the tile that has the fewest candidates."""
+    """Break symmetry on the tile that has the fewest candidates."""
     if before.symmetries == NO_SYMMETRY:
         return before
     _refuse_if_vast(before.candidates)
-    places = Counter(look.tile for looks in before.candidates.values() for look in looks)
-    tiles = sorted(places, key=lambda tile: places[tile])
+    candidate_counts = Counter(look.tile for looks in before.candidates.values() for look in looks)
+    tiles = sorted(candidate_counts, key=lambda tile: candidate_counts[tile])
     breaker = SymmetryBreaker(tiles, problem.twins, problem.board, before.symmetries)
     kept = {
         cell: [look for look in looks if breaker.keeps(look, cell)]
@@ -130,13 +134,13 @@ def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) ->
 
 def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     _refuse_if_vast(before.candidates)
-    supported = partial(meeting, adjacency.partners)
-    kept = consistent(before.candidates, supported, problem.board, adjacency.watch, problem.wrap)
+    revise = partial(meeting, adjacency.partners)
+    kept = consistent(before.candidates, revise, problem.board, adjacency.watch, problem.wrap)
     return before._replace(candidates=kept)
 
 
 def _refuse_if_vast(candidates: Candidates) -> None:
-    """Sifting so many would take long, and could hardly bring them under the model's limit."""
+    """Fail early on domains so large that pruning is slow and unlikely to get under the limit."""
     if size(candidates) > MOST_ENTRIES:
         limits.CANDIDATES.check(size(candidates))
 
@@ -154,10 +158,10 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _Pruning], _Pruning]] = {
 
 
 def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
-    """Every seam of a layout lies on a closed 2x2 block, and a chance match seldom does."""
+    """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
     if min(problem.board) == 1:  # it has no 2x2 part
         return edges
-    if problem.wrap and problem.defaults:  # blocks obey those as if the board had a rim
+    if problem.wrap and problem.defaults:  # blocks apply the defaults as if there were a rim
         return edges
     has_edges_to_spare = len(edges) > len(problem.seams)
     if not has_edges_to_spare or adjacency.blocks is None:
@@ -173,12 +177,12 @@ def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) 
 
 
 def _end(look: Look, direction: int) -> tuple[int, int]:
-    """A tile, and which of its own sides faces that way."""
+    """A look's tile, and the side of the unposed tile that faces `direction` in that look."""
     return look.tile, look.poses[0].inverse().moves(direction)
 
 
 def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
-    """Each tile's looks, with symmetry broken on one that has many looks and many edges."""
+    """Each tile's looks, with symmetry broken on a tile that has many looks and many edges."""
     looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
     tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
     breaker = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries)
