@@ -1,4 +1,7 @@
-"""What each solver can do. What is asked of one that cannot do it is refused, or warned of."""
+"""Check the options against what each solver can do, for `strategy.py` and for comparisons.
+
+An impossible request raises `InputError`. An option that would have no effect gets a warning.
+"""
 
 from csp.base.errors import InputError, excerpt
 from csp.jigsaw.problem import Problem
@@ -9,11 +12,11 @@ JOINS_STEPS = ("blocks", "rules", "anchor")  # the pruning steps that the `joins
 
 
 def able_solvers(problem: Problem, options: Options) -> list[str]:
-    """The solvers that a comparison runs if it is given none."""
+    """The solvers that a comparison runs if the user names none."""
     if options.best or options.constraints or options.without:
         return ["cpsat"]
     able = list(SOLVERS)
-    # If the user has tuned CP-SAT, it stays, so that they are told why it cannot run.
+    # CP-SAT cannot run a judged rule. If the user tuned it, keep it so that they see the refusal.
     if problem.judged and not options.tunes_cpsat:
         able.remove("cpsat")
     if beyond_greedy(problem):
@@ -80,6 +83,7 @@ def refuse_the_impossible(problem: Problem, options: Options, counting: bool) ->
 
 
 def _too_much_for_greedy(problem: Problem, options: Options, counting: bool) -> str | None:
+    """The first task that greedy cannot do, worded to follow "the greedy solver cannot"."""
     if rules := beyond_greedy(problem):
         return f"obey the rule '{rules[0]}'"
     if counting:
@@ -92,7 +96,7 @@ def _too_much_for_greedy(problem: Problem, options: Options, counting: bool) -> 
 
 
 def _demand_for_cpsat(problem: Problem, options: Options) -> str | None:
-    """What obliges us to use CP-SAT, if anything does."""
+    """The option that forces the use of CP-SAT, in a user's words, or None."""
     overrides_solver = problem.own_constraints or options.best
     if options.solver is None or overrides_solver:
         return for_cpsat_alone(problem, options)
@@ -102,7 +106,7 @@ def _demand_for_cpsat(problem: Problem, options: Options) -> str | None:
 def warnings_for(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...], encoding: str
 ) -> list[str]:
-    """Warn of options that do less than they seem to, and of a rule that is not modelled."""
+    """Warnings about options that have no effect, and about a rule that is not modelled."""
     solver = solvers[0]
     warnings = []
     if options.folds is not None:
@@ -125,11 +129,11 @@ def warnings_for(
 
 
 def encoding_to_cut(options: Options) -> str:
-    """The encoding that `--without` is to cut. It must have every constraint that is named.
+    """The encoding from which `--without` removes constraints. It must have all that are named.
 
-    If the user has named no encoding, it is the one with the first name.
+    If the user named no encoding, the first constraint in `--without` decides the encoding.
     """
-    from csp.jigsaw.solvers.cpsat.building import constraint_names  # which brings in OR-Tools
+    from csp.jigsaw.solvers.cpsat.building import constraint_names  # loads OR-Tools
 
     encoding = options.encoding_name
     if encoding is None:

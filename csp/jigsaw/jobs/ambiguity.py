@@ -1,7 +1,8 @@
-"""Of an ambiguous jigsaw's layouts, find the one that the puzzle means: that with most monsters.
+"""Choose among an ambiguous jigsaw's layouts: the puzzle means the one with the most monsters.
 
-The effort is bounded, since there may be millions of layouts. First some are listed and hunted.
-If the list does not end, CP-SAT is asked for the most monsters, as under the rule of that name.
+The effort is bounded, since there may be millions of layouts. First some layouts are enumerated,
+and their monsters counted. If there are more layouts, CP-SAT maximises the number of monsters, as
+it does under the rule `most monsters`.
 """
 
 from collections.abc import Generator
@@ -21,19 +22,19 @@ from csp.jigsaw.solvers.interface import Answers, FalseSolutionError
 from csp.jigsaw.solvers.listing import best_of_some
 from csp.result import Result
 
-# The list has at most so many cells, and so many layouts. Either costs about a third of a second.
+# Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
 LISTED_CELLS = 25_000
 LISTED_LAYOUTS = 500
-# CP-SAT's deterministic seconds, so that the same input gets the same answer.
+# CP-SAT's limit, in deterministic seconds so that the same input gets the same answer.
 EFFORT = 1.0
-# A last resort, for a model that is slow even to build. It grows with the board as a solve does.
+# The wall-clock limit, for a model that is slow even to build. The greater of these two applies.
 SECONDS = 5.0
-SECONDS_A_TILE = 0.005
+SECONDS_PER_TILE = 0.005
 
 _MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
 
 
-def is_left_to_us(job: Job, problem: Problem, result: Result) -> bool:
+def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
     """Whether a jigsaw has several layouts, and the user has not said how to choose."""
     options = job.options
     if result.status != "solved" or result.unique is not False or not problem.puzzle.pixels:
@@ -44,20 +45,20 @@ def is_left_to_us(job: Job, problem: Problem, result: Result) -> bool:
 
 
 def with_most_monsters(
-    job: Job, problem: Problem, first: Result, blank: Result
+    job: Job, problem: Problem, first: Result, template: Result
 ) -> Generator[Result, None, Result]:
-    """Give results with ever more monsters, and return the last. Of equals, the first stays."""
+    """Yield results with ever more monsters, and return the last. A tie keeps the earlier one."""
     best = _chosen(first, is_proved=False)
     yield best
-    watch = job.watch.for_side_job("monsters", max(SECONDS, SECONDS_A_TILE * problem.board.area))
-    hunting = problem.under([*problem.rules, _MOST_MONSTERS])
-    answers = _answers(job, problem, hunting, watch)
-    # What we have stands whatever stops us here, even a rule's error on some other layout.
+    watch = job.watch.for_side_job("monsters", max(SECONDS, SECONDS_PER_TILE * problem.board.area))
+    with_goal = problem.under([*problem.rules, _MOST_MONSTERS])
+    answers = _answers(job, problem, with_goal, watch)
+    # The best result so far stays valid whatever stops the search, even an error in a user's rule.
     with suppress(OutOfTime, StuckError, InputError, FalseSolutionError), closing(answers):
         for answer in answers:
-            [monsters] = hunting.merit(answer.layout)
+            [monsters] = with_goal.merit(answer.layout)
             if monsters > (best.monsters or 0):
-                best = with_answer(blank, problem, answer, job.request.motifs)
+                best = with_answer(template, problem, answer, job.request.motifs)
             if best.status == "disagreement":
                 yield best
                 break
@@ -66,22 +67,23 @@ def with_most_monsters(
     return best
 
 
-def _answers(job: Job, problem: Problem, hunting: Problem, watch: Watch) -> Answers:
+def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> Answers:
+    """Ever better answers to `with_goal`, which is `problem` plus the goal `most monsters`."""
     lister = Dispatcher(job.options, counting=True, cache=job.solver.cache)
     most = min(LISTED_LAYOUTS, LISTED_CELLS // problem.board.area)
-    is_settled = yield from best_of_some(hunting, lister.layouts_briefly(problem, watch), most)
-    # With spares or no rim a monster could be anywhere, and that model takes too long to build.
+    is_settled = yield from best_of_some(with_goal, lister.layouts_briefly(problem, watch), most)
+    # With spares or on a torus a monster could be anywhere, so the model is too slow to build.
     if is_settled or problem.has_spares or problem.wrap:
         return
     params = {**(job.options.params or {}), "max_deterministic_time": EFFORT}
     optimiser = Dispatcher(replace(job.options, params=params), cache=job.solver.cache)
-    yield from optimiser.solve(hunting, watch)
+    yield from optimiser.solve(with_goal, watch)
 
 
 def _chosen(result: Result, is_proved: bool) -> Result:
-    """The result, saying how it was chosen."""
+    """The result, with a warning that says how its layout was chosen."""
     which = "with the most monsters" if is_proved else "with the most monsters that we found"
-    warnings = [each for each in result.warnings if not each.startswith(NOT_UNIQUE)]
+    warnings = [warning for warning in result.warnings if not warning.startswith(NOT_UNIQUE)]
     warnings.append(f"{NOT_UNIQUE}; these are from the layout {which}")
     return replace(
         result, warnings=warnings, unique=False, bound=0, optimal=is_proved, seeks_monsters=True

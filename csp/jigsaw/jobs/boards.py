@@ -1,7 +1,8 @@
 """Choose the board when neither the user nor the file gives one.
 
-It is the squarest rectangle that the tiles fill. If they fill none, or if `--best` lets seams
-differ, it is the one on which most seams match.
+The choice is the squarest rectangle that the tiles *fill*, which means that they have a layout on
+it. If they fill none, or if `--best` lets seams differ, the choice is the board on which the most
+seams match, which `fitting.py` finds.
 """
 
 from contextlib import suppress
@@ -21,11 +22,13 @@ from csp.jigsaw.solvers.interface import has_layout
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
 
-# About a second of searching on each board, and a few on all of a large puzzle's boards.
-SHORT_SEARCH_SLICES = 15
-SHORT_SEARCH_CELLS = 20_000
-SECONDS_A_BOARD = 10.0  # without a time limit; a long thin board can take for ever to refute
-FEW_TILES = 12  # under a tolerance, the short search decides every board of so few
+# Each board first gets a short search, and gets a full solve only if that does not decide it.
+SHORT_SEARCH_SLICES = 15  # for each board; about a second
+SHORT_SEARCH_CELLS = 20_000  # summed over the boards searched; a few seconds on a large puzzle
+# The limit on a full solve if the job has no time limit. A long thin board can take for ever to
+# refute.
+SECONDS_A_BOARD = 10.0
+FEW_TILES = 12  # under a tolerance, the short search decides every board up to this size
 
 QUARTER_TURN = TURNS[1]
 
@@ -34,12 +37,12 @@ class BoardChoice(NamedTuple):
     """The board to work on, and how sure we are of it."""
 
     board: Size
-    undecided: tuple[Size, ...] = ()  # if the tiles are not known to fill it: others they may
-    in_doubt: bool = False  # whether they fit it so poorly that it may be the wrong one
+    undecided: tuple[Size, ...] = ()  # other boards that were neither filled nor refuted
+    in_doubt: bool = False  # whether the tiles fit `board` so poorly that it may be wrong
 
 
 def first_guess(request: Request) -> Size | None:
-    """A board on which a solve is itself the test of it, which saves searching first."""
+    """A board to solve on straight away, or None. Solving on it saves testing it first."""
     allows_damage = request.options.best or request.fit.tolerance
     if request.known_board or request.own_constraints or allows_damage:
         return None
@@ -50,7 +53,7 @@ def first_guess(request: Request) -> Size | None:
 
 
 def choose_board(request: Request, watch: Watch, refuted: Size | None = None) -> BoardChoice:
-    """`refuted` is a board that the tiles are already proved not to fill."""
+    """Choose the board, skipping `refuted`, which the tiles are already proved not to fill."""
     if request.known_board:
         return BoardChoice(request.known_board)
     if request.options.best:
@@ -64,7 +67,7 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
         likeliest = request.bare_problem_on(fitting.board)
         if fitting.layout and not inspect(likeliest, fitting.layout).all_faults:
             return BoardChoice(fitting.board)
-        boards.sort(key=lambda board: board != likeliest.board)
+        boards.sort(key=lambda board: board != likeliest.board)  # False sorts first
 
     undecided = []
     for tried, board in enumerate(boards):
@@ -78,13 +81,13 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
         if fills is None:
             undecided.append(board)
     fitting = fitting or best_fit(request, watch)
-    # The job itself will decide the board that it is given.
+    # The job goes on to solve on the chosen board, so that board is not left undecided.
     others = tuple(board for board in undecided if board != fitting.board)
     return BoardChoice(fitting.board, others, fitting.in_doubt)
 
 
 def _board_for_best(request: Request, watch: Watch) -> BoardChoice:
-    """The board that fits best; but if that is in doubt, any that the tiles are seen to fill."""
+    """The board for `--best`: the closest fit or, if that is in doubt, one that the tiles fill."""
     fitting = best_fit(request, watch)
     if not fitting.in_doubt:
         return BoardChoice(fitting.board)
@@ -99,11 +102,11 @@ def _board_for_best(request: Request, watch: Watch) -> BoardChoice:
 
 
 def _plausible_boards(request: Request) -> list[Size]:
-    """The boards with enough rim for the sides that can match nothing, squarest first."""
+    """The boards whose rim has room for all the unmatched sides, squarest first."""
     boards = rectangles(len(request.puzzle.tiles))
     if QUARTER_TURN not in request.bare_problem_on(boards[0]).rule_symmetries:
-        # The rules tell a board from the same one stood on end, so both must be tried.
-        both_ways = [each for board in boards for each in (board, Size(board.cols, board.rows))]
+        # Under these rules a 3x4 board differs from a 4x3, so both must be tried.
+        both_ways = [size for board in boards for size in (board, Size(board.cols, board.rows))]
         boards = list(dict.fromkeys(both_ways))
     if request.fit.tolerance:  # a side that matches nothing exactly may still be on a seam
         return boards
@@ -112,7 +115,7 @@ def _plausible_boards(request: Request) -> list[Size]:
 
 
 def _warn_of_a_strip(request: Request, board: Size, watch: Watch) -> None:
-    """Colours chain into a strip by chance, which is seldom the puzzle that was meant."""
+    """Warn if pieces fill only a thinner board than the squarest, which is usually by chance."""
     squarest = _plausible_boards(request)[0]
     if request.puzzle.kind == "pieces" and min(board) < min(squarest):
         advice = other_order(request.bare_problem_on(squarest), watch) or "--size gives the board"
@@ -120,7 +123,7 @@ def _warn_of_a_strip(request: Request, board: Size, watch: Watch) -> None:
 
 
 def other_order(problem: Problem, watch: Watch) -> str | None:
-    """Advice on `--sides`, if a short search shows that it is sound."""
+    """Advice to use `--sides`, if a short search finds a layout with the sides in another order."""
     if not problem.is_stated_by_rules:
         return None
     for order, puzzle in other_orders(problem.puzzle):
@@ -138,12 +141,13 @@ def search_fills(problem: Problem, watch: Watch) -> bool | None:
 
 
 def _briefly_fills(problem: Problem, boards_tried: int, watch: Watch) -> bool | None:
-    """The same, until the short searches of all the boards have had their share."""
+    """`search_fills`, or None once earlier boards have used up `SHORT_SEARCH_CELLS`."""
     if boards_tried * problem.board.area >= SHORT_SEARCH_CELLS:
         return None
     return search_fills(problem, watch)
 
 
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
+    """Whether the problem has a layout, by a full solve; None if its share of time runs out."""
     share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
     return has_layout(Dispatcher(Options()), problem, watch, "size", share)

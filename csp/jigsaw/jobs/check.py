@@ -1,4 +1,7 @@
-"""The cross-check: independent code works out again what we are about to print."""
+"""The cross-check: independent code works out again what we are about to print.
+
+The *checker* is a second solver, named by the strategy, that is given the same problem.
+"""
 
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
@@ -22,16 +25,15 @@ from csp.jigsaw.verifier import inspect
 from csp.options import Options
 from csp.result import DECIDED, Check, Count, Possible, Result, warned
 
-# A layout is verified already, so its checker gets ample time for an easy puzzle and no more.
+# The checker's time limit. The layout is already verified, so enough for an easy puzzle will do.
 SECONDS = 3.0
-SECONDS_A_TILE = 0.002
-# Under a tolerance, or where the strategy expects little of it, a checker finishes at once or
-# not for long.
+SECONDS_PER_TILE = 0.002
+# A shorter limit, for cases in which the checker either finishes at once or takes very long.
 SECONDS_IF_UNLIKELY = 0.3
-# The checker of a count gets as long as the count took, but this much even if that was no time.
+# The checker of a count gets as long as the count took, and at least this long.
 LEAST_SECONDS_FOR_A_COUNT = 1.0
 
-# What may stop a checker without costing the answer: it is too slow, or cannot take the problem.
+# These errors mean that the checker is too slow or cannot take the problem. The answer stands.
 _GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
 
 NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
@@ -44,7 +46,7 @@ Listing = TypeVar("Listing", Count, Possible)
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
-    """Give the result as it stands before and after its check, and return it too."""
+    """Yield the result before and after its check, and return the checked result."""
     if not job.options.check or result.status not in DECIDED:
         return result
     job.watch.enter("check")
@@ -53,7 +55,7 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
     if miscount:
         result = replace(_contradicted(result, miscount), checker=name)
     elif name:
-        result = replace(result, check="stuck", checker=name)
+        result = replace(result, check="stuck", checker=name)  # until the checker finishes
         yield result
         with suppress(*_GIVES_UP):
             result = _checked_by(name, job, problem, result)
@@ -64,12 +66,12 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
 def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result:
     """Have another solver try the same problem."""
     first_choice = job.solver.strategy(problem, job.watch).solvers[0]
-    lost_its_turn = result.layout is not None and name == first_choice
-    optimises_windows = name == "cpsat" and problem.has_goals and problem.has_spares
-    is_unlikely = problem.fit.tolerance or lost_its_turn or optimises_windows
-    seconds = SECONDS_IF_UNLIKELY if is_unlikely else SECONDS
+    lost_in_portfolio = result.layout is not None and name == first_choice
+    optimises_with_spares = name == "cpsat" and problem.has_goals and problem.has_spares
+    is_unlikely_to_finish = problem.fit.tolerance or lost_in_portfolio or optimises_with_spares
+    seconds = SECONDS_IF_UNLIKELY if is_unlikely_to_finish else SECONDS
     import_solver(name, job.watch)
-    watch = job.watch.for_side_job("check", max(seconds, SECONDS_A_TILE * problem.board.area))
+    watch = job.watch.for_side_job("check", max(seconds, SECONDS_PER_TILE * problem.board.area))
     layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)
 
     other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
@@ -81,7 +83,11 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
 
 
 def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
-    """How the numbers differ, if whichever code did not give them works them out again."""
+    """Recompute the answers with independent code, and describe the first difference, if any.
+
+    Greedy's answers come from `reference.py`, and the other solvers' from `puzzle/monsters.py`, so
+    each is checked by the other file.
+    """
     printed = _parts(result)
     if result.solver == "greedy":
         corners = prod(corner_ids(layout))
@@ -110,7 +116,7 @@ def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | No
 
 
 def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
-    """How two decided results stand to each other. Their layouts are verified already."""
+    """Whether two decided results agree. Their layouts are already verified."""
     if one.layout is None and other.layout is None:
         return "agrees"
     if one.size != other.size:  # what holds on one board says nothing of another
@@ -126,6 +132,7 @@ def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
 
 
 def _is_beaten(claimant: Result, other: Result) -> bool:
+    """Whether `claimant` claims to be optimal, although `other` has a greater merit."""
     return bool(claimant.optimal) and claimant.merit < other.merit
 
 
@@ -134,7 +141,7 @@ def _parts(result: Result) -> reference.Parts:
 
 
 def checked(result: Result, check: Check, other: str) -> Result:
-    """The result, with the outcome of its check by some other solver."""
+    """The result, with the outcome of its check by the solver named `other`."""
     if check == "disagrees":
         return _contradicted(result, f"{result.solver} says {_claim(result)}, and {other} differs")
     if check == "other-layout" and result.unique is not False:
@@ -170,16 +177,17 @@ def with_second_listing(
     work: Callable[[Job, Problem, Listing], Generator[Listing]],
     job: Job,
     problem: Problem,
-    blank: Listing,
+    template: Listing,
 ) -> Generator[Listing]:
-    """Do some work; and if it rests on a user's rule, have the other exact solver do it too.
+    """Run `work`, a count or `possible`. Under a user's own rule, repeat it with another solver.
 
-    The verifier sees each layout that is found, but only this can show that one was missed.
+    The verifier checks each layout that is found, but only a second enumeration can show that a
+    layout was missed.
     """
-    report = blank
-    for report in work(job, problem, blank):
+    report = template
+    for report in work(job, problem, template):
         yield report
-    # Where both solvers of a portfolio had a hand in it, the second one checks the first.
+    # If both solvers contributed, as in "search+cpsat", the checker is that of the first.
     first_solver, _, _ = str(report.solver).partition("+")
     name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
     if name is None or report.status not in DECIDED:
@@ -191,9 +199,9 @@ def with_second_listing(
     import_solver(name, job.watch)
     request = replace(job.request, options=Options(solver=name))
     checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
-    other = blank
+    other = template
     try:
-        for other in work(checker, problem.as_we_model_it(), blank):
+        for other in work(checker, problem.as_we_model_it(), template):
             if report.complete and other.has_more_than(report):
                 break
     except _GIVES_UP:
@@ -201,10 +209,10 @@ def with_second_listing(
     if other.status == "disagreement":
         yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)
     elif other.has_more_than(report) or report.has_more_than(other):
-        more, fewer = (
-            (name, report.solver) if other.has_more_than(report) else (report.solver, name)
-        )
-        how = f"{more} finds a layout that {fewer} does not"
+        if other.has_more_than(report):
+            how = f"{name} finds a layout that {report.solver} does not"
+        else:
+            how = f"{report.solver} finds a layout that {name} does not"
         yield replace(_contradicted(report, how), complete=False)
     else:
         yield replace(report, check="agrees")

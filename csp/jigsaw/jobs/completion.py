@@ -1,4 +1,7 @@
-"""From a layout as someone wrote it to one with a tile and a pose in every cell."""
+"""Complete a user's partial layout, so that every cell has a tile and a pose.
+
+`verify` and `--start` both accept a layout that omits poses or leaves cells empty.
+"""
 
 from dataclasses import replace
 
@@ -14,14 +17,14 @@ from csp.options import Options
 
 
 def misfits(given: PartialLayout, problem: Problem) -> list[str]:
-    """Why a layout cannot be one of this problem's at all."""
+    """The faults that no poses can mend: the wrong board, or unknown or repeated tiles."""
     if given.board != problem.board:
         return [f"the layout is {given.board}, but the board is {problem.board}"]
     return misused_tiles(problem.puzzle, given.tiles.values())
 
 
 def completed(given: PartialLayout, problem: Problem, watch: Watch) -> Layout:
-    """Poses that are not given are sought, and empty cells get the tiles that are left."""
+    """Fill the empty cells with unused tiles, and search for the poses that are not given."""
     puzzle = problem.puzzle
     tiles = _with_every_cell_filled(given, problem)
     if len(given.poses) == len(given.tiles):
@@ -34,7 +37,7 @@ def completed(given: PartialLayout, problem: Problem, watch: Watch) -> Layout:
     looks = {cell: puzzle.looks_of[tile] for cell, tile in tiles.items()}
     for cell, pose in given.poses.items():
         looks[cell] = [puzzle.look(tiles[cell], pose)]
-    with watch.importing():  # of OR-Tools
+    with watch.importing():  # loads OR-Tools
         from csp.jigsaw.solvers.best.poses import best_poses
     return best_poses(problem, looks, set(given.tiles), watch)
 
@@ -49,11 +52,11 @@ def _with_every_cell_filled(given: PartialLayout, problem: Problem) -> dict[Cell
 
 
 def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) -> Layout | None:
-    """The given tiles in their cells, posed so that no seam or rule is broken, if they can be."""
+    """Pose the given tiles in their cells so that no seam or rule breaks; None if impossible."""
     pins = [pin_rule(tile, cell, given.poses.get(cell)) for cell, tile in given.tiles.items()]
     rules = (*problem.without_goals().rules, *pins)
     pinned = replace(problem.as_we_model_it(), rules=rules, match_seams=True, own_constraints=None)
-    # With every tile pinned there is little to search, so it needs no OR-Tools and no short cut.
+    # With every tile pinned there is little to search, so skip OR-Tools and pruning.
     search = Dispatcher(Options(solver="search", prune=False))
     answer = first_answer(search, pinned, watch.for_side_job("poses"))
     return answer.layout if answer else None

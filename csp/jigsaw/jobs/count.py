@@ -1,4 +1,8 @@
-"""Count layouts. A solver finds at least one of each symmetric set; its images are added here."""
+"""The `count` job.
+
+A solver breaks symmetry, so it may find only one of each set of symmetric layouts. This file adds
+the rest of the set: the layout's images, and its swaps of twins.
+"""
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
@@ -24,19 +28,22 @@ from csp.result import Count
 
 def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
     job = Job(request, watch, counting=True)
-    work = partial(_counts, limit=check_range("limit", limit, 1))
-    attempt = partial(with_second_listing, work, job)
+    work = partial(_counts, limit=check_range("limit", limit, least=1))
+
+    def attempt(problem: Problem, template: Count) -> Generator[Count]:
+        return with_second_listing(work, job, problem, template)
+
     return job.run(attempt, Count, layouts=[] if listed else None)
 
 
-def _counts(job: Job, problem: Problem, blank: Count, limit: int | None) -> Generator[Count]:
-    """The count as it grows. In a portfolio each solver counts alone, and the leader is shown."""
-    new_tally = partial(_Tally, problem, keeps_layouts=blank.layouts is not None)
+def _counts(job: Job, problem: Problem, template: Count, limit: int | None) -> Generator[Count]:
+    """Yield the count as it grows. In a portfolio each solver has a tally; the highest is shown."""
+    new_tally = partial(_Tally, problem, keeps_layouts=template.layouts is not None)
     tallies: dict[str, _Tally] = defaultdict(new_tally)
     with closing(job.solver.layouts(problem, job.watch)) as answers:
         for answer in answers:
             tally = tallies[answer.solver]
-            named = by_solver_of(answer, blank)
+            named = by_solver_of(answer, template)
             for layout in job.watch.ticking(tally.new_layouts(answer.layout)):
                 if faults := inspect(problem, layout).against(problem):
                     yield disputed(tally.reported(named), answer.solver, faults)
@@ -45,10 +52,10 @@ def _counts(job: Job, problem: Problem, blank: Count, limit: int | None) -> Gene
                 if tally.total == limit:
                     yield replace(tally.reported(named), status="solved")
                     return
-                if tally.total == max(each.total for each in tallies.values()):
+                if tally.total == max(other.total for other in tallies.values()):
                     job.watch.news = f"{tally.total:,} layouts"
                     yield tally.reported(named)
-    finished = job.by_last_solver(problem, blank)
+    finished = job.by_last_solver(problem, template)
     final = tallies[str(finished.solver)].reported(finished)
     yield replace(final, status="solved" if final.total else "infeasible", complete=True)
 
@@ -58,10 +65,10 @@ class _Tally:
 
     def __init__(self, problem: Problem, keeps_layouts: bool) -> None:
         self.problem = problem
-        self.identical = Twins(problem.puzzle, POSES)  # all of them, whatever the rules tell apart
-        self.seen: set[bytes] = set()
-        self.distinct: set[bytes] = set()  # one digest for a layout and all its images
-        self.essential: set[bytes] = set()  # and for all their swaps of identical tiles
+        self.identical = Twins(problem.puzzle, POSES)  # unlike `problem.twins`, ignores the rules
+        self.seen: set[bytes] = set()  # one digest for each layout
+        self.distinct: set[bytes] = set()  # one digest for each layout together with its images
+        self.essential: set[bytes] = set()  # the same, but swaps of twins share a digest too
         self.layouts: list[Layout] | None = [] if keeps_layouts else None
 
     @property
@@ -69,7 +76,7 @@ class _Tally:
         return len(self.seen)
 
     def new_layouts(self, found: Layout) -> Iterator[Layout]:
-        """The unseen layouts that a solver's one stands for: its images, and its twins' swaps."""
+        """Yield the unseen images and twin swaps of `found`; update `distinct` and `essential`."""
         if _digest(found) in self.seen:
             return
         problem = self.problem
@@ -79,7 +86,7 @@ class _Tally:
             self.essential.add(min(_digest([pattern]) for pattern in patterns))
         for layout in problem.twins.swaps(found):
             images = {pose: image(puzzle, layout, pose) for pose in all_poses}
-            digests = {pose: _digest(each) for pose, each in images.items()}
+            digests = {pose: _digest(posed) for pose, posed in images.items()}
             self.distinct.add(min(digests.values()))
             for pose in problem.symmetries:  # only these are sure to obey the rules
                 if digests[pose] not in self.seen:
@@ -107,7 +114,7 @@ class _Tally:
 
 
 def _digest(layout: Layout) -> bytes:
-    """128 bits, which no two layouts will share."""
+    """A 128-bit hash of a layout, which is long enough to make collisions negligible."""
     # One number for a placement is far quicker to print than the placement itself.
     numbers = [8 * tile + 4 * flipped + turns for row in layout for tile, turns, flipped in row]
     return blake2b(repr(numbers).encode(), digest_size=16).digest()

@@ -1,7 +1,8 @@
 """Show where greedy went wrong. Its mistake is usually well before the cell where it got stuck.
 
-If some layout starts as greedy did for so many cells, then one does for any fewer. So a binary
-search finds the first mistake: pin the first cells, and ask an exact solver.
+Call a prefix of greedy's placements *good* if some layout extends it. Every prefix of a good prefix
+is good, so a binary search finds the first mistake. Each probe pins a prefix and asks an exact
+solver for a layout.
 """
 
 from collections.abc import Generator
@@ -21,63 +22,63 @@ from csp.jigsaw.solvers.interface import first_answer
 from csp.options import Options
 from csp.result import DeadEnd, Result
 
-SECONDS = 5.0  # for the whole search; a 12x12 with repeated edges takes about one
+SECONDS = 5.0  # for the whole binary search; a 12x12 with repeated sides takes about a second
 
 _PROVES_NOTHING = "this proves nothing, since greedy never takes a tile back; try --solver cpsat"
 
 
-class _Start(NamedTuple):
-    """How far greedy's start leads to a layout."""
+class _Prefix(NamedTuple):
+    """The longest prefix of greedy's placements that some layout extends."""
 
     length: int  # in cells
-    layout: Layout | None  # that starts so; None if there is no layout at all
+    layout: Layout | None  # a layout that extends the prefix; None if there is no layout at all
 
 
 def with_dead_end(
-    blank: Result, problem: Problem, stuck: DeadEndError, watch: Watch
+    template: Result, problem: Problem, stuck: DeadEndError, watch: Watch
 ) -> Generator[Result]:
-    """The result with the dead end; and then with its cause, if that is settled in time."""
+    """Yield a result with the dead end, and then one with its cause if that is found in time."""
     rows = problem.board.in_rows(stuck.laid.get(cell) for cell in problem.board.cells())
     dead_end = DeadEnd(laid=rows, cell=stuck.cell, mistake=None, instead=None)
-    yield _reported(blank, problem, dead_end, [str(stuck), _PROVES_NOTHING])
+    yield _reported(template, problem, dead_end, [str(stuck), _PROVES_NOTHING])
 
     laid = list(stuck.laid.items())
     try:
-        start = _longest_good_start(problem, laid, watch.for_side_job("mistake", SECONDS))
+        prefix = _longest_good_prefix(problem, laid, watch.for_side_job("mistake", SECONDS))
     except (OutOfTime, StuckError, InputError):
         return
-    if start.layout is None:
+    if prefix.layout is None:
         why = (
             f"it made no mistake, for the exact solvers find no layout on the {problem.board} board"
         )
-        yield _reported(blank, problem, dead_end, [str(stuck), why])
-    elif start.length < len(laid):
-        cell, placement = laid[start.length]
-        instead = by_cell(start.layout)[cell]
+        yield _reported(template, problem, dead_end, [str(stuck), why])
+    elif prefix.length < len(laid):
+        cell, placement = laid[prefix.length]
+        instead = by_cell(prefix.layout)[cell]
         dead_end = DeadEnd(laid=rows, cell=stuck.cell, mistake=cell, instead=instead)
-        words = _in_words(cell, placement, instead, is_first=start.length == 0)
-        yield _reported(blank, problem, dead_end, [str(stuck), *words, _PROVES_NOTHING])
+        words = _in_words(cell, placement, instead, is_first=prefix.length == 0)
+        yield _reported(template, problem, dead_end, [str(stuck), *words, _PROVES_NOTHING])
 
 
-def _longest_good_start(
+def _longest_good_prefix(
     problem: Problem, laid: list[tuple[Cell, Placement]], watch: Watch
-) -> _Start:
+) -> _Prefix:
     exact = Dispatcher(Options())
 
-    def layout_that_starts(length: int) -> Layout | None:
+    def layout_extending(length: int) -> Layout | None:
         pins = [pin_rule(placement.tile, cell, placement.pose) for cell, placement in laid[:length]]
         answer = first_answer(exact, problem.under([*problem.rules, *pins]), watch)
         return answer.layout if answer else None
 
-    good, bad = 0, len(laid) + 1  # no start longer than all that was laid need be asked about
+    good, bad = 0, len(laid) + 1  # prefix lengths; `bad` starts just past the longest
     layout = None
     while bad - good > 1:
         middle = (good + bad) // 2
-        if found := layout_that_starts(middle):
+        if found := layout_extending(middle):
             good, layout = middle, found
         else:
             bad = middle
-    return _Start(good, layout or layout_that_starts(0))
+    return _Prefix(good, layout or layout_extending(0))
 
 
 def _in_words(cell: Cell, placement: Placement, instead: Placement, is_first: bool) -> list[str]:
@@ -89,11 +90,11 @@ def _in_words(cell: Cell, placement: Placement, instead: Placement, is_first: bo
     ]
 
 
-def _reported(blank: Result, problem: Problem, dead_end: DeadEnd, reasons: list[str]) -> Result:
+def _reported(template: Result, problem: Problem, dead_end: DeadEnd, reasons: list[str]) -> Result:
     laid = {cell: placement for cell, placement in by_cell(dead_end["laid"]).items() if placement}
     layout, empty = padded(problem, laid)
     marks = [Mark(dead_end["cell"], "dead end")]
     if dead_end["mistake"] is not None:
         marks.insert(0, Mark(dead_end["mistake"], "mistake"))
-    scene = scene_of(problem, layout, [], empty)._replace(marks=tuple(marks))
-    return replace(blank, dead_end=dead_end, reasons=reasons, scene=scene)
+    scene = scene_of(problem, layout, broken=[], empty=empty)._replace(marks=tuple(marks))
+    return replace(template, dead_end=dead_end, reasons=reasons, scene=scene)

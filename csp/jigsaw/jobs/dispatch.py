@@ -29,7 +29,7 @@ CLOSER_FIT_SECONDS = 30.0  # at most, for each stricter tolerance
 class Dispatcher:
     """The solver that a job talks to. It gives each problem to the solvers of its strategy.
 
-    One job poses many problems: on other boards, or under fewer rules. `counting` says that the
+    One job may solve many problems, on other boards or under fewer rules. `counting` says that the
     job wants every layout, and not just one.
     """
 
@@ -41,11 +41,11 @@ class Dispatcher:
         self.cache = cache or Cache()
 
     def strategy(self, problem: Problem, watch: Watch) -> Strategy:
-        with watch.enforced():  # it runs the user's rules
+        with watch.enforced():  # choosing a strategy runs the user's rules, which may hang
             return strategy_for(problem, self.options, self.counting)
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
-        """Give ever better answers. To end without one claims a proof that no layout exists."""
+        """Yield ever better answers. Ending without an answer means that no layout exists."""
         strategy = self.strategy(problem, watch)
         watch.solver = strategy.solvers[0]
 
@@ -70,12 +70,12 @@ class Dispatcher:
             yield from self._in_turns(strategy.solvers, problem, strategy, watch, listing=False)
 
     def layouts(self, problem: Problem, watch: Watch) -> Answers:
-        """Give every layout, up to `problem.symmetries` and `problem.twins`, perhaps repeatedly."""
+        """Yield every layout, up to `problem.symmetries` and `problem.twins`. Some may repeat."""
         strategy = self.strategy(problem, watch)
         return self._in_turns(strategy.solvers, problem, strategy, watch, listing=True)
 
     def layouts_briefly(self, problem: Problem, watch: Watch) -> Answers:
-        """The same for one turn of one solver. `StuckError` follows if that is not enough."""
+        """Like `layouts`, for one turn of one solver. Raises `StuckError` if that is too short."""
         strategy = self.strategy(problem, watch)
         name = strategy.solvers[0]
         turns = self._turns(name, problem, strategy, watch, listing=True, pauses=True)
@@ -91,7 +91,8 @@ class Dispatcher:
     ) -> Answers:
         pauses = len(names) > 1
         solvers = {
-            name: self._turns(name, problem, strategy, watch, listing, pauses) for name in names
+            name: self._turns(name, problem, strategy, watch, listing=listing, pauses=pauses)
+            for name in names
         }
         return in_turns(solvers, watch, until_answer=not listing)
 
@@ -104,7 +105,10 @@ class Dispatcher:
         listing: bool,
         pauses: bool,
     ) -> Turns:
-        """One exact solver's work. As a generator, it imports nothing until its turn comes."""
+        """One exact solver's answers. As a generator, it imports nothing until its turn comes.
+
+        With `listing` the solver enumerates layouts. With `pauses` it yields None after each turn.
+        """
         solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
         first_turn = strategy.first_turns[name] if pauses else None
         if listing:
@@ -117,10 +121,10 @@ class Dispatcher:
     ) -> Answer | None:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
         for pixels in strategy.closer_fits:
-            stricter = problem.under([*problem.rules, Rule("", builtin.tolerance, (pixels,))])
-            side_watch = watch.for_side_job(
-                "stricter", min(CLOSER_FIT_SECONDS, watch.remaining / 2)
-            )
+            tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels,))
+            stricter = problem.under([*problem.rules, tolerance])
+            seconds = min(CLOSER_FIT_SECONDS, watch.remaining / 2)
+            side_watch = watch.for_side_job("stricter", seconds)
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):
                     answer = self._with_few_inexact_seams(stricter, problem, side_watch)
@@ -128,14 +132,14 @@ class Dispatcher:
                     answer = first_answer(self, stricter, side_watch)
                 if answer:
                     watch.figures.update(side_watch.figures)
-                    # Its claims are about the stricter problem, so only the layout is kept.
+                    # Drop claims such as `unique`, which hold only for the stricter problem.
                     return Answer(answer.layout, answer.solver, answer.encoding)
         return None
 
     def _with_few_inexact_seams(
         self, exact: Problem, tolerant: Problem, watch: Watch
     ) -> Answer | None:
-        """Join as many seams exactly as can be, and see whether the rest are within tolerance."""
+        """Maximise the seams that match exactly, until the other seams are within tolerance."""
         with closing(self.most_exact_seams(exact, watch)) as answers:
             for answer in answers:
                 if not broken_seams(tolerant, answer.layout):
@@ -143,7 +147,7 @@ class Dispatcher:
         return None
 
     def most_exact_seams(self, problem: Problem, watch: Watch) -> Answers:
-        """Layouts with ever more seams that match, from a brief try. A dense graph gives none."""
+        """Briefly seek layouts with ever more matching seams. A dense graph yields none."""
         loose = replace(problem, match_seams=False)
         strategy = self.strategy(loose, watch)
         if "cpsat" in strategy.solvers:
@@ -152,6 +156,7 @@ class Dispatcher:
             yield from joined_briefly(loose, self.cpsat(strategy, watch), watch)
 
     def _best(self, problem: Problem, strategy: Strategy, watch: Watch) -> Answers:
+        """The answers for `--best`, which minimises the number of mismatched seams."""
         with watch.importing():
             from csp.jigsaw.solvers.best.solver import Best
         exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
@@ -177,14 +182,14 @@ def _some_seam_must_differ(problem: Problem) -> bool:
 
 
 def cpsat_class(watch: Watch) -> type[CpSat]:
-    """This brings in OR-Tools and networkx, so it is put off until CP-SAT is to run."""
+    """Import the CP-SAT solver only when it is needed, since it loads OR-Tools and networkx."""
     with watch.importing():
         from csp.jigsaw.solvers.cpsat.solver import CpSat
     return CpSat
 
 
 def search_class(watch: Watch) -> type[Search]:
-    """This brings in NumPy."""
+    """Import the search only when it is needed, since it loads NumPy."""
     with watch.importing():
         from csp.jigsaw.solvers.search.solver import Search
     return Search

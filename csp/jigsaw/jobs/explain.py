@@ -1,7 +1,8 @@
-"""Why no layout exists: a slip in the file, or a minimal set of rules that cannot all hold.
+"""Explain why no layout exists: a miscopied file, or a minimal set of rules that conflict.
 
-The set is found by delta debugging. Each try poses the problem afresh with fewer rules. So a rule
-that acts through pruning is blamed like any other, and no unsatisfiable core has to be trusted.
+The set is found by delta debugging. Each trial solves the problem afresh with fewer rules. So a
+rule that acts through pruning is blamed like any other, and no unsatisfiable core has to be
+trusted.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -21,15 +22,15 @@ from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.interface import Solver, has_layout
 from csp.result import AnyReport, warned
 
-# Without a rule the problem may be far harder, so each try has only so long, or twice as long as
-# the job has taken.
+# Dropping a rule may make the problem far harder, so each trial has a time limit: this, or twice
+# the job's time so far if that is longer.
 TRY_SECONDS = 10.0
 
 Suspects = tuple[Rule | str, ...]  # rules, and the names of own constraints
 
 
 class Conflict(NamedTuple):
-    """Rules and constraints that are proved not to hold together. With none, blame the tiles."""
+    """Rules and constraints that are proved to conflict. If there are none, blame the tiles."""
 
     names: list[str]
     is_minimal: bool = False
@@ -59,8 +60,8 @@ def explained(
             reasons += _about_the_tiles(problem, choice, has_cause=cause is not None)
         found = replace(report, cause=cause, conflict=conflict.names, reasons=reasons)
         if conflict.names and not conflict.is_minimal:
-            doubt = "the conflict is proved, but there was no time to prove that it is minimal"
-            found = warned(found, doubt)
+            warning = "the conflict is proved, but there was no time to prove that it is minimal"
+            found = warned(found, warning)
         yield found
 
 
@@ -69,14 +70,14 @@ def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     cause = likely_cause(problem.puzzle)
     if not cause and not problem.puzzle.assumed_order:
         return None
-    with suppress(OutOfTime):  # the proof stands without it
+    with suppress(OutOfTime):  # infeasibility is proved even if no cause is found
         if not search_fills(request.bare_problem_on(problem.board), watch):
             return cause or other_order(problem, watch)
     return None
 
 
 def _about_the_board(request: Request, problem: Problem) -> list[str]:
-    """Rules that cannot hold on an oblong of our choosing may have been meant for it on end."""
+    """If we chose a board that is not square, suggest that the rules meant its transpose."""
     rows, cols = problem.board
     if rows == cols or request.known_board:
         return []
@@ -86,12 +87,10 @@ def _about_the_board(request: Request, problem: Problem) -> list[str]:
 def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
         return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
-    if (
-        has_cause and problem.puzzle.assumed_order
-    ):  # the sides are in another order, which says it all
-        return []
+    if has_cause and problem.puzzle.assumed_order:
+        return []  # the cause is the order of the sides, and nothing need be added
     if choice.in_doubt:
-        # What is wrong on a board that the user never meant is of no help.
+        # If the file is miscopied, the board is probably wrong, and its diagnosis would mislead.
         facts = [] if has_cause else diagnosis(problem)
         return [*facts, "the tiles fit no board well; if you know the board, give --size"]
     facts = diagnosis(problem)
@@ -108,7 +107,7 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
         return has_layout(solver, trial, watch, "explain", seconds)
 
     problem = problem.without_goals()
-    # With a constraint left out, a solution would not show that some rules can hold.
+    # Undo `--without` too: a solution of a weakened model would not show that the rules can hold.
     rules_alone = replace(problem, own_constraints=None, left_out=frozenset())
     rules = tuple(rule for rule in problem.rules if not rule.form.relaxes)
     if problem.own_constraints is None:
@@ -121,17 +120,17 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
     if rules_can_hold is False:
         yield from _shrunk(rules_alone, rules, is_feasible)
         return
-    # Own constraints were written against one model, whose seams must stay as they are.
+    # Own constraints are tied to one model, so settings such as `wrap` cannot be dropped.
     liftable = [rule for rule in rules if not rule.form.is_setting]
     for conflict in _shrunk(problem, (*liftable, *own_names), is_feasible):
-        # If the rules alone are undecided, they may be all the conflict that there is.
+        # If the trial of the rules alone timed out, they may conflict without any own constraint.
         yield conflict if rules_can_hold else conflict._replace(is_minimal=False)
 
 
 def _shrunk(
     problem: Problem, suspects: Suspects, is_feasible: Callable[[Problem], bool | None]
 ) -> Generator[Conflict]:
-    """Drop suspects for as long as those that are left still cannot hold."""
+    """Yield ever smaller conflicts, by dropping suspects while the rest are still infeasible."""
 
     @cache
     def can_hold(kept: Suspects) -> bool | None:
@@ -155,9 +154,9 @@ def _without(problem: Problem, dropped: set[Rule | str]) -> Problem:
 
 
 def _names(suspects: Suspects, problem: Problem) -> list[str]:
-    names = [each if isinstance(each, str) else each.text for each in suspects]
-    has_own_name = any(isinstance(each, str) for each in suspects)
+    names = [suspect if isinstance(suspect, str) else suspect.text for suspect in suspects]
+    has_own_name = any(isinstance(suspect, str) for suspect in suspects)
     if problem.own_constraints and not has_own_name:
-        # The rules alone were not refuted, so something that we cannot lift is to blame as well.
+        # The rules alone were not refuted, so the user's unnamed constraints share the blame.
         names.append(problem.own_constraints.title)
     return names

@@ -1,4 +1,7 @@
-"""Report a solution that is no layout, which a user's experiment on the model has let in."""
+"""Report a CP-SAT solution that is not a valid layout.
+
+A model admits such a solution if the user weakened it, by `--without` or by their own encoding.
+"""
 
 from dataclasses import replace
 from typing import cast
@@ -15,7 +18,7 @@ from csp.result import AnyReport, Result
 def with_false_solution(
     report: AnyReport, problem: Problem, contents: dict[Cell, list[Placement]]
 ) -> AnyReport:
-    """`contents` has what the solution puts in each cell, which may be no tile or several."""
+    """The report, with the solution's faults. `contents` may put no tile or several in a cell."""
     board = problem.board
     shown = {cell: placements[0] for cell, placements in contents.items() if placements}
     filled, empty = padded(problem, shown)

@@ -1,4 +1,4 @@
-"""What every job on a jigsaw does: find the right board, and account for a failure."""
+"""The steps that solve, count and `possible` share: find the board, and explain infeasibility."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -18,7 +18,8 @@ from csp.jigsaw.solvers.interface import FalseSolutionError
 from csp.result import AnyReport, warned
 from csp.stopping import last_of
 
-# Reports of the work on one problem. If it has no layout, the last one's status is `infeasible`.
+# A job's work on one board. It takes the problem and a template report, and yields filled-in copies
+# of the template. If the problem has no layout, the last report's status is `infeasible`.
 Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
 
 
@@ -35,11 +36,14 @@ class Job:
         self.solver = Dispatcher(request.options, counting)
 
     def run(self, attempt: Attempt[AnyReport], kind: type[AnyReport], **fields: Any) -> AnyReport:
-        """Give the last report of the work. It is of some `kind`, and starts with some `fields`."""
+        """Run the attempt, and return its last report.
+
+        `kind` is the report's class, and `fields` are extra initial values for the report.
+        """
         puzzle = self.request.puzzle
         self.watch.figures["census"] = census(puzzle)
         _, pattern_warnings = self.request.pattern
-        blank = kind(
+        template = kind(
             file=puzzle.name,
             puzzle=puzzle.kind,
             status="unknown",
@@ -47,10 +51,10 @@ class Job:
             warnings=[*puzzle.warnings, *pattern_warnings],
             **fields,
         )
-        return last_of(self._reports(attempt, blank), blank, self.watch)
+        return last_of(self._reports(attempt, template), template, self.watch)
 
     def by(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
-        """The report, with the name of a solver that has no answer to carry it."""
+        """The report, labelled with a solver and its encoding when no `Answer` supplies them."""
         encoding = None
         if solver == "cpsat":
             encoding = self.solver.strategy(problem, self.watch).encoding
@@ -60,35 +64,35 @@ class Job:
         """The report, with the name of the solver that has just finished the problem."""
         return self.by(str(self.watch.solver), problem, report)
 
-    def _reports(self, attempt: Attempt[AnyReport], blank: AnyReport) -> Generator[AnyReport]:
+    def _reports(self, attempt: Attempt[AnyReport], template: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""
         request = self.request
         guess = first_guess(request)
         if guess:
             problem = request.problem_on(guess)
-            failure = yield from self._until_failure(attempt, problem, blank)
+            failure = yield from self._until_failure(attempt, problem, template)
             if failure is None:
                 return
 
-        # A rule may be all that is wrong with the guess, so only the bare tiles can refute it.
+        # A failure refutes the guessed board only if no user's rule or encoding could be the cause.
         is_bare = not request.rules and not request.own_encoding
         choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
         if choice.board != guess:
             is_misread = choice.in_doubt and bool(likely_cause(request.puzzle))
             problem = replace(request.problem_on(choice.board), is_misread=is_misread)
-            failure = yield from self._until_failure(attempt, problem, blank)
+            failure = yield from self._until_failure(attempt, problem, template)
 
         if failure is not None:
             yield from explained(failure, request, problem, choice, self.solver, self.watch)
 
     def _until_failure(
-        self, attempt: Attempt[AnyReport], problem: Problem, blank: AnyReport
+        self, attempt: Attempt[AnyReport], problem: Problem, template: AnyReport
     ) -> Generator[AnyReport, None, AnyReport | None]:
-        """Give the attempt's reports, but return one that says `infeasible` and do not give it.
+        """Yield the attempt's reports, except that an `infeasible` report is returned instead.
 
-        That word is true only once the board is settled.
+        The caller holds that report back, because the tiles may still fill another board.
         """
-        started = with_problem(blank, problem)
+        started = with_problem(template, problem)
         if self.solver.counting:
             problem = problem.without_goals()
         strategy = self.solver.strategy(problem, self.watch)

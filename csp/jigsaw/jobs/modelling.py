@@ -1,4 +1,4 @@
-"""Build the CP-SAT model that a solve would build, without solving it."""
+"""Build the CP-SAT model that a solve would build, for `csp.Model` and `csp export`."""
 
 from __future__ import annotations
 

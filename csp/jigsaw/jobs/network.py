@@ -1,4 +1,8 @@
-"""The adjacency graph as a scene: where each tile stands, and which edges are true seams."""
+"""Make the scene for a drawing of the adjacency graph.
+
+The scene gives each tile a place on a grid, and divides the edges into the seams of a layout and
+the chance matches.
+"""
 
 from csp.base import limits
 from csp.base.errors import plural
@@ -13,7 +17,7 @@ from csp.stopping import OUT_OF_TIME
 
 
 def drawable_graph(request: Request, watch: Watch) -> Graph:
-    """The graph, unless it is too large for a picture."""
+    """The adjacency graph. Raises `LimitError` if it is too large to draw."""
     limits.DRAWN_TILES.check(len(request.puzzle.tiles))
     if request.known_board:
         limits.DRAWN_LENGTH.check(max(request.known_board))
@@ -23,17 +27,17 @@ def drawable_graph(request: Request, watch: Watch) -> Graph:
 
 
 def network_of(request: Request, graph: Graph, result: Result) -> Network:
-    """The graph, with its tiles where a solve has laid them if that gave a valid layout."""
+    """The graph's scene. Tiles are placed as in the result's layout, if it has a valid one."""
     if result.status == "solved" and result.layout:
         return _laid_network(request, graph, result.layout, result.unique)
     matches = [Match(End(edge.tile), End(edge.other)) for edge in edges_of(graph)]
     remark = f"The tiles are not in solved places: {_why_not_laid(request, result)}."
-    return Network(seated(graph), frozenset(), [], matches, [remark])
+    return Network(seated(graph), laid=frozenset(), seams=[], others=matches, remarks=[remark])
 
 
 def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool | None) -> Network:
     board = size_of(layout)
-    limits.DRAWN_LENGTH.check(max(board))  # it may not have been known before the solve
+    limits.DRAWN_LENGTH.check(max(board))  # the board may not have been known before the solve
     problem = request.problem_on(board)
     placements = by_cell(layout)
     places = {placement.tile: cell for cell, placement in placements.items()}
@@ -47,13 +51,13 @@ def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool |
         return End(tile, poses[tile].moves(side)) if tile in poses else End(tile)
 
     seams = []
-    chances = []
+    chance_matches = []
     for edge in edges_of(graph):
         match = Match(end_at(edge.tile, edge.side), end_at(edge.other, edge.other_side))
         if frozenset(match) in touching:
             seams.append(match)
         else:
-            chances.append(match)
+            chance_matches.append(match)
 
     spares = _places_of_spares(graph, places, board)
     remarks = []
@@ -63,11 +67,11 @@ def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool |
         remarks.append(f"Below the board, in discs: {plural(len(spares), 'spare tile')}.")
     if unique is False:
         remarks.append("This is one of several layouts.")
-    return Network(places | spares, frozenset(places), seams, chances, remarks)
+    return Network(places | spares, frozenset(places), seams, chance_matches, remarks)
 
 
 def _places_of_spares(graph: Graph, laid: dict[int, Cell], board: Size) -> dict[int, Cell]:
-    """Seat the tiles that are not laid below the board, past one empty row."""
+    """Place the spare tiles below the board, after one empty row."""
     spares = graph.copy()
     spares.remove_nodes_from(laid)
     top = board.rows + 1
@@ -81,7 +85,7 @@ def _why_not_laid(request: Request, result: Result) -> str:
     if result.status != "infeasible":
         stop = "ran out of time" if OUT_OF_TIME in result.reasons else "gave up"
         return f"the solver {stop}, so a layout may still exist"
-    if request.own_encoding:  # which may forbid too much
+    if request.own_encoding:  # a user's encoding may forbid valid layouts
         return "the model has no solution in your encoding"
     proof = f"no layout exists on the {'x'.join(map(str, result.size or ()))} board"
     if result.rules or result.default_rules or request.own_constraints:

@@ -1,4 +1,4 @@
-"""What a layout looks like: which way up to show it, and the scene to draw of it."""
+"""Prepare a layout for display: turn it so that its monsters are upright, and make its scene."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Survey(NamedTuple):
     """A joined picture, and what hunting it in every orientation found."""
 
     picture: list[str]
-    best: Hunt
+    best: Hunt  # the hunt in the orientation that shows the most monsters
     elsewhere: int  # how many monsters the other orientations show
 
 
@@ -24,15 +24,15 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
     picture = joined(problem.puzzle, answer.layout)
     hunts = hunt(picture, problem.monster)
-    best = max(hunts, key=lambda each: each.merit)
+    best = max(hunts, key=lambda found: found.merit)
     # A symmetric pattern has the same shape in several poses, which are one orientation.
-    sightings_by_shape = {tuple(each.shape): len(each.sightings) for each in hunts}
+    sightings_by_shape = {tuple(found.shape): len(found.sightings) for found in hunts}
     elsewhere = sum(sightings_by_shape.values()) - len(best.sightings)
 
-    for each in hunts:
-        if each.merit != best.merit:
+    for found in hunts:
+        if found.merit != best.merit:
             continue
-        pose = each.pose.inverse()  # of the board, which undoes that of the monsters
+        pose = found.pose.inverse()  # this pose of the board makes those monsters upright
         if pose == AS_GIVEN:
             break
         if pose not in problem.board.symmetries:
@@ -46,7 +46,7 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
 
 
 def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | None:
-    """The answer for an image of its layout, if that obeys the rules and is just as good."""
+    """The answer with the layout `turned`, or None if that breaks a rule or changes the merit."""
     if rule_faults(problem, turned) or problem.merit(turned) != problem.merit(answer.layout):
         return None
     if problem.is_stated_by_rules:
@@ -55,7 +55,7 @@ def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | No
 
 
 def padded(problem: Problem, laid: Mapping[Cell, Placement]) -> tuple[Layout, frozenset[Cell]]:
-    """A partial board as a whole layout, and its empty cells. What lies in those is never shown."""
+    """Fill a partial layout with a dummy tile. Return the layout and the cells that were empty."""
     cells = list(problem.board.cells())
     filler = problem.puzzle.tiles[0].placed(AS_GIVEN)
     layout = problem.board.in_rows(laid.get(cell, filler) for cell in cells)
@@ -65,7 +65,7 @@ def padded(problem: Problem, laid: Mapping[Cell, Placement]) -> tuple[Layout, fr
 def scene_of(
     problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
 ) -> Sea | Mosaic:
-    """A layout to draw just as it lies. The tiles in the `empty` cells are not shown."""
+    """The scene of a layout, without turning it. The tiles in the `empty` cells are hidden."""
     if not problem.puzzle.pixels:
         return mosaic_of(problem, layout, broken)._replace(empty=empty)
     picture = _blanked(joined(problem.puzzle, layout), empty, problem.puzzle.pixels - 2)
@@ -74,7 +74,7 @@ def scene_of(
 
 
 def _blanked(picture: list[str], cells: frozenset[Cell], width: int) -> list[str]:
-    """The picture with calm water in some cells, each of which is so many pixels wide."""
+    """The picture with `.` all over the given cells, each of which is `width` pixels square."""
     pixels = [list(line) for line in picture]
     for row, col in cells:
         for line in pixels[row * width : (row + 1) * width]:
@@ -84,6 +84,6 @@ def _blanked(picture: list[str], cells: frozenset[Cell], width: int) -> list[str
 
 def mosaic_of(problem: Problem, layout: Layout, broken: list[Mismatch]) -> Mosaic:
     puzzle = problem.puzzle
-    colours = [[puzzle.look(each.tile, each.pose).sides for each in row] for row in layout]
+    colours = [[puzzle.look(laid.tile, laid.pose).sides for laid in row] for row in layout]
     names = {label: puzzle.name_of(label) for label in puzzle.colours.values()}
     return Mosaic(layout, broken, colours, names, len(problem.seams))

@@ -1,7 +1,8 @@
-"""Which tiles can lie in each cell.
+"""The `possible` job: find which tiles can lie in each cell.
 
-Where layouts are few, they are listed. Otherwise each solve asks of one cell whether it can hold a
-tile not yet seen there. A layout answers for every cell at once, and so do its images and twins.
+If there are few layouts, they are enumerated. Otherwise each solve asks whether one cell can hold a
+tile not yet seen there. Every layout that is found adds a tile to every cell, and so do its images
+and its swaps of twins.
 """
 
 from collections.abc import Generator
@@ -29,15 +30,16 @@ Seen = dict[Cell, set[int]]  # for each cell, the tiles that some layout has the
 
 def possible(request: Request, watch: Watch) -> Possible:
     job = Job(request, watch, counting=True)
-    return job.run(partial(with_second_listing, _findings, job), Possible)
+    attempt = partial(with_second_listing, _findings, job)
+    return job.run(attempt, Possible)
 
 
 def _findings(job: Job, problem: Problem, report: Possible) -> Generator[Possible]:
     """A report for each layout that shows something new, and a last one that is complete."""
     seen: Seen = {cell: set() for cell in problem.board.cells()}
-    encodings: dict[str, str | None] = {}  # of each solver that has shown something
+    encodings: dict[str, str | None] = {}  # by solver, for each that has added a tile
     layout = None
-    with closing(_telling_layouts(job, problem, seen)) as answers:
+    with closing(_covering_layouts(job, problem, seen)) as answers:
         for answer in answers:
             layout = answer.layout
             if all(placement.tile in seen[cell] for cell, placement in by_cell(layout).items()):
@@ -47,7 +49,7 @@ def _findings(job: Job, problem: Problem, report: Possible) -> Generator[Possibl
             if faults := inspect(problem, layout).against(problem):
                 yield disputed(report, answer.solver, faults)
                 return
-            _note(seen, layout, problem)
+            _add_to_seen(seen, layout, problem)
             report = _with_tiles(report, seen, problem)
             yield report
 
@@ -62,7 +64,7 @@ def _with_tiles(report: Possible, seen: Seen, problem: Problem) -> Possible:
     return replace(report, tiles=problem.board.in_rows(sorted(tiles) for tiles in seen.values()))
 
 
-def _telling_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
+def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
     """Give layouts until no other could add to `seen`, which the caller keeps up to date."""
     strategy = job.solver.strategy(problem, job.watch)
     if strategy.layouts_to_list:
@@ -88,8 +90,8 @@ def _telling_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
 
 
 def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell, list[Look]]:
-    """What pruning leaves in each cell. Whatever it drops needs no solve."""
-    with job.watch.importing():  # of networkx and NumPy
+    """Each cell's candidates after pruning. A pruned tile is impossible there, with no solve."""
+    with job.watch.importing():  # loads networkx and NumPy
         from csp.jigsaw.prune.steps import Pruner
     try:
         return Pruner(steps, job.solver.cache.graphs).with_all_images(problem, job.watch)
@@ -97,7 +99,7 @@ def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell
         return dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
 
 
-def _note(seen: Seen, layout: Layout, problem: Problem) -> None:
+def _add_to_seen(seen: Seen, layout: Layout, problem: Problem) -> None:
     """Add a layout's tiles and their twins, in each image that is sure to obey the rules."""
     for cell, placement in by_cell(layout).items():
         tiles = problem.twins.kind_of.get(placement.tile, [placement.tile])
@@ -106,7 +108,7 @@ def _note(seen: Seen, layout: Layout, problem: Problem) -> None:
 
 
 def _pin_hint(seen: Seen, layout: Layout, problem: Problem) -> str | None:
-    """A pin that settles every cell, if all that was seen comes from one layout's images."""
+    """Suggest a pin that settles every cell, if all of `seen` comes from one layout's images."""
     if all(len(tiles) == 1 for tiles in seen.values()):
         return None
     board, laid = problem.board, by_cell(layout)

@@ -1,4 +1,4 @@
-"""From a puzzle and a caller's options to a problem, on whichever board is to be tried."""
+"""`Request`: combine a puzzle with a caller's options, and make a `Problem` for any board."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,8 +31,8 @@ class Request:
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """The user's rules, with one for each tile that `--pins` places."""
-        if self._models_problem:
-            return self._models_problem.rules
+        if self._problem_of_model:
+            return self._problem_of_model.rules
         return tuple(parsed.rule for parsed in self._parsed_rules)
 
     @cached_property
@@ -44,7 +44,7 @@ class Request:
 
     @cached_property
     def start(self) -> PartialLayout | None:
-        """The layout to start from. Under `--best`, a link starts from the way that it lies."""
+        """The layout to start from. Under `--best`, a link's own layout is the default."""
         if self.options.start is not None:
             return as_partial_layout(self.options.start, self.puzzle)
         if not self.options.best or self._pinned_layouts:
@@ -69,24 +69,25 @@ class Request:
 
     @cached_property
     def fit(self) -> Fit:
-        """When two sides fit, which is the same on any board."""
+        """When two sides fit. That is the same on any board, so a 1x1 board will do."""
         return Problem(self.puzzle, Size(1, 1), self.rules, tuple(self._defaults)).fit
 
     @property
     def motifs(self) -> str | None:
-        """The `motifs_order` of a link that was given, for the link that we give back."""
+        """The `motifs_order` parameter of an input link, to be copied to the link that we print."""
         orders = [self.puzzle.motifs, *(given.motifs for given in self._given_layouts)]
         return next((order for order in orders if order), None)
 
     def names_only_cells_of(self, board: Size) -> bool:
+        """Whether every cell, row and column that the rules name is on the board."""
         return not any(parsed.off_board(board) for parsed in self._parsed_rules)
 
     def problem_on(self, board: Size) -> Problem:
-        """Raises `InputError` if the board does not suit the tiles or the rules."""
+        """The problem on a board. Raises `InputError` if it does not suit the tiles or rules."""
         monster, _ = self.pattern
-        if self._models_problem:
+        if self._problem_of_model:
             return replace(
-                self._models_problem, own_constraints=self.own_constraints, monster=monster
+                self._problem_of_model, own_constraints=self.own_constraints, monster=monster
             )
         if board.area > len(self.puzzle.tiles):
             have = plural(len(self.puzzle.tiles), "tile")
@@ -106,7 +107,10 @@ class Request:
         )
 
     def bare_problem_on(self, board: Size) -> Problem:
-        """The tiles on a board, under no rule but those that say what sort of puzzle they are."""
+        """The problem under only the defaults and the rules that say what sort of puzzle it is.
+
+        It is used to test whether the tiles fill a board, whatever else the user asks for.
+        """
         rules = tuple(rule for rule in self.rules if self._says_what_sort_of_puzzle(rule))
         pins = (parsed.rule for parsed in self._pins_of_the_file(board))
         return Problem(self.puzzle, board, rules, (*self._defaults, *pins))
@@ -118,8 +122,8 @@ class Request:
         return is_on_rim_or_poses and self.puzzle.kind == "pieces"
 
     @property
-    def _models_problem(self) -> Problem | None:
-        """The problem of a `csp.Model`, which was read when that was made."""
+    def _problem_of_model(self) -> Problem | None:
+        """If the caller gave a `csp.Model`, the problem that the model was built for."""
         if self.own_constraints is None or self.own_constraints.model is None:
             return None
         problem: Problem = self.own_constraints.model.problem
@@ -158,14 +162,14 @@ class Request:
 
     @cached_property
     def _defaults(self) -> list[Rule]:
-        """The format's rules, but for those on a topic that the user has spoken of."""
+        """The format's rules, except those that a user's rule on the same topic replaces."""
         if not self.options.default_rules:
             return []
         replaced = {topic for rule in self.rules for topic in rule.form.topics}
         return [rule for rule in self._rules_of_the_format if replaced.isdisjoint(rule.form.topics)]
 
     def _pins_of_the_file(self, board: Size) -> list[ParsedRule]:
-        """A TetraVex file may pin a piece to its own place in the file, which its id tells."""
+        """The pins of a TetraVex file, which may fix piece n in the nth cell in reading order."""
         if not self.options.default_rules:
             return []
         pins = [builtin.pin_rule(tile, divmod(tile - 1, board.cols)) for tile in self.puzzle.pinned]

@@ -1,4 +1,4 @@
-"""Fill in a report: what was asked, and a verified layout with its answers."""
+"""Helpers that copy a report with more filled in: the problem, the solver, a verified layout."""
 
 from dataclasses import replace
 from math import prod
@@ -33,7 +33,7 @@ def by_solver_of(answer: Answer, report: AnyReport) -> AnyReport:
 
 
 def blame(report: Report) -> str:
-    """Whose fault a contradiction is."""
+    """Say where the bug is when results contradict: in csp, or in the user's encoding."""
     culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
     return f"this is a bug in {culprit}"
 
@@ -45,7 +45,10 @@ def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
 
 
 def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | None) -> Result:
-    """The answer as it is shown, if the verifier passes it. `motifs` is for a board link."""
+    """Verify a solver's answer, and fill in the result with its layout and both parts.
+
+    `motifs` is the `motifs_order` parameter for the link to a layout of pieces.
+    """
     result = by_solver_of(answer, result)
     survey = None
     if problem.puzzle.pixels and not faults_but_for_seams(problem, answer.layout):
@@ -75,14 +78,14 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
         result = _with_monsters(result, layout, survey)
     else:
         result = _with_colours(result, layout, problem, motifs)
-    if answer.solver == "greedy":  # the reference's answers are its own from start to finish
+    if answer.solver == "greedy":  # greedy is the reference, so its parts are independent too
         part1, part2, monsters = reference.parts_of(problem.puzzle, layout, problem.monster)
         result = replace(result, part1=part1, part2=part2, monsters=monsters)
     return result
 
 
 def _all_unmet(typed: list[str] | None, in_the_model: list[str] | None) -> list[str] | None:
-    """None means that there were no preferences to keep."""
+    """Join the unmet preferences of the rules and of a user's model. None means none were set."""
     if typed is None and in_the_model is None:
         return None
     return (typed or []) + (in_the_model or [])
@@ -91,9 +94,9 @@ def _all_unmet(typed: list[str] | None, in_the_model: list[str] | None) -> list[
 def _with_colours(result: Result, layout: Layout, problem: Problem, motifs: str | None) -> Result:
     mosaic = mosaic_of(problem, layout, result.broken or [])
     link = write_link(mosaic.colours, motifs)
-    doubt = link_doubt(mosaic.colours) if link else None
-    if doubt:
-        result = warned(result, doubt)
+    warning = link_doubt(mosaic.colours) if link else None
+    if warning:
+        result = warned(result, warning)
     return replace(result, link=link, scene=mosaic)
 
 

@@ -1,7 +1,7 @@
-"""Give tiles that no layout places a cell each, near the tiles that they match.
+"""Place tiles on a grid, near the tiles that they match, to draw a graph that has no layout.
 
-It is Brandes and Pich's pivot MDS (multidimensional scaling), snapped to a grid so that no two
-tiles overlap. The force-directed layouts of networkx need SciPy for a large graph.
+The method is Brandes and Pich's pivot MDS (multidimensional scaling), snapped to a grid so that no
+two tiles overlap. We avoid networkx's force-directed drawing, which needs SciPy for a large graph.
 """
 
 from cmath import rect
@@ -13,12 +13,12 @@ import numpy as np
 from csp.base.grid import Cell
 from csp.jigsaw.puzzle.graph import Graph
 
-_PIVOTS = 150  # tiles to measure from; each costs a breadth-first search
-_ANGLES = 30  # at which the grid is tried, over a quarter turn
+_PIVOTS = 150  # the most tiles to measure distances from; each costs a breadth-first search
+_ANGLES = 30  # how many rotations of the points are tried, spread over a quarter turn
 
 
 def seated(graph: Graph) -> dict[int, Cell]:
-    """A cell for each tile, in a block that is about square."""
+    """A cell for each tile, on a grid that is about square, chosen to keep the edges short."""
     if len(graph) <= 2:
         return {tile: (0, col) for col, tile in enumerate(graph)}
     points = _pivot_mds(graph)
@@ -32,7 +32,7 @@ def seated(graph: Graph) -> dict[int, Cell]:
 
 
 def _pivot_mds(graph: Graph) -> dict[int, complex]:
-    """Points in the plane, whose distances are like the lengths of the graph's shortest paths."""
+    """A point for each tile, as x + yj, so that distances approximate those in the graph."""
     tiles = sorted(graph)
     pivots = tiles[:: ceil(len(tiles) / _PIVOTS)]
     paths = [nx.single_source_shortest_path_length(graph, pivot) for pivot in pivots]
@@ -47,7 +47,7 @@ def _pivot_mds(graph: Graph) -> dict[int, complex]:
 
 
 def _snapped(points: dict[int, complex], angle: float) -> dict[int, Cell]:
-    """Turn the points, deal them into rows from the top, and order each row from the left."""
+    """Rotate the points, cut them into rows from the top, and order each row from the left."""
     turned = {tile: point * rect(1, angle) for tile, point in points.items()}
     from_the_top = sorted(turned, key=lambda tile: turned[tile].imag)
     cols = ceil(sqrt(len(points)))

@@ -7,7 +7,7 @@ from functools import partial
 
 from csp.base.errors import InputError, plural
 from csp.base.watch import Watch
-from csp.jigsaw.jobs.ambiguity import is_left_to_us, with_most_monsters
+from csp.jigsaw.jobs.ambiguity import needs_a_choice, with_most_monsters
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.completion import completed, misfits
 from csp.jigsaw.jobs.dead_end import with_dead_end
@@ -25,53 +25,54 @@ def solve(request: Request, watch: Watch) -> Result:
     return job.run(partial(_attempt, job), Result)
 
 
-def _attempt(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
+def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
     problem = _with_start(job, problem)
     result = None
     try:
-        with closing(_verified_results(job, problem, blank)) as results:
+        with closing(_verified_results(job, problem, template)) as results:
             for result in results:
                 yield result
                 if result.status == "disagreement":
                     return
     except DeadEndError as stuck:
-        yield from with_dead_end(blank, problem, stuck, job.watch)
+        yield from with_dead_end(template, problem, stuck, job.watch)
         return
     if result is None:
-        result = replace(job.by_last_solver(problem, blank), status="infeasible")
+        result = replace(job.by_last_solver(problem, template), status="infeasible")
         yield result
 
-    if not is_left_to_us(job, problem, result):
+    if not needs_a_choice(job, problem, result):
         result = yield from cross_checked(job, problem, result)
-    # The checker too may be the one to show that there is another layout.
-    if is_left_to_us(job, problem, result):
-        result = yield from with_most_monsters(job, problem, result, blank)
+    # Ask again, because the cross-check may have found a second layout.
+    if needs_a_choice(job, problem, result):
+        result = yield from with_most_monsters(job, problem, result, template)
         yield from cross_checked(job, problem, result)
 
 
-def _verified_results(job: Job, problem: Problem, blank: Result) -> Generator[Result]:
+def _verified_results(job: Job, problem: Problem, template: Result) -> Generator[Result]:
     """A result for each of the solver's answers."""
-    verified = blank
+    verified = template
     verified_evidence = None
     with closing(job.solver.solve(problem, job.watch)) as answers:
         for answer in answers:
-            # A solver often gives a layout again with new claims, and once is enough to verify it.
+            # A solver often repeats a layout with new claims, such as a bound. Verify it only once.
             evidence = answer.layout, answer.solver, answer.evaluate, answer.for_image
             if evidence != verified_evidence:
                 with job.watch.during("verify"):
-                    verified = with_answer(blank, problem, answer, job.request.motifs)
+                    verified = with_answer(template, problem, answer, job.request.motifs)
                 verified_evidence = evidence
             yield _with_claims(verified, answer, job)
 
 
 def _with_start(job: Job, problem: Problem) -> Problem:
+    """The problem with the user's starting layout as a hint, if there is one."""
     given = job.request.start
     if given is None:
         return problem
     if faults := misfits(given, problem):
         raise InputError(f"the start does not suit the puzzle: {faults[0]}")
     looks = problem.puzzle.arranged(completed(given, problem, job.watch))
-    if job.options.best:  # it needs a tile in every cell
+    if job.options.best:  # `--best` needs a tile in every cell
         return replace(problem, start=looks)
     return replace(problem, start={cell: looks[cell] for cell in given.tiles})
 

@@ -1,4 +1,9 @@
-"""Choose how a problem is solved: by which solvers, in which encoding, with which short cuts."""
+"""Choose how a problem is solved: by which solvers, in which encoding, with which short cuts.
+
+All the tuned thresholds are here. `dispatch.py` runs the `Strategy` that this file returns. The
+*density* of the adjacency graph is its number of edges per tile. A *window* is a board that has
+spares, and so shows only part of a larger picture.
+"""
 
 from csp.jigsaw.jobs.abilities import (
     beyond_greedy,
@@ -13,26 +18,31 @@ from csp.jigsaw.rules import builtin
 from csp.jigsaw.solvers.interface import BestScope, Branching, Strategy
 from csp.options import PRUNING_STEPS, Options
 
-SMALL_BOARD = 12  # cells, up to which any problem is quickly solved whole and as it is posed
-LISTED_A_CELL = 10  # a torus has 8 layouts a cell, and listing 10 costs about one solve
-# Edges a tile. A clean board has under 2, and a torus 2. Tiles with random 10-pixel edges have 4,
-# and there the cell model is ten times as fast.
+SMALL_BOARD = 12  # cells; up to this size, any problem is quick to solve with no short cut
+# How many layouts to enumerate per cell. A torus has 8 per cell, and enumerating 10 costs about as
+# much as one solve.
+LISTED_A_CELL = 10
+# The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
+# with random 10-pixel sides have 4, and there the cell model is ten times as fast.
 SPARSE = 2.5
-SPARSE_WITH_NO_CORNER = 5  # where nothing can grow from a corner, the cell model is far slower
-HUGE = 1_600  # tiles, a 40x40; past it `joins` takes seconds longer than the pruned cell model
-# The share of tiles that have a twin. Our branching wins at 0.06, and CP-SAT's own from 0.3 up.
+# The same limit where pruning cannot start from a corner tile, which makes the cell model far
+# slower.
+SPARSE_WITH_NO_CORNER = 5
+HUGE = 1_600  # tiles, a 40x40; above this `joins` takes seconds longer than the pruned cell model
+# These two are shares of the tiles that have a twin. Our branching order wins at 0.06, and CP-SAT's
+# default wins from 0.3 up.
 MANY_TWINS = 0.2
 MOSTLY_TWINS = 0.5  # from here up, CP-SAT seldom needs more than a second
-# CP-SAT's first turn, in deterministic seconds, each of which is about two real ones. On pieces it
-# succeeds soon or not at all.
+# CP-SAT's first turn, in deterministic seconds, each of which is about two real seconds. On pieces,
+# CP-SAT succeeds soon or not at all.
 CPSAT_TURN = {"jigsaw": 3.0, "pieces": 0.3}
 # The search's first turn, in slices, of which a hundred take about a second.
 SEARCH_TURN = 400
-SHORT_SEARCH_TURN = 70
+SHORT_SEARCH_TURN = 70  # used when most tiles are twins, which suits CP-SAT
 
 
 def strategy_for(problem: Problem, options: Options, counting: bool = False) -> Strategy:
-    """Raises `InputError` if the options ask a solver for what it cannot do."""
+    """Choose the strategy. Raises `InputError` if the options ask what a solver cannot do."""
     refuse_the_impossible(problem, options, counting)
     solvers, why_these = _solvers(problem, options, counting)
     who = solvers[0] if len(solvers) == 1 else f"{' and '.join(solvers)} in turn"
@@ -75,7 +85,8 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
         return ("cpsat",), "it can optimise"
     if problem.puzzle.kind == "jigsaw":
         return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
-    # Judging late costs a count nothing, but a solve could meet many layouts before one obeys.
+    # The search checks a non-local rule only on finished layouts. A count visits them all anyway,
+    # but a solve might reject many layouts before one obeys the rule.
     has_spanning_rule = not all(rule.is_local for rule in problem.rules)
     if has_spanning_rule and not counting:
         return ("cpsat", "search"), "the search can judge a rule that spans cells only at the end"
@@ -102,7 +113,7 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
     if has_corners and len(problem.puzzle.tiles) > HUGE:
         return "onehot", "the board is huge"
 
-    density = _edges_a_tile(problem)
+    density = _density(problem)
     most = SPARSE if has_corners else SPARSE_WITH_NO_CORNER
     if density <= most:
         return "joins", f"the graph is sparse, at {density:.1f} edges a tile"
@@ -115,14 +126,14 @@ def _has_corners(problem: Problem) -> bool:
 
 
 def _has_few_windows(problem: Problem) -> bool:
-    """Whether the board is a window on a larger picture, which one tile in its corner decides."""
+    """Whether the board is a window, and sides are so distinct that one tile decides the rest."""
     if not problem.has_spares or not problem.fit.pixels or problem.fit.tolerance:
         return False
-    return _edges_a_tile(problem) <= SPARSE_WITH_NO_CORNER
+    return _density(problem) <= SPARSE_WITH_NO_CORNER
 
 
-def _edges_a_tile(problem: Problem) -> float:
-    """The graph's density, told without making the graph: any two sides alike make an edge."""
+def _density(problem: Problem) -> float:
+    """The graph's edges per tile, estimated without building it: two equal sides make an edge."""
     puzzle = problem.puzzle
     edges = sum(alike * (alike - 1) // 2 for alike in puzzle.side_counts.values())
     return edges / len(puzzle.tiles)
@@ -144,6 +155,7 @@ def _pruning(options: Options) -> tuple[str, ...]:
 
 
 def _branching(problem: Problem, encoding: str) -> Branching | None:
+    """The order in which CP-SAT is told to branch, or None to leave that to CP-SAT."""
     if problem.has_goals or not problem.is_stated_by_rules:
         return None
     if encoding == "joins":
@@ -155,18 +167,18 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
 
 
 def _share_of_twins(problem: Problem) -> float:
-    """Among coloured pieces. Pixel tiles have too few to be worth the look."""
+    """The share of pieces that have a twin. For pixel tiles, twins are too rare to look for."""
     if problem.fit.pixels:
         return 0
     return len(problem.twins.kind_of) / len(problem.puzzle.tiles)
 
 
 def _presolve(problem: Problem, options: Options, encoding: str) -> bool:
-    if encoding == "joins":  # it doubles the time
+    if encoding == "joins":  # presolve doubles the time
         return False
-    if not options.prune:  # it is slow on so many candidates
+    if not options.prune:  # presolve is slow on unpruned domains
         return False
-    return not problem.start  # it may set a start aside
+    return not problem.start  # presolve may discard the hint
 
 
 def _takes_short_cuts(problem: Problem, options: Options) -> bool:
@@ -185,7 +197,7 @@ def _closer_fits(problem: Problem, options: Options) -> tuple[int, ...]:
 def _layouts_to_list(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
 ) -> int:
-    """How many layouts to list, in the hope that the list ends and so holds the answer."""
+    """How many layouts to enumerate first. If there are no more, the answer is among them."""
     if solvers[0] == "search" and "cpsat" in solvers and problem.has_goals:
         return LISTED_A_CELL * len(problem.puzzle.tiles)  # any tile may start a window
     if not _takes_short_cuts(problem, options):
@@ -200,6 +212,7 @@ def _layouts_to_list(
 
 
 def _best_scope(problem: Problem, options: Options) -> BestScope | None:
+    """How much `--best` tries to improve its first layout, or None without `--best`."""
     if not options.best:
         return None
     if problem.board.area <= SMALL_BOARD:
@@ -214,7 +227,8 @@ def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, s
     if not options.check or problem.own_constraints or options.best:
         return {}
     each_other = {"cpsat": "search", "search": "cpsat"}
-    if counting:  # our own rules are held to a brute force in the tests, and a user's are not
+    if counting:
+        # The tests check the built-in rules by brute force, so only a user's rule needs a recount.
         has_own_rule = any(rule.form.is_own for rule in problem.rules)
         return each_other if has_own_rule and not problem.judged else {}
     if not problem.rules:

@@ -1,4 +1,4 @@
-"""Judge a layout that a user brings."""
+"""The `verify` job: check a layout that the user gives, and name each of its faults."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -18,27 +18,27 @@ from csp.stopping import last_of
 
 
 def verify(request: Request, source: object, watch: Watch) -> Verdict:
-    """`source` is a layout in any form. With none, the puzzle must be a link, which holds one."""
+    """Check `source`, a layout in any format. If it is None, check the layout of a link puzzle."""
     puzzle = request.puzzle
     if request.own_constraints:
         raise InputError("the verifier cannot check own constraints, only rules; see csp.rule")
     given = as_it_lies(puzzle) if source is None else as_partial_layout(source, puzzle)
     if given is None:
         raise InputError("give a layout to verify; only a board link holds one of its own")
-    blank = Verdict(
+    template = Verdict(
         file=puzzle.name, puzzle=puzzle.kind, status="unknown", warnings=list(puzzle.warnings)
     )
 
     def reports() -> Generator[Verdict]:
-        yield _verdict(request, given, blank, watch)
+        yield _verdict(request, given, template, watch)
 
-    return last_of(reports(), blank, watch)
+    return last_of(reports(), template, watch)
 
 
-def _verdict(request: Request, given: PartialLayout, blank: Verdict, watch: Watch) -> Verdict:
-    failed = replace(blank, status="infeasible")
+def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: Watch) -> Verdict:
+    failed = replace(template, status="infeasible")
     tile_count = len(request.puzzle.tiles)
-    # Without a size, any board will do that has a cell for each tile.
+    # Without `--size`, the layout's own board is used, and must have one cell for each tile.
     if request.options.size is None and given.board.area != tile_count:
         return replace(failed, faults=[_wrong_area(given.board, tile_count)])
 
@@ -72,7 +72,7 @@ def _wrong_area(board: Size, tile_count: int) -> str:
 
 
 def _inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
-    """Inspect the given tiles alone. A rule that spans cells cannot be judged yet."""
+    """Inspect a partial layout. Only local rules, and seams between given tiles, can be checked."""
     empty = [cell for cell in problem.board.cells() if cell not in given.tiles]
     faults = [f"cell {row},{col} is empty" for row, col in empty]
     faults += local_faults(problem, layout, given.tiles)
