@@ -1,4 +1,7 @@
-"""What every job's report has, as data and in words."""
+"""The base class of every job's report: its JSON keys, and the lines of text that all share.
+
+The JSON keys are documented in docs/commands.md.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
@@ -12,10 +15,11 @@ from csp.base.tables import table
 Status = Literal[
     "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"
 ]
+# The outcome of the cross-check, in which a second solver tries the same problem.
 Check = Literal["agrees", "other-layout", "stuck", "skipped", "disagrees"]
-DECIDED = ("solved", "partial", "infeasible")
+DECIDED = ("solved", "partial", "infeasible")  # the statuses that settle the puzzle
 
-INNER = {"inner": True}  # marks a field for the package's own use, which is no key of the JSON
+INNER = {"inner": True}  # marks a field that is internal, and is left out of the JSON
 MOST_RULES_SHOWN = 6
 
 
@@ -24,25 +28,25 @@ class Report:
     """What every job says about a file."""
 
     file: str | None = None
-    puzzle: str | None = None
+    puzzle: str | None = None  # "jigsaw", "pieces" or "fold"
     status: Status
     solver: str | None = None
     encoding: str | None = None
-    size: tuple[int, int] | None = None
+    size: tuple[int, int] | None = None  # the board's rows and columns
     rules: list[str] = field(default_factory=list)
     default_rules: list[str] = field(default_factory=list)
-    conflict: list[str] | None = None
-    reasons: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    conflict: list[str] | None = None  # if infeasible, rules that cannot hold together
+    reasons: list[str] = field(default_factory=list)  # why there is no answer
+    warnings: list[str] = field(default_factory=list)  # what weakens the answer
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
     layout: Layout | None = None
     error: str | None = None
-    scene: Scene | None = field(default=None, compare=False, metadata=INNER)
-    cause: str | None = field(default=None, metadata=INNER)  # the one of `reasons` to lead with
+    scene: Scene | None = field(default=None, compare=False, metadata=INNER)  # what to draw
+    cause: str | None = field(default=None, metadata=INNER)  # the reason to print first
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        keys = [each.name for each in fields(self) if each.metadata != INNER]
+        keys = [spec.name for spec in fields(self) if spec.metadata != INNER]
         data = {key: plain(getattr(self, key)) for key in keys}
         if self.error is None:
             del data["error"]
@@ -61,7 +65,7 @@ class Report:
 
     @property
     def model_is_too_weak(self) -> bool:
-        """Whether a model that the user changed has admitted something that is no layout."""
+        """Whether a model that the user changed gave a solution that is not a valid layout."""
         return self.status == "disagreement" and self.cause is not None
 
     def _gist(self) -> str:
@@ -109,11 +113,11 @@ class Report:
         yield from indented(self.conflict)
 
     def _setting_lines(self) -> Iterator[str]:
-        """The rules that were in force, and who answered."""
+        """The rules that were in force, and the solver that answered."""
         if self.default_rules:
-            yield f"Default rules: {_some_of(self.default_rules)}"
+            yield f"Default rules: {_abridged(self.default_rules)}"
         if self.rules:
-            yield f"Rules: {_some_of(self.rules)}"
+            yield f"Rules: {_abridged(self.rules)}"
         line = f"Solver: {self.solver}"
         if self.encoding and "cpsat" in str(self.solver):
             line += f" ({self.encoding})"
@@ -152,7 +156,7 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def _some_of(rules: list[str]) -> str:
+def _abridged(rules: list[str]) -> str:
     shown = "; ".join(rules[:MOST_RULES_SHOWN])
     hidden = len(rules) - MOST_RULES_SHOWN
     return f"{shown}; and {hidden:,} more" if hidden > 0 else shown

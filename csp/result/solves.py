@@ -1,4 +1,4 @@
-"""The report of a solve."""
+"""`Result`, the report of a solve, for jigsaws and for folds, and the text that it prints."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -22,12 +22,12 @@ _CHECKS = {
 
 
 class DeadEnd(TypedDict):
-    """Where greedy got stuck, and why."""
+    """Where the greedy solver got stuck, and why."""
 
-    laid: list[list[Placement | None]]
-    cell: Cell  # where it stopped
+    laid: list[list[Placement | None]]  # the partial layout, with None in each empty cell
+    cell: Cell  # the cell that greedy could not fill
     mistake: Cell | None  # the first cell whose placement leads to no layout
-    instead: Placement | None  # what a layout has there
+    instead: Placement | None  # what a valid layout has in the cell `mistake`
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -35,34 +35,35 @@ class Result(Report):
     """A puzzle's answers with their evidence. In Jupyter it shows as a picture."""
 
     check: Check = "skipped"
-    checker: str | None = None
+    checker: str | None = None  # the solver that made the cross-check
     part1: int | None = None
     part2: int | str | None = None
-    picture: list[str] | None = None
-    unique: bool | None = None
+    picture: list[str] | None = None  # the joined tiles, or the folded sheet
+    unique: bool | None = None  # whether it is the only layout up to symmetry; None if unknown
     monsters: int | None = None
-    corners: list[int] | None = None
+    corners: list[int] | None = None  # the corner tiles' ids
     sightings: list[Cell] | None = None
-    filled: int | None = None
-    dots: list[int] | None = None
-    mismatches: int | None = None
-    bound: int | None = None
+    filled: int | None = None  # how many `#` the picture has
+    dots: list[int] | None = None  # how many dots are left after each fold
+    mismatches: int | None = None  # how many seams are broken
+    bound: int | None = None  # a proved lower bound on `mismatches`
     broken: list[Mismatch] | None = None
-    unmet: list[str] | None = None
-    optimal: bool | None = None
+    unmet: list[str] | None = None  # the preferences that the layout breaks
+    optimal: bool | None = None  # under goals, whether the layout is proved best
     objective: float | None = None
     objective_bound: float | None = None
-    link: str | None = None
-    mine: dict[str, Any] | None = None
+    link: str | None = None  # a URL that shows a layout of pieces in a web viewer
+    mine: dict[str, Any] | None = None  # the verdict on the user's answers, given by `--mine`
     dead_end: DeadEnd | None = None
-    variant: str | None = None
-    seed: int | None = None
+    variant: str | None = None  # in a comparison, the label of this run's options
+    seed: int | None = None  # in a comparison, this run's seed
 
     series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Plan`
-    remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, in words
+    remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, as sentences
     is_partly_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
-    seeks_monsters: bool = field(default=False, metadata=INNER)  # as one of the layout's goals
-    merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem`
+    seeks_monsters: bool = field(default=False, metadata=INNER)  # whether monsters were maximised
+    merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem.merit`
+    # Gives the value of a CP-SAT expression in the solution.
     evaluate: Callable[[Any], Any] | None = field(default=None, compare=False, metadata=INNER)
 
     def value(self, expression: Any) -> Any:
@@ -75,13 +76,13 @@ class Result(Report):
 
     @property
     def has_answers(self) -> bool:
-        """Whether there are answers that we stand by."""
+        """Whether there are answers, and no check has contradicted them."""
         return self.part1 is not None and self.status != "disagreement"
 
     def _repr_png_(self) -> bytes | None:
-        if self.scene is None or not self.has_answers:  # the words then matter more
+        if self.scene is None or not self.has_answers:  # Jupyter then shows the text
             return None
-        from csp.draw.images import png  # which brings in Pillow
+        from csp.draw.images import png  # imported late, since it loads Pillow
 
         return png(self.scene)
 
@@ -98,13 +99,13 @@ class Result(Report):
         yield from self.pieces_lines()
 
     def answer_lines(self) -> Iterator[str]:
-        """All of `lines` but for the board of coloured pieces."""
+        """All of `lines` except the drawing of the board of coloured pieces."""
         if self.has_answers:
             yield from self._fold_lines() if self.puzzle == "fold" else self._layout_lines()
         yield from self.outcome_lines()
         if self.solver:
             yield from self._setting_lines()
-            # A proof needs no second one, so a checker that did not finish is no news.
+            # Infeasibility is already proved, so an unfinished check is not worth a line.
             is_unchecked_proof = self.status == "infeasible" and self.check == "stuck"
             has_nothing_to_check = self.model_is_too_weak or self.dead_end is not None
             if not is_unchecked_proof and not has_nothing_to_check:
@@ -123,16 +124,16 @@ class Result(Report):
             yield "The board is wider than the screen; --show draws it."
 
     def mine_lines(self) -> Iterator[str]:
-        """What `--mine` has to say."""
+        """The verdict on the answers that the user gave with `--mine`."""
         return (f"Your answer: {remark}." for remark in self.remarks)
 
     def _fold_lines(self) -> Iterator[str]:
         yield f"Part 1: {self.part1}"
         picture = self.picture or []
-        is_the_answer = self.part2 is None and not self.is_partly_folded
+        picture_is_the_answer = self.part2 is None and not self.is_partly_folded
         if not picture:
             yield f"Part 2: {'; '.join(self.reasons)}"
-        elif len(picture[0]) > get_terminal_size().columns and not is_the_answer:
+        elif len(picture[0]) > get_terminal_size().columns and not picture_is_the_answer:
             described = f"a picture {len(picture[0]):,} wide, which --part 2 prints"
             yield f"Part 2: {self.part2 or described}"
         else:
@@ -179,5 +180,5 @@ class Result(Report):
 
 
 def _number(value: float) -> str:
-    """A whole number in full, and any other without the noise in its last digits."""
+    """Format an integer in full, and a float to 15 digits, which hides rounding error."""
     return str(value) if isinstance(value, int) else f"{value:.15g}"

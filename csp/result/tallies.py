@@ -1,4 +1,4 @@
-"""The reports of the jobs that ask about all of a puzzle's layouts."""
+"""The reports of `count` and `possible`, the jobs that ask about all of a puzzle's layouts."""
 
 import sys
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _CHECKS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Tally(Report):
-    """What is known of all the layouts. Unless it is `complete`, there may be more of them."""
+    """The base of `Count` and `Possible`. Unless `complete`, some layouts may have been missed."""
 
     complete: bool = False
     check: Check = "skipped"
@@ -37,13 +37,13 @@ class Tally(Report):
 class Count(Tally):
     """How many layouts obey the rules. Unless `complete`, there may be more."""
 
-    total: int = 0
-    distinct: int = 0
-    essential: int = 0
-    layouts: list[Layout] | None = None
+    total: int = 0  # all the layouts
+    distinct: int = 0  # layouts that differ by more than turning or flipping the board
+    essential: int = 0  # distinct layouts that also differ by more than swapping twins
+    layouts: list[Layout] | None = None  # the layouts themselves, if a list was asked for
 
     def has_more_than(self, other: "Count") -> bool:
-        """Whether this shows some layout that the other lacks."""
+        """Whether this report counts more layouts than `other`."""
         return self.total > other.total
 
     def _gist(self) -> str:
@@ -73,13 +73,13 @@ class Count(Tally):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Possible(Tally):
-    """For each row and cell, the tiles that can lie there. Unless `complete`, there may be more."""
+    """The tiles that can lie in each cell. Unless `complete`, there may be more."""
 
-    tiles: list[list[list[int]]] | None = None
-    hint: str | None = None
+    tiles: list[list[list[int]]] | None = None  # `tiles[row][col]` holds the sorted ids
+    hint: str | None = None  # suggests a pin that would leave one tile in each cell
 
     def has_more_than(self, other: "Possible") -> bool:
-        """Whether this shows some layout that the other lacks."""
+        """Whether this report has some tile in a cell where `other` lacks it."""
         theirs = by_cell(other.tiles or [])
         return any(set(tiles) - set(theirs.get(cell, ())) for cell, tiles in self._by_cell.items())
 
@@ -92,7 +92,7 @@ class Possible(Tally):
 
     @property
     def _forced(self) -> str:
-        """Such as "3 of 9 cells"."""
+        """How many cells have only one possible tile, in the form "3 of 9 cells"."""
         forced = sum(len(tiles) == 1 for tiles in self._by_cell.values())
         return f"{forced:,} of {plural(len(self._by_cell), 'cell')}"
 

@@ -10,13 +10,13 @@ from csp.result.report import Report, indented
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Verdict(Report):
-    """What is wrong with a layout. It is true only if nothing is."""
+    """What is wrong with a layout. As a Boolean, a verdict is true only if the layout is valid."""
 
     valid: bool = False
-    faults: list[str] = field(default_factory=list)
-    broken: list[Mismatch] | None = None
-    mismatches: int | None = None
-    unmet: list[str] | None = None
+    faults: list[str] = field(default_factory=list)  # a message for everything that is wrong
+    broken: list[Mismatch] | None = None  # the seams that do not match
+    mismatches: int | None = None  # how many seams are broken
+    unmet: list[str] | None = None  # the preferences that the layout breaks, which are not faults
 
     def __bool__(self) -> bool:
         return self.valid
