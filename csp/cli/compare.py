@@ -1,4 +1,4 @@
-"""`csp compare`."""
+"""`csp compare`: read the flags and files, call `csp.comparison`, and print or plot the runs."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -28,7 +28,7 @@ class _Ready(NamedTuple):
 
     puzzle: Puzzle
     plans: list[Plan]
-    each: float | None
+    seconds_per_run: float | None  # from --each
 
 
 @click.command()
@@ -105,11 +105,13 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 
 
 def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready | Result]]:
-    """Plan the runs on every file first, so that a bad variant wastes no time.
+    """Plan the runs on every file before any run starts, so that a bad variant wastes no time.
 
-    A file that cannot be planned has the report of why in place of its plans.
+    Each file's name is paired with its plans, or with a `Result` that says why planning failed.
     """
-    experiments: list[Experiment] = []  # read once, since a variant may name a pipe
+    # The experiment is built once and cached here, since a variant may read from a pipe.
+    experiments: list[Experiment] = []
+    # `attempt` turns an error into one file's report, but a bad variant must stop the command.
     refusals: list[BadVariantError] = []
 
     def plan(puzzle: Puzzle, options: Options, watch: Watch) -> _Ready:
@@ -142,26 +144,27 @@ def _experiment(command: Command) -> Experiment:
 
 
 def _names(given: Sequence[str]) -> list[str]:
+    """Split at commas: ["cpsat,search", "greedy"] gives three names."""
     return [name.strip() for text in given for name in text.split(",")]
 
 
 def _results(command: Command, file: str, ready: _Ready) -> list[Result]:
-    """The runs that finished; and after them, whatever stopped the rest."""
+    """Make a file's runs. If they were cut short, one last result says why."""
     results: list[Result] = []
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> None:
-        run_all(puzzle, ready.plans, ready.each, watch, results)
+        run_all(puzzle, ready.plans, ready.seconds_per_run, watch, results)
 
-    ending = command.attempt(Result, file, work, ready.puzzle)
-    return results if ending is None else [*results, ending]
+    failure = command.attempt(Result, file, work, ready.puzzle)
+    return results if failure is None else [*results, failure]
 
 
 def _exit_status(results: list[Result]) -> int:
-    """A run that is stuck or out of time is only a row, so long as another decides the file."""
+    """Give one file's exit status. An undecided run is ignored if another run decides the file."""
     statuses = {result.status for result in results}
     if statuses.intersection(DECIDED):
         statuses.discard("unknown")
-    # One variant's rules may have no layout, and that is no verdict on the file.
+    # A variant's extra rules may be infeasible even though the puzzle itself has a layout.
     if "solved" in statuses and not any(result.check == "disagrees" for result in results):
         statuses.discard("infeasible")
     return max(EXIT_STATUS[status] for status in statuses)
@@ -172,15 +175,15 @@ def _write_plot(name: str, runs: Comparison) -> None:
     if not series:
         say_not_written(name, "no run finished")
         return
-    from csp.draw.plot import solved_against_time  # which brings in matplotlib
+    from csp.draw.plot import solved_against_time  # a lazy import of matplotlib
 
-    names_solvers = not runs.has_variants or len({solver for _, solver in series}) > 1
+    label_needs_solver = not runs.has_variants or len({solver for _, solver in series}) > 1
     seconds = {}
     for (variant, solver), results in series.items():
         label = variant if runs.has_variants else ""
-        if names_solvers:
+        if label_needs_solver:
             label = f"{label} {solver}".strip()
         seconds[label] = [seconds_of(run) for run in results if run.status in DECIDED]
     most_runs = max(len(results) for results in series.values())
-    _, _, ending = name.lower().rpartition(".")
-    write_whole(name, solved_against_time(seconds, most_runs, ending))
+    _, _, extension = name.lower().rpartition(".")
+    write_whole(name, solved_against_time(seconds, most_runs, extension))

@@ -1,4 +1,4 @@
-"""Writing to the user: answers on standard output, everything else on standard error."""
+"""Print for the user: answers go to stdout, and errors, warnings and progress go to stderr."""
 
 import json
 import os
@@ -19,7 +19,7 @@ _CLEAR_TO_END = "\x1b[K"
 
 
 def say(lines: Iterable[str]) -> None:
-    """File names and rules end up in these lines, so control characters are spelt out."""
+    """Print lines on stdout. Control characters are escaped, since lines may quote user input."""
     text = "".join(f"{printable(line)}\n" for line in lines)
     if text:
         click.echo(text, nl=False)
@@ -30,7 +30,8 @@ def say_json(data: object) -> None:
 
 
 def complain(message: str) -> None:
-    with suppress(OSError):  # the exit status must still tell what happened
+    """Print a line on stderr."""
+    with suppress(OSError):  # a broken stderr must not change the exit status
         click.echo(printable(message), err=True)
 
 
@@ -41,7 +42,7 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 @contextmanager
 def progress(name: str, watch: Watch, delay: float, wanted: bool) -> Iterator[None]:
-    """After a delay, keep one line on a terminal's standard error up to date."""
+    """Show a progress line on stderr while the block runs, starting after `delay` seconds."""
     if not wanted or not is_terminal(sys.stderr):
         yield
         return

@@ -1,4 +1,4 @@
-"""`csp export`."""
+"""`csp export`: write the CP-SAT model as text or protobuf, or the graph as PNG or GraphML."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -21,7 +21,8 @@ from csp.reading import Puzzle
 from csp.result import Report, Result
 
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
-_SECONDS_TO_SOLVE = 10.0  # for the picture of the graph, since export has no --time-limit
+# The graph's picture places the tiles by solving the puzzle, and export has no --time-limit.
+_SECONDS_TO_SOLVE = 10.0
 
 
 @click.command()
@@ -71,14 +72,14 @@ def _contents(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
 
 
 def _model_text(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
-    with watch.importing():  # of OR-Tools
+    with watch.importing():  # OR-Tools
         from csp.jigsaw.solvers.cpsat.exports import as_text
     with requesting(puzzle, options, "model") as request:
         return list(as_text(model_for(request, watch)))
 
 
 def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
-    with watch.importing():  # of OR-Tools
+    with watch.importing():  # OR-Tools
         from csp.jigsaw.solvers.cpsat.exports import as_proto
     if Path(name).suffix and not name.lower().endswith(_PROTOBUF_ENDINGS):
         watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
@@ -92,7 +93,7 @@ def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
 
 
 def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
-    with watch.importing():  # of Pillow, networkx and NumPy
+    with watch.importing():  # Pillow, networkx and NumPy
         from csp.draw.images import png
         from csp.jigsaw.jobs.network import drawable_graph, network_of
     with requesting(puzzle, options, "make a graph of") as request:
@@ -102,7 +103,7 @@ def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
 
 
 def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
-    """A solver that meets a limit only costs the picture its layout."""
+    """Solve the puzzle for the picture. If a limit is hit, the graph is drawn without a layout."""
     options = replace(options, check=False, time_limit=_SECONDS_TO_SOLVE)
     try:
         result = run_solve(puzzle, options, watch.for_side_job("solve", _SECONDS_TO_SOLVE))
@@ -111,13 +112,13 @@ def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
         return Result(status="unknown")
     for warning in result.warnings:
         is_about_answers = warning.startswith(NOT_UNIQUE) or "part 2" in warning
-        if not is_about_answers:  # of which the picture has none
+        if not is_about_answers:  # the picture shows no answers
             watch.warn(warning)
     return result
 
 
 def _graphml(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
-    """An edge's key becomes its id, and the schema wants no two ids alike."""
+    """Number the edges first: networkx writes an edge's key as its id, and ids must be unique."""
     with watch.importing():
         import networkx as nx
     graph = run_graph(puzzle, options, watch)

@@ -1,4 +1,4 @@
-"""Output files: checked before the work starts, then written whole or not at all."""
+"""Output files are checked before the work starts, and then written atomically."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 from csp.base.errors import InputError
 from csp.base.text import STDIN
 
-_ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def check_output(name: str, inputs: Iterable[str] = ()) -> None:
@@ -19,19 +19,20 @@ def check_output(name: str, inputs: Iterable[str] = ()) -> None:
         raise InputError("is a folder; name a file to write", name)
     if any(_is_same_file(name, source) for source in inputs):
         raise InputError("is one of the inputs, and will not be overwritten", name)
-    with _blaming(name):
+    with _reporting_os_errors(name):
         if _is_read_only(name):
             raise InputError("cannot be written: it is read-only", name)
         if not _is_device(name):
-            _draft_for(name).unlink()  # which shows that the folder can be written to
+            _temporary_beside(name).unlink()  # this fails if the folder is not writable
 
 
 def _is_read_only(name: str) -> bool:
     try:
-        has_write_bit = os.stat(name).st_mode & _ANYONE_MAY_WRITE
+        has_write_bit = os.stat(name).st_mode & _WRITE_BITS
     except FileNotFoundError:
         return False
-    return not has_write_bit or not os.access(name, os.W_OK)  # root has access to anything
+    # `os.access` alone is not enough, since it lets root write to any file.
+    return not has_write_bit or not os.access(name, os.W_OK)
 
 
 def check_image(name: str, endings: tuple[str, ...], inputs: Iterable[str]) -> None:
@@ -41,48 +42,49 @@ def check_image(name: str, endings: tuple[str, ...], inputs: Iterable[str]) -> N
 
 
 def write_whole(name: str, data: bytes) -> None:
-    with _blaming(name):
+    """Write atomically: fill a temporary file, and then rename it over the target."""
+    with _reporting_os_errors(name):
         if _is_device(name):  # such as /dev/stdout, which must not be replaced
             Path(name).write_bytes(data)
             return
-        draft = _draft_for(name)
-        target = os.path.realpath(name)  # so that a link stays a link
+        temporary = _temporary_beside(name)
+        target = os.path.realpath(name)  # so that a symlink is followed and not replaced
         try:
-            with draft.open("wb") as file:
+            with temporary.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            draft.replace(target)
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def _is_same_file(name: str, source: str) -> bool:
     try:
-        of_source = os.fstat(0) if source == STDIN else os.stat(source)
-        return os.path.samestat(os.stat(name), of_source)
+        source_stat = os.fstat(0) if source == STDIN else os.stat(source)
+        return os.path.samestat(os.stat(name), source_stat)
     except OSError:
         return False
 
 
-def _draft_for(name: str) -> Path:
-    """A new file beside the target, since only there is renaming atomic."""
-    draft = Path(os.path.realpath(name)).with_name(f".csp-{os.urandom(8).hex()}.tmp")
-    draft.touch(exist_ok=False)
-    return draft
+def _temporary_beside(name: str) -> Path:
+    """Create an empty file in the target's folder, since a rename within a folder is atomic."""
+    temporary = Path(os.path.realpath(name)).with_name(f".csp-{os.urandom(8).hex()}.tmp")
+    temporary.touch(exist_ok=False)
+    return temporary
 
 
 def _is_device(name: str) -> bool:
-    if name in ("/dev/stdout", "/dev/stderr"):  # even if it has been led to a file
+    if name in ("/dev/stdout", "/dev/stderr"):  # even when redirected to a regular file
         return True
     return os.path.exists(name) and not os.path.isfile(name)
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    """An error of the system's becomes one that names the file."""
+def _reporting_os_errors(name: str) -> Iterator[None]:
+    """Turn an `OSError`, other than a broken pipe, into an `InputError` that names the file."""
     try:
         yield
     except BrokenPipeError:

@@ -1,4 +1,7 @@
-"""The flags that commands share, and their way into `Options`."""
+"""The Click options that several commands share, and their translation to library keywords.
+
+Most names here are decorators. `problem`, `model` and `running` each add a group of options.
+"""
 
 import sys
 from collections.abc import Callable
@@ -15,17 +18,17 @@ from csp.options import ENCODINGS
 from csp.reading import from_file_or_link
 
 F = TypeVar("F", bound=Callable[..., Any])
-Flags = dict[str, Any]  # as Click gives them, by name
+Flags = dict[str, Any]  # the parsed options, by Click's parameter name
 
 # Paths are checked when they are opened, so that one bad file does not stop the others.
 PATH = click.Path(readable=False)
 
-# The flags whose values are those of the keyword of the same name.
-_AS_THEY_ARE = ("size", "best", "folds", "solver", "time_limit", "workers", "seed", "without")
+# These flags are passed unchanged to the library keyword of the same name.
+_PASSED_THROUGH = ("size", "best", "folds", "solver", "time_limit", "workers", "seed", "without")
 
 
 def together(*options: Callable[[F], F]) -> Callable[[F], F]:
-    """One decorator for several of Click's, which `--help` lists in this order."""
+    """Combine several option decorators into one. `--help` lists the options in this order."""
 
     def decorate(command: F) -> F:
         for option in reversed(options):
@@ -43,8 +46,8 @@ def _repeated(name: str, metavar: str, meaning: str, **more: Any) -> Callable[[F
     return click.option(name, metavar=metavar, multiple=True, help=f"{meaning} Repeatable.", **more)
 
 
-def _encodings_that_start(context: click.Context, option: click.Parameter, start: str) -> list[str]:
-    return [name for name in ENCODINGS if name.startswith(start)]
+def _complete_encoding(context: click.Context, option: click.Parameter, prefix: str) -> list[str]:
+    return [name for name in ENCODINGS if name.startswith(prefix)]
 
 
 load = _repeated("--load", "FILE.py", "Run this Python first, for what it defines.", type=PATH)
@@ -76,7 +79,7 @@ running = together(
 encoding = click.option(
     "--encoding",
     metavar="NAME",
-    shell_complete=_encodings_that_start,
+    shell_complete=_complete_encoding,
     help=f"The CP-SAT formulation: {', '.join(ENCODINGS)}, or one of a --load file's.",
 )
 no_check = click.option("--no-check", is_flag=True, help="Skip the cross-check.")
@@ -87,17 +90,20 @@ stats = click.option("--stats", is_flag=True, help="Show the strategy, model siz
 
 
 def solving(*solvers: str) -> Callable[[F], F]:
-    """The flags of every command that runs one of these solvers."""
+    """Give the decorator for the flags of a solving command. `--solver` accepts `solvers`."""
     solver = click.option("--solver", type=click.Choice(solvers), help="Default: see --stats.")
     return together(as_json, stats, solver, no_check, problem, encoding, model, running)
 
 
 def keywords_from(flags: Flags, loaded: list[ModuleType]) -> dict[str, Any]:
-    """The library's keywords for the flags that were given. The files that they name are read."""
-    given = {name: value for name, value in flags.items() if _was_given(value)}
-    keywords = {name: given[name] for name in _AS_THEY_ARE if name in given}
+    """Translate the given flags to library keywords, reading any files that the flags name.
 
-    typed = [from_string(line, None) for line in given.get("rule", ())]
+    `loaded` holds the modules of the `--load` files, which may define encodings.
+    """
+    given = {name: value for name, value in flags.items() if _was_given(value)}
+    keywords = {name: given[name] for name in _PASSED_THROUGH if name in given}
+
+    typed = [from_string(line, name=None) for line in given.get("rule", ())]
     from_files = [from_file(name) for name in given.get("rules", ())]
     if typed or from_files:
         keywords["rules"] = typed + from_files
@@ -134,11 +140,11 @@ def _was_given(value: object) -> bool:
 
 
 def encoding_named(loaded: list[ModuleType], name: str) -> Any:
-    """One of ours by its name, or an instance of one that a loaded file defines."""
+    """Resolve `--encoding`: a built-in one stays a name, and a user's becomes an instance."""
     own = {}
     if loaded:
         with uninterrupted():
-            from csp.model import encodings_in  # which brings in OR-Tools
+            from csp.model import encodings_in  # a lazy import of OR-Tools
         own = encodings_in(loaded)
     if name in own and name in ENCODINGS:
         raise InputError(f"both your encoding and one of ours are called {name}; rename yours")
@@ -147,7 +153,7 @@ def encoding_named(loaded: list[ModuleType], name: str) -> Any:
 
 
 def inputs_of(flags: Flags) -> list[str]:
-    """The files that flags name for reading."""
+    """List the input files that the flags name, so that no output overwrites one of them."""
     names = [flags[flag] for flag in ("pattern", "start") if flags.get(flag) is not None]
     for flag in ("rules", "load", "constraints", "pins"):
         names += flags.get(flag, ())

@@ -11,7 +11,7 @@ from csp.cli.files import check_output, write_whole
 
 
 def _checked_output(context: click.Context, _: click.Parameter, name: str) -> str:
-    """Refuse a file that cannot be written before any work is done, but not in shell completion."""
+    """Refuse an unwritable file before any work is done. Shell completion skips the check."""
     if name != "-" and not context.resilient_parsing:
         check_output(name)
     return name
@@ -122,13 +122,13 @@ def pieces(output: str, as_json: bool, **choices: Any) -> None:
 
 
 def _write(case: generators.Case, output: str, as_json: bool, answers: list[str]) -> None:
-    """The puzzle goes to its file or to standard output, and its answers to standard error."""
+    """Write the puzzle to its file or to stdout, and its answers to stderr. JSON holds both."""
     if output != "-":
         write_whole(output, case.text.encode())
     if as_json:
         say_json(case.to_dict())
         return
-    if output == "-":  # as bytes, so that they are the same on every system
+    if output == "-":  # as bytes, so that Windows does not translate the newlines
         click.echo(case.text.encode(), nl=False)
     for line in answers:
         complain(line)

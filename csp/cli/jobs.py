@@ -1,4 +1,8 @@
-"""One file's job from flags to a report, whatever goes wrong, and the report's exit status."""
+"""What the puzzle commands share: run one file's job, print its report, and give an exit status.
+
+A command calls `Command.attempt`, which turns bad input, a timeout or Ctrl-C into a report, and
+then passes that report to `Command.deliver`.
+"""
 
 import re
 import sys
@@ -22,6 +26,7 @@ from csp.stopping import OUT_OF_TIME, Interrupted
 
 T = TypeVar("T")
 
+# The exit status for each `Report.status`.
 EXIT_STATUS = {
     "solved": 0,
     "partial": 0,
@@ -32,8 +37,8 @@ EXIT_STATUS = {
     "interrupted": 130,
 }
 
-PROGRESS_DELAY = 1.0  # seconds, so that a quick command shows none
-_STARTS_WITH_A_PLACE = r".*?:\d+: "  # such as "rules.py:4: "
+PROGRESS_DELAY = 1.0  # seconds before the progress line appears, so a quick command has none
+_FILE_AND_LINE_PREFIX = r".*?:\d+: "  # such as "rules.py:4: "
 
 
 class Command:
@@ -41,41 +46,42 @@ class Command:
 
     def __init__(self, flags: Flags) -> None:
         self.flags = flags
-        self._watch = Watch()  # of the whole command
-        self._warned: set[tuple[str | None, str]] = set()  # each file, with each warning given
+        self._watch = Watch()  # times the whole command; each file gets a watch of its own
+        self._warned: set[tuple[str | None, str]] = set()  # the (file, warning) pairs printed
 
     @cached_property
     def loaded(self) -> list[ModuleType]:
+        """The modules of the user's `--load` files, each of which is run once."""
         return [run_file(name) for name in self.flags["load"]]
 
     @cached_property
     def options(self) -> Options:
-        """Read once for all the puzzles, since a rules file may be a pipe."""
+        """The checked options, cached for all the puzzles, since a rules file may be a pipe."""
         return checked(keywords_from(self.flags, self.loaded))
 
     def attempt(
         self,
-        kind: type[AnyReport],
+        report_type: type[AnyReport],
         file: str,
         work: Callable[[Puzzle, Options, Watch], T],
         puzzle: Puzzle | None = None,
     ) -> AnyReport | T:
-        """Do some work on a file's puzzle, which is read unless it is given.
+        """Return what `work` returns for the puzzle in `file`. Pass `puzzle` if it is already read.
 
-        Whatever stops the work becomes a report of some `kind`.
+        If bad input, lack of memory, the time limit or Ctrl-C stops the work, return a report of
+        `report_type` that says so.
         """
         flags = self.flags
-        failed = kind(file=file, status="error")
+        failed = report_type(file=file, status="error")
         try:
             timing = checked({"time_limit": flags.get("time_limit"), "best": flags.get("best")})
             watch = Watch(timing.seconds)
             watch.on_warning = partial(self._warn, file)
+            progress_delay = PROGRESS_DELAY - self._watch.elapsed
             with (
-                redirect_stdout(sys.stderr),  # a stray print in a user's Python must spoil nothing
+                redirect_stdout(sys.stderr),  # keeps prints in a user's Python out of our stdout
                 importing_beside(flags["load"]),
-                progress(
-                    file, watch, PROGRESS_DELAY - self._watch.elapsed, wanted=not flags.get("log")
-                ),
+                progress(file, watch, progress_delay, wanted=not flags.get("log")),
             ):
                 with watch.during("read"), watch.enforced():
                     options = self.options
@@ -94,7 +100,7 @@ class Command:
             return replace(failed, status="interrupted")
 
     def deliver(self, report: Report, lines: Iterable[str] = ()) -> int:
-        """Print a report, its warnings and any error, and return its exit status."""
+        """Print a report's warnings, any error, and its JSON or `lines`. Return its exit status."""
         for warning in report.warnings:
             if warning not in (report.error or ""):
                 self._warn(report.file, warning)
@@ -107,7 +113,7 @@ class Command:
         return EXIT_STATUS[report.status]
 
     def with_stats(self, report: Report) -> list[str]:
-        """A report's lines, and its figures if they were asked for."""
+        """Give a report's lines, followed by its statistics if `--stats` was given."""
         if self.flags["stats"]:
             return [*report.lines(), *stats_lines(report)]
         return list(report.lines())
@@ -116,7 +122,7 @@ class Command:
         if (file, warning) in self._warned:
             return
         self._warned.add((file, warning))
-        if re.match(_STARTS_WITH_A_PLACE, warning):
+        if re.match(_FILE_AND_LINE_PREFIX, warning):
             complain(f"warning: {warning}")
         else:
             complain(f"warning: {file}: {warning}")

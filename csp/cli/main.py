@@ -1,4 +1,4 @@
-"""The `csp` group, and how a run ends."""
+"""The entry point: the `csp` Click group, and the mapping from exceptions to exit statuses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,7 +29,7 @@ CLOSED_PIPE = 141
 
 
 class _Commands(click.Group):
-    """Each command is the function of that name in the module of that name, loaded when wanted."""
+    """A group that imports its commands lazily: `csp solve` is `csp.cli.solve.solve`."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -59,7 +59,10 @@ class _Commands(click.Group):
 
 @contextmanager
 def _our_exit_statuses() -> Iterator[None]:
-    """Or Click would turn both of these into status 1, which means that no layout exists."""
+    """Give Ctrl-C and a closed pipe their own exit statuses.
+
+    Click would exit with 1 for both, but our status 1 means that no layout exists.
+    """
     try:
         yield
     except KeyboardInterrupt:
@@ -86,7 +89,10 @@ def cli() -> None:
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """The exit status. Left to read `sys.argv` itself, Click expands `*` on Windows."""
+    """Run the command line and return its exit status.
+
+    With `arguments` of None, Click reads `sys.argv` itself, and then expands `*` on Windows.
+    """
     try:
         status = cli.main(arguments, "csp", standalone_mode=False)
     except click.ClickException as error:
@@ -104,7 +110,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def _show(error: click.ClickException) -> None:
-    """Its message may quote the user's arguments, unless it is just our help."""
+    """Print a usage error. Control characters are escaped, since it may quote an argument."""
     if not isinstance(error, click.exceptions.NoArgsIsHelpError):
         error.message = printable(error.message)  # type: ignore[misc]
     with suppress(OSError):

@@ -1,4 +1,4 @@
-"""`--show` and `--image`."""
+"""Carry out `--show` and `--image`: hand a result's scene to `csp.draw`, and output the drawing."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ from csp.draw import terminal
 
 
 def console_for(stream: TextIO) -> terminal.Console:
-    """What a stream can show. A pipe has no width, unless COLUMNS gives it one."""
+    """Find out what a stream can display. A pipe's width is unlimited, unless COLUMNS is set."""
     has_width = is_terminal(stream) or "COLUMNS" in os.environ
     return terminal.Console(
         width=get_terminal_size().columns if has_width else sys.maxsize,
@@ -32,7 +32,7 @@ def _can_encode(text: str, stream: TextIO) -> bool:
 
 
 def show(scene: Scene | None, to_stderr: bool) -> None:
-    """Draw in the terminal. `to_stderr` uses standard error, where the output is for a script."""
+    """Draw a scene as text. Set `to_stderr` when stdout is reserved for machine-readable output."""
     if scene is None:
         return
     console = console_for(sys.stderr if to_stderr else sys.stdout)
@@ -46,7 +46,7 @@ def write_image(scene: Scene | None, name: str) -> None:
     if scene is None:
         say_not_written(name, "there is no layout to draw")
         return
-    from csp.draw.images import gif, png  # which brings in Pillow
+    from csp.draw.images import gif, png  # a lazy import of Pillow
 
     if isinstance(scene, Paper) and name.lower().endswith(".gif"):
         write_whole(name, gif(scene))

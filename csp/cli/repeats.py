@@ -1,4 +1,4 @@
-"""Refuse an option that takes one value and is given twice. Click would just keep the last."""
+"""Refuse a single-valued option that is given twice. Click would silently keep the last value."""
 
 from collections import Counter
 
@@ -8,14 +8,14 @@ import click
 def refuse_repeats(command: click.Command, arguments: list[str], context: click.Context) -> None:
     try:
         _, rest, given = command.make_parser(context).parse_args(list(arguments))
-    except click.UsageError:  # Click reports it when it parses the arguments in earnest
+    except click.UsageError:  # Click reports this error later, when it does the real parse
         return
     for option, times in Counter(given).items():
         if times > 1 and isinstance(option, click.Option) and _takes_one_value(option):
             raise click.UsageError(f"{option.opts[-1]} takes one value, so give it once", context)
     if isinstance(command, click.Group) and rest and rest[0] in command.commands:
-        inner = command.commands[rest[0]]
-        refuse_repeats(inner, rest[1:], click.Context(inner, context, rest[0]))
+        subcommand = command.commands[rest[0]]
+        refuse_repeats(subcommand, rest[1:], click.Context(subcommand, context, rest[0]))
 
 
 def _takes_one_value(option: click.Option) -> bool:

@@ -58,11 +58,12 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
     for number, file in enumerate(files):
         result = command.attempt(Result, file, partial(_solved, file, flags))
         if flags["part"]:
-            delivered = _deliver_part(command, result)
+            file_status = _deliver_part(command, result)
         else:
-            delivered = command.deliver(result, [*_heading(files, number), *_lines(result, flags)])
+            lines = [*_heading(files, number), *_lines(result, flags)]
+            file_status = command.deliver(result, lines)
         _draw(result, flags)
-        status = max(status, delivered)
+        status = max(status, file_status)
         if result.status == "interrupted":
             break
     return status
@@ -71,6 +72,7 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
 def _solved(
     file: str, flags: shared.Flags, puzzle: Puzzle, options: Options, watch: Watch
 ) -> Result:
+    """Solve one puzzle, and mark any answers that the user gave with `--mine`."""
     if flags["part"] == "2" and puzzle.kind == "pieces":
         raise InputError("coloured pieces have no picture, and so no part 2", file)
     if flags["image"] is not None:
@@ -78,7 +80,7 @@ def _solved(
         check_image(flags["image"], endings, [file, *shared.inputs_of(flags)])
     if puzzle.kind == "fold" and not flags["mine"]:
         return solve_sheet(puzzle, options, watch)
-    # The jigsaw's code would make a fold start a third slower, so it is imported only here.
+    # These imports are lazy, since loading the jigsaw code would slow a fold's start by a third.
     with watch.importing():
         from csp.api import run_solve
         from csp.marking.marker import Marker, with_mine
@@ -93,7 +95,7 @@ def _solved(
 
 
 def _heading(files: tuple[str, ...], number: int) -> list[str]:
-    """Of several files, each result stands under its file's name, with a blank line between."""
+    """With several files, head each result with its file's name, and put a blank line between."""
     if len(files) == 1:
         return []
     return [files[0]] if number == 0 else ["", files[number]]
@@ -103,13 +105,13 @@ def _lines(result: Result, flags: shared.Flags) -> list[str]:
     lines = list(result.answer_lines())
     if flags["stats"]:
         lines += stats_lines(result)
-    if not flags["show"]:  # which draws the pieces itself
+    if not flags["show"]:  # --show draws the pieces itself
         lines += result.pieces_lines()
     return lines
 
 
 def _deliver_part(command: Command, result: Result) -> int:
-    """Print one bare answer for a script, and all else on standard error."""
+    """For `--part`: print the bare answer on stdout, and everything else on stderr."""
     status = command.deliver(result, _bare_answer(result, command.flags["part"]))
     if result.error is None:
         remarks = [*result.outcome_lines(), *result.mine_lines()]
@@ -127,7 +129,7 @@ def _bare_answer(result: Result, part: str) -> list[str]:
         return [str(result.part1)]
     if result.part2 is not None:
         return [str(result.part2)]
-    # A fold's letters could not be read, so give its picture, or else say why there is none.
+    # A fold's letters could not be read, so give its picture, or the reason that it has no picture.
     return result.picture or result.reasons
 
 

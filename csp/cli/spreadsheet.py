@@ -1,4 +1,4 @@
-"""The runs of a comparison as CSV, with a row for each."""
+"""Format the runs of `csp compare --csv`, with one row for each run."""
 
 import csv
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ def csv_lines(runs: Sequence[Result]) -> list[str]:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0].keys())
     for row in rows:
-        writer.writerow(_as_text(cell) for cell in row.values())
+        writer.writerow(_as_text(value) for value in row.values())
     return text.getvalue().splitlines()
 
 
@@ -53,7 +53,7 @@ def _note(run: Result) -> str | None:
     return NOTHING_TO_DECIDE if run.stats.get("nothing_to_decide") else None
 
 
-def _as_text(cell: object) -> str:
-    """A leading quote keeps a spreadsheet from running a user's text as a formula."""
-    text = "" if cell is None else printable(str(cell))
+def _as_text(value: object) -> str:
+    """Format a value. Text that a spreadsheet would run as a formula gets a leading quote."""
+    text = "" if value is None else printable(str(value))
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

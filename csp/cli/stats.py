@@ -1,4 +1,4 @@
-"""What `--stats` prints."""
+"""Format a report's `stats` dictionary as the lines that `--stats` prints."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -30,6 +30,7 @@ def stats_lines(report: Report) -> Iterator[str]:
 
 
 def _census_line(census: dict[str, Any]) -> str:
+    """Say how often each colour or edge value occurs; see `csp.jigsaw.census`."""
     if "colours" in census:
         counts = ", ".join(f"{colour}:{sides}" for colour, sides in census["colours"].items())
         return f"Sides of each colour: {counts}"

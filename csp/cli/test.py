@@ -1,4 +1,8 @@
-"""`csp test`."""
+"""`csp test`: run a user's program on the test cases through `csp.testing`, and print the report.
+
+A case is "fair" if it could be a real Advent of Code input. A "slip" is a well-known mistake that
+would give a certain wrong answer; see `csp.marking.slips`.
+"""
 
 import os
 import signal
@@ -63,19 +67,21 @@ def test(
         else:
             launch = launch_in_copy(command, name, scratch)
         trial = Trial(Program(launch, limit), parts, chosen)
-        outcomes = _report_as_json(trial) if as_json else _report_as_text(trial, every)
+        outcomes = (
+            _report_as_json(trial) if as_json else _report_as_text(trial, shows_fairness=every)
+        )
     return 0 if all(outcome.passed for outcome in outcomes) else 1
 
 
 @contextmanager
 def _scratch_folder() -> Iterator[Path]:
-    """While it exists, a signal that would kill us becomes an exception.
+    """Make a temporary folder. Inside the block, a fatal signal raises an exception instead.
 
-    We then live to end the user's program and to remove the folder.
+    The exception unwinds the stack, which kills the user's program and removes the folder.
     """
 
     def leave(number: int, _: object) -> None:
-        raise click.exceptions.Exit(128 + number)
+        raise click.exceptions.Exit(128 + number)  # the shell's exit status for a signal
 
     fatal = [number for number in STOPPING if signal.getsignal(number) is signal.SIG_DFL]
     with handling(fatal, leave), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -83,7 +89,7 @@ def _scratch_folder() -> Iterator[Path]:
 
 
 class _SavedInputs:
-    """A folder of failing inputs that outlives the command. It is made when first needed."""
+    """A folder for the failing inputs. It is created on first use, and kept after we exit."""
 
     @cached_property
     def _folder(self) -> Path:
@@ -115,8 +121,8 @@ def _report_as_json(trial: Trial) -> list[Outcome]:
     return outcomes
 
 
-def _report_as_text(trial: Trial, says_if_real: bool) -> list[Outcome]:
-    """A line for each pass and each new failure as it comes, and then what they show together."""
+def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
+    """Print each pass and each new kind of failure as it happens, and then a summary."""
     outcomes: list[Outcome] = []
     for outcome in trial.outcomes():
         outcomes.append(outcome)
@@ -124,11 +130,11 @@ def _report_as_text(trial: Trial, says_if_real: bool) -> list[Outcome]:
         if outcome.passed:
             say([f"pass  {outcome.case.name}"])
         elif trial.ignores_input:
-            say(_failure_lines(outcome, []))
+            say(_failure_lines(outcome, context=[]))
             say(_advice(trial, outcomes))
             return outcomes
         elif is_new_failure:
-            say(_failure_lines(outcome, _context_lines(outcome, says_if_real)))
+            say(_failure_lines(outcome, _context_lines(outcome, shows_fairness)))
 
     failures = [outcome for outcome in outcomes if not outcome.passed]
     say([f"{len(outcomes) - len(failures)} of {plural(len(outcomes), 'case')} passed."])
@@ -153,15 +159,16 @@ def _failure_lines(failure: Outcome, context: list[str]) -> list[str]:
     return [f"FAIL  {failure.case.name}: {headline}", *_indented(details + context)]
 
 
-def _context_lines(failure: Outcome, says_if_real: bool) -> list[str]:
+def _context_lines(failure: Outcome, shows_fairness: bool) -> list[str]:
+    """Give the expected intermediate values and, if asked, say whether the case is fair."""
     lines = [] if failure.crash else checkpoint_lines(failure.marker)
-    if says_if_real:
+    if shows_fairness:
         lines.append("a real input could show this" if failure.case.fair else UNLIKE_REAL_INPUTS)
     return lines
 
 
 def _group_lines(group: list[Outcome], outcomes: Sequence[Outcome]) -> list[str]:
-    """How many cases repeat a failure, and which slips may be behind it."""
+    """Say how many cases failed like the group's first, and which slips may be the cause."""
     first, *repeats = group
     slips = _indented(slip_lines(first, outcomes))
     if not repeats:
@@ -169,12 +176,13 @@ def _group_lines(group: list[Outcome], outcomes: Sequence[Outcome]) -> list[str]
     count = f"{plural(len(repeats), 'more case')} failed like {first.case.name}"
     if first.case.fair:
         return [f"{count}.", *slips]
-    names = ", ".join(repeat.case.name for repeat in repeats)  # each of them tries another thing
+    # Each unfair case tests something different, so the names are worth listing.
+    names = ", ".join(repeat.case.name for repeat in repeats)
     return [f"{count}: {names}.", *slips]
 
 
 def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
-    """What the way of running the program may have to do with its failures."""
+    """Give hints for failures that may come from how the program was launched."""
     copy = trial.program.launch.copy
     has_crashed = any(failure.crash and not failure.crash.was_stopped for failure in failures)
     lines = []
@@ -199,6 +207,7 @@ def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
 
 
 def _lacking(folders: Sequence[Path]) -> str:
+    """Give a clause that names the folders that were not copied in full, if there are any."""
     if not folders:
         return ""
     names = [os.path.relpath(folder) for folder in folders[:_MOST_FOLDERS_NAMED]]

@@ -1,4 +1,4 @@
-"""Read the options within a `--variant`."""
+"""Parse the text of a `csp compare --variant`, such as "--encoding joins --no-prune"."""
 
 import shlex
 from types import ModuleType
@@ -26,7 +26,7 @@ def _variant(**flags: Any) -> None:
 
 
 def read_variants(texts: tuple[str, ...], loaded: list[ModuleType]) -> list[Variant]:
-    """Each text is its variant's label too."""
+    """Parse each text into a variant. The text also serves as the variant's label."""
     keywords = {}
     for text in texts:
         with blaming_variant(text):
@@ -47,7 +47,7 @@ def _flags_in(text: str) -> shared.Flags:
 
 
 def _words(text: str) -> list[str]:
-    """Split as a shell does, but leave backslashes alone, since Windows has them in its paths."""
+    """Split as a shell does, but keep backslashes, which Windows paths contain."""
     reader = shlex.shlex(text, posix=True)
     reader.whitespace_split = True
     reader.commenters = reader.escape = ""
