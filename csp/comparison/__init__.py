@@ -1,4 +1,7 @@
-"""Run solvers, encodings and variants side by side, and see whether they contradict one another."""
+"""Run solvers, encodings and variants side by side, and see whether they contradict one another.
+
+`plans` lists the runs, `running` makes and cross-checks them, and `table` formats the results.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Unpack
@@ -23,14 +26,15 @@ def compare(
     each: float | None = None,
     **keywords: Unpack[Keywords],
 ) -> Comparison:
-    """Give a list with a `Result` on a `puzzle` for each of the `solvers` and CP-SAT's `encodings`.
+    """Solve a `puzzle` with each of the `solvers` and CP-SAT `encodings`, and list the `Result`s.
 
     A solver may be your own function from the puzzle's text to `(part1, part2)` or to a layout.
     `variants` maps a label to keywords that are added for one more run, and the run with nothing
-    added is labelled "base". Given `seeds`, every run is made with each seed below that number.
+    added is labelled "base". With `seeds` set to N, every run is repeated with seeds 0 to N - 1.
 
-    A result's `check` says how it stands to our other runs of the same problem. A run has `each`
-    seconds, and together they share any time limit. The list prints as a table.
+    A result's `check` says whether it agrees with our other runs of the same problem. `each` is the
+    limit in seconds for one run, and the runs share any overall time limit. The list prints as a
+    table.
     """
     options = checked(keywords)
     experiment = Experiment.of(solvers, encodings, variants_from(variants), seeds, each)

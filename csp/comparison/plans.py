@@ -1,4 +1,8 @@
-"""Work out which runs a comparison makes, and refuse a bad one before any has started."""
+"""Work out which runs a comparison makes, and refuse an invalid run before any has started.
+
+An `Experiment` holds what the user asked to compare. `plans_for` expands it into one `Plan` for
+each combination of variant, solver, encoding and seed.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -21,23 +25,23 @@ from csp.reading import Puzzle
 BASE = "base"  # the label of the run with nothing added
 MOST_SEEDS = 10_000
 
-# The keywords that a variant may hold. The first are added to the comparison's own, and the others
-# take their place.
+# The keywords that a variant may hold. A value in `_ADDED` is appended to the base run's value,
+# and a value in `_REPLACED` overrides it. "params" are merged by name.
 _ADDED = ("rules", "constraints", "without")
 _REPLACED = ("solver", "encoding", "prune", "log", "check", "time_limit", "workers", "seed")
 VARIANT_KEYWORDS = (*_ADDED, "params", *_REPLACED, "executor")
 
 
 class BadVariantError(InputError):
-    """A variant that cannot be run. It stops the whole comparison, and not just one file's."""
+    """A variant that cannot be run. This error stops the comparison on all the files."""
 
 
 class Variant(NamedTuple):
-    """Some options to add to the comparison's own."""
+    """A labelled set of options that is applied on top of the base options."""
 
     label: str
     options: Options
-    given: frozenset[str]  # the names of those that the variant holds
+    given: frozenset[str]  # the fields of `options` that the user set; the rest are defaults
 
     def added_to(self, base: Options) -> Options:
         changes = {name: getattr(self.options, name) for name in self.given}
@@ -53,11 +57,11 @@ NOTHING_ADDED = Variant(BASE, Options(), frozenset())
 class Experiment(NamedTuple):
     """What is to be compared, on any puzzle."""
 
-    solvers: list[str | OwnSolver]  # none means that we choose
-    encodings: list[Any]  # likewise
+    solvers: list[str | OwnSolver]  # if empty, `_solvers` chooses
+    encodings: list[Any]  # if empty, `_encodings` chooses
     variants: list[Variant]
-    seeds: int | None
-    each: float | None
+    seeds: int | None  # how many seeds each run is repeated with
+    each: float | None  # the time limit for one run, in seconds
 
     @classmethod
     def of(
@@ -68,7 +72,7 @@ class Experiment(NamedTuple):
         seeds: int | None,
         each: float | None,
     ) -> "Experiment":
-        """The same, with each argument checked."""
+        """Validate the user's arguments, and build an experiment from them."""
         for solver in _listed(solvers):
             if not callable(solver):
                 check_choice("solver", solver, [*SOLVERS, "direct"])
@@ -76,7 +80,7 @@ class Experiment(NamedTuple):
             _listed(solvers),
             [checked({"encoding": encoding}).encoding for encoding in _listed(encodings)],
             variants,
-            check_range("seeds", seeds, 1, MOST_SEEDS),
+            check_range("seeds", seeds, least=1, most=MOST_SEEDS),
             None if each is None else seconds(each),
         )
 
@@ -84,13 +88,13 @@ class Experiment(NamedTuple):
 class Plan(NamedTuple):
     """One run."""
 
-    variant: str
+    variant: str  # the variant's label
     options: Options
-    function: OwnSolver | None = None  # a user's, which runs in place of our solver
+    function: OwnSolver | None = None  # a user's solver, which runs instead of ours
 
     @property
     def series(self) -> tuple[str, str]:
-        """The same for runs that differ only in their file or their seed."""
+        """The (variant, solver) key that groups runs which differ only in file or seed."""
         if self.function:
             return self.variant, name_of(self.function)
         return self.variant, f"{self.options.solver} {self.options.encoding_name or ''}".strip()
@@ -127,6 +131,7 @@ def _variant(label: str, keywords: object) -> Variant:
 
 @contextmanager
 def blaming_variant(label: str) -> Iterator[None]:
+    """Turn an `InputError` in the block into a `BadVariantError` that names the variant."""
     try:
         yield
     except InputError as error:
@@ -134,7 +139,7 @@ def blaming_variant(label: str) -> Iterator[None]:
 
 
 def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch) -> list[Plan]:
-    """Every run on a puzzle. A faulty rule shows here, as the file's error and not each run's."""
+    """List every run on a puzzle. A faulty rule raises here, once, instead of in every run."""
     base = replace(base, check=True)
     plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
     if experiment.variants or base.without:
@@ -150,12 +155,13 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
 def _plans(
     puzzle: Puzzle, base: Options, variant: Variant, experiment: Experiment, watch: Watch
 ) -> list[Plan]:
-    """The runs of one variant: for each solver and encoding, and then for each seed."""
+    """List the runs of one variant: one for each solver, encoding and seed."""
     options = variant.added_to(base)
     if experiment.seeds and options.seed:
         raise InputError("--seeds gives each run its seed, so it cannot go with --seed")
     solvers = _solvers(puzzle, options, variant, experiment, watch)
-    # What tunes CP-SAT is not for the others, unless a variant gives it to them alone.
+    # The other solvers run without the options that tune CP-SAT. But if CP-SAT is not among the
+    # solvers, `without` and the variant's own tuning are kept, and not silently dropped.
     untuned = replace(options, encoding=None, prune=True, without=(), params=None, log=None)
     if "cpsat" not in solvers and puzzle.kind != "fold":
         untuned = variant.added_to(replace(untuned, rules=base.rules, constraints=base.constraints))
@@ -187,18 +193,22 @@ def _plans(
 def _solvers(
     puzzle: Puzzle, options: Options, variant: Variant, experiment: Experiment, watch: Watch
 ) -> list[str | OwnSolver]:
+    """Choose the variant's solver, or else those that the user named, or else a default.
+
+    The default is every solver that can obey the rules, or only the first if there are variants.
+    """
     able = _able_solvers(puzzle, options, watch)
     if variant.options.solver:
         return [variant.options.solver]
     if named := experiment.solvers or _listed(options.solver):
-        has_ours = any(isinstance(solver, str) for solver in named)
-        if has_ours or variant is NOTHING_ADDED:
+        has_built_in = any(isinstance(solver, str) for solver in named)
+        if has_built_in or variant is NOTHING_ADDED:
             return named
     return list(able[:1] if experiment.variants else able)
 
 
 def _encodings(options: Options, variant: Variant, experiment: Experiment) -> list[Any]:
-    """None among them is the encoding that a solve would choose."""
+    """Choose encodings as `_solvers` chooses solvers. None stands for the default encoding."""
     if variant.options.encoding:
         return [variant.options.encoding]
     if named := experiment.encodings or _listed(options.encoding):
@@ -209,7 +219,7 @@ def _encodings(options: Options, variant: Variant, experiment: Experiment) -> li
 def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
     if puzzle.kind == "fold":
         return list(SOLVERS)
-    with suppress(OutOfTime), _posed(puzzle, options, watch) as problem, watch.enforced():
+    with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem, watch.enforced():
         return able_solvers(problem, options)
     return ["cpsat", "search"]
 
@@ -221,17 +231,19 @@ def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
         if puzzle.kind == "fold":
             refuse_rules(puzzle, options)
             continue
-        with suppress(OutOfTime), _posed(puzzle, options, watch) as problem:
+        with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem:
             dispatcher = Dispatcher(options)
             strategy = dispatcher.strategy(problem, watch)
             if "cpsat" in strategy.solvers:
-                dispatcher.cpsat(strategy, watch)  # which checks its parameters
+                dispatcher.cpsat(
+                    strategy, watch
+                )  # constructing the solver validates its parameters
             if problem.own_constraints:
                 problem.own_constraints.load()
 
 
 @contextmanager
-def _posed(puzzle: Puzzle, options: Options, watch: Watch) -> Iterator[Problem]:
-    """The problem on its likeliest board. An error within the block is about the puzzle's file."""
+def _problem_for(puzzle: Puzzle, options: Options, watch: Watch) -> Iterator[Problem]:
+    """Yield the problem on its likeliest board. An error in the block names the puzzle's file."""
     with requesting(puzzle, options, "compare") as request:
         yield request.problem_on(first_guess(request) or choose_board(request, watch).board)

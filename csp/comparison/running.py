@@ -1,4 +1,7 @@
-"""Make a comparison's runs, and hold each to the others."""
+"""Make the runs that `plans` has listed, and cross-check their results against each other.
+
+Our solvers run first. A user's function runs afterwards, and is marked against one of our results.
+"""
 
 import math
 from dataclasses import replace
@@ -15,23 +18,28 @@ from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
 
-SECONDS_A_RUN = 60.0  # unless there is a time limit
+SECONDS_A_RUN = 60.0  # the default limit for one run, if there is no overall time limit
 
 _WORST_FIRST: tuple[Check, ...] = ("disagrees", "other-layout", "agrees")
 
 
 def run_all(
-    puzzle: Puzzle, plans: list[Plan], each: float | None, watch: Watch, results: list[Result]
+    puzzle: Puzzle,
+    plans: list[Plan],
+    seconds_per_run: float | None,
+    watch: Watch,
+    results: list[Result],
 ) -> None:
-    """Add a result for each plan. If Ctrl-C comes, `results` still gets those that finished."""
+    """Append a result for each plan to `results`. On Ctrl-C, the finished runs are appended."""
     _warm_up(puzzle, plans, watch)
-    done: dict[int, Result] = {}  # by the number of the plan
+    done: dict[int, Result] = {}  # keyed by the index in `plans`
 
     def watch_for(plan: Plan) -> Watch:
+        """Give the next run a deadline: at most an equal share of the time that is left."""
         watch.news = f"run {len(done) + 1:,} of {len(plans):,}"
         share = watch.remaining / (len(plans) - len(done))
-        usual = math.inf if watch.has_deadline else SECONDS_A_RUN
-        seconds = min(share, each or usual, plan.options.time_limit or math.inf)
+        default = math.inf if watch.has_deadline else SECONDS_A_RUN
+        seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
         return watch.for_side_job(" ".join(plan.series).removeprefix(f"{BASE} "), seconds)
 
     try:
@@ -52,10 +60,10 @@ def run_all(
 
 
 def _warm_up(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
-    """Do the work that only the first run would otherwise pay for."""
+    """Do the one-off work in advance, so that it does not count in the first run's time."""
     if puzzle.kind == "fold":
         return
-    _ = puzzle.in_each_pose  # which the puzzle then keeps
+    _ = puzzle.in_each_pose  # fills the puzzle's cache
     for solver in {plan.options.solver for plan in plans if plan.function is None}:
         import_solver(str(solver), watch)
 
@@ -70,7 +78,7 @@ def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
 
 
 def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watch) -> Result:
-    """The result by which a user's function is marked."""
+    """Give the result to mark a user's function against: a decided one, or else a new solve."""
     for result in ours:
         if result.status in DECIDED:
             return result
@@ -78,17 +86,17 @@ def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watc
 
 
 def _labelled(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
-    """The results with their labels, and each of ours with its `check`."""
+    """Add each run's variant, seed and series to its result, and cross-check our solvers' runs."""
     peers: dict[object, list[Result]] = {}  # the runs that decided each problem
     for plan, result in runs:
         if _is_checked(plan) and result.status in DECIDED:
-            peers.setdefault(_problem_of(plan, result), []).append(result)
-    witnesses = {problem: _two_of_each(results) for problem, results in peers.items()}
+            peers.setdefault(_problem_key(plan, result), []).append(result)
+    witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
     labelled = []
     for plan, result in runs:
         if _is_checked(plan):
-            result = _held_to(puzzle, result, witnesses.get(_problem_of(plan, result), []))
+            result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
         seed, series = plan.options.seed, plan.series
         labelled.append(replace(result, variant=plan.variant, seed=seed, series=series))
     return labelled
@@ -98,13 +106,16 @@ def _is_checked(plan: Plan) -> bool:
     return plan.function is None and plan.options.check
 
 
-def _problem_of(plan: Plan, result: Result) -> object:
-    """Runs under other rules or constraints are of another problem, and may well differ."""
+def _problem_key(plan: Plan, result: Result) -> object:
+    """Runs are compared only if they share this key: the same rules and own constraints."""
     return frozenset(result.rules), tuple(map(repr, plan.options.constraints))
 
 
-def _two_of_each(results: list[Result]) -> list[Result]:
-    """Many seeds give few different results. Two of each leave every run another to meet."""
+def _two_per_answer(results: list[Result]) -> list[Result]:
+    """Keep two results for each distinct answer, so that many seeds need few comparisons.
+
+    Two are needed because a run is never compared with itself.
+    """
     alike: dict[object, list[Result]] = {}
     for result in results:
         claims = repr(result.layout), result.part2, repr(result.dots), result.unique, result.optimal
@@ -112,15 +123,17 @@ def _two_of_each(results: list[Result]) -> list[Result]:
     return [result for same in alike.values() for result in same[:2]]
 
 
-def _held_to(puzzle: Puzzle, result: Result, witnesses: list[Result]) -> Result:
+def _cross_checked(puzzle: Puzzle, result: Result, witnesses: list[Result]) -> Result:
+    """Set a result's `check` to its worst relation to any of the other runs in `witnesses`."""
     if result.status == "unknown":
         return replace(result, check="stuck")
     if result.status not in DECIDED:
         return result
-    others = {_relation(puzzle, result, each): each for each in witnesses if each is not result}
+    others = [other for other in witnesses if other is not result]
+    by_relation = {_relation(puzzle, result, other): other for other in others}
     for check in _WORST_FIRST:
-        if check in others:
-            return checked(result, check, str(others[check].solver))
+        if check in by_relation:
+            return checked(result, check, str(by_relation[check].solver))
     return result
 
 

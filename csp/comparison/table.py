@@ -1,4 +1,8 @@
-"""A comparison's results as a table for people, which fits 100 columns."""
+"""Format a comparison's results as a text table that fits in 100 columns.
+
+Each row is a "series": the runs of one variant and solver, over all the files and seeds. If the
+table has one run a row on one file, it shows the answers. Otherwise it shows medians and ranges.
+"""
 
 import math
 from collections import Counter
@@ -15,7 +19,7 @@ from csp.result.report import sentence
 from csp.stopping import OUT_OF_TIME
 
 WIDTH = 100
-WIDEST_CELL = 24  # an answer that is longer is cut short; `--json` has it whole
+WIDEST_CELL = 24  # characters; a longer answer is truncated, but `--json` has all of it
 TIMED_OUT = "timed out"
 
 _WORST_FIRST = ("disagrees", "other-layout", "agrees", "stuck", "skipped")
@@ -38,7 +42,7 @@ class Comparison(list[Result]):
         """The runs of each variant and solver, over all the files and seeds."""
         series: dict[tuple[str, str], list[Result]] = {}
         for run in self:
-            if run.series:  # or it stands for a file that could not be read
+            if run.series:  # a result with no series reports an error or an interruption
                 series.setdefault(run.series, []).append(run)
         return series
 
@@ -60,12 +64,17 @@ class Comparison(list[Result]):
             if solver:
                 notes.insert(0, f"Every run is by {solver}.")
         wrapped = [line for note in notes for line in wrap(printable(note), WIDTH)]
-        return [*_fitted(rows), "", *wrapped] if rows and notes else [*_fitted(rows), *wrapped]
+        blank_line = [""] if rows and notes else []
+        return [*_fitted(rows), *blank_line, *wrapped]
 
     def _with_names(
         self, rows: list[list[str]], series: list[list[Result]]
     ) -> tuple[list[list[str]], str | None]:
-        """The rows, each led by its name; and the solver, if they share one that is not shown."""
+        """Prefix each row with its variant, its solver or both.
+
+        If all the variants use one solver, its column is left out, and its name is returned as the
+        second value. Otherwise that value is None.
+        """
         variants = ["variant", *(str(runs[0].variant) for runs in series)]
         solvers = ["solver", *(_solver_of(runs) for runs in series)]
         shared = None
@@ -80,7 +89,7 @@ class Comparison(list[Result]):
 
 
 def seconds_of(run: Result) -> float:
-    """What the run itself took. Importing a solver and tracing greedy's mistake are no part."""
+    """Give a run's time, without the time to import a solver or to trace greedy's mistake."""
     phases = run.stats.get("seconds", {})
     return float(phases.get("total", 0) - phases.get("import", 0) - phases.get("mistake", 0))
 
@@ -91,7 +100,7 @@ def _conflicts_of(run: Result) -> int | None:
 
 
 def _solver_of(runs: list[Result]) -> str:
-    """Such as "cpsat joins". Left to us, the encoding may differ from file to file."""
+    """Name a series' solver, such as "cpsat joins". The default encoding may vary by file."""
     encodings = dict.fromkeys(run.encoding for run in runs if run.encoding)
     return f"{runs[0].solver} {'/'.join(encodings)}".strip()
 
@@ -137,15 +146,15 @@ def _summary_rows(series: list[list[Result]]) -> list[list[str]]:
 
 
 def _spread(
-    runs: list[Result], measure: Callable[[Result], float], shown: Callable[[float], str]
+    runs: list[Result], measure: Callable[[Result], float], format_value: Callable[[float], str]
 ) -> str:
-    """The median and the range. A run that did not finish counts as greater than any that did."""
+    """Format as "median (least to most)". An undecided run counts as infinitely large."""
     values = [measure(run) if run.status in DECIDED else math.inf for run in runs]
     failures = {failure_of(run) for run in runs} - {None}
     unfinished = TIMED_OUT if failures == {TIMED_OUT} else "unsolved"
 
     def word(value: float) -> str:
-        return unfinished if value == math.inf else shown(value)
+        return unfinished if value == math.inf else format_value(value)
 
     if min(values) == math.inf:
         return unfinished
@@ -153,7 +162,7 @@ def _spread(
 
 
 def _count(value: float) -> str:
-    """The median of an even number of runs may end in a half."""
+    """Format a count. It is a float because a median may end in .5."""
     return f"{value:,.1f}".removesuffix(".0")
 
 
@@ -167,7 +176,7 @@ def _cut_short(text: str) -> str:
 
 
 def _fitted(rows: list[list[str]]) -> list[str]:
-    """A name that would make the table too wide stands on a line of its own, above its figures."""
+    """Align the rows. A name that would make the table too wide goes on a line above its row."""
     if not rows:
         return []
     names = [printable(row[0]) for row in rows]
@@ -184,12 +193,13 @@ def _fitted(rows: list[list[str]]) -> list[str]:
 
 
 def _notes(runs: Sequence[Result]) -> list[str]:
-    """What the table cannot show, each said once."""
+    """Give the notes that go below the table, without duplicates."""
     notes = []
-    idle = sum(bool(run.stats.get("nothing_to_decide")) for run in runs)
-    if idle:
+    # CP-SAT is idle in a run where pruning alone decides the puzzle.
+    idle_runs = sum(bool(run.stats.get("nothing_to_decide")) for run in runs)
+    if idle_runs:
         notes.append(
-            f"In {plural(idle, 'run')}, pruning left CP-SAT nothing to decide. "
+            f"In {plural(idle_runs, 'run')}, pruning left CP-SAT nothing to decide. "
             "Add --no-prune to see what the model does alone."
         )
     base_rules = {rule for run in runs if run.variant == BASE for rule in run.rules}
