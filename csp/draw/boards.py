@@ -1,6 +1,6 @@
-"""What the pictures of a sea and of a mosaic share: the scale, the seams and the margin.
+"""Drawing helpers that `sea` and `mosaic` share: the scale, the seams and the margin.
 
-All lengths are in pixels of the image. `cell_size` is the side of one cell of the board.
+All lengths are in pixels of the image. `cell_size` is the width of one cell of the board.
 """
 
 from collections.abc import Sequence
@@ -16,10 +16,10 @@ from csp.draw.palette import Colour
 Point = tuple[float, float]  # x and y in the image
 
 USUAL_CELL = 72
-SMALLEST_LABELLED_CELL = 30  # a smaller one has no room for writing
-_SMALLEST_RULED_CELL = 4  # a smaller one would be hidden by the lines around it
-_LEAST_WIDTH = 480
-_LONGEST_SIDE = 6000
+SMALLEST_LABELLED_CELL = 30  # a smaller cell has no room for text
+_SMALLEST_RULED_CELL = 4  # a smaller cell would be hidden by the seam lines around it
+_LEAST_WIDTH = 480  # of the image
+_LONGEST_SIDE = 6000  # of the image
 
 
 def cell_size_for(board: Size, wanted: int = USUAL_CELL) -> int:
@@ -30,7 +30,7 @@ def cell_size_for(board: Size, wanted: int = USUAL_CELL) -> int:
 
 
 def font_size_for(cell_size: int) -> int:
-    """Give the size of writing that suits a cell."""
+    """Give the font size that suits a cell."""
     return cell_size // 6
 
 
@@ -56,9 +56,9 @@ def draw_seams(pen: ImageDraw, board: Size, cell_size: int, colour: Colour) -> N
 
 
 def mark_broken(pen: ImageDraw, broken: Sequence[Mismatch], cell_size: int, colour: Colour) -> None:
-    """Lay a bar along each broken seam. A white outline lets it show by its shape as well."""
+    """Draw a bar along each mismatched seam. Its white outline shows on any background."""
     for seam in broken:
-        # On a board that wraps, the two ends of a seam may lie far apart.
+        # On a board that wraps, a seam's two cells may be far apart, so each cell gets a bar.
         for cell, side_name in zip(seam.cells, seam.sides, strict=True):
             _draw_bar(pen, cell, side_name, cell_size, colour)
 
@@ -77,7 +77,7 @@ def _draw_bar(pen: ImageDraw, cell: Cell, side_name: str, cell_size: int, colour
 
 
 def widened(image: Image.Image) -> Image.Image:
-    """Put white margins beside an image that is too narrow, as that of a very tall board is."""
+    """Pad a narrow image, such as a very tall board's, with white margins on the left and right."""
     if image.width >= _LEAST_WIDTH:
         return image
     page = Image.new("RGB", (_LEAST_WIDTH, image.height), palette.WHITE)

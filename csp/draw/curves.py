@@ -10,8 +10,9 @@ from csp.draw.boards import Point
 
 Ink = tuple[int, ...]  # a colour, with or without its opacity
 
-_STEPS_A_DASH = 3  # and a gap is two steps long
-_STEPS_A_PERIOD = 5
+# A step is the segment between two consecutive points of a curve.
+_STEPS_A_DASH = 3
+_STEPS_A_PERIOD = 5  # a dash and the gap after it
 
 
 def xy(point: complex) -> Point:
@@ -21,7 +22,8 @@ def xy(point: complex) -> Point:
 def bezier(controls: Sequence[complex], step: float) -> list[complex]:
     """Give points about a `step` apart along the cubic Bezier curve of four control points."""
     start, first, second, end = controls
-    length = sum(abs(later - earlier) for earlier, later in pairwise(controls))  # or a little less
+    # The control polygon's length is an upper bound on the curve's length.
+    length = sum(abs(later - earlier) for earlier, later in pairwise(controls))
     steps = max(1, ceil(length / step))
     points = []
     for number in range(steps + 1):

@@ -1,4 +1,4 @@
-"""A scene as the bytes of a picture file."""
+"""Render a scene (see `csp.base.scenes`) as the bytes of a PNG or GIF file."""
 
 from io import BytesIO
 
@@ -29,7 +29,7 @@ def png(scene: Scene | Network) -> bytes:
 
 
 def gif(paper: Paper) -> bytes:
-    """Animate the sheet fold by fold, and rest on the last frame."""
+    """Animate the sheet fold by fold, and pause on the last frame."""
     first, *rest = draw_folding(paper)
     durations = [_FRAME_MILLISECONDS] * len(rest) + [_LAST_FRAME_MILLISECONDS]
     file = BytesIO()

@@ -1,4 +1,4 @@
-"""The strip below a picture that says what its symbols mean."""
+"""Add a legend below an image, to say what the image's symbols mean."""
 
 from collections.abc import Callable, Sequence
 from textwrap import wrap
@@ -10,15 +10,17 @@ from PIL.ImageDraw import ImageDraw
 from csp.draw import palette
 from csp.draw.boards import Point
 
-# The writing grows with the picture, so that it can be read when the whole picture is in view.
-_FONTS_ACROSS = 32
-_LINE_HEIGHT = 1.5  # in font sizes, as are the next two
+# The font grows with the picture, so that it can be read when the whole picture is in view.
+_FONTS_ACROSS = 32  # the picture's width divided by the font size
+_LARGEST_FONT = 64  # pixels
+_CHARACTERS_A_LINE = 56  # this many fit across the picture, even beside a symbol
+
+# These are multiples of the font size.
+_LINE_HEIGHT = 1.5
 _SYMBOL_WIDTH = 3.5
 _MARGIN = 0.75
-_CHARACTERS_A_LINE = 56  # which fit across, even beside a symbol
-_LARGEST_FONT = 64  # pixels
 
-Symbol = Callable[[ImageDraw, Point, float], None]  # draws itself, given its centre and its height
+Symbol = Callable[[ImageDraw, Point, float], None]  # draws a symbol, given (pen, centre, height)
 
 
 class Entry(NamedTuple):
@@ -52,7 +54,7 @@ def with_legend(picture: Image.Image, entries: Sequence[Entry]) -> Image.Image:
 
 
 def _wrapped(entries: Sequence[Entry]) -> list[Entry]:
-    """Break each long entry into lines, of which the first has the symbol."""
+    """Break each long entry into one entry a line. Only the first line keeps the symbol."""
     lines = []
     for entry in entries:
         first, *rest = wrap(entry.text, _CHARACTERS_A_LINE)

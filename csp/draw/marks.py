@@ -1,4 +1,7 @@
-"""What the picture of an unfinished board has: empty cells, and where greedy went wrong."""
+"""Annotate the image of a board that the greedy solver could not finish.
+
+Empty cells are hatched. A ring marks greedy's mistake, and a cross marks its dead end.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +19,7 @@ _SMALLEST_MARK = 30  # pixels; on a huge board a mark is larger than its cell
 
 
 def hatch(image: Image.Image, cells: Iterable[Cell], cell_size: int) -> None:
-    """Cover some cells with pale diagonal stripes, which no tile looks like."""
+    """Cover the cells with pale diagonal stripes, which cannot be mistaken for a tile."""
     patch = Image.new("RGB", (cell_size, cell_size), palette.EMPTY)
     pen = ImageDraw(patch)
     for stripe in range(1, 2 * _HATCHES_A_SIDE):
@@ -33,14 +36,14 @@ def draw_marks(pen: ImageDraw, marks: Sequence[Mark], cell_size: int) -> None:
 
 
 def with_labels(image: Image.Image, marks: Sequence[Mark]) -> Image.Image:
-    """Name the marks below the image, if there are any."""
+    """Add a legend for the marks below the image, if there are any marks."""
     if not marks:
         return image
     return with_legend(image, [Entry(mark.label, _SYMBOLS[mark.what]) for mark in marks])
 
 
 def _draw_ring(pen: ImageDraw, centre: Point, size: float) -> None:
-    """A white edge on each side lets it show on any colour. It is thin, to hide no name."""
+    """Draw a ring, edged in white to show on any colour, and thin enough to hide no text."""
     radius = size / 2
     edge = max(1, round(size / 72))
     thickness = round(size / 16)
@@ -49,7 +52,7 @@ def _draw_ring(pen: ImageDraw, centre: Point, size: float) -> None:
 
 
 def _draw_cross(pen: ImageDraw, centre: Point, size: float) -> None:
-    """It fits inside the ring, since one cell may have both."""
+    """Draw a cross that fits inside the ring, since one cell may have both marks."""
     x, y = centre
     arm = size / 4
     for colour, thickness in ((palette.WHITE, size / 6), (palette.DEAD_END, size / 9)):

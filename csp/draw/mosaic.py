@@ -1,4 +1,7 @@
-"""Draw a board of coloured pieces. Each is four named triangles around a disc with its id."""
+"""Draw a board of coloured pieces as an image.
+
+A piece is four triangles, each showing its colour's name, around a disc with the piece's id.
+"""
 
 from functools import lru_cache
 
@@ -9,10 +12,10 @@ from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
 from csp.base.scenes import Mosaic
 from csp.draw import boards, marks, palette
 
-_SHORT_NAME = 2  # characters, which fit upright in any triangle
+_SHORT_NAME = 2  # a name of up to this many characters fits unrotated in any triangle
 _SMALLEST_FONT = 8
-_NAME_OFFSET = 0.7  # of the way from a piece's centre to its side
-_NAME_ROOM = 0.8  # of a side's length
+_NAME_OFFSET = 0.7  # a name's position, as a fraction of the way from centre to side
+_NAME_ROOM = 0.8  # the fraction of a side's length that a name may fill
 _NO_CHARACTER = "\uffff"  # no font has it
 
 
@@ -30,7 +33,7 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
 
 
 class _Painter:
-    """The image of a mosaic while it is drawn, with the scale and the names that all pieces use."""
+    """Holds a mosaic's image while it is drawn, with the scale and the colours' names."""
 
     def __init__(self, mosaic: Mosaic) -> None:
         self.mosaic = mosaic
@@ -65,7 +68,7 @@ class _Painter:
         x, y = centre
         dx, dy = boards.towards_side(side, self.cell_size)
         middle_x, middle_y = x + dx, y + dy
-        # The side's ends are as far from its middle as the centre is, but along the other axis.
+        # Swapping dx and dy gives the step from the middle of the side to one of its ends.
         one_end = (middle_x - dy, middle_y - dx)
         other_end = (middle_x + dy, middle_y + dx)
         paint = palette.piece_colour(label)
@@ -91,7 +94,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def _can_be_written(name: str) -> bool:
-    """Tell whether the font has all of a name. It draws the same box for any character it lacks."""
+    """Whether the font has every character of a name. A missing one renders as a fallback box."""
     if not name.isprintable():
         return False
     font = ImageFont.load_default(size=20)
@@ -101,7 +104,7 @@ def _can_be_written(name: str) -> bool:
 
 @lru_cache(maxsize=512)
 def _lettering(name: str, side: int, cell_size: int, longest_name: int) -> Image.Image:
-    """Write a name in the middle of a mask. Long names are smaller, and run along their side."""
+    """Render a name at the centre of a mask. Long names are shrunk, and run along their side."""
     size_that_fits = int(_NAME_ROOM * cell_size / longest_name)
     font = _font(min(boards.font_size_for(cell_size), size_that_fits))
     mask = Image.new("L", (cell_size, cell_size))

@@ -1,7 +1,8 @@
-"""Draw the adjacency graph. A laid tile is a square, and any other is a disc.
+"""Draw the adjacency graph. A tile that is in the layout is a square, and any other is a disc.
 
-A true seam is a thick, straight bar, and a chance match is a thin, dashed curve. Where there is no
-layout to tell them apart, every edge is a thin, solid curve. Points are as in `curves`.
+An edge between two sides that touch in the layout is a "true seam", drawn as a thick, straight bar.
+Any other edge is a "chance match", drawn as a thin, dashed curve. Without a layout, every edge is a
+thin, solid curve. A point is a complex number, x + yj, in pixels.
 """
 
 from collections import Counter
@@ -29,16 +30,18 @@ _MARGIN = 0.6
 _TILE_RADIUS = 0.29
 _SEAM_WIDTH = 0.11
 _CURVE_WIDTH = 0.016
-_CURVE_STEP = 0.035
+_CURVE_STEP = 0.035  # the length of the straight segments that make up a curve
 _DOT_RADIUS = 0.04
-_LEAD = 0.4  # how far a curve heads straight out of its side
+_LEAD = 0.4  # how far a curve's control point lies straight out from the tile's side
 _BOW = 0.25  # how far a curve bows sideways for each cell of its length
 _WIDEST_BOW = 0.6  # so that no curve leaves the margin
 _ID_FONT = 0.2
-_ID_DIGITS = 4  # which fit a tile in that font
+_ID_DIGITS = 4  # this many digits fit in a tile at `_ID_FONT`; longer ids shrink the font
 
-# Past so many curves a tile, the eye cannot follow one. They then fade, and are counted instead.
+# A graph with more curves per tile than this is "dense": the eye cannot follow a single curve.
+# The curves then fade, and each tile shows how many curves it has.
 _CURVES_A_TILE = 4
+# These are alpha values.
 _OPAQUE = 255
 _FAINTEST = 28
 
@@ -67,7 +70,7 @@ def _opacity(network: Network) -> int:
 
 
 class _Painter:
-    """The image of a graph while it is drawn, with the scale and the place of each tile."""
+    """Holds a graph's image while it is drawn, with the scale and the position of each tile."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -99,7 +102,7 @@ class _Painter:
                 draw_solid(self.pen, points, (*palette.MATCH, opacity), width)
 
     def draw_seam(self, seam: Match) -> None:
-        """Draw a half from each side to the edge of its cell. On a torus they may be far apart."""
+        """Draw the bar as two halves, one from each tile, since on a torus they are far apart."""
         for end in seam:
             centre = self._centre(end.tile)
             along = _outwards(end) * self.cell_size / 2
@@ -122,7 +125,7 @@ class _Painter:
         self._write(f"({self.curves_at[tile]})", (x, y + 0.4 * radius), ink)
 
     def draw_dots(self) -> None:
-        """Tell a curve that ends at a side from one that only passes behind the tile."""
+        """Put a dot where a curve meets a side, to tell it from curves that pass behind."""
         ends = {end for match in self.network.others for end in match if end.facing is not None}
         for end in ends:
             self.pen.circle(xy(self._point(end)), _DOT_RADIUS * self.cell_size, fill=palette.CHANCE)
@@ -139,14 +142,19 @@ class _Painter:
         return self._centre(end.tile) + _outwards(end) * _TILE_RADIUS * self.cell_size
 
     def _curve(self, one: End, other: End, earlier: int) -> list[complex]:
-        """Bow a curve, so that it clears the tiles in line and the `earlier` ones of this pair."""
+        """Give the points of an edge's curve, bowed so that it clears the tiles in between.
+
+        `earlier` counts the curves already drawn between these two tiles. Each bows differently.
+        """
         start, finish = self._point(one), self._point(other)
         length = abs(finish - start)
         sideways = 1j * (finish - start) / length  # a quarter turn of the direction
-        if ((_outwards(one) + _outwards(other)) / sideways).real < 0:
-            sideways = -sideways  # the way that the sides face, or the curve would hide behind them
+        # Bow in the direction that the two sides face, or the tiles would hide the curve.
+        facing = _outwards(one) + _outwards(other)
+        if (facing / sideways).real < 0:
+            sideways = -sideways
         bow = sideways * min(_BOW * length, _WIDEST_BOW * self.cell_size)
-        bow *= (-0.7) ** earlier  # to each side in turn, and ever less
+        bow *= (-0.7) ** earlier  # parallel edges alternate sides, each with a smaller bow
         first = start + _outwards(one) * _LEAD * self.cell_size + bow
         second = finish + _outwards(other) * _LEAD * self.cell_size + bow
         return bezier([start, first, second, finish], _CURVE_STEP * self.cell_size)
@@ -184,7 +192,7 @@ def _legend(network: Network) -> list[Entry]:
 
 
 def _sample_line(centre: Point, size: float) -> list[complex]:
-    """Give points along a short, level line, which are as many as three dashes need."""
+    """Give the points of a short horizontal line for the legend, enough for three dashes."""
     steps = 13
     left = complex(*centre) - 0.9 * size
     return [left + 1.8 * size * step / steps for step in range(steps + 1)]

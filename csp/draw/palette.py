@@ -13,26 +13,29 @@ BLUE = (0, 114, 178)
 VERMILION = (213, 94, 0)
 PURPLE = (204, 121, 167)
 
+# For the joined picture. BROKEN is for a mismatched seam.
 WATER = (8, 36, 64)
 WAVE = BLUE
 MONSTER = YELLOW
 BROKEN = VERMILION
 
+# For a board that the greedy solver could not finish.
 EMPTY = (236, 236, 236)
 HATCHING = (176, 176, 176)
 MISTAKE = VERMILION
 DEAD_END = BLACK
 
-SEAM = BLUE
-CHANCE = VERMILION
-MATCH = (70, 70, 70)  # an edge that no layout shows to be either
+# For the edges of the adjacency graph.
+SEAM = BLUE  # the two sides touch in the layout
+CHANCE = VERMILION  # the two sides fit, but do not touch in the layout
+MATCH = (70, 70, 70)  # any edge, when there is no layout
 
 _HUES = (ORANGE, SKY, GREEN, YELLOW, BLUE, VERMILION, PURPLE)
 _MIDDLE_BRIGHTNESS = 125  # about half of white's
 
 
 def _mixed(colour: Colour, other: Colour, share: float) -> Colour:
-    """Move a colour that share of the way to another."""
+    """Interpolate linearly: a `share` of 0 gives `colour`, and a `share` of 1 gives `other`."""
     red, green, blue = (
         round(start + (end - start) * share) for start, end in zip(colour, other, strict=True)
     )
@@ -45,10 +48,10 @@ _PIECE_COLOURS = _HUES + _LIGHT_HUES + _DARK_HUES
 
 
 def piece_colour(label: int) -> Colour:
-    """Give the paint for a side. Paints recur, so the side's name is always written on top."""
+    """Give the fill for a side's label. Fills repeat, so callers write the side's name on top."""
     if label == 0:
         return GREY
-    number = abs(label)  # the two halves of a name look alike, as they do on a card
+    number = abs(label)  # mates such as 6 and -6 (a figure's head and tail) share a fill
     return _PIECE_COLOURS[(number - 1) % len(_PIECE_COLOURS)]
 
 

@@ -24,11 +24,11 @@ _GIF_COLOURS = 32
 class _Viewport(NamedTuple):
     """How the sheet's coordinates map to the pixels of the frame."""
 
-    least_x: int
+    least_x: int  # the smallest coordinates in view, on the sheet
     least_y: int
     left: float  # the pixel at which `least_x` starts
-    top: float
-    scale: float  # pixels to one step on the sheet
+    top: float  # the pixel at which `least_y` starts
+    scale: float  # pixels per unit of the sheet
 
     def corner_of(self, dot: Dot) -> tuple[int, int]:
         """Give the top left pixel of a dot."""
@@ -38,7 +38,7 @@ class _Viewport(NamedTuple):
         return int(left), int(top)
 
     def ends_of_fold(self, axis: str, at: int) -> list[tuple[float, float]]:
-        """Give the ends of a line across the frame, through the middle of a column or a row."""
+        """Give the two end points of a fold's line, which runs across the whole frame."""
         if axis == "x":
             x = self.left + (at - self.least_x + 0.5) * self.scale
             return [(x, _CAPTION_HEIGHT + _MARGIN / 2), (x, _HEIGHT)]
@@ -49,7 +49,7 @@ class _Viewport(NamedTuple):
 def draw_paper(paper: Paper) -> Image.Image:
     """Draw the folded sheet, in an image that is only as tall as it needs to be."""
     image = _frame(Stage(paper.dots, fold=None), caption="")
-    inked = ImageOps.invert(image).getbbox()  # it finds what is not black
+    inked = ImageOps.invert(image).getbbox()  # inverted, since getbbox ignores black
     if inked is None:
         return image
     _, top, _, bottom = inked
@@ -67,7 +67,7 @@ def draw_folding(paper: Paper) -> Iterator[Image.Image]:
 
 
 def _frame(stage: Stage, caption: str) -> Image.Image:
-    """Draw the dots, the line of the coming fold, and a caption above them."""
+    """Draw the dots, the line of the next fold, and a caption above them."""
     viewport = _viewport_for(stage)
     image = Image.new("RGB", (_WIDTH, _HEIGHT), palette.WHITE)
     pen = ImageDraw(image)
@@ -103,7 +103,7 @@ def _viewport_for(stage: Stage) -> _Viewport:
     room_down = _HEIGHT - 2 * _MARGIN - _CAPTION_HEIGHT
     scale = min(room_across / cols, room_down / rows, _LARGEST_DOT)
     if scale > 2:
-        scale = int(scale)  # whole pixels keep the letters even
+        scale = int(scale)  # a whole-number scale spaces the dots evenly
     left = (_WIDTH - cols * scale) / 2
     top = (_HEIGHT + _CAPTION_HEIGHT - rows * scale) / 2
     return _Viewport(min(xs), min(ys), left, top, scale)

@@ -1,4 +1,4 @@
-"""The cactus plot of a sweep, which shows how many runs of each variant end within a time."""
+"""The cactus plot of `csp compare --image`: how many runs of each solver end within a time."""
 
 from collections.abc import Mapping, Sequence
 from io import BytesIO
@@ -21,18 +21,11 @@ _COLOURS = (
     palette.BLACK,
     palette.SKY,
 )
-_MARKERS = (
-    "o",
-    "s",
-    "D",
-    "^",
-    "v",
-    "P",
-    "X",
-    "*",
-)  # one more than the colours, so pairs seldom recur
-_QUICKEST = 1e-4  # seconds, the clock's own step; a logarithmic axis has no zero
-_CLEARANCE = 1.1  # the least factor between a time and an end of the axis
+# With 8 markers and 7 colours, a combination repeats only after 56 lines.
+_MARKERS = ("o", "s", "D", "^", "v", "P", "X", "*")
+# Times are rounded to this many seconds. A time of 0 is raised to it, since a log axis has no 0.
+_QUICKEST = 1e-4
+_CLEARANCE = 1.1  # the axis extends beyond the extreme times by at least this factor
 
 # These are in inches. The legend is below the axes, and the figure grows to hold it.
 _WIDTH = 8
@@ -69,7 +62,7 @@ def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, 
     axes.set_ylim(0, instances + 0.5)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
-    # In any other font, the two dashes of an option run together.
+    # In a proportional font, the two dashes of an option run together.
     figure.legend(loc="outside lower left", frameon=False, prop={"family": "monospace"})
 
     file = BytesIO()
@@ -78,7 +71,7 @@ def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, 
 
 
 def _time_range(times: list[float]) -> tuple[float, float]:
-    """Give powers of ten around the times, so that two labels show however close the times are."""
+    """Round the range of the times out to powers of ten, so the axis has at least two labels."""
     shortest = min(times, default=1.0) / _CLEARANCE
     longest = max(times, default=1.0) * _CLEARANCE
     return 10 ** floor(log10(shortest)), 10 ** ceil(log10(longest))
@@ -108,5 +101,5 @@ def _label(name: str, solved: int, runs: int) -> str:
 def _literal(name: str) -> str:
     """Make a user's name for a variant safe to put in matplotlib's legend."""
     name = name.encode("ascii", "backslashreplace").decode()  # the font may lack other characters
-    name = name.replace("$", r"\$")  # it would start a formula
-    return name.lstrip("_")  # it would hide the line from the legend
+    name = name.replace("$", r"\$")  # a dollar sign would start a formula
+    return name.lstrip("_")  # a leading underscore would hide the line from the legend

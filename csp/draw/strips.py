@@ -1,4 +1,8 @@
-"""Turn rows of coloured text into lines. What is too wide is cut into strips, never wrapped."""
+"""Turn rows of coloured text into terminal lines.
+
+Wrapping would garble a picture. So a picture that is too wide is cut into vertical strips, which
+are printed one below another.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,14 +14,14 @@ import click
 
 from csp.draw.palette import Colour
 
-# A colour terminal has a cube of 6 x 6 x 6 colours. Its levels of red, green and blue are 0, 95,
-# 135, 175, 215 and 255.
+# The xterm 256-colour palette has a 6 x 6 x 6 colour cube, starting at index 16. The cube's levels
+# of red, green and blue are 0, 95, 135, 175, 215 and 255.
 _FIRST_IN_CUBE = 16
 _HALFWAY_BETWEEN_LEVELS = (48, 115, 155, 195, 235)
 
 
 class Span(NamedTuple):
-    """A run of text in one colour. None leaves the terminal's own."""
+    """A run of text in one style. `ink` is the foreground, and None means the default colour."""
 
     text: str
     ink: Colour | None = None
@@ -30,7 +34,8 @@ Rows = Sequence[Sequence[Span]]
 def in_strips(rows: Rows, width: int, coloured: bool, spans_per_column: int = 1) -> list[str]:
     """Give the lines of each strip from left to right, with a blank line between strips.
 
-    The rows make a table of equally wide columns, and no column is ever cut.
+    Every `spans_per_column` spans of a row form one column. All columns must be equally wide, and a
+    strip holds only whole columns.
     """
     if not rows:
         return []
@@ -53,7 +58,7 @@ def _plain(spans: Sequence[Span]) -> str:
 
 
 def _styled(spans: Sequence[Span]) -> str:
-    """Join spans with their colours. Neighbours that look alike share one escape code."""
+    """Join spans with their colours. Adjacent spans of the same style share one escape code."""
     parts = []
     for (ink, background), alike in groupby(spans, key=lambda span: (span.ink, span.background)):
         text = _plain(list(alike))

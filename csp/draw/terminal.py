@@ -1,4 +1,8 @@
-"""A scene as lines for a terminal."""
+"""Draw a scene (see `csp.base.scenes`) as lines of text, for `--show`.
+
+A "mark" points out a cell where the greedy solver made its mistake or met its dead end. A mark is
+drawn as a one-character "sign", which is `!` or `X`.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -26,19 +30,19 @@ _LOWER_BLOCK = "\N{LOWER HALF BLOCK}"
 _FULL_BLOCK = "\N{FULL BLOCK}"
 BLOCKS = _UPPER_BLOCK + _LOWER_BLOCK + _FULL_BLOCK
 
-_SPANS_PER_PIECE = 4  # on each of its lines: west, middle, east and a gap
+_SPANS_PER_PIECE = 4  # each line of a piece has a west, a middle, an east and a gap span
 
 _SIGNS = {"mistake": "!", "dead end": "X"}
 _SIGN_BACKGROUNDS = {"!": palette.MISTAKE, "X": palette.WHITE}
-_HATCHING = "/"
+_HATCHING = "/"  # fills an empty cell
 
 
 class Console(NamedTuple):
     """What a terminal or a pipe is able to show."""
 
-    width: int
+    width: int  # in characters
     colour: bool
-    blocks: bool  # whether its encoding has the `BLOCKS`
+    blocks: bool  # whether its text encoding can represent the `BLOCKS` characters
 
 
 def show(scene: Scene, console: Console) -> list[str]:
@@ -72,7 +76,7 @@ def layout_grid(
 
 
 def _signs_at(cell: Cell, marks: Sequence[Mark]) -> str:
-    """Give the signs of a cell's marks. Most cells have none, and one may have both."""
+    """Give the signs of a cell's marks: usually "", and two signs if the cell has both marks."""
     return "".join(_SIGNS[mark.what] for mark in marks if mark.cell == cell)
 
 
@@ -82,7 +86,7 @@ def _sign_span(sign: str, width: int = 1) -> Span:
 
 
 def _legend(scene: Sea | Mosaic, console: Console) -> list[str]:
-    """Say what the signs mean, on one line if there is room. An unmarked scene needs nothing."""
+    """Say what the signs mean, on one line if there is room. Without marks there is no legend."""
     if not scene.marks:
         return []
     entries = [f"{_SIGNS[mark.what]} {mark.label}" for mark in scene.marks]
@@ -127,7 +131,7 @@ def _mosaic(mosaic: Mosaic) -> Rows:
         return Span(name.center(width), ink=palette.ink_on(paint), background=paint)
 
     def corners(cell: Cell) -> tuple[Span, Span]:
-        """Give what fills the upper corners, and the lower. Two marks take a pair each."""
+        """Give the spans for a piece's upper and lower corners. Two marks get two corners each."""
         signs = _signs_at(cell, mosaic.marks)
         if not signs:
             return Span(" " * side_width), Span(" " * side_width)
@@ -142,10 +146,10 @@ def _mosaic(mosaic: Mosaic) -> Rows:
         for col, placement in enumerate(placements):
             cell = (row, col)
             id_text = "." if cell in mosaic.empty else f"[{placement.tile}]"
-            id = Span(id_text.center(middle_width))
+            centre = Span(id_text.center(middle_width))
             upper, lower = corners(cell)
             top += [upper, patch(cell, NORTH, middle_width), upper, gap]
-            middle += [patch(cell, WEST, side_width), id, patch(cell, EAST, side_width), gap]
+            middle += [patch(cell, WEST, side_width), centre, patch(cell, EAST, side_width), gap]
             bottom += [lower, patch(cell, SOUTH, middle_width), lower, gap]
         lines += [top, middle, bottom]
     return lines
@@ -187,9 +191,9 @@ def _sea(sea: Sea, console: Console) -> Rows:
 
 
 def _frame(cell: Cell, signs: str, tile_width: int) -> Iterator[tuple[Cell, str]]:
-    """Yield the line and column of each character on a cell's outline, with the sign to put there.
+    """Yield ((line, column), sign) for each character on the outline of a marked cell.
 
-    Two marks take a half each, the left and the right.
+    If the cell has two marks, the first fills the left half and the second fills the right half.
     """
     row, col = cell
     top = row * tile_width // 2
@@ -223,6 +227,6 @@ def _paper(paper: Paper, console: Console) -> Rows:
         return []
     has_room = 2 * len(paper.picture[0]) <= console.width
     pixel_width = 2 if has_room else 1
-    mark = _FULL_BLOCK if console.blocks else "#"
-    span_for = {"#": Span(mark * pixel_width), ".": Span(" " * pixel_width)}
+    dot = _FULL_BLOCK if console.blocks else "#"
+    span_for = {"#": Span(dot * pixel_width), ".": Span(" " * pixel_width)}
     return [[span_for[pixel] for pixel in row] for row in paper.picture]
