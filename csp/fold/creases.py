@@ -1,4 +1,7 @@
-"""Tell the user which dot lies on a fold's line. The solvers only notice that one does."""
+"""Build the error for a dot that lies on a fold's line, which the puzzle forbids.
+
+The solvers merge dots, so they only detect that such a dot exists. This module finds which it is.
+"""
 
 from collections.abc import Sequence
 
@@ -11,8 +14,8 @@ from csp.fold.sheet import Fold, Sheet
 def crease_error(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> InputError:
     """Make an error that quotes the first fold to have a dot on its line, and that dot."""
     dot_index, fold_index = _first_crease(sheet, folds, watch)
-    text = sheet.text or from_string(str(sheet), None)  # a generated sheet has no file
-    line_numbers = [number for number, _ in text.numbered()]  # of the dots, and then the folds
+    text = sheet.text or from_string(str(sheet), name=None)  # a generated sheet has no file
+    line_numbers = [number for number, _ in text.numbered()]  # the dots first, then the folds
     dot_line = line_numbers[dot_index]
     fold_line = line_numbers[len(sheet.dots) + fold_index]
     cause = (
@@ -23,7 +26,7 @@ def crease_error(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> InputErro
 
 
 def _first_crease(sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> tuple[int, int]:
-    """Find the indexes of that dot and that fold, by folding without merging any dots."""
+    """Give (dot index, fold index). No dots are merged here, so each dot keeps its index."""
     coordinates = {"x": [x for x, _ in sheet.dots], "y": [y for _, y in sheet.dots]}
     for fold_index, (axis, line) in enumerate(watch.ticking(folds)):
         if line in coordinates[axis]:

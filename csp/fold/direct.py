@@ -1,4 +1,4 @@
-"""The direct transform: a fold sends each dot to the near side, as far from the line as it was."""
+"""The default fold solver: each fold reflects the dots beyond its line onto the near side."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,7 +8,7 @@ from csp.fold.sheet import AXES, CreaseError, Fold, Folded
 
 
 def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
-    """Give the dots after one fold. Those that land on the same place become one."""
+    """Give the dots after one fold. Dots that land on the same place merge."""
     axis, line = fold
     if axis == "x":
         return {(line - abs(x - line), y) for x, y in dots}
@@ -16,7 +16,7 @@ def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
 
 
 def transform(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
-    """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
+    """Apply the folds in order. Raises `CreaseError` if a dot lies on a fold's line."""
     counts = []
     for fold in watch.ticking(folds):
         axis = AXES.index(fold.axis)

@@ -14,7 +14,7 @@ HEIGHT = 6
 
 
 def _with_gap(drawing: str) -> Glyph:
-    """Add the gap that the library's font leaves out, so that a stray dot there spoils a word."""
+    """Append the empty column that the library's font omits, so a stray dot there is no match."""
     return tuple(row + "." for row in drawing.split())
 
 
@@ -48,7 +48,7 @@ def read_letters(picture: Picture) -> str | None:
     """Give the word that a cropped picture spells, or None unless all of it is letters."""
     if len(picture) != HEIGHT:
         return None
-    # The first column of an I is blank, so a word that starts with one has lost it to cropping.
+    # The letter I has an empty first column, which cropping removes if the word starts with I.
     with_blank_column = ["." + row for row in picture]
     return _word(picture) or _word(with_blank_column)
 

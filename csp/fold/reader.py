@@ -25,7 +25,7 @@ _LINES_OF_DOTS = re.compile(
     """,
     re.VERBOSE,
 )
-# `6,10` with numbers of any length. It only serves to say what is wrong with a line.
+# `6,10` with numbers of any length. This pattern is used only to choose an error message.
 _DOT = re.compile(r"(?P<x>[-+]?[0-9]++)(?:\s*+[,;]\s*+|\s++)(?P<y>[-+]?[0-9]++)")
 # `fold along x=655`, with any word for the axis.
 _FOLD = re.compile(
@@ -38,7 +38,7 @@ def read_sheet(text: Text) -> Sheet:
     """Read the dots and then the folds. There must be at least one of each."""
     dot_section = _dot_section(text)
     dot_lines = dot_section.count("\n")
-    if dot_lines > limits.DOTS.most:  # only then is it worth telling dots from blank lines
+    if dot_lines > limits.DOTS.most:  # an upper bound, since blank lines are counted too
         dot_count = sum(1 for line in text.lines[:dot_lines] if line.strip())
         limits.DOTS.check(dot_count, text.name)
     dots = _read_dots(dot_section)
@@ -82,7 +82,7 @@ def _read_fold(text: Text, number: int, line: str, folds_began: bool) -> Fold:
 
 
 def _not_a_fold(text: Text, number: int, line: str, folds_began: bool) -> InputError:
-    """Say what is wrong with a line that follows the dots and is no fold."""
+    """Make the error for a line that comes after the dots but is not a valid fold."""
     if dot := _DOT.fullmatch(line):
         for coordinate in (dot["x"], dot["y"]):
             limits.DIGITS.check(len(coordinate.lstrip("+-")), text.name, number)

@@ -1,4 +1,8 @@
-"""The reference: cut the sheet into strips along the fold, and lay each far strip on a near one."""
+"""The reference fold solver, an independent method against which `direct` is cross-checked.
+
+It groups the dots into strips (columns or rows) parallel to the fold. Each strip beyond the line is
+then merged into its mirror strip on the near side.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,7 +15,7 @@ from csp.fold.sheet import CreaseError, Fold, Folded
 
 
 def strip_by_strip(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
-    """Make all the folds in turn. Raises `CreaseError` if a dot lies on the line of one."""
+    """Apply the folds in order. Raises `CreaseError` if a dot lies on a fold's line."""
     counts = []
     for axis, line in watch.ticking(folds):
         dots = _fold_left(dots, line) if axis == "x" else _fold_up(dots, line)
@@ -42,18 +46,19 @@ def _transposed(dots: Collection[Dot]) -> list[Dot]:
 
 
 def shows(dots: Collection[Dot], picture: Picture | None, word: str | None) -> bool:
-    """Whether the picture and the word that we print, each drawn again, give just these dots."""
+    """Check our output: whether the picture and the word, turned back into dots, equal `dots`."""
     drawings = [picture] if picture else []
     if word:
-        drawings.append(["".join(rows) for rows in zip(*(GLYPHS[x] for x in word), strict=True)])
-    return all(_from_the_corner(_dots_of(each)) == _from_the_corner(dots) for each in drawings)
+        glyphs = [GLYPHS[letter] for letter in word]
+        drawings.append(["".join(rows) for rows in zip(*glyphs, strict=True)])
+    return all(_at_origin(_dots_of(drawing)) == _at_origin(dots) for drawing in drawings)
 
 
 def _dots_of(picture: Picture) -> list[Dot]:
     return [(x, y) for y, row in enumerate(picture) for x, ink in enumerate(row) if ink == "#"]
 
 
-def _from_the_corner(dots: Collection[Dot]) -> set[Dot]:
+def _at_origin(dots: Collection[Dot]) -> set[Dot]:
     left = min(x for x, _ in dots)
     top = min(y for _, y in dots)
     return {(x - left, y - top) for x, y in dots}

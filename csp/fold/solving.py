@@ -1,4 +1,4 @@
-"""Fold a sheet by one method, check it by the other, and report."""
+"""Solve a fold puzzle: fold the sheet with one solver, cross-check with the other, and report."""
 
 from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import replace
@@ -15,9 +15,9 @@ from csp.options import Options
 from csp.result import Result
 from csp.stopping import last_of
 
-# As for a jigsaw, users know the reference as "greedy".
+# The reference solver is called "greedy" in `--solver`, to match the jigsaw's reference solver.
 SOLVERS = {"direct": direct.transform, "greedy": reference.strip_by_strip}
-CHECKERS = {"direct": "greedy", "greedy": "direct"}
+CHECKERS = {"direct": "greedy", "greedy": "direct"}  # which solver cross-checks which
 
 
 def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
@@ -26,7 +26,7 @@ def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
     warnings = list(sheet.warnings)
     for option in _options_for_jigsaws(options):
         warnings.append(f"{option} has no effect on a fold")
-    blank = Result(
+    unsolved = Result(
         file=sheet.name,
         puzzle="fold",
         status="unknown",
@@ -34,7 +34,7 @@ def solve(sheet: Sheet, options: Options, watch: Watch) -> Result:
         warnings=warnings,
         is_partly_folded=options.folds is not None,
     )
-    return last_of(_reports(blank, solver, sheet, options, watch), blank, watch)
+    return last_of(_reports(unsolved, solver, sheet, options, watch), unsolved, watch)
 
 
 def _options_for_jigsaws(options: Options) -> list[str]:
@@ -56,9 +56,12 @@ def _options_for_jigsaws(options: Options) -> list[str]:
 
 
 def _reports(
-    blank: Result, solver: str, sheet: Sheet, options: Options, watch: Watch
+    unsolved: Result, solver: str, sheet: Sheet, options: Options, watch: Watch
 ) -> Generator[Result]:
-    """Fold and then check. Each result is the one to give if the job stops right after it."""
+    """Fold and then cross-check, yielding ever more complete results.
+
+    If the job is stopped, `last_of` returns the result that was yielded last.
+    """
     refuse_rules(sheet, options)
     folds = _chosen_folds(sheet, options)
     watch.figures["sheet"] = {"dots": len(sheet.dots), "folds": len(folds)}
@@ -68,15 +71,15 @@ def _reports(
     folded = _fold(solver, sheet, folds, watch)
     if folded is None:
         raise crease_error(sheet, folds, watch)
-    result = _answered(blank, sheet, folds, folded)
+    result = _answered(unsolved, sheet, folds, folded)
     if not options.check:
         yield result
         return
 
     checker = CHECKERS[solver]
-    yield replace(result, checker=checker, check="stuck")
+    yield replace(result, checker=checker, check="stuck")  # in case the check runs out of time
     watch.enter("check")
-    disputed = replace(blank, status="disagreement", check="disagrees", checker=checker)
+    disputed = replace(unsolved, status="disagreement", check="disagrees", checker=checker)
     word = None if result.part2 is None else str(result.part2)
     if _fold(checker, sheet, folds, watch) != folded:
         yield replace(disputed, reasons=["the direct transform and the reference give other dots"])
@@ -111,10 +114,12 @@ def _fold(solver: str, sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> Fol
         return None
 
 
-def _answered(blank: Result, sheet: Sheet, folds: Sequence[Fold], folded: Folded) -> Result:
-    """Fill in the answers. A picture that is past the limit is described and not drawn."""
+def _answered(unsolved: Result, sheet: Sheet, folds: Sequence[Fold], folded: Folded) -> Result:
+    """Fill in the answers. A picture over the size limit is replaced by a warning."""
     size = letters.extent(folded.dots)
-    result = replace(blank, status="solved", size=size, part1=folded.counts[0], dots=folded.counts)
+    result = replace(
+        unsolved, status="solved", size=size, part1=folded.counts[0], dots=folded.counts
+    )
     stages = partial(_stages, sheet.dots, folds)
     if size.area > limits.PICTURE_PIXELS.most:
         too_large = (
