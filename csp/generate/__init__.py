@@ -1,7 +1,9 @@
-"""Puzzles with planted answers. The same seed always gives the same puzzle.
+"""Generate puzzles whose answers are known ("planted"). The same seed gives the same puzzle.
 
-case = csp.generate.jigsaw(size="3x3", seed=1)
-assert csp.solve(case.puzzle).part1 == case.part1
+For example:
+
+    case = csp.generate.jigsaw(size="3x3", seed=1)
+    assert csp.solve(case.puzzle).part1 == case.part1
 """
 
 from csp.generate.case import Case

@@ -1,4 +1,7 @@
-"""Draw the borders of a jigsaw's tiles, and then repeat or damage some of them."""
+"""Draw the borders of a jigsaw's tiles, and then repeat or damage some of them.
+
+In this module, an "edge" is the string of pixels along one side of a tile, such as "#..##.#..#".
+"""
 
 from collections import Counter
 from random import Random
@@ -7,19 +10,19 @@ from csp.base.errors import InputError
 from csp.base.grid import EAST, NORTH, SOUTH, WEST, Cell, Seam, Size
 from csp.jigsaw.puzzle.tiles import unoriented
 
-# The pixels along each side of each cell, from left to right or from top to bottom.
+# Maps (cell, side) to its edge, read from left to right or from top to bottom.
 Borders = dict[tuple[Cell, int], str]
 
-_TRIES = 2000  # at an edge that is not yet taken
+_TRIES = 2000  # random attempts to draw an unused edge before giving up
 _BITS_AS_PIXELS = str.maketrans("01", ".#")
 
 
 def drawn_borders(
     board: Size, width: int, random: Random, *, unique: bool = True, mirrored: Cell | None = None
 ) -> Borders:
-    """Random borders that match at every seam.
+    """Draw random borders that match at every seam, for tiles that are `width` pixels wide.
 
-    The border of the `mirrored` cell is the same when it is flipped left to right.
+    The `mirrored` cell gets a border with left-right symmetry, so its tile also fits when flipped.
     """
     pen = _EdgeDrawer(board, width, unique, random)
     if mirrored is not None:
@@ -49,7 +52,7 @@ def drawn_borders(
 
 
 class _EdgeDrawer:
-    """Draws edges between the points of the grid. The four tiles at a point share its pixel."""
+    """Draws edges between grid points (the cells' corners). Tiles share the pixel at a corner."""
 
     def __init__(self, board: Size, width: int, unique: bool, random: Random) -> None:
         self._board = board
@@ -66,7 +69,7 @@ class _EdgeDrawer:
         self._palindromes.add((start, end))
 
     def draw(self, start: Cell, end: Cell) -> str:
-        """A unique edge is like no other, and is a palindrome only where one is required."""
+        """Draw one edge. A unique edge is new, and is a palindrome only where that is required."""
         wants_palindrome = (start, end) in self._palindromes
         for _ in range(_TRIES):
             edge = self._pixel_at[start] + self._random_middle() + self._pixel_at[end]
@@ -96,10 +99,10 @@ def _palindrome_from(edge: str) -> str:
 
 
 def repeat_edges(borders: Borders, seams: list[Seam], repeats: int, random: Random) -> None:
-    """Give so many seams the edge of another seam that has the same two end pixels."""
+    """Give `repeats` seams a copy of the edge of another seam that has the same end pixels."""
     if repeats == 0:
         return
-    unpaired: dict[str, str] = {}  # edges, by their end pixels
+    unpaired: dict[str, str] = {}  # edges that are waiting for a partner, by their end pixels
     for seam in random.sample(seams, len(seams)):
         edge = borders[seam.first, seam.side]
         end_pixels = edge[0] + edge[-1]
@@ -116,14 +119,14 @@ def repeat_edges(borders: Borders, seams: list[Seam], repeats: int, random: Rand
 
 
 def damage_seams(borders: Borders, seams: list[Seam], random: Random) -> None:
-    """Spoil one pixel on one side of each seam; if possible, so that the side matches nothing."""
+    """Invert one pixel on one side of each seam. If possible, the new edge matches no other."""
     uses = Counter(unoriented(edge) for edge in borders.values())
     for seam in seams:
         end = random.choice(seam.ends)
         edge = borders[end]
         inner_places = random.sample(range(1, len(edge) - 1), len(edge) - 2)
         spoilt = [_with_pixel_inverted(edge, place) for place in inner_places]
-        borders[end] = min(spoilt, key=lambda each: uses[unoriented(each)])
+        borders[end] = min(spoilt, key=lambda candidate: uses[unoriented(candidate)])
         uses[unoriented(borders[end])] += 1
 
 

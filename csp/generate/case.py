@@ -1,4 +1,4 @@
-"""A puzzle with its planted answers."""
+"""`Case`, which every generator returns."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,14 +10,17 @@ from csp.result import plain
 
 @dataclass(frozen=True)
 class Case:
-    """A puzzle with its planted answers. It is `fair` if it keeps what real inputs guarantee."""
+    """A generated puzzle with its known answers.
+
+    A case is `fair` if it has every property that real Advent of Code inputs guarantee.
+    """
 
     name: str
     puzzle: Puzzle = field(repr=False)
     part1: int
-    part2: int | str | None
-    layout: Layout | None = field(default=None, repr=False)
-    monsters: int | None = None
+    part2: int | str | None  # a jigsaw's roughness, a fold's word, or None for coloured pieces
+    layout: Layout | None = field(default=None, repr=False)  # None for a fold
+    monsters: int | None = None  # how many were planted
     fair: bool = False
 
     @property

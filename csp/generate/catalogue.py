@@ -1,4 +1,8 @@
-"""The test kit's named cases, each with one right answer. A fair one could be a real input."""
+"""The named test cases of `csp test` and `csp.testing.cases`. Each has exactly one right answer.
+
+A "fair" case could be a real Advent of Code input. An "unfair" case breaks an assumption that holds
+for real inputs.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +24,8 @@ from csp.generate.lifelike import (
 from csp.generate.sheets import fold
 from csp.generate.tiles import jigsaw
 
-# Eight jigsaws, one for each pose of the sea, with so many monsters. Real ones have 15 to 43.
+# The name and monster count of eight jigsaws, one for each pose of the joined picture. Real inputs
+# have 15 to 43 monsters.
 _MONSTERS_IN_EACH_POSE = {
     "one-way-round": 24,
     "the-other-way-round": 31,
@@ -71,30 +76,31 @@ def _unfair_jigsaws() -> dict[str, Case]:
         "monsters-on-the-rim": planted(REAL_SIDE, [(0, 0), (93, 76)]),
         "monster-without-a-head": planted(REAL_SIDE, [(9, 3), (70, 21)], decoys=headless),
         "monsters-overlap": planted(REAL_SIDE, [(9, 3), (10, 5)]),
-        "small-board": lifelike(3, monsters=2, seed=2),
+        "small-board": lifelike(side=3, monsters=2, seed=2),
         "rectangle": jigsaw("3x5", seed=7),
         "one-row": jigsaw("1x4", seed=8),  # it has only two corners
-        "wide-tiles": jigsaw(3, tile_size=17, seed=9),
-        "no-monster": planted(3, []),
-        "short-ids": planted(3, [(4, 2)], ids=range(1, 60)),
-        "long-ids": planted(3, [(4, 2)], ids=range(10**6, 10**7)),  # part 1 passes 64 bits
-        "repeated-edges": jigsaw(4, repeats=4, seed=12),
+        "wide-tiles": jigsaw(size=3, tile_size=17, seed=9),
+        "no-monster": planted(side=3, places=[]),
+        "short-ids": planted(side=3, places=[(4, 2)], ids=range(1, 60)),
+        # Part 1 overflows 64 bits.
+        "long-ids": planted(side=3, places=[(4, 2)], ids=range(10**6, 10**7)),
+        "repeated-edges": jigsaw(size=4, repeats=4, seed=12),
     }
 
 
 @cache
 def _fair_sheets() -> dict[str, Case]:
-    """Between them the words have every letter that real inputs do, and no other.
+    """Together, these words use exactly the letters that occur in real inputs.
 
     The far edges of a real sheet are x = 1310 and y = 894, but its dots may stop short of them.
     """
     return {
-        "real-size": _reaching(1310, 894, fold("PAPERCUE", dots=896, seed=13)),
-        "several-folds": _reaching(1310, 894, fold("BACKFLAP", dots=715, seed=1)),
-        "dots-coincide": _reaching(1310, 894, fold("HUGEHAZE", dots=970, seed=2)),
-        "dots-stop-short": _reaching(1309, 894, fold("JACKFLAP", dots=850, seed=4)),
-        "dots-stop-short-in-y": _reaching(1310, 893, fold("GRABZEAL", dots=800, seed=5)),
-        "dots-stop-short-in-both": _reaching(1309, 891, fold("FREAKJUG", dots=900, seed=6)),
+        "real-size": _with_last_x_y(1310, 894, fold("PAPERCUE", dots=896, seed=13)),
+        "several-folds": _with_last_x_y(1310, 894, fold("BACKFLAP", dots=715, seed=1)),
+        "dots-coincide": _with_last_x_y(1310, 894, fold("HUGEHAZE", dots=970, seed=2)),
+        "dots-stop-short": _with_last_x_y(1309, 894, fold("JACKFLAP", dots=850, seed=4)),
+        "dots-stop-short-in-y": _with_last_x_y(1310, 893, fold("GRABZEAL", dots=800, seed=5)),
+        "dots-stop-short-in-both": _with_last_x_y(1309, 891, fold("FREAKJUG", dots=900, seed=6)),
     }
 
 
@@ -103,34 +109,34 @@ def _unfair_sheets() -> dict[str, Case]:
     small = fold("JACKFLAP", folds=5, dots=500, seed=4)
     return {
         "first-fold-along-y": fold("ZEROHOUR", folds=2, seed=3),
-        "far-from-the-middle": _reaching(110, 54, small),
+        "far-from-the-middle": _with_last_x_y(110, 54, small),
         "past-zero": _past_zero(small),
         "huge-sheet": fold("HUGE", folds=70, dots=300, seed=5),  # no array can hold it
     }
 
 
-def _reaching(last_x: int, last_y: int, case: Case) -> Case:
-    """The same letters, from a sheet whose greatest x and y are just these."""
+def _with_last_x_y(last_x: int, last_y: int, case: Case) -> Case:
+    """Change a sheet so that its greatest x and y are `last_x` and `last_y`. The word is kept."""
     assert isinstance(case.puzzle, Sheet)
     folds = case.puzzle.folds
     far_x = 2 * next(at for axis, at in folds if axis == "x")
     far_y = 2 * next(at for axis, at in folds if axis == "y")
 
-    # A dot that lies too far out moves to where its first fold would take it.
+    # A dot beyond the limit is reflected, as the first fold along that axis would reflect it.
     dots = [(far_x - x if x > last_x else x, y) for x, y in case.puzzle.dots]
     dots = [(x, far_y - y if y > last_y else y) for x, y in dots]
 
-    # One more dot in the last column, and one in the last row, fall on dots of the letters.
+    # Add a dot in the last column and a dot in the last row. Both fold onto dots of the letters.
     letters = set(case.puzzle.dots)
-    for each in folds:
-        letters = fold_once(letters, each)
+    for crease in folds:
+        letters = fold_once(letters, crease)
     in_last_column = [(last_x, y) for x, y in sorted(letters) if x == far_x - last_x]
     in_last_row = [(x, last_y) for x, y in sorted(letters) if y == far_y - last_y]
     return with_dots(case, dots + in_last_column[:1] + in_last_row[:1], folds)
 
 
 def _past_zero(case: Case) -> Case:
-    """The same letters, from a sheet whose first fold carries some dots to a negative x."""
+    """Change a sheet so that its first fold carries some dots to a negative x. The word is kept."""
     assert isinstance(case.puzzle, Sheet)
     shift = 7
     first = Fold("x", max(x for x, _ in case.puzzle.dots) + 1)
@@ -141,7 +147,7 @@ def _past_zero(case: Case) -> Case:
 
 
 def with_dots(case: Case, dots: Sequence[Dot], folds: Sequence[Fold]) -> Case:
-    """The case with another sheet, and with that sheet's part 1."""
+    """Replace a case's sheet with these dots and folds, and recompute its part 1."""
     distinct_dots = tuple(dict.fromkeys(dots))
     sheet = Sheet(distinct_dots, tuple(folds))
     return replace(case, puzzle=sheet, part1=len(fold_once(dots, folds[0])))

@@ -1,6 +1,7 @@
 """Make a solvable set of pieces by colouring a board's seams and cutting it up.
 
-Colours are spread evenly, and the first few are kept for the frame.
+The "frame" is the outer ring of pieces. The first few colours are reserved for the seams within
+that ring, and the rest are for the other seams. Both groups of colours are spread evenly.
 """
 
 from itertools import cycle
@@ -24,10 +25,10 @@ def pieces(
     frame_colours: int | None = None,
     seed: int | None = 0,
 ) -> Case:
-    """Give a `Case` of pieces for a board of a `size`, drawn from a `seed`.
+    """Give a `Case` of coloured pieces for a board of the given `size`, drawn from a `seed`.
 
-    Of its `colours`, `frame_colours` are kept for seams between outer pieces. It may have other
-    layouts than the planted one.
+    There are `colours` colours, of which `frame_colours` are reserved for seams between outer
+    pieces. The puzzle may have other layouts besides the planted one.
     """
     board = parse_size(size)
     seed = check_range("seed", seed, 0) or 0
@@ -49,13 +50,14 @@ def pieces(
         placements[cell] = turned.placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
     puzzle = Jigsaw(tuple(tiles), "pieces", board, FRAMED)
-    return Case(f"pieces-{board}-seed-{seed}", puzzle, prod(corner_ids(layout)), None, layout)
+    name = f"pieces-{board}-seed-{seed}"
+    return Case(name, puzzle, part1=prod(corner_ids(layout)), part2=None, layout=layout)
 
 
 def _coloured_seams(
     board: Size, colours: int, frame_colours: int, random: Random
 ) -> dict[tuple[Cell, int], int]:
-    """The colour of each side of each cell, except for the sides on the rim."""
+    """Map each (cell, side) to its colour. Sides on the rim are left out."""
     has_frame = frame_colours > 0 and min(board) > 1
     frame_seams = []
     inner_seams = []
@@ -70,13 +72,13 @@ def _coloured_seams(
 
 
 def _runs_along_the_rim(board: Size, seam: Seam) -> bool:
-    """Whether both of its cells lie on the same side of the board."""
+    """Whether the seam's two cells both touch the same outer side of the board."""
     first, second = board.rim(seam.first), board.rim(seam.second)
     return any(first[side] and second[side] for side in SIDES)
 
 
 def _dealt(palette: range, seams: list[Seam], random: Random) -> dict[tuple[Cell, int], int]:
-    """Deal the colours in turn to the shuffled seams. Both ends of a seam get its colour."""
+    """Assign colours round-robin to the shuffled seams. Both sides of a seam get its colour."""
     colour_at = {}
     for seam, colour in zip(random.sample(seams, len(seams)), cycle(palette)):
         for end in seam.ends:

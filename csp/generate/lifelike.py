@@ -1,4 +1,8 @@
-"""Square jigsaws with monsters in chosen places, and with the traits of real inputs."""
+"""Make square jigsaws that resemble real inputs, for the test cases of `csp.testing`.
+
+Throughout, `side` is the board's width in tiles, and a monster's "place" is its top left pixel. A
+"decoy" is a set of `#` that looks like part of a monster, to trip up a faulty search.
+"""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -26,23 +30,24 @@ from csp.generate.tiles import USUAL_TILE_SIZE, cut_up
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
-REAL_SIDE = 12
+REAL_SIDE = 12  # a real input is 12 by 12 tiles
 REAL_IDS = range(1000, 4000)  # so that, as in real inputs, part 1 is exact as a double
 HEADLESS_MONSTER = SEA_MONSTER[1:]
 
-_BODY = filled(SEA_MONSTER[1:2])
+_BODY = filled(SEA_MONSTER[1:2])  # the pixels of the monster's middle row
 _TALL, _WIDE = size_of(SEA_MONSTER)
-_INNER_WIDTH = USUAL_TILE_SIZE - 2
-# In 38 real inputs, every upright monster had at least so many pixels between it and the rim.
+_INNER_WIDTH = USUAL_TILE_SIZE - 2  # a tile without its border
+# In 38 real inputs, every upright monster had at least this many pixels between it and the rim.
 _MARGIN_ABOVE_AND_LEFT = 1
 _MARGIN_BELOW_AND_RIGHT = 2
 
 
 def lifelike(side: int, monsters: int, seed: int, pose: Pose = AS_GIVEN) -> Case:
-    """A jigsaw whose monsters keep apart and off the rim, as real ones do.
+    """Make a jigsaw whose monsters neither overlap nor touch the rim, as in real inputs.
 
-    The pose turns only the sea inside the tiles. So on the eight poses of one seed, a program
-    meets the monsters in each of their orientations, wherever it starts laying.
+    `pose` turns or flips only the picture, and leaves the tiles' borders as they are. So a program
+    lays the tiles the same way for all eight poses of one seed, and must find the monsters in each
+    of the eight orientations.
     """
     sea = _lifelike_sea(side, monsters, Random(f"{seed} {monsters}"))
     sea = sea._replace(picture=posed(sea.picture, pose))
@@ -53,13 +58,13 @@ def lifelike(side: int, monsters: int, seed: int, pose: Pose = AS_GIVEN) -> Case
 def planted(
     side: int, places: list[Cell], *, decoys: Iterable[Cell] = (), ids: range = REAL_IDS
 ) -> Case:
-    """A jigsaw with a monster at each of some places. The `decoys` are more `#` to draw."""
+    """Make a jigsaw with a monster at each of `places`. `decoys` are extra pixels to set to `#`."""
     sea = with_monsters(_foam(side, Random(f"{places}")), places, decoys)
     return _cut_up(f"planted-{side}x{side}", side, sea, ids, seed=0)
 
 
 def with_corners_facing(case: Case, outer_sides: Collection[int]) -> Case:
-    """The same jigsaw, with each corner tile turned in the file to have these outer sides."""
+    """Turn each corner tile in the file, so that its two rim sides face `outer_sides`."""
     assert isinstance(case.puzzle, Jigsaw)
     assert case.layout is not None
     board = size_of(case.layout)
@@ -85,16 +90,19 @@ def _turn_that_moves(sides: Collection[int], onto: Collection[int]) -> Pose:
 
 
 def _lifelike_sea(side: int, monsters: int, random: Random) -> PlantedSea:
-    """As in real inputs, nothing in it is a monster but for the head."""
+    """Draw a sea in which, as in real inputs, every headless monster is part of a whole one."""
     while True:
         places = _monster_places(side * _INNER_WIDTH, monsters, random)
         decoys = _decoy_bodies(places, random)
-        with suppress(InputError):  # if the decoys and the monsters made one more, draw again
+        with suppress(InputError):  # retry if decoys and monsters formed an extra monster
             return with_monsters(_foam(side, random), places, decoys, telltale=HEADLESS_MONSTER)
 
 
 def _monster_places(pixels: int, monsters: int, random: Random) -> list[Cell]:
-    """The first three are as near the rim as real ones come, and two of those share a row."""
+    """Choose places in a sea that is `pixels` wide, so that no two monsters overlap.
+
+    The first three are as close to the rim as real monsters come, and the first two share a row.
+    """
     first = _MARGIN_ABOVE_AND_LEFT
     last_row = pixels - _TALL - _MARGIN_BELOW_AND_RIGHT
     last_col = pixels - _WIDE - _MARGIN_BELOW_AND_RIGHT
@@ -115,7 +123,10 @@ def _keep_apart(place: Cell, other: Cell) -> bool:
 
 
 def _decoy_bodies(places: list[Cell], random: Random) -> set[Cell]:
-    """A mere body across that of every third monster, which a scan from the left meets first."""
+    """Give the pixels of a lone middle row that overlaps every third monster from the left.
+
+    A left-to-right scan matches the decoy first, and may then skip over the real monster.
+    """
     starts = []
     for row, col in places[::3]:
         lead = random.randint(1, min(col, _WIDE - 1))

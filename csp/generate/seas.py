@@ -1,4 +1,4 @@
-"""Draw the picture of a jigsaw: random foam, with sea monsters planted in it."""
+"""Draw a jigsaw's joined picture (its "sea"): random pixels ("foam"), with monsters added."""
 
 from collections.abc import Iterable
 from random import Random
@@ -8,9 +8,9 @@ from csp.base.errors import InputError, plural
 from csp.base.grid import Cell, Picture, Size, covered, filled, size_of
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt
 
-PIXELS_A_MONSTER = 330  # about what real inputs have
+PIXELS_A_MONSTER = 330  # pixels of sea per monster, about as in real inputs
 MONSTER = filled(SEA_MONSTER)
-# A table that turns random bytes into pixels, of which 56 in 256 are foam.
+# A translation table from random bytes to pixels. A pixel is `#` with probability 56/256.
 _BYTES_AS_PIXELS = b"#" * 56 + b"." * 200
 
 
@@ -27,9 +27,10 @@ class PlantedSea(NamedTuple):
 
 
 def strewn_sea(extent: Size, monsters: int | None, random: Random) -> PlantedSea:
-    """A sea whose monsters keep apart, because each takes one slot of a grid.
+    """Draw a sea of `extent` pixels with monsters at random places.
 
-    Each band of slots is moved a little to the right, so that monsters do not line up.
+    The sea is divided into a grid of monster-sized boxes, and each monster takes one box, so none
+    overlap. Each row of boxes is shifted right by a random amount, so that monsters do not line up.
     """
     tall, wide = size_of(SEA_MONSTER)
     grid = Size(extent.rows // tall, extent.cols // wide)
@@ -40,8 +41,8 @@ def strewn_sea(extent: Size, monsters: int | None, random: Random) -> PlantedSea
         raise InputError(f"this picture has room for 0 to {plural(grid.area, 'monster')}")
     rows = foam(extent, random)
     drift = [random.randint(0, extent.cols % wide) for _ in range(grid.rows)]
-    slots = random.sample(list(grid.cells()), monsters)
-    places = [(band * tall, drift[band] + slot * wide) for band, slot in slots]
+    boxes = random.sample(list(grid.cells()), monsters)
+    places = [(row * tall, drift[row] + col * wide) for row, col in boxes]
     return with_monsters(rows, places)
 
 
@@ -57,9 +58,10 @@ def with_monsters(
     decoys: Iterable[Cell] = (),
     telltale: Picture = SEA_MONSTER,
 ) -> PlantedSea:
-    """Draw upright monsters on foam. The `decoys` are more `#` to draw.
+    """Draw upright monsters at `places`, changing `rows`. `decoys` are extra pixels to set to `#`.
 
-    The `telltale` is the monster or a part of it. It is wiped out wherever else it shows.
+    `telltale` is the monster's pattern, or a part of it. Wherever the foam forms that pattern by
+    accident, the match is erased.
     """
     planted = covered(MONSTER, places).union(decoys)
     for row, col in planted:
@@ -76,7 +78,10 @@ def with_monsters(
 
 
 def cell_to_mirror(sea: PlantedSea, inner_width: int, random: Random) -> Cell:
-    """A cell of the board whose mirror image would leave fewer monsters, if there are any."""
+    """Choose a cell whose tile, if flipped left to right, would leave fewer monsters.
+
+    An ambiguous jigsaw lets this tile fit both ways. With no monsters, any cell will do.
+    """
     if not sea.places:
         return 0, 0
     pixels = covered(MONSTER, sea.places)

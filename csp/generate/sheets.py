@@ -14,13 +14,17 @@ from csp.generate.case import Case
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
-DOTS_A_LETTER = 112  # real inputs have about 900 for eight
+DOTS_A_LETTER = 112  # real inputs have about 900 dots for eight letters
 
 
 def fold(
     text: str = "HELLO", *, folds: int = 12, dots: int | None = None, seed: int | None = 0
 ) -> Case:
-    """Give a `Case` whose `dots` spell a `text` after so many `folds`, drawn from a `seed`."""
+    """Give a `Case` of a sheet that spells `text` once it is folded.
+
+    `folds` is the number of folds, and `dots` is the number of dots on the unfolded sheet. The same
+    `seed` always gives the same puzzle.
+    """
     seed = check_range("seed", seed, 0) or 0
     word = str(text).upper()
     sheet = _written(word)
@@ -57,17 +61,17 @@ def _written(word: str) -> list[Dot]:
 
 
 def _axes(folds: int) -> str:
-    """Alternate, and end with two more along y, as real inputs do."""
+    """Give each fold's axis. As in real inputs, they alternate and end in "yy": 6 is "xyxyyy"."""
     along_y = min(folds, 2)
     alternating = ("xy" * folds)[: folds - along_y]
     return alternating + "y" * along_y
 
 
 def _next_count(count: int, wanted: int, steps_left: int) -> int:
-    """How many dots to have after one more unfolding, which can at most double them.
+    """Choose how many dots to have after one more unfolding, which can at most double `count`.
 
-    The count grows by the same factor at each step, but never so slowly that doubling at all the
-    later steps would fall short.
+    The count grows geometrically towards `wanted`. But it always stays high enough that doubling at
+    every later step would reach `wanted`.
     """
     steady = round(count * (wanted / count) ** (1 / steps_left))
     least = ceil(wanted / 2 ** (steps_left - 1))
@@ -75,7 +79,10 @@ def _next_count(count: int, wanted: int, steps_left: int) -> int:
 
 
 def _unfolded(dots: list[Dot], fold: Fold, count: int, random: Random) -> list[Dot]:
-    """`count` dots that fold onto these: some show on both halves, the rest on either."""
+    """Undo a fold: give `count` dots that fold onto `dots`.
+
+    Some dots appear on both sides of the line. Each of the others appears on one side, at random.
+    """
     random.shuffle(dots)
     if fold.axis == "x":
         mirrored = [(2 * fold.at - x, y) for x, y in dots]

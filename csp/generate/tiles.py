@@ -15,7 +15,7 @@ from csp.jigsaw.formats.tiles import SMALLEST_TILE
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
 USUAL_TILE_SIZE = 10
-_HEADER_BYTES = 14  # of a line such as "Tile 12345:", with the blank line before it
+_HEADER_BYTES = 14  # the length of a line such as "Tile 12345:", with the blank line before it
 
 
 def jigsaw(
@@ -35,10 +35,10 @@ def jigsaw(
     tile_size  pixels along a side; by default 10, or more if the board needs it
     monsters   how many; by default about as dense as in real inputs
     edges      "unique"; or "repeated", drawn at random, so narrow tiles repeat more
-    repeats    give so many seams the edge of another
-    damage     spoil a pixel on so many seams
-    ambiguous  several layouts, of which the planted one has most monsters
-    seed       the same one always gives the same puzzle
+    repeats    how many seams get a copy of another seam's edge
+    damage     how many seams get one wrong pixel
+    ambiguous  allow several layouts, of which the planted one has the most monsters
+    seed       the same seed always gives the same puzzle
     """
     board = parse_size(size)
     seed = check_range("seed", seed, 0) or 0
@@ -54,7 +54,7 @@ def jigsaw(
     if ambiguous and (board.area == 1 or not has_clean_edges):
         raise InputError("--ambiguous needs two tiles, and no repeated or damaged edges")
 
-    # Every seed's bytes depend on the order of these draws.
+    # Keep the order of these random draws, or every seed will give a different puzzle.
     random = Random(seed)
     inner_width = width - 2
     extent = Size(board.rows * inner_width, board.cols * inner_width)
@@ -95,7 +95,7 @@ def cut_up(
 
 
 def _roomy_size(board: Size) -> int:
-    """The usual size of a tile, or the least at which unique edges are easy to find."""
+    """Give the usual tile size, or a larger one if the board needs more unique edges."""
     edges_needed = 2 * board.area + board.rows + board.cols
     return max(USUAL_TILE_SIZE, (3 * edges_needed).bit_length())
 
