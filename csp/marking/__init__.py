@@ -1,1 +1,5 @@
-"""All that judges someone else's answers. It says only what it can show."""
+"""Mark (grade) someone else's answers, for `--mine`, `csp test` and a user's solver in `compare`.
+
+`marker` is the entry point. A "slip" is a well-known mistake, listed in `slips`. A slip is offered
+as a cause only if it reproduces the wrong answer exactly.
+"""

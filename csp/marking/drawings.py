@@ -1,7 +1,11 @@
-"""Find a drawing in what someone printed, in whatever style.
+"""Find a drawing of a fold's letters in a program's output, whatever its style.
 
-Each character is tried as the ink. On some lines in a row, its positions are then the dots, under
-one scale and offset. That reads lists, emoji and doubled blocks, with no code for any of them.
+The "ink" is the character that draws a dot, and the "paper" is the background. Each character is
+tried as the ink, on each run of consecutive lines. The ink's positions are then shifted and scaled
+to give dots. This one method reads lists, emoji and doubled blocks alike.
+
+Throughout, `picture` is our own, correct picture. `places` holds, for each row, the string indexes
+at which dots are printed. A "label" is text such as "Part 2: " before the first row.
 """
 
 import re
@@ -16,9 +20,9 @@ from csp.marking.renderings import renderings
 
 Dots = frozenset[Cell]
 
-_USUAL_PAPER = " .,0"  # such a character is taken for the ink only if that gives the right picture
+_USUAL_PAPER = " .,0"  # these count as ink only if that gives exactly the right picture
 _DOT_WIDTHS = (1, 2, 3)  # how many characters may make one dot, as "##" does
-_MOST_ROWS = 30  # that are kept of a drawing that is too tall
+_MOST_ROWS = 30  # a drawing that is too tall is quoted up to this many rows
 _LABEL = re.compile(r".*[:=]")  # before a drawing's first row, as in "Part 2: #..#"
 
 
@@ -26,7 +30,7 @@ _LABEL = re.compile(r".*[:=]")  # before a drawing's first row, as in "Part 2: #
 class Drawing:
     """A picture in someone's output: the dots that we read, and its rows as they were printed.
 
-    The dots are as tall as our picture. If the drawing is taller, it has more rows than that.
+    `dots` covers only as many rows as our picture has. For a taller drawing, `rows` has more.
     """
 
     dots: Dots
@@ -34,7 +38,7 @@ class Drawing:
 
 
 def cropped(dots: Iterable[Cell]) -> Dots:
-    """The dots, moved so that the top row and the left column are 0."""
+    """Shift the dots so that the top row and the left column are 0."""
     dots = list(dots)
     top = min((row for row, _ in dots), default=0)
     left = min((col for _, col in dots), default=0)
@@ -42,14 +46,15 @@ def cropped(dots: Iterable[Cell]) -> Dots:
 
 
 def find_drawing(text: str, picture: Picture) -> Drawing | None:
-    """Of all that may be a drawing in a text, the most like a picture."""
+    """Find the drawing in a text that is closest to `picture`, by Hamming distance."""
     wanted = cropped(filled(picture))
     wrong = []
     for lines in renderings(text):
-        for ink, top, dots in _readings(lines, picture):
+        for ink, top, dots in _interpretations(lines, picture):
             if dots == wanted:
                 return Drawing(dots, tuple(picture))
-            if ink not in _USUAL_PAPER and _is_all_drawing(lines[top : top + len(picture)], ink):
+            rows = lines[top : top + len(picture)]
+            if ink not in _USUAL_PAPER and _is_all_drawing(rows, ink):
                 wrong.append(Drawing(dots, _whole_block(lines, top, len(picture))))
     if not wrong:
         return None
@@ -57,12 +62,12 @@ def find_drawing(text: str, picture: Picture) -> Drawing | None:
     colourless = ESCAPE_CODE.sub("", text)
     if all(row in colourless for row in nearest.rows):
         return nearest
-    # The rows are a rendering's own, such as stand-ins for colours, so draw what they show.
+    # The program never printed these rows (they may be stand-ins for colours), so redraw the dots.
     return Drawing(nearest.dots, _drawn(nearest.dots, len(picture)))
 
 
-def _readings(lines: list[str], picture: Picture) -> Iterator[tuple[str, int, Dots]]:
-    """Each way to read some lines as a drawing: its ink, its first line's index and its dots."""
+def _interpretations(lines: list[str], picture: Picture) -> Iterator[tuple[str, int, Dots]]:
+    """Yield (ink, index of the first line, dots) for each way to read a drawing in the lines."""
     height = len(picture)
     dot_count = len(filled(picture))
     uses = Counter("".join(lines))
@@ -78,19 +83,19 @@ def _readings(lines: list[str], picture: Picture) -> Iterator[tuple[str, int, Do
 
 
 def _could_be_a_drawing(dots_by_line: list[int], dot_count: int) -> bool:
-    """Whether the lines have roughly as many dots as our picture, and most of them have some."""
+    """Whether the lines have roughly as many dots as our picture, and most lines have a dot."""
     has_about_as_many = dot_count / 2 <= sum(dots_by_line) <= dot_count * 2.5
     return has_about_as_many and dots_by_line.count(0) < len(dots_by_line) / 2
 
 
 def _is_all_drawing(rows: list[str], ink: str) -> bool:
-    """Whether each row has ink, or else only the paper of the others, and is no line of text."""
+    """Whether no row is ordinary text: a row without ink uses only the inked rows' characters."""
     inked_rows = "".join(row for row in rows if ink in row)
     return set("".join(rows)) <= set(inked_rows)
 
 
 def _dots_of(rows: list[str], dot: str, picture: Picture) -> Iterator[Dots]:
-    """The dots of some rows. A label may have pushed the first row to the right of the others."""
+    """Yield each way to read the rows as dots. A label may have pushed the first row right."""
     first, *others = rows
     without_label = _LABEL.sub(lambda label: " " * len(label[0]), first)
     for first_row in dict.fromkeys([first, without_label]):
@@ -110,7 +115,7 @@ def _may_have_a_label(first: str, others: list[str]) -> bool:
 
 
 def _has_part_of_a_dot(rows: list[str], dot: str) -> bool:
-    """Such as "###" when a dot is "##". A reading that dropped the odd one would be untrue."""
+    """Whether some ink is left over, as in "###" when a dot is "##". Such rows are not read."""
     return any(dot[0] in row.replace(dot, "") for row in rows)
 
 
@@ -119,7 +124,7 @@ def _places_of(dot: str, row: str) -> list[int]:
 
 
 def _left_and_step(places: list[list[int]]) -> tuple[int, int]:
-    """Where the first column of dots is printed, and how far apart the columns are."""
+    """Give the string index of the leftmost dot, and the spacing between columns of dots."""
     columns = {place for row in places for place in row}
     left = min(columns, default=0)
     distances = [column - left for column in columns]
@@ -135,7 +140,7 @@ def _scaled(places: list[list[int]]) -> Dots:
 
 
 def _with_first_row_moved_back(places: list[list[int]], picture: Picture) -> list[list[int]]:
-    """Move it to the left, until its first dot is where the picture has it."""
+    """Undo a label's shift: move the first row left until its first dot matches the picture's."""
     first, *others = places
     if not first:
         return places
@@ -146,7 +151,7 @@ def _with_first_row_moved_back(places: list[list[int]], picture: Picture) -> lis
 
 
 def _whole_block(lines: list[str], top: int, height: int) -> tuple[str, ...]:
-    """Some lines, with those around them that are of the same width and characters."""
+    """Give `height` lines from `top`, plus adjacent lines of the same width and characters."""
     bottom = top + height
     width = len(lines[bottom - 1])
     characters = set(lines[bottom - 1] + lines[bottom - 2])

@@ -1,7 +1,8 @@
-"""Tell which text of a program's output is about which part of the puzzle.
+"""Work out which text in a program's output belongs to part 1, and which to part 2.
 
-A label, such as "Part 1", claims the answer on the rest of its line, whatever words surround it.
-If the label is a heading, or its line has several answers, it claims all up to the next label.
+In this module, a "label" is a phrase such as "Part 1". A label normally "claims" the rest of its
+line, which means that the part's answer must be there. If the label is a heading, or its line holds
+several possible answers, it claims all the text up to the next label.
 """
 
 import re
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from csp.marking.output import without_asides
 
-# It gives the things in a text that could be an answer: its numbers, or its words in capitals.
+# A function that lists the possible answers in a text: its numbers, or its words in capitals.
 Finder = Callable[[str], Sized]
 
 _LABEL = re.compile(
@@ -21,8 +22,8 @@ _LABEL = re.compile(
       | part [\ _\#-]*+ (?P<numeral> a|b|i|ii )                                     # part_ii
       | p (?P<digit> 1|2 )                                                          # p2
     )
-    (?![a-z0-9]) (?![.,][0-9])      # "answer 12" and "answer 2,084" are no labels
-    [-_]*                           # the dash in "part 1-708" is no minus sign
+    (?![a-z0-9]) (?![.,][0-9])      # "answer 12" and "answer 2,084" are not labels
+    [-_]*                           # the dash in "part 1-708" is not a minus sign
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -30,7 +31,7 @@ _NAMES_OF_PART_1 = ("1", "one", "a", "i")
 
 
 class _Passage(NamedTuple):
-    """What follows a label, up to the next one."""
+    """The text that follows a label, up to the next label."""
 
     part: int
     text: str
@@ -42,7 +43,7 @@ class _Passage(NamedTuple):
 
 
 def labelled_text(part: int, output: str, find: Finder) -> str | None:
-    """The text that a part's labels claim, or None if they claim no answer."""
+    """Give the text that a part's labels claim, or None if that text holds no possible answer."""
     claims = [_claim(passage, find) for passage in _passages(output) if passage.part == part]
     text = "\n".join(claims)
     return text if find(without_asides(text)) else None
@@ -61,7 +62,7 @@ def unclaimed_text(part: int, output: str, find: Finder) -> str:
 
 
 def _claim(passage: _Passage, find: Finder) -> str:
-    """The text in which a label's answer must be."""
+    """Give the text that must hold the label's answer."""
     if passage.is_heading or _answers_on_first_line(passage, find) > 1:
         return passage.text
     return passage.first_line

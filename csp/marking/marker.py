@@ -1,4 +1,9 @@
-"""Mark answers: right, or wrong and by how much, and which known slips would give them."""
+"""Mark a user's answers against our own result: are they right, and if not, how are they wrong?
+
+A "slip" is a well-known mistake, such as adding the corners' ids; see `csp.marking.slips`. A
+"drawing" is a fold's part 2 given as ASCII art instead of letters. `with_mine` serves `csp solve
+--mine`, with which users check their own answers.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,20 +22,20 @@ from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result, warned
 
-# An ambiguous puzzle's other layouts are listed for a few seconds.
+# The limits on enumerating an ambiguous puzzle's other layouts, whose answers are also right.
 MOST_LAYOUTS = 10_000
 SECONDS = 10.0
 
 _OF_ANOTHER_LAYOUT = " of another valid layout"
 _BUT_THE_PUZZLE_MEANS_OURS = ", but the puzzle means the one with the most monsters, as above"
 
-Answers = Mapping[int, object]  # by part
+Answers = Mapping[int, object]  # keyed by the part, 1 or 2
 SlipTable = dict[str, set[int | Dots]]  # for each slip, the answers that it can give
 
 
 @dataclass(frozen=True)
 class Marker:
-    """It holds our own result for a puzzle, and judges other people's answers by it."""
+    """Holds our own result for a puzzle, and marks other people's answers against that result."""
 
     puzzle: Puzzle
     options: Options
@@ -48,7 +53,7 @@ class Marker:
         return part == 2 and self.puzzle.kind == "fold"
 
     def is_right(self, answers: Answers) -> bool | None:
-        """Whether a layout as good as ours gives these answers. None if that is undecided."""
+        """Whether our layout, or an equally good one, gives these answers. None means unknown."""
         if all(self.is_ours(part, answer) for part, answer in answers.items()):
             return True
         if not self._may_have_other_layouts:
@@ -58,14 +63,15 @@ class Marker:
         if not any(given.items() <= other.items() for other in others):
             return False if is_complete else None
         if self.options.constraints and self.result.optimal is not None:
-            return None  # only the model knows how good a layout is by the user's objective
+            return None  # the user's objective can be evaluated only inside the CP-SAT model
         return True
 
     def is_ours(self, part: int, answer: object) -> bool:
+        """Whether an answer equals ours. Unlike `is_right`, this ignores other layouts."""
         return self._comparable(part, answer) in self._right_forms(part)
 
     def drawing_in(self, part: int, answer: object) -> Drawing | None:
-        """The drawing that an answer holds, as a text or as a list of rows."""
+        """Find the drawing in an answer, which may be a text or a list of rows."""
         if isinstance(answer, Drawing):
             return answer
         if not self.wants_letters(part) or not self.result.picture:
@@ -79,7 +85,7 @@ class Marker:
         return {1: prod(corner_ids(layout)), 2: roughness}
 
     def checkpoints(self) -> dict[str, object]:
-        """What a right program finds on its way."""
+        """Give the answers and intermediate values that a correct program finds."""
         keys = ["part1", "part2", "corners", "monsters", "filled", "dots"]
         if self.puzzle.kind == "fold":
             keys.append("picture")
@@ -89,7 +95,7 @@ class Marker:
     # How an answer is wrong
 
     def faults(self, wrong: Answers) -> list[str]:
-        """For each wrong answer, the facts and then the slips that would give it."""
+        """Describe each wrong answer, and then list the slips that would give it."""
         lines = []
         for part, answer in wrong.items():
             lines += self.facts(part, answer)
@@ -97,7 +103,7 @@ class Marker:
         return lines
 
     def facts(self, part: int, answer: object) -> list[str]:
-        """What was expected and what came. Further lines show a drawing."""
+        """Say what was expected and what was given. For a drawing, further lines show it."""
         start = f"part {part}: expected {self._expected_in_words(part)}, got"
         drawing = self.drawing_in(part, answer)
         if drawing and self.result.picture:
@@ -112,7 +118,7 @@ class Marker:
         return [f"{start} {wording.quoted_end(text)}"]
 
     def distance(self, part: int, answer: object) -> str | None:
-        """For a wrong number, words such as "30 too high, as if 2 monsters were missed"."""
+        """Say how far off a wrong number is: "30 too high, as if 2 monsters were missed"."""
         excess = self.excess(part, answer)
         if not excess:
             return None
@@ -125,14 +131,17 @@ class Marker:
         return f"{abs(excess)} {direction}"
 
     def excess(self, part: int, answer: object) -> int | None:
-        """By how much an answer is above ours, if both are numbers."""
+        """Give the answer minus ours, or None unless both are numbers."""
         theirs, ours = normalised(answer), self.expected(part)
         if isinstance(theirs, int) and isinstance(ours, int):
             return theirs - ours
         return None
 
     def monsters_missed(self, part: int, answer: object) -> int:
-        """How many missed monsters would explain an answer; negative for too many, or else 0."""
+        """Give how many missed monsters would explain a wrong part 2, or 0 if no number would.
+
+        A negative result means that too many monsters were counted.
+        """
         excess = self.excess(part, answer)
         if part != 2 or not excess or not self.result.monsters:
             return 0
@@ -145,7 +154,10 @@ class Marker:
         return [slip for slip, answers in self._slip_table(part).items() if given in answers]
 
     def rules_out(self, slip: str, part: int, wrong: Answers) -> bool:
-        """Whether a solver with a slip would have answered otherwise than one with these errors."""
+        """Whether a solver's answer to this part proves that the solver does not have the slip.
+
+        `wrong` holds the solver's wrong answers. A part that is absent was answered correctly.
+        """
         possible = self._slip_table(part).get(slip)
         if possible is None:
             return False
@@ -160,13 +172,15 @@ class Marker:
         pixels_if_apart = self.result.monsters * len(filled(self._monster))
         return self.result.filled - pixels_if_apart != self.result.part2
 
-    # What those rest on
+    # Helpers
 
     def _comparable(self, part: int, answer: object) -> int | str | Dots:
+        """Normalize an answer to a number, an upper-case text or a drawing's dots."""
         drawing = self.drawing_in(part, answer)
         return drawing.dots if drawing else normalised(answer)
 
     def _right_forms(self, part: int) -> list[int | str | Dots | None]:
+        """List the accepted forms of our answer. A fold's part 2 may be letters or dots."""
         if self.wants_letters(part) and self.result.picture:
             return [self.expected(part), cropped(filled(self.result.picture))]
         return [self.expected(part)]
@@ -212,12 +226,12 @@ class Marker:
 
     @cached_property
     def _other_answers(self) -> tuple[list[dict[int, int | None]], bool]:
-        """The answers of each layout that is as good as ours, and whether that is all of them."""
+        """Give (the answers of each layout as good as ours, whether that list is complete)."""
         assert self.result.layout is not None
         board = size_of(self.result.layout)
         options = replace(self.options, solver=None, best=False, size=board)
         watch = self.watch.for_side_job("mark", SECONDS)
-        listing = Watch(watch.remaining / 2)  # which leaves time to look at what is listed
+        listing = Watch(watch.remaining / 2)  # the other half is for scoring the layouts
         count = run_count(self.puzzle, options, listing, MOST_LAYOUTS, layouts=True)
         with requesting(self.puzzle, options, "mark") as request:
             problem = request.problem_on(board)
@@ -232,7 +246,7 @@ class Marker:
 
 
 def _as_text(answer: object) -> str:
-    """A list of rows becomes lines, and a row that is a list of characters is joined."""
+    """Turn an answer into text. A list becomes one line per item, and an inner list is joined."""
     if not isinstance(answer, list | tuple):
         return str(answer)
     lines = ["".join(map(str, row)) if isinstance(row, list) else str(row) for row in answer]
@@ -240,7 +254,10 @@ def _as_text(answer: object) -> str:
 
 
 def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> Result:
-    """Our result, with what `--mine` has to say about each answer."""
+    """Give our result, with a remark added on each of the user's `--mine` answers.
+
+    The user does not say which part an answer is for, so each is tried against all of `parts`.
+    """
     result = marker.result
     if result.part1 is None or result.status == "disagreement":
         return warned(result, "--mine needs an answer to compare yours with, and there is none")
@@ -271,7 +288,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
 
 
 def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bool | None]:
-    """Whether the answer is right, by part. Other layouts are listed only if it is not ours."""
+    """Map each part to whether the answer is right. Our own answers are tried first, for speed."""
     matching = [part for part in parts if marker.is_ours(part, answer)]
     if matching:
         return dict.fromkeys(matching, True)
@@ -279,7 +296,10 @@ def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bo
 
 
 def _remark_and_hint(marker: Marker, answer: str, parts: Sequence[int]) -> tuple[str, str | None]:
-    """The fact, and then any slips. The remark is the hint too, if it explains anything."""
+    """Give (remark, hint) for a wrong answer. The remark says how far off it is, and any slips.
+
+    The hint is the same text if a slip or a miscount of monsters explains the answer, or else None.
+    """
     part = _part_meant(marker, answer, parts)
     distance = marker.distance(part, answer)
     fact = f"for part {part}, {answer} is {distance}" if distance else f"{answer} is not our answer"
@@ -292,7 +312,11 @@ def _remark_and_hint(marker: Marker, answer: str, parts: Sequence[int]) -> tuple
 
 
 def _part_meant(marker: Marker, answer: str, parts: Sequence[int]) -> int:
-    """Of the parts for which a slip gives the answer, or else of all, the nearest in length."""
+    """Guess which part a wrong answer was meant for.
+
+    Parts for which a slip gives the answer are preferred. Among those, the guess is the part whose
+    right answer has the closest number of digits.
+    """
 
     def difference_in_digits(part: int) -> float:
         if marker.excess(part, answer) is None:

@@ -1,9 +1,9 @@
-"""Read the numbers and letters in what a program printed, however it wrote them."""
+"""Extract the numbers and letters from a program's output, in whatever format it printed them."""
 
 import re
 from decimal import Decimal
 
-# A terminal's code for a colour or a movement, such as "\x1b[1;32m".
+# An ANSI escape code for a colour or a cursor movement, such as "\x1b[1;32m".
 ESCAPE_CODE = re.compile(r"(\x1b\[[0-9;?]*[A-Za-z])")
 
 # Such as "3ms", "0.25 s" and "12 microseconds".
@@ -27,7 +27,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 
-# An aside is a number whose neighbours show that it tells of something other than the answer.
+# An "aside" is a number whose context or format shows that it is not an answer.
 _ASIDES = (
     r"\b[0-9]+ (sea )?(monster|tile|corner|fold|line|byte|[kmg]i?b)s?\b",  # 27 monsters
     r"\b(took|time|runtime|elapsed|duration)( \(\w+\))?[:= ]+[0-9][-0-9.,:e]*",  # time (ms): 3
@@ -45,7 +45,7 @@ _CODE = re.compile(r"\b[A-Z]{8}\b")
 
 
 def without_noise(output: str) -> str:
-    """With no colours, and no durations, which differ from run to run and are no answers."""
+    """Remove escape codes, and replace each duration with "(time)", since it varies by run."""
     return _DURATION.sub("(time)", ESCAPE_CODE.sub("", output))
 
 
@@ -54,22 +54,25 @@ def without_asides(text: str) -> str:
 
 
 def numbers_in(text: str) -> list[list[int]]:
-    """Each distinct number, with all the whole values that it may mean, the likeliest first."""
+    """List each distinct number in the text as the integers that it may mean, likeliest first.
+
+    For example, "785,102 and 7" gives [[785102, 785, 102], [7]].
+    """
     separators = {match[0]: match["separator"] for match in _NUMBER.finditer(text)}
     numbers = [_whole_values(written, separator) for written, separator in separators.items()]
     return [values for values in numbers if values]
 
 
 def _whole_values(written: str, separator: str | None) -> list[int]:
-    """For example, "785,102" may be one number or two, and "785.000" may be 785000 or 785."""
+    """List the integers that a written number may mean: "785.000" may be 785000 or 785."""
     written = written.rstrip("nNL")
     if separator is None:
-        readings = [written]
+        spellings = [written]
     elif separator == "." and written.count(".") == 1:
-        readings = [written.replace(".", ""), written]
+        spellings = [written.replace(".", ""), written]
     else:
-        readings = [written.replace(separator, ""), *written.split(separator)]
-    values = [Decimal(reading) for reading in readings]
+        spellings = [written.replace(separator, ""), *written.split(separator)]
+    values = [Decimal(spelling) for spelling in spellings]
     return [int(value) for value in values if value == int(value)]
 
 
@@ -79,13 +82,13 @@ def codes_in(text: str) -> list[str]:
 
 
 def spells(text: str, word: str) -> bool:
-    """Whether the text has the word, in either case, and perhaps with its letters set apart."""
+    """Whether the text contains the word, ignoring case and short gaps, as in "h e l l o"."""
     letters = "[^a-z0-9]{0,4}".join(word)
     return re.search(rf"(?<![a-z]){letters}(?![a-z])", text, re.IGNORECASE) is not None
 
 
 def normalised(answer: object) -> int | str:
-    """One answer in the form of ours: "2,084" becomes 2084, and "hello" becomes "HELLO"."""
+    """Convert an answer to the form of ours: "2,084" becomes 2084, and "hello" becomes "HELLO"."""
     text = ESCAPE_CODE.sub("", str(answer)).strip()
     if _NUMBER.fullmatch(text):
         numbers = numbers_in(text)

@@ -1,4 +1,8 @@
-"""Turn printed text into lines that have one character for each place that a reader sees."""
+"""Normalize printed text into character grids, in which `drawings` looks for a picture.
+
+A "rendering" is one such grid, with one character for each position on the screen. Output may use
+half blocks, emoji or colours, so a text can have several renderings.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +10,12 @@ from unicodedata import east_asian_width
 
 from csp.marking.output import ESCAPE_CODE
 
-_WIDEST = 1000  # of a line that may hold a picture; an unfolded sheet is wider
+_WIDEST = 1000  # lines of this length or more, such as an unfolded sheet's, are dropped
 _UPPER, _LOWER, _FULL = "\N{UPPER HALF BLOCK}", "\N{LOWER HALF BLOCK}", "\N{FULL BLOCK}"
 _UPPER_HALVES = str.maketrans({_UPPER: _FULL, _LOWER: " "})
 _LOWER_HALVES = str.maketrans({_UPPER: " ", _LOWER: _FULL})
 _EMOJI_STYLE = "\N{VARIATION SELECTOR-16}"  # it follows some emoji, and takes no room
-_FIRST_STAND_IN = 0x100  # the code of the character that stands for the first colour
+_FIRST_STAND_IN = 0x100  # colours are replaced by characters from this code point upwards
 
 # The "], [" between two rows of a nested list, but not between short cells such as "[#], [.]".
 _BETWEEN_ROWS = re.compile(r"\],? *\[(?![^\[]{0,3}\])")
@@ -20,7 +24,7 @@ _FALSE = re.compile(r"\b[Ff]alse\b")
 
 
 def renderings(text: str) -> Iterator[list[str]]:
-    """The text's lines, in each way that may show a drawing. Blank lines are dropped."""
+    """Yield each rendering of the text as a list of lines. Blank lines are dropped."""
     text = _with_lists_as_rows(text).replace(_EMOJI_STYLE, "")
     plain = _lines(ESCAPE_CODE.sub("", text))
     yield plain
@@ -44,7 +48,7 @@ def _with_lists_as_rows(text: str) -> str:
 
 
 def _with_half_blocks_split(lines: list[str]) -> list[str]:
-    """A line of half blocks shows two rows of a picture."""
+    """Split each line into two, since a line of half blocks shows two rows of a picture."""
     rows = []
     for line in lines:
         rows.append(line.translate(_UPPER_HALVES))
@@ -53,14 +57,14 @@ def _with_half_blocks_split(lines: list[str]) -> list[str]:
 
 
 def _with_wide_characters_padded(line: str) -> str:
-    """An emoji is as wide as two spaces, so it gets a space after it."""
+    """Add a space after each double-width character, such as an emoji, to keep columns aligned."""
     return "".join(f"{char} " if east_asian_width(char) == "W" else char for char in line)
 
 
 def _with_colours_as_characters(text: str) -> str:
-    """Each character is replaced by one that stands for its colour, as the ink may be a colour.
+    """Replace each character with a stand-in for its colour, as a picture may use colour alone.
 
-    For example, two white spaces and a black one become the like of "AAB".
+    For example, two white spaces and a black space become something like "AAB".
     """
     stand_ins: dict[str, str] = {}
     code = ""

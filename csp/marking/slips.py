@@ -1,7 +1,8 @@
-"""The answers that well-known mistakes would give. Such a mistake is called a slip.
+"""Compute the answers that well-known mistakes would give. Such a mistake is called a "slip".
 
-A slip that can play out in several ways gives several answers. Where it does no harm it gives the
-right one, so that a right answer speaks against a slip only if the slip would have spoilt it.
+`Marker` looks up a user's wrong answer among these. A slip that has several variations yields
+several answers. On a puzzle where a slip does no harm, it yields the right answer. So a right
+answer rules out a slip only on a puzzle where the slip would have changed the answer.
 """
 
 import re
@@ -17,7 +18,7 @@ from csp.jigsaw.puzzle.monsters import best_hunt, hunt, joined
 from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.marking.drawings import Dots, cropped
 
-Slips = Iterator[tuple[int | Dots, str]]  # an answer, and the slip that gives it
+Slips = Iterator[tuple[int | Dots, str]]  # (an answer, the description of the slip that gives it)
 
 SWAPPED = "the two answers were swapped"
 OVERLAP = "monsters overlap, so taking away the same number of # for each takes some away twice"
@@ -33,46 +34,47 @@ _MIDDLE = "the fold line was taken for the middle of the dots, and it is not"
 
 
 def corner_slips(puzzle: Jigsaw, corners: list[int]) -> Slips:
-    """For part 1 of a jigsaw."""
+    """Yield the slips for part 1 of a jigsaw."""
     yield sum(corners), "the corners' ids were added, and not multiplied"
     unsigned = prod(corners) % 2**32
     signed = unsigned if unsigned < 2**31 else unsigned - 2**32
     yield unsigned, _CUT
     yield signed, _CUT
 
+    # A program that never reverses an edge reads the sides either as printed or clockwise.
     as_printed = {tile.id: tile.readings for tile in puzzle.tiles}
     clockwise = {tile.id: tile.readings[:2] + tile.backwards[2:] for tile in puzzle.tiles}
     for edges_of in (as_printed, clockwise):
-        false_corners = _tiles_with_two_lone_edges(edges_of)
+        false_corners = _tiles_with_two_unmatched_edges(edges_of)
         if false_corners:
             yield prod(false_corners), _UNREVERSED
 
 
-def _tiles_with_two_lone_edges(edges_of: Mapping[int, Sequence[str]]) -> list[int]:
+def _tiles_with_two_unmatched_edges(edges_of: Mapping[int, Sequence[str]]) -> list[int]:
     uses = Counter(edge for edges in edges_of.values() for edge in edges)
-    lone = {edge for edge in uses if uses[edge] == 1}
-    return [id for id, edges in edges_of.items() if len(lone.intersection(edges)) == 2]
+    unmatched = {edge for edge in uses if uses[edge] == 1}
+    return [id for id, edges in edges_of.items() if len(unmatched.intersection(edges)) == 2]
 
 
 def sea_slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Slips:
-    """For part 2 of a jigsaw."""
+    """Yield the slips for part 2 of a jigsaw."""
     as_laid = joined(puzzle, layout)
     picture = posed(as_laid, best_hunt(as_laid, monster).pose.inverse())  # monsters are upright
-    [right] = hunt(picture, monster, [AS_GIVEN])
-    shape, places = right.shape, right.sightings
+    [correct] = hunt(picture, monster, [AS_GIVEN])
+    shape, places = correct.shape, correct.sightings
     total = len(filled(picture))
 
     yield total - len(shape) * len(places), OVERLAP
     yield total, _NO_MONSTER
-    yield right.roughness, _NO_MONSTER  # if the picture happens to lie in a way that is searched
+    yield correct.roughness, _NO_MONSTER  # harmless if the right orientation happens to be tried
     yield len(places), "the count of monsters was given, and not of the # outside them"
     for found, slip in _faulty_scans(places, picture, monster):
         if found:
             yield total - len(covered(shape, found)), slip
-        if 0 < len(found) < len(places):  # with all of them found, this is the slip OVERLAP
+        if 0 < len(found) < len(places):  # if all were found, the slip would be OVERLAP
             yield total - len(shape) * len(found), slip
-    for each in hunt(_joined_with_borders(puzzle, layout), monster):
-        yield each.roughness, "the tiles' borders were left in the picture"
+    for bordered in hunt(_joined_with_borders(puzzle, layout), monster):
+        yield bordered.roughness, "the tiles' borders were left in the picture"
 
 
 def _joined_with_borders(puzzle: Jigsaw, layout: Layout) -> Picture:
@@ -86,7 +88,7 @@ def _joined_with_borders(puzzle: Jigsaw, layout: Layout) -> Picture:
 def _faulty_scans(
     places: list[Cell], picture: Picture, monster: Picture
 ) -> Iterator[tuple[list[Cell], str]]:
-    """Of the monsters at these places, those that each faulty scan finds."""
+    """Yield (the monsters found, the slip) for each faulty scan. `places` are the true monsters."""
     last_row = len(picture) - len(monster)
     last_col = len(picture[0]) - len(monster[0])
     yield [(row, col) for row, col in places if row < last_row], _LAST_LINE
@@ -106,7 +108,7 @@ def _first_of_each_row(places: list[Cell]) -> list[Cell]:
 
 
 def _found_by_their_bodies(places: list[Cell], picture: Picture, monster: Picture) -> list[Cell]:
-    """The monster's middle row is a regular expression, whose matches cannot overlap."""
+    """Simulate a regex search for the monster's middle row, which misses overlapping matches."""
     middle = len(monster) // 2
     matched = set()
     for row, line in enumerate(picture):
@@ -116,7 +118,7 @@ def _found_by_their_bodies(places: list[Cell], picture: Picture, monster: Pictur
 
 
 def _found_by_one_pattern(picture: Picture, monster: Picture, line_end: str) -> list[Cell]:
-    """The picture is one string, and the monster's rows with gaps between are one expression."""
+    """Simulate one regex for the whole monster, run over the picture joined into one string."""
     line_length = size_of(picture).cols + len(line_end)
     gap = "." * (line_length - size_of(monster).cols)
     matches = re.finditer(gap.join(monster), line_end.join(picture), re.DOTALL)
@@ -124,14 +126,14 @@ def _found_by_one_pattern(picture: Picture, monster: Picture, line_end: str) -> 
 
 
 def count_slips(sheet: Sheet) -> Slips:
-    """For part 1 of a fold."""
+    """Yield the slips for part 1 of a fold."""
     folded = set(sheet.dots)
     for fold in sheet.folds:
         folded = fold_once(folded, fold)
     yield len(folded), "every fold was applied, but part 1 is the count after the first"
     yield len(sheet.dots), "dots that land on one another were counted twice"
 
-    # From here on, the sheet is turned so that its first fold is along x.
+    # From here on, the sheet is transposed if needed, so that its first fold is along x.
     axis, line = sheet.folds[0]
     dots = sheet.dots if axis == "x" else [(y, x) for x, y in sheet.dots]
     swapped = fold_once(dots, Fold("y", line))
@@ -147,7 +149,7 @@ def count_slips(sheet: Sheet) -> Slips:
 
 
 def drawing_slips(sheet: Sheet, picture: Picture) -> Slips:
-    """For part 2 of a fold."""
+    """Yield the slips for part 2 of a fold."""
     yield cropped(filled(picture[::-1])), "the picture is upside down"
     yield cropped(filled([row[::-1] for row in picture])), "the picture is mirrored"
     for axes in ("x", "y", "xy"):
@@ -155,7 +157,11 @@ def drawing_slips(sheet: Sheet, picture: Picture) -> Slips:
 
 
 def _sized_from_dots(sheet: Sheet, axes: str) -> list[Dot]:
-    """The folded dots, if the first fold along each of these axes takes the last dot to 0."""
+    """Simulate the slip SIZED, and give the folded dots.
+
+    The first fold along each of `axes` wrongly takes the outermost dot for the sheet's edge, and so
+    maps that dot to 0.
+    """
     places = {"x": [x for x, _ in sheet.dots], "y": [y for _, y in sheet.dots]}
     false_edges = {axis: max(places[axis]) for axis in axes}
     extent = {"x": inf, "y": inf}

@@ -1,4 +1,8 @@
-"""Run a user's function as a solver, and mark what it returns."""
+"""Run a user's Python function as a solver, and mark what it returns.
+
+`csp.compare` and `csp.testing.assert_solves` use this. A `row` is the `Result` that reports the
+function's run, as one row of a comparison.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +19,8 @@ from csp.marking.output import normalised
 from csp.result import DECIDED, Check, Result
 from csp.stopping import OUT_OF_TIME
 
-# From the puzzle's text to `(part1, part2)`, with None for a part not attempted; or to a layout.
+# A user's solver takes the puzzle's text. It returns either a layout or `(part1, part2)`, with
+# None for a part that it does not attempt.
 OwnSolver = Callable[[str], Any]
 
 
@@ -44,21 +49,21 @@ def own_run(solver: OwnSolver, marker: Marker, watch: Watch) -> Result:
 
 
 def marked(row: Result, returned: Any, marker: Marker) -> Result:
-    """The row, filled in with what a solver returned and with our verdict on it."""
+    """Fill in the row with what a solver returned, and with our verdict."""
     if is_pair_of_answers(returned, marker):
         return marked_answers(row, returned, marker)
     return _marked_layout(row, returned, marker)
 
 
 def is_pair_of_answers(returned: object, marker: Marker) -> bool:
-    """Whether it is a pair, other than a layout of two rows."""
+    """Whether a solver returned `(part1, part2)`. A layout of two rows also has length 2."""
     if not isinstance(returned, list | tuple) or len(returned) != 2:
         return False
     return marker.puzzle.kind == "fold" or not isinstance(returned[0], list | tuple)
 
 
 def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Result:
-    """As `marked`, for the two parts' answers."""
+    """Fill in the row with a solver's `(part1, part2)`, and with our verdict."""
     answers = {part: answer for part, answer in enumerate(pair, 1) if answer is not None}
     row = replace(row, part1=_for_a_table(pair[0]), part2=_for_a_table(pair[1]))
     if not answers:
@@ -104,8 +109,8 @@ def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
 
 
 def _check_of(layout: Layout, marker: Marker) -> Check:
-    """How a valid layout stands to ours."""
-    assert marker.puzzle.kind != "fold"  # or the verifier would have refused
+    """Compare a valid layout with ours, up to symmetry."""
+    assert marker.puzzle.kind != "fold"  # the verifier has already refused a fold
     if not marker.result.layout:
         return "skipped"
     if same_up_to_symmetry(marker.puzzle, marker.result.layout, layout):
@@ -114,7 +119,7 @@ def _check_of(layout: Layout, marker: Marker) -> Check:
 
 
 def _for_a_table(answer: object) -> Any:
-    """An answer as JSON and a table can hold it."""
+    """Convert an answer to a number or a string, for JSON and the table."""
     if answer is None:
         return None
     if isinstance(answer, list | tuple):

@@ -1,4 +1,4 @@
-"""Words for a wrong answer: what was expected, what came, and how the two differ."""
+"""Phrases that `Marker` uses to describe a wrong answer, and how it differs from ours."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from csp.marking.drawings import Dots, Drawing
 
 _QUOTED_ROWS = 8  # enough for a drawing, with a line or two after it
 _QUOTED_WIDTH = 200
-_MOST_SHIFT = 3  # columns, by which a drawing's left edge may differ from ours
+_MOST_SHIFT = 3  # a drawing is shifted by up to this many columns to align it with ours
 
 
 def quoted_end(text: str) -> str:
@@ -19,7 +19,7 @@ def quoted_end(text: str) -> str:
 
 
 def abridged(text: str) -> str:
-    """A long text loses its start."""
+    """Shorten a long text by cutting off its start."""
     return text if len(text) <= EXCERPT_LENGTH else f"...{text[-EXCERPT_LENGTH:]}"
 
 
@@ -39,7 +39,7 @@ def miscounted_monsters(missed: int) -> str:
 
 
 def ways_to_get(slips: Sequence[str]) -> list[str]:
-    """Offer slips as possible causes. One wrong answer never shows that a slip is the cause."""
+    """Word slips (known mistakes) as possible causes, since one wrong answer proves no cause."""
     first = [f"one way to get that: {slip}" for slip in slips[:1]]
     return first + [f"another way: {slip}" for slip in slips[1:]]
 
@@ -62,7 +62,7 @@ def compared_drawing(drawing: Drawing, picture: Picture) -> list[str]:
 
 
 def _aligned(theirs: Dots, ours: Dots) -> Dots:
-    """Their dots, moved sideways to where they agree best with ours."""
+    """Shift the user's dots sideways to minimize the Hamming distance from ours."""
     shifts = sorted(range(-_MOST_SHIFT, _MOST_SHIFT + 1), key=abs)
     moved = [frozenset((row, col + shift) for row, col in theirs) for shift in shifts]
     return min(moved, key=lambda dots: len(dots ^ ours))
