@@ -1,8 +1,10 @@
 """A kit for testing your own solver: named cases, Hypothesis strategies, and an assertion.
 
-@pytest.mark.parametrize("case", testing.cases("jigsaw"), ids=lambda case: case.name)
-def test_mine(case):
-    testing.assert_solves(mine, case)
+For example:
+
+    @pytest.mark.parametrize("case", testing.cases("jigsaw"), ids=lambda case: case.name)
+    def test_mine(case):
+        testing.assert_solves(mine, case)
 """
 
 from csp.generate.catalogue import cases

@@ -1,4 +1,8 @@
-"""Find out whether a program printed the right answer, and what it gave instead."""
+"""Find out whether a program printed the right answer and, if not, what it gave instead.
+
+The output has no fixed format. A "label" such as "Part 1" shows where to look, if there is one. A
+"slip" is a known mistake that gives a certain wrong answer; see `csp.marking.slips`.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,35 +12,36 @@ from csp.marking.marker import Marker
 from csp.marking.output import codes_in, numbers_in, spells, without_asides, without_noise
 from csp.marking.slips import SIZED
 
-_KEPT_CHARACTERS = 5000  # of the end of an output, for quoting
-_READ_IN_FULL = 100_000  # characters at the end of an output
-_WIDE = 1000  # characters in a line
-_KEPT_OF_EACH_END = 60  # of a wide line, where a label or an answer may be
+# These four are numbers of characters.
+_KEPT_CHARACTERS = 5000  # this much of the output's end is kept for quoting
+_READ_IN_FULL = 100_000  # this much of the output's end is never shortened
+_WIDE = 1000  # before that, a longer line has its middle cut out
+_KEPT_OF_EACH_END = 60  # a cut line keeps its two ends, where a label or an answer may be
 _PUNCTUATION_AFTER_LABEL = " :="
 
 
-class _Reading(NamedTuple):
-    """What one stream says about one part."""
+class _Finding(NamedTuple):
+    """What stdout or stderr says about one part."""
 
     is_right: bool
-    given: object = None  # if it is wrong: a number, a drawing, or else its last lines
-    has_answer: bool = True  # whether anything in it looks like an answer
+    given: object = None  # the wrong answer: a number, a drawing, or else the last lines
+    has_answer: bool = True  # whether anything in the stream looks like an answer
 
 
 def wrong_answers(
     stdout: str, stderr: str, marker: Marker, parts: Sequence[int]
 ) -> dict[int, object]:
-    """What was given for each part that is wrong. Standard error counts if output has none."""
+    """Map each wrong part to what the program gave. Stderr is read if stdout has no answer."""
     stdout = _without_wide_pictures(stdout)
     wrong = {}
     for part in parts:
-        reading = _read(stdout, marker, part)
-        if not reading.has_answer:
+        finding = _read(stdout, marker, part)
+        if not finding.has_answer:
             on_stderr = _read(stderr, marker, part)
             if on_stderr.has_answer or not stdout.strip():
-                reading = on_stderr
-        if not reading.is_right:
-            wrong[part] = reading.given
+                finding = on_stderr
+        if not finding.is_right:
+            wrong[part] = finding.given
     return wrong
 
 
@@ -51,41 +56,45 @@ def _without_wide_pictures(output: str) -> str:
     return "\n".join(lines) + end
 
 
-def _read(printed: str, marker: Marker, part: int) -> _Reading:
+def _read(printed: str, marker: Marker, part: int) -> _Finding:
     if marker.wants_letters(part):
         return _read_letters(printed, marker)
     return _read_number(printed, marker, part)
 
 
-def _read_letters(printed: str, marker: Marker) -> _Reading:
+def _read_letters(printed: str, marker: Marker) -> _Finding:
     output = without_noise(printed)
-    text = labelled_text(2, output, codes_in) or unclaimed_text(2, output, codes_in)
-    if spells(text, str(marker.expected(2))):
-        return _Reading(is_right=True)
-    drawing = marker.drawing_in(2, printed)
+    part = 2  # only a fold's part 2 is letters
+    text = labelled_text(part, output, codes_in) or unclaimed_text(part, output, codes_in)
+    if spells(text, str(marker.expected(part))):
+        return _Finding(is_right=True)
+    drawing = marker.drawing_in(part, printed)
     if drawing:
-        return _Reading(marker.is_ours(2, drawing), drawing)
-    return _Reading(False, _last_lines(text), has_answer=bool(codes_in(text)))
+        return _Finding(is_right=marker.is_ours(part, drawing), given=drawing)
+    return _Finding(is_right=False, given=_last_lines(text), has_answer=bool(codes_in(text)))
 
 
-def _read_number(printed: str, marker: Marker, part: int) -> _Reading:
+def _read_number(printed: str, marker: Marker, part: int) -> _Finding:
     output = without_noise(printed)
     labelled = labelled_text(part, output, numbers_in)
     text = labelled or unclaimed_text(part, output, numbers_in)
     if any(marker.expected(part) in values for values in numbers_in(text)):
-        return _Reading(is_right=True)
+        return _Finding(is_right=True)
 
     candidates = _likeliest_values(numbers_in(without_asides(text)), marker)
     if not labelled:
         candidates = _not_for_the_other_part(candidates, marker, part)
     meant = _number_meant(candidates, marker, part)
     given = _last_lines(text) if meant is None else meant
-    return _Reading(False, given, has_answer=bool(candidates))
+    return _Finding(is_right=False, given=given, has_answer=bool(candidates))
 
 
 def _likeliest_values(numbers: list[list[int]], marker: Marker) -> list[int]:
-    """For example, "852 759 724" is three numbers for a fold, and one for a jigsaw."""
-    digits_in_part_1 = len(str(marker.expected(1)))
+    """Decide, by the length of our part 1, whether groups of digits are one number or several.
+
+    For example, "852 759 724" is three numbers for a fold, and one number for a jigsaw.
+    """
+    digits_in_part_1 = len(str(marker.expected(part=1)))
     values = []
     for whole, *pieces in numbers:
         is_far_too_long = len(str(whole)) > digits_in_part_1 + 2
@@ -94,30 +103,34 @@ def _likeliest_values(numbers: list[list[int]], marker: Marker) -> list[int]:
 
 
 def _not_for_the_other_part(numbers: list[int], marker: Marker, part: int) -> list[int]:
-    """Of numbers that have no label, those that may be meant for this part."""
+    """Filter unlabelled numbers, dropping those that seem to be the other part's answer."""
     other_answer = marker.expected(2 if part == 1 else 1)
     if other_answer in numbers:
         return [number for number in numbers if number != other_answer]
     if marker.puzzle.kind == "jigsaw" and len(numbers) == 2:
-        return [numbers[part - 1]]  # both answers are wrong, and they come in their order
+        return [numbers[part - 1]]  # both answers are wrong, so assume that part 1 came first
     return numbers
 
 
 def _number_meant(candidates: list[int], marker: Marker, part: int) -> int | None:
-    """The only candidate, or else the first that a slip gives and a right program would not."""
+    """Guess which of the printed numbers was meant as the answer, or give None.
+
+    If there are several, take the first that a slip gives and a correct program would not print.
+    """
     if len(candidates) == 1:
         return candidates[0]
-    innocent = _numbers_on_the_way(marker)
+    intermediate = _intermediate_values(marker)
     for number in candidates:
         slips = marker.slips_for(part, number)
-        # A sheet sized from its dots often loses none, and so gives the count before the fold.
-        if SIZED in slips or (slips and number not in innocent):
+        # The slip SIZED often merges no dots. Its answer is then the count before the fold, so it
+        # is accepted even though that count is also an intermediate value.
+        if SIZED in slips or (slips and number not in intermediate):
             return number
     return None
 
 
-def _numbers_on_the_way(marker: Marker) -> set[int | None]:
-    """The numbers that a right program may print before its answers."""
+def _intermediate_values(marker: Marker) -> set[int | None]:
+    """Give the numbers that a correct program may print before its answers."""
     result = marker.result
     if marker.puzzle.kind == "fold":
         return {len(marker.puzzle.dots), *(result.dots or ())}

@@ -1,4 +1,7 @@
-"""Hold a function to a case, and say what went wrong."""
+"""`assert_solves`, which tests a user's Python function on a case and says what went wrong.
+
+An "ending" is the trailing newlines of the input. Each ending is tried, and one pass is enough.
+"""
 
 from pathlib import Path
 from traceback import extract_tb
@@ -18,28 +21,29 @@ from csp.testing.expectations import (
     with_ending,
 )
 
-_MOST_LINES = 40  # of faults; a wrong layout may have hundreds
+_MOST_LINES = 40  # how many faults are reported; a wrong layout may have hundreds
 
 
 class _Failure(NamedTuple):
     """How a solver failed on one ending of the file."""
 
     lines: list[str]
-    error: BaseException | None = None  # what it raised, if it did
+    error: BaseException | None = None  # the exception that the solver raised, if any
 
     @property
     def progress(self) -> tuple[bool, list[int]]:
-        """A key that is greatest for an answer, and otherwise for an error on a later line."""
+        """A sort key for how far the solver got: returning beats raising, and a later line wins."""
         if self.error is None:
             return True, []
         return False, [frame.lineno or 0 for frame in extract_tb(self.error.__traceback__)]
 
 
 def assert_solves(solver: OwnSolver, case: Case, part: int | None = None) -> None:
-    """Raise `AssertionError`, with a diagnosis, unless a `solver` of the text of a `case` is right.
+    """Raise `AssertionError`, with a diagnosis, unless the `solver` gets the `case` right.
 
-    The solver returns `(part1, part2)`, with None for a part not attempted; or a layout. Given a
-    `part`, it returns that part's answer alone. It may expect any ending of the file.
+    The solver takes the puzzle's text. It returns either a layout or `(part1, part2)`, with None
+    for a part not attempted. Given a `part`, it returns that part's answer alone. The text is tried
+    with no, one and two trailing newlines, and the solver need only handle one of these.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
     _check_arguments(solver, case, part)
@@ -101,7 +105,7 @@ def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) 
 
 
 def _misuse(returned: object, marker: Marker, part: int | None) -> str | None:
-    """Advice, if what was returned does not go with the `part` that was given."""
+    """Give advice if the returned value has the wrong shape for the `part` argument."""
     if part is None:
         if isinstance(returned, str) or is_whole(returned):
             return "return (part1, part2), or give part=1 or part=2 for one answer alone"

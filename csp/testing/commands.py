@@ -1,4 +1,7 @@
-"""Say how a user's command is run: in the current folder, or in a copy of the project."""
+"""Turn the command given to `csp test` into a `Launch`, which `programs` then runs.
+
+The command runs in the current folder or, with `--as`, in a temporary copy of the project.
+"""
 
 import os
 import re
@@ -15,7 +18,8 @@ from csp.testing.survey import is_environment, real_path
 PLACEHOLDER = "{}"  # in a command, it stands for the input file
 # These variables name folders from which a program loads its code.
 _IMPORT_PATHS = ("PYTHONPATH", "NODE_PATH", "CLASSPATH", "PERL5LIB", "RUBYLIB")
-# A character of a path within a longer argument, such as "--out=a/b" or "cd /a/b && make".
+# Matches one character of a path that is embedded in an argument, as in "--out=a/b" or
+# "cd /a/b && make".
 _PATH_CHARACTER = rf"""[^\s'"=,;&|<>(){os.pathsep}]"""
 
 
@@ -24,30 +28,34 @@ class Launch:
     """All that is needed to start a program, and the file in which it will look for its input."""
 
     arguments: list[str]
-    folder: Path
-    variables: dict[str, str]  # of the environment, where they differ from ours
+    folder: Path  # the working directory
+    variables: dict[str, str]  # environment variables to set on top of ours
     input_file: Path
     reads_stdin: bool
     copy: ProjectCopy | None = None
 
 
 def launch_here(command: Sequence[str], scratch: Path) -> Launch:
-    """The input is a file whose path replaces the placeholder, or else standard input."""
+    """Run in the current folder. The input's path replaces `{}`; with no `{}`, it goes to stdin."""
     input_file = real_path(scratch) / "input.txt"
     arguments = _with_input_file(_with_program_found(command), input_file)
     reads_stdin = not any(PLACEHOLDER in argument for argument in command)
-    return Launch(arguments, Path.cwd(), {}, input_file, reads_stdin)
+    return Launch(
+        arguments, folder=Path.cwd(), variables={}, input_file=input_file, reads_stdin=reads_stdin
+    )
 
 
 def launch_in_copy(command: Sequence[str], name: str, scratch: Path) -> Launch:
-    """The program runs in a copy of the project, where the file of this `name` is the input."""
+    """Run in a copy of the project, in which the file called `name` holds the test's input."""
     copy = ProjectCopy(scratch)
     real_input = _checked_input(name, copy)
-    mover = _PathMover(copy)
+    rewriter = _PathRewriter(copy)
     program, *rest = _with_program_found(command)
-    arguments = [mover.program(program), *(mover.argument(each) for each in rest)]
-    variables = {key: mover.argument(os.environ[key]) for key in _IMPORT_PATHS if key in os.environ}
-    copy.fill(mover.named, real_input)
+    arguments = [rewriter.program(program), *(rewriter.argument(each) for each in rest)]
+    variables = {
+        key: rewriter.argument(os.environ[key]) for key in _IMPORT_PATHS if key in os.environ
+    }
+    copy.fill(rewriter.named, real_input)
 
     input_file = real_path(copy.place_of(real_input))
     if not input_file.is_relative_to(copy.top):
@@ -77,7 +85,7 @@ def _with_input_file(arguments: Sequence[str], input_file: Path) -> list[str]:
 
 
 def _with_program_found(command: Sequence[str]) -> list[str]:
-    """On Windows only a shell knows that "npm" means "npm.cmd", so we look for the file."""
+    """On Windows, resolve the program's path, since only a shell knows that "npm" is "npm.cmd"."""
     program, *rest = command
     if sys.platform == "win32":
         folder, name = os.path.split(program)
@@ -86,33 +94,33 @@ def _with_program_found(command: Sequence[str]) -> list[str]:
     return [program, *rest]
 
 
-class _PathMover:
-    """Points the paths in a command at the copy, and notes which of them the copy must hold."""
+class _PathRewriter:
+    """Rewrites the paths in a command to point into the copy, and records which must be copied."""
 
     def __init__(self, copy: ProjectCopy) -> None:
         self._copy = copy
-        self.named: list[Path] = []
-        # The project's own path counts as one character, since it may hold spaces.
+        self.named: list[Path] = []  # the existing paths that the command mentions
+        # The project's root is matched as a unit, since it may contain spaces.
         self._path = re.compile(rf"(?:{re.escape(str(copy.root))}|{_PATH_CHARACTER})+")
 
     def program(self, program: str) -> str:
-        """A program in another folder of the search path is installed, and runs where it is."""
+        """Rewrite the program's path, unless it is installed in another folder on PATH."""
         folder = os.path.dirname(program)
         if not folder:
             return program
         search_path = {Path(each) for each in os.get_exec_path() if os.path.isabs(each)}
         if Path(folder) in search_path - {self._copy.here}:
             return program
-        return self._moved(program)
+        return self._rewritten(program)
 
     def argument(self, argument: str) -> str:
-        """The argument may be one path, or a text with paths in it."""
+        """Rewrite an argument, which may be one path or a text that contains paths."""
         if os.path.exists(argument):
-            return self._moved(argument)
-        return self._path.sub(lambda match: self._moved(match[0]), argument)
+            return self._rewritten(argument)
+        return self._path.sub(lambda match: self._rewritten(match[0]), argument)
 
-    def _moved(self, word: str) -> str:
-        """A relative path leads into the copy as it is, but an absolute one must be changed."""
+    def _rewritten(self, word: str) -> str:
+        """Rewrite one path. A relative path already leads into the copy, and is only recorded."""
         if not os.path.isabs(word):
             path = self._copy.in_project(word) or Path(os.path.abspath(word))
             return self._noted(path, word)
@@ -123,7 +131,7 @@ class _PathMover:
         return self._noted(inside, f"{self._copy.place_of(inside)}{trailing_slash}")
 
     def _noted(self, path: Path, name_in_copy: str) -> str:
-        """Note that the copy needs this path, and give the name by which the program finds it."""
+        """Record that the copy needs this path, and give the name that the program should use."""
         if not os.path.exists(path):
             return name_in_copy
         if self._is_installed(path):
@@ -132,10 +140,11 @@ class _PathMover:
         return name_in_copy
 
     def _is_installed(self, path: Path) -> bool:
-        """Whether it is a file of a virtual environment, which works only where it was made."""
+        """Whether the path is in a virtual environment, which would break if it were copied."""
         environments = [folder for folder in path.parents if is_environment(folder)]
         if not environments:
             return False
-        if self._copy.here.is_relative_to(environments[0]):  # it holds the user's own files too
+        # If the user works inside the environment, only its executables count as installed.
+        if self._copy.here.is_relative_to(environments[0]):
             return path.parent.name in ("bin", "Scripts")
         return True

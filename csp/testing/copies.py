@@ -1,4 +1,7 @@
-"""Make a real copy of a user's project, so that a program's writes never reach the original."""
+"""Copy a user's project for `csp test --as`, so that the program's writes miss the original.
+
+`survey` chooses which files fit the budget. A "package" here is a Node package in `node_modules`.
+"""
 
 import os
 import shutil
@@ -10,24 +13,24 @@ from csp.testing.survey import CAN_LINK, Survey, package_folder_of, real_path, s
 
 
 class ProjectCopy:
-    """A copy of the git repository around the current folder, or else of that folder.
+    """A copy of the git repository around the current folder, or of that folder if there is none.
 
-    The copy repeats the whole path of the original below a scratch folder. So a path that climbs
-    out of the project with `..` still ends in the scratch folder.
+    The copy repeats the original's whole path: /home/me/aoc becomes SCRATCH/copy/home/me/aoc. So a
+    path that climbs out of the project with `..` still ends in the scratch folder.
     """
 
     def __init__(self, scratch: Path) -> None:
         self.here = real_path(Path.cwd())
-        self.root = _git_root(self.here) or self.here
-        self.top = real_path(scratch) / "copy"
-        self.incomplete: list[Path] = []  # the real folders that it lacks, wholly or in part
+        self.root = _git_root(self.here) or self.here  # the original project's folder
+        self.top = real_path(scratch) / "copy"  # stands for the file system's root in the copy
+        self.incomplete: list[Path] = []  # the original folders that were not copied in full
 
     def place_of(self, path: Path) -> Path:
-        """Where an absolute path of the real world lies in the copy."""
+        """Map an absolute path in the original to its counterpart in the copy."""
         return self.top / path.relative_to(path.anchor)
 
     def in_project(self, name: str) -> Path | None:
-        """A name as an absolute path below the root, or None if it leads elsewhere."""
+        """Resolve a name to an absolute path in the original project, or None if it is outside."""
         path = Path(os.path.abspath(self.here / name))
         for spelling in (real_path(path.parent) / path.name, path, real_path(path)):
             if spelling.is_relative_to(self.root):
@@ -35,7 +38,7 @@ class ProjectCopy:
         return None
 
     def fill(self, needed: Collection[Path], input_file: Path) -> None:
-        """Copy the `needed` files whatever the budget, then what fits, but not the real input."""
+        """Copy what fits the budget, and the `needed` files regardless. Skip the real input."""
         needed = [path for path in needed if ".git" not in path.parts]
         needed = [path for path in needed if not self._is_in_a_package(path)]
         found = survey(self.root, self._starts([*needed, input_file]))
@@ -49,21 +52,29 @@ class ProjectCopy:
         self.incomplete = sorted({*found.unwanted, *found.over_budget})
 
     def _starts(self, needed: Collection[Path]) -> list[Path]:
-        """The current folder, the folders of some paths, and those on the way up to the root."""
+        """List the survey's starting folders: the current one, the `needed` ones, then parents."""
         of_paths = [path if os.path.isdir(path) else path.parent for path in needed]
         folders = dict.fromkeys([self.here, *of_paths, *self.here.parents])
-        return [each for each in folders if each.is_relative_to(self.root) and os.path.isdir(each)]
+        return [path for path in folders if path.is_relative_to(self.root) and os.path.isdir(path)]
 
     def _is_in_a_package(self, path: Path) -> bool:
         return path.is_relative_to(self.root) and package_folder_of(path, self.root) is not None
 
     def _add_packages(self, folders: list[Path]) -> None:
-        """Node's packages have a budget of their own. A part of a `node_modules` is of no use."""
+        """Copy the `node_modules` folders, on a separate budget.
+
+        A partial `node_modules` is useless, so one that does not fit is symlinked instead.
+        """
         found = survey(self.root, folders)
         too_large = {package_folder_of(folder, self.root) for folder in found.over_budget}
-        self._copy_all(found, lambda path: package_folder_of(path, self.root) not in too_large)
+
+        def fits(path: Path) -> bool:
+            return package_folder_of(path, self.root) not in too_large
+
+        self._copy_all(found, is_wanted=fits)
+        # Symlinks come last, so that no copying writes through one into the original.
         for folder in folders:
-            if folder in too_large:  # this comes last, so that we write nothing through its links
+            if folder in too_large:
                 self._share_packages(folder)
 
     def _copy_all(self, found: Survey, is_wanted: Callable[[Path], bool]) -> None:
@@ -87,18 +98,19 @@ class ProjectCopy:
             place.symlink_to(target)
 
     def _share_packages(self, folder: Path) -> None:
-        """Link each package of a `node_modules` that is too large to copy.
+        """Symlink each package of a `node_modules` that is too large to copy.
 
-        The folder itself is the copy's own, so new packages and `node_modules/.cache` stay there.
-        Of its hidden entries, only `.bin` and `.pnpm` hold packages.
+        The folder itself is a real folder in the copy, so new packages and `node_modules/.cache`
+        are written there. Hidden entries are skipped, except `.bin` and `.pnpm`, which hold
+        packages.
         """
         if not CAN_LINK:
             shutil.copytree(folder, self.place_of(folder), dirs_exist_ok=True)
             return
         for entry in folder.iterdir():
             target = real_path(entry)
-            only_groups_others = entry.name == ".bin" or entry.name.startswith("@")
-            if only_groups_others and entry.is_dir():
+            is_container = entry.name == ".bin" or entry.name.startswith("@")
+            if is_container and entry.is_dir():
                 self._share_packages(entry)
             elif target.is_relative_to(self.root) and not self._is_in_a_package(target):
                 self._link(entry, self.place_of(target))  # a package of the user's own
@@ -107,7 +119,7 @@ class ProjectCopy:
 
 
 def _copy_file(file: Path, place: Path) -> None:
-    """The copy keeps the time of the last change, by which a build tool tells what is current."""
+    """Copy a file with its modification time, which build tools use to decide what to rebuild."""
     with suppress(PermissionError, FileNotFoundError):  # the program could not read it either
         shutil.copy2(file, place)
 
@@ -120,7 +132,7 @@ def _git_root(folder: Path) -> Path | None:
 
 
 def _make_empty_repository(git_folder: Path) -> None:
-    """Some programs find their input from the repository's root, so the copy has one too."""
+    """Create a minimal `.git`, since some programs find their input from the repository's root."""
     (git_folder / "objects").mkdir(parents=True, exist_ok=True)
     (git_folder / "refs").mkdir(exist_ok=True)
     (git_folder / "HEAD").write_text("ref: refs/heads/main\n")

@@ -1,19 +1,19 @@
-"""Say why a program did not end well, and where, from what it wrote about it."""
+"""Parse a crashed program's error output, in any language, into a message and a stack trace."""
 
 import re
 import signal
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_MOST_LINES = 3  # that are quoted
-_MOST_QUOTED = 300  # characters of a line
-_MOST_READ = 3000  # characters of a line, which may start with a long path
+_MOST_LINES = 3  # lines of the message that are quoted
+_MOST_QUOTED = 300  # characters that are quoted from each line
+_MOST_READ = 3000  # characters that are parsed from each line, which may start with a long path
 
 # A line that names an error, such as "KeyError: 7" or "thread 'main' panicked at a.rs:2:5:".
 _NAMES_AN_ERROR = re.compile(r"(?!\s).*(error|exception|panic|fatal|assert|fault)", re.IGNORECASE)
-# What runtimes add around an error: an indented stack, a line of marks, a version or advice.
+# What runtimes add around an error: an indented stack, a line such as "^^^", a version or advice.
 _BOILERPLATE = re.compile(r"\s|\W*$|Node\.js v|note: |stack backtrace:")
-# A place in the source, as each language writes it.
+# A file name and line number, in the formats of various languages.
 _PLACE = re.compile(
     r"""
     (?P<file> [\w-]{1,100} \. [a-z]{1,6} )
@@ -26,7 +26,7 @@ _PLACE = re.compile(
     """,
     re.VERBOSE,
 )
-# In a line of a stack, a sign that the code is a library's and not the user's.
+# Matches a stack frame that is in a library, and not in the user's code.
 _LIBRARY = re.compile(
     r"-packages|lib[/\\](python|ruby)|\\Lib\\|node_modules|/rustc/|\.cargo|java\.base|src/runtime"
 )
@@ -45,12 +45,12 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Crash:
-    """Any way of not ending well: an error, a signal, a time-out or endless output."""
+    """Any abnormal end: a non-zero exit status, a signal, a timeout or too much output."""
 
     how: str  # such as "it ended with status 1"
-    message: tuple[str, ...] = ()  # the program's own words
+    message: tuple[str, ...] = ()  # the lines of the program's error message
     stack: tuple[Frame, ...] = ()  # the outermost call first
-    was_stopped: bool = False  # whether it was still running when we ended it
+    was_stopped: bool = False  # whether we stopped the program for passing a limit
 
     @property
     def lines(self) -> list[str]:
@@ -64,23 +64,24 @@ class Crash:
 
     @property
     def gist(self) -> str:
-        """What repeats of this crash have in common, though a tile's id or the like may differ."""
+        """A key that is equal for repeats of one crash. Numbers in the message are masked."""
         message = re.sub(r"[0-9]+", "N", " ".join(self.message))
         return f"{self.how} {self.stack[-1:]} {message}"
 
     @property
     def lateness(self) -> tuple[bool, list[int]]:
-        """A key that is greater for the crash that came later in the program's work.
+        """A sort key that is greater for a crash that came later in the program's work.
 
-        A parser seldom gives up in its own words, with no stack, so such a crash is taken for
-        late. Otherwise the later line wins, since a program reads its input before all else.
+        A message without a stack trace sorts last: the program gave up deliberately, which seldom
+        happens during parsing. Otherwise higher line numbers sort later, since a program reads its
+        input first.
         """
         gave_up = bool(self.message) and not self.stack
         return gave_up, [frame.line for frame in self.stack]
 
 
 def crash_of(status: int, errors: str) -> Crash:
-    """From an exit status other than 0, and the text in which the program explained it."""
+    """Build a `Crash` from a non-zero exit status (negative for a signal) and the error output."""
     if status > 0:
         how = f"it ended with status {status}"
     else:
@@ -102,7 +103,7 @@ def crash_of(status: int, errors: str) -> Crash:
 
 
 def _from_the_last_error(lines: list[str]) -> list[str]:
-    """The last line that names an error, and those after it; or none, if no line does."""
+    """Give the lines from the last one that names an error onwards, or [] if no line names one."""
     naming = [k for k, line in enumerate(lines) if _NAMES_AN_ERROR.match(line)]
     return lines[naming[-1] :] if naming else []
 

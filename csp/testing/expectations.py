@@ -1,4 +1,4 @@
-"""What we expect of any solver on a case, whether it is a program or a function."""
+"""The expected answers and input formats that `csp test` and `assert_solves` share."""
 
 from csp.api import run_solve
 from csp.base.grid import size_of
@@ -7,7 +7,8 @@ from csp.generate import Case
 from csp.marking.marker import Marker
 from csp.options import Options
 
-# The ways in which a file may end, each with its name. A solver may need any one of them.
+# The trailing newlines that an input may have, with their descriptions. A solver passes if it
+# handles any one of them.
 ENDINGS = {"\n\n": "a blank line", "\n": "one newline", "": "no newline"}
 UNLIKE_REAL_INPUTS = "no real input is like this one"
 
@@ -20,7 +21,7 @@ _CHECKPOINT_NAMES = {
 
 
 def served_ending(case: Case) -> str:
-    """How the site's own files end."""
+    """Give the ending of the real inputs that the Advent of Code site serves."""
     return "\n" if case.puzzle.kind == "fold" else "\n\n"
 
 
@@ -29,14 +30,15 @@ def with_ending(case: Case, ending: str) -> str:
 
 
 def marker_for(case: Case) -> Marker:
+    """Solve a case, and give the `Marker` that checks other answers against our result."""
     board = size_of(case.layout) if case.layout else None
-    solver = "greedy" if case.fair else None  # greedy spares us the import of OR-Tools
+    solver = "greedy" if case.fair else None  # greedy avoids the slow import of OR-Tools
     options = Options(size=board, solver=solver, check=False)
     return Marker(case.puzzle, options, run_solve(case.puzzle, options, Watch()), Watch())
 
 
 def checkpoint_lines(marker: Marker) -> list[str]:
-    """What a right solver finds on its way, such as "expected monsters: 27"."""
+    """List the intermediate values of a correct solver, such as "expected monsters: 27"."""
     lines = []
     for key, value in marker.checkpoints().items():
         if key in _CHECKPOINT_NAMES:

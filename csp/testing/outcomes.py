@@ -1,4 +1,8 @@
-"""How a program did on a case, and what several such outcomes show together."""
+"""How a program did on a case, and what several such outcomes show together.
+
+A "slip" is a known mistake that gives a certain wrong answer; see `csp.marking.slips`. A "fair"
+case could be a real Advent of Code input.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,26 +15,26 @@ from csp.testing.crashes import Crash
 from csp.testing.programs import Execution
 
 
-class _Reach(NamedTuple):
-    """How far an execution got. Greater is further, and an earlier field counts for more."""
+class _Progress(NamedTuple):
+    """A sort key for how far an execution got. `Trial` uses it to choose the file's ending."""
 
     passed: bool
-    answered: bool  # it ended well, and printed something
-    was_stopped: bool  # it was still at work, and so had got past reading its input
-    minus_wrong_parts: int
+    answered: bool  # the program did not crash, and printed something
+    was_stopped: bool  # we killed it, so it had presumably got past parsing its input
+    minus_wrong_parts: int  # negated, so that fewer wrong parts sort higher
     lines_before_crash: int
-    lateness_of_crash: tuple[bool, list[int]]
+    lateness_of_crash: tuple[bool, list[int]]  # see `Crash.lateness`
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One execution of a program on a case, marked."""
+    """One execution of a program on a case, with its answers checked."""
 
     case: Case
-    text: str  # of the file that it was given
+    text: str  # the input that the program was given
     marker: Marker
     execution: Execution
-    wrong: Answers  # what it printed for each part that is not right, even if it then crashed
+    wrong: Answers  # what the program printed for each wrong part, even if it then crashed
 
     @property
     def crash(self) -> Crash | None:
@@ -56,13 +60,13 @@ class Outcome:
 
     @property
     def says_how_it_failed(self) -> bool:
-        """Two time-outs look alike whatever their causes, and so do two silent crashes."""
+        """Whether there is a wrong answer or an error message, unlike in a silent timeout."""
         return bool(self.crash.message) if self.crash else bool(self.wrong)
 
     @property
-    def progress(self) -> _Reach:
+    def progress(self) -> _Progress:
         printed = self.execution.stdout + ("" if self.crash else self.execution.stderr)
-        return _Reach(
+        return _Progress(
             passed=self.passed,
             answered=self.crash is None and bool(printed.strip()),
             was_stopped=self.was_stopped,
@@ -72,7 +76,7 @@ class Outcome:
         )
 
     def slips(self, part: int) -> list[str]:
-        """The slips that give its wrong answer to a part."""
+        """List the slips that give the program's wrong answer to a part."""
         if self.crash or part not in self.wrong:
             return []
         return self.marker.slips_for(part, self.wrong[part])
@@ -80,7 +84,8 @@ class Outcome:
     def repeats(self, earlier: "Outcome") -> bool:
         """Whether this failure adds nothing to an earlier one.
 
-        Each unfair case tries a different thing, so a wrong answer there covers no later one.
+        Each unfair case tests something different, so a wrong answer on an unfair case never makes
+        a later failure a repeat.
         """
         if self.crash and earlier.crash:
             return self.crash.gist == earlier.crash.gist
@@ -90,7 +95,7 @@ class Outcome:
 
 
 def grouped_failures(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
-    """Each failure that is new, followed by those that repeat it."""
+    """Group the failures. Each group is a new failure, followed by the failures that repeat it."""
     groups: list[list[Outcome]] = []
     for outcome in outcomes:
         if outcome.passed:
@@ -104,17 +109,17 @@ def grouped_failures(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
 
 
 def standing_slips(failure: Outcome, part: int, outcomes: Sequence[Outcome]) -> list[str]:
-    """The slips that give a failure's wrong answer, and that no fair case speaks against."""
-    witnesses = [each for each in outcomes if each.case.fair and each.crash is None]
+    """List the slips that give a failure's wrong answer, and that no fair case rules out."""
+    witnesses = [outcome for outcome in outcomes if outcome.case.fair and outcome.crash is None]
 
     def is_ruled_out(slip: str) -> bool:
-        return any(each.marker.rules_out(slip, part, each.wrong) for each in witnesses)
+        return any(outcome.marker.rules_out(slip, part, outcome.wrong) for outcome in witnesses)
 
     return [slip for slip in failure.slips(part) if not is_ruled_out(slip)]
 
 
 def slip_lines(failure: Outcome, outcomes: Sequence[Outcome]) -> list[str]:
-    """A slip is called likely only if it gives the wrong answer in several fair cases."""
+    """Describe a failure's possible slips. A slip is "likely" if it explains several fair cases."""
     fair = [outcome for outcome in outcomes if outcome.case.fair]
     lines = []
     for part in failure.wrong:

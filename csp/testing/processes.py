@@ -1,4 +1,4 @@
-"""Start a process so that it can be ended together with all that it starts."""
+"""Start a process in such a way that it can be killed together with all its descendants."""
 
 import ctypes
 import os
@@ -15,7 +15,7 @@ if sys.platform == "win32":
 
     @contextmanager
     def process_tree(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """Run a command in a job object, and end the whole job on leaving the block.
+        """Run a command in a job object, and kill the whole job on leaving the block.
 
         The process starts suspended, so that it is in the job before it can start another.
         Windows promises that a handle fits 32 bits, so ctypes' plain integers hold one.
@@ -23,7 +23,8 @@ if sys.platform == "win32":
         kernel = ctypes.WinDLL("kernel32")
         process = subprocess.Popen(arguments, creationflags=_CREATE_SUSPENDED, **options)
         job = kernel.CreateJobObjectW(None, None)
-        handle = kernel.OpenProcess(_PROCESS_ALL_ACCESS, False, process.pid)
+        inherit_handle = False
+        handle = kernel.OpenProcess(_PROCESS_ALL_ACCESS, inherit_handle, process.pid)
         try:
             kernel.AssignProcessToJobObject(job, handle)
             ctypes.WinDLL("ntdll").NtResumeProcess(handle)
@@ -39,7 +40,7 @@ else:
 
     @contextmanager
     def process_tree(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """Run a command in a process group, and end the whole group on leaving the block."""
+        """Run a command in a process group, and kill the whole group on leaving the block."""
         process = subprocess.Popen(arguments, start_new_session=True, **options)
         try:
             yield process

@@ -1,4 +1,4 @@
-"""Run any program on a text, within limits, and leave nothing of it running."""
+"""Run a user's program on one input, with limits on time and output, and kill what it leaves."""
 
 import os
 import subprocess
@@ -16,8 +16,8 @@ from csp.testing.crashes import Crash, crash_of
 from csp.testing.processes import process_tree
 from csp.testing.survey import real_path
 
-# On both streams together. A real sheet has 1.2 million places before it is folded, and a program
-# may print each in colour, after every fold.
+# The limit on stdout and stderr together. It is generous because a real sheet has 1.2 million
+# positions before it is folded, and a program may print them all in colour after every fold.
 MOST_OUTPUT_MIB = 64
 _POLL_SECONDS = 0.005
 
@@ -40,7 +40,7 @@ class Program:
     seconds: float
 
     def run(self, text: str | None) -> Execution:
-        """With None there is no input file, and standard input is empty."""
+        """Run the program on a text. With None there is no input file, and stdin is empty."""
         self._put_input(text)
         with ExitStack() as stack:
             # The streams are files and not pipes, so that none of them can block.
@@ -51,18 +51,19 @@ class Program:
                 stdin.write(text.encode())
                 stdin.seek(0)
             with ExitStack() as running:
-                with uninterrupted():  # Ctrl-C waits until the process is sure to be ended
+                with uninterrupted():  # defer Ctrl-C until the process's cleanup is registered
                     process = self._start(running, stdin=stdin, stdout=stdout, stderr=stderr)
                 crash = self._wait(process, [stdout, stderr])
+            has_read_stdin = stdin.tell() > 0  # the child shares this file's offset
             if _is_too_long([stdout, stderr]):
-                return Execution("", "", crash, stdin.tell() > 0)
+                return Execution(stdout="", stderr="", crash=crash, has_read_stdin=has_read_stdin)
             output, errors = _text_of(stdout), _text_of(stderr)
             if crash is None and process.returncode != 0:
                 crash = crash_of(process.returncode, errors if errors.strip() else output)
-            return Execution(output, errors, crash, stdin.tell() > 0)
+            return Execution(output, errors, crash, has_read_stdin)
 
     def _put_input(self, text: str | None) -> None:
-        """As a new file, since the program may have left a link to a real one in its place."""
+        """Write the input as a new file, since the last run may have left a link to a real file."""
         path = self.launch.input_file
         if real_path(path.parent) != path.parent:
             raise InputError("the program replaced the folder of its input with a link")
@@ -72,7 +73,7 @@ class Program:
             path.write_bytes(text.encode())
 
     def _start(self, running: ExitStack, **streams: IO[bytes]) -> subprocess.Popen[bytes]:
-        """The process and its children are ended when `running` closes."""
+        """Start the process. It and its children are killed when `running` closes."""
         launch = self.launch
         # On Windows, Python would write to a file in a code page that has no block characters.
         variables = os.environ | {"PYTHONIOENCODING": "utf-8"} | launch.variables
@@ -83,7 +84,7 @@ class Program:
             raise InputError(f"cannot be run: {error.strerror}", launch.arguments[0]) from None
 
     def _wait(self, process: subprocess.Popen[bytes], outputs: list[IO[bytes]]) -> Crash | None:
-        """Until the process ends, or passes a limit."""
+        """Wait for the process to exit, and return None. If it passes a limit, return a `Crash`."""
         watch = Watch(self.seconds)
         while True:
             has_ended = process.poll() is not None

@@ -1,4 +1,8 @@
-"""Look for a small input on which a program is wrong in the same way as on a large one."""
+"""Shrink a failure of `csp test`: find a small input on which the program fails the same way.
+
+"The same way" means with the same slip (a known mistake; see `csp.marking.slips`), or with the
+monsters miscounted in the same direction.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,14 +20,17 @@ from csp.marking.slips import count_slips
 from csp.testing.outcomes import Outcome, standing_slips
 from csp.testing.trials import Trial
 
-_SMALL_SIDES = (3, 6)  # the least with room for one monster, and for two in a row
-_SMALL_SHEETS = 4  # how many are tried
+_SMALL_SIDES = (3, 6)  # the smallest board widths that fit one monster, and two side by side
+_SMALL_SHEETS = 4  # how many small sheets are tried
 
 
 def smallest_failure(
     trial: Trial, failures: Sequence[Outcome], outcomes: Sequence[Outcome]
 ) -> Outcome:
-    """A small input that shows a failure's slip, if one is soon found; or else that failure."""
+    """Shrink the first failure that has an explanation, preferring cases like real inputs.
+
+    If no smaller input is found in time, one of the original failures is returned.
+    """
     fair = [failure for failure in failures if failure.case.fair]
     candidates = fair or failures
     for failure in candidates:
@@ -38,10 +45,10 @@ def _all_standing_slips(failure: Outcome, outcomes: Sequence[Outcome]) -> set[st
 
 
 def _miscount(outcome: Outcome) -> int:
-    """How many monsters its part 2 seems to have missed; negative if it counted too many."""
+    """Give how many monsters part 2 seems to have missed; negative if it counted too many."""
     if outcome.crash or 2 not in outcome.wrong:
         return 0
-    return outcome.marker.monsters_missed(2, outcome.wrong[2])
+    return outcome.marker.monsters_missed(part=2, answer=outcome.wrong[2])
 
 
 def _shrunk(trial: Trial, failure: Outcome, slips: set[str]) -> Outcome:
@@ -88,5 +95,5 @@ def _fewest_dots(sheet: Sheet, slips: set[str]) -> Sequence[Dot]:
         counts = [count for count, slip in count_slips(replace(sheet, dots=dots)) if slip in slips]
         return all(count == right for count in counts)
 
-    ever_fewer = [sheet.dots, *shrinking(tuple(sheet.dots), hides_the_slips)]
-    return ever_fewer[-1]
+    subsets = [sheet.dots, *shrinking(tuple(sheet.dots), hides_the_slips)]
+    return subsets[-1]

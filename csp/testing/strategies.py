@@ -1,4 +1,4 @@
-"""Hypothesis strategies of fair cases. They shrink to small ones."""
+"""Hypothesis strategies for cases that are like real inputs. They shrink towards small cases."""
 
 from __future__ import annotations
 
@@ -34,14 +34,12 @@ def jigsaws(max_side: int = 5) -> SearchStrategy[Case]:
 def sheets(max_letters: int = 8, max_folds: int = 12) -> SearchStrategy[Case]:
     """Give a strategy of sheets, with up to `max_letters` letters and `max_folds` folds."""
     st = _hypothesis_strategies()
-    letter = st.sampled_from(sorted(GLYPHS, key=_dots_in))  # it shrinks towards the first
-    cases: SearchStrategy[Case] = st.builds(
-        _sheet,
-        st.lists(letter, min_size=1, max_size=max_letters),
-        st.integers(1, max_folds),
-        st.integers(0, 800),
-        st.integers(0, 2**32),
-    )
+    letter = st.sampled_from(sorted(GLYPHS, key=_dots_in))  # shrinks towards fewer dots
+    letters = st.lists(letter, min_size=1, max_size=max_letters)
+    folds = st.integers(1, max_folds)
+    more_dots = st.integers(0, 800)  # beyond the dots that the letters need
+    seed = st.integers(0, 2**32)
+    cases: SearchStrategy[Case] = st.builds(_sheet, letters, folds, more_dots, seed)
     return cases
 
 

@@ -1,8 +1,11 @@
-"""Choose what to copy of a user's project, within a budget of folders, files and bytes.
+"""Choose what `copies` takes of a user's project, within a budget of folders, files and bytes.
 
-Source code lies in small groups near where the user works, and build output and downloads lie in
-crowds. So each group of files has a crowd: its own size, times the number of folders that there
-were to choose from at each step on the way to it. The least crowded groups are taken first.
+Source code tends to lie in small folders near the current one, while build output and downloads lie
+in large folders. So the files of a folder are grouped by suffix, each group gets a cost, and the
+cheapest groups are taken first.
+
+The starting folders cost 1, 2, 3 and so on. A subfolder costs its parent's cost times (1 + the
+parent's number of subfolders). A group costs its folder's cost times its number of files.
 """
 
 import heapq
@@ -13,15 +16,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# These keep a copy within two ordinary solves, as the benchmark shows.
+# With these limits, copying takes at most as long as two ordinary solves; see benchmarks/run.py.
 MOST_FOLDERS = 1000
 MOST_FILES = 2500
 MOST_BYTES = 64 * 2**20
-_MOST_NAMES = 200_000  # that are read from the folders
+_MOST_NAMES = 200_000  # the search stops after reading this many directory entries
 
 _PACKAGES = "node_modules"
 _SYSTEM_FOLDERS = (Path("/proc"), Path("/sys"), Path("/dev"))  # reading their files may block
-# A symbolic link needs a privilege on Windows, so there we copy what it leads to.
+# A symbolic link needs a privilege on Windows, so there we copy the link's target.
 CAN_LINK = sys.platform != "win32"
 
 
@@ -31,26 +34,26 @@ class Survey:
 
     folders: list[Path] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
-    inner_links: list[Path] = field(default_factory=list)  # they lead to a place in the project
+    inner_links: list[Path] = field(default_factory=list)  # symlinks whose target is in the project
     unwanted: list[Path] = field(default_factory=list)  # environments and caches
-    package_folders: list[Path] = field(default_factory=list)  # met, and not entered
-    over_budget: set[Path] = field(default_factory=set)  # folders that will lack something
+    package_folders: list[Path] = field(default_factory=list)  # `node_modules`, not searched
+    over_budget: set[Path] = field(default_factory=set)  # folders that do not fit in full
 
 
 @dataclass(frozen=True)
 class _Group:
     """The files of one folder that have the same suffix."""
 
-    crowd: int
+    cost: int
     folder: Path
     names: list[str]
 
 
 def survey(root: Path, starts: Sequence[Path]) -> Survey:
-    """Look outwards from some folders, the most important first. The project is `root`."""
+    """Search the project at `root` from the folders in `starts`, which are in order of priority."""
     found = Survey()
     groups = _visit_folders(root, starts, found)
-    files = _least_crowded_files(groups, found)
+    files = _cheapest_files(groups, found)
     _take_smallest_files(root, files, found)
     return found
 
@@ -61,7 +64,7 @@ def is_environment(folder: Path) -> bool:
 
 
 def package_folder_of(path: Path, root: Path) -> Path | None:
-    """The outermost `node_modules` of the project that is or holds this path."""
+    """Give the outermost `node_modules` below `root` that is or contains this path, if any."""
     parts = path.relative_to(root).parts
     if _PACKAGES not in parts:
         return None
@@ -78,18 +81,18 @@ def _is_inner_link(path: Path, root: Path) -> bool:
 
 
 def real_path(path: Path) -> Path:
-    """With all links followed. Unlike `Path.resolve`, this accepts a loop of links."""
+    """Resolve all symlinks. Unlike `Path.resolve`, this accepts a symlink loop."""
     return Path(os.path.realpath(path))
 
 
 def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_Group]:
-    """A best-first search, which notes the folders in `found` and gives their files."""
-    waiting = [(crowd, folder) for crowd, folder in enumerate(starts, 1)]
+    """Search the folders, cheapest first. Record them in `found`, and return their file groups."""
+    waiting = [(cost, folder) for cost, folder in enumerate(starts, 1)]
     visited: set[Path] = set()
     groups = []
     names_read = 0
     while waiting and len(visited) < MOST_FOLDERS and names_read < _MOST_NAMES:
-        crowd, folder = heapq.heappop(waiting)
+        cost, folder = heapq.heappop(waiting)
         if folder in visited:
             continue
         visited.add(folder)
@@ -98,18 +101,18 @@ def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_G
         subfolders, names_by_suffix = _listing(folder)
         names_read += len(subfolders)
         for name in subfolders[:MOST_FOLDERS]:
-            heapq.heappush(waiting, (crowd * (1 + len(subfolders)), folder / name))
+            heapq.heappush(waiting, (cost * (1 + len(subfolders)), folder / name))
         if len(subfolders) > MOST_FOLDERS:
             found.over_budget.add(folder)
         for names in names_by_suffix.values():
-            groups.append(_Group(crowd * len(names), folder, names))
+            groups.append(_Group(cost * len(names), folder, names))
             names_read += len(names)
     found.over_budget.update(folder for _, folder in waiting if folder not in visited)
     return groups
 
 
 def _enters(folder: Path, root: Path, starts: Sequence[Path], found: Survey) -> bool:
-    """Note what kind of folder it is, and say whether the search goes into it."""
+    """Record the folder in the right list of `found`, and say whether to search inside it."""
     is_start = folder in starts
     if _is_inner_link(folder, root):
         found.inner_links.append(folder)
@@ -124,7 +127,7 @@ def _enters(folder: Path, root: Path, starts: Sequence[Path], found: Survey) -> 
 
 
 def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
-    """The names of its subfolders, and those of its other entries by their suffix."""
+    """Give (the names of the subfolders, the names of the other entries grouped by suffix)."""
     subfolders = []
     names_by_suffix = defaultdict(list)
     try:
@@ -141,9 +144,9 @@ def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
     return subfolders, names_by_suffix
 
 
-def _least_crowded_files(groups: list[_Group], found: Survey) -> list[Path]:
+def _cheapest_files(groups: list[_Group], found: Survey) -> list[Path]:
     files: list[Path] = []
-    for group in sorted(groups, key=lambda group: group.crowd):
+    for group in sorted(groups, key=lambda group: group.cost):
         room = MOST_FILES - len(files)
         files += [group.folder / name for name in group.names[:room]]
         if len(group.names) > room:
@@ -156,7 +159,7 @@ def _take_smallest_files(root: Path, paths: list[Path], found: Survey) -> None:
     for path in paths:
         if _is_inner_link(path, root):
             found.inner_links.append(path)
-        elif os.path.isfile(path):  # and not a pipe, a socket or a link that leads nowhere
+        elif os.path.isfile(path):  # and not a pipe, a socket or a dangling symlink
             sizes[path] = os.path.getsize(path)
     total = 0
     for path in sorted(sizes, key=lambda path: sizes[path]):

@@ -1,4 +1,9 @@
-"""Hold a program to cases, after finding out how it wants its file to end."""
+"""Run a user's program on a list of cases, for `csp test`.
+
+Two things are detected on the way. One is the "ending" (the trailing newlines) that the program's
+parser needs, which may differ from the ending that the Advent of Code site serves. The other is
+whether the program ignores the input that we give it.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,21 +17,21 @@ from csp.testing.programs import Execution, Program
 
 
 class Trial:
-    """A program's way through the cases, and what we learn about the program on the way."""
+    """One program's run through the cases, and what we have learnt about the program so far."""
 
     def __init__(self, program: Program, parts: Sequence[int], cases: Sequence[Case]) -> None:
         self.program = program
         self.parts = parts
         self.cases = cases
         self.ignores_input = False
-        self.note: str | None = None  # about the ending, if the program needs another
-        self._served = served_ending(cases[0])
-        self._other_endings = [ending for ending in ENDINGS if ending != self._served]
-        self._ending = self._served
+        self.note: str | None = None  # set if the program needs an ending other than the site's
+        self._site_ending = served_ending(cases[0])
+        self._other_endings = [ending for ending in ENDINGS if ending != self._site_ending]
+        self._ending = self._site_ending
         self._is_ending_settled = False
 
     def outcomes(self) -> Iterator[Outcome]:
-        """One for each case. They stop early if the program turns out to ignore its input."""
+        """Yield an outcome for each case. Stop early if the program ignores its input."""
         may_ignore_input = True
         for case in self.cases:
             outcome = self.outcome(case)
@@ -50,49 +55,49 @@ class Trial:
         return Outcome(case, text, marker, execution, self._wrong_answers(execution, marker))
 
     def _wrong_answers(self, execution: Execution, marker: Marker) -> Answers:
-        stderr = "" if execution.crash else execution.stderr  # a stack's numbers are no answers
+        stderr = "" if execution.crash else execution.stderr  # a stack trace holds no answers
         return wrong_answers(execution.stdout, stderr, marker, self.parts)
 
     def _with_best_ending(self, first_try: Outcome) -> Outcome:
-        """Try the other endings if the site's fails, and keep the one that gets furthest."""
+        """If the first try failed, try the other endings. Keep the ending that gets furthest."""
         case, marker = first_try.case, first_try.marker
         tried = {self._ending: first_try}
         for ending in ENDINGS:
             if ending not in tried and not any(each.passed for each in tried.values()):
                 tried[ending] = self._run(case, marker, ending)
         if first_try.was_stopped and not all(each.was_stopped for each in tried.values()):
-            # The first try may have spent its time on building the program.
+            # The first try may have timed out only because the program was being compiled.
             tried[self._ending] = self._run(case, marker, self._ending)
 
         self._ending = max(tried, key=lambda ending: tried[ending].progress)
         best = tried[self._ending]
         self.note = self._note_on_ending(best)
-        # Of unlike crashes we may have chosen the wrong one, so the next case tries all again.
+        # If the crashes differ, our choice of ending is a guess, so the next case tries again.
         crashes = {each.crash.gist for each in tried.values() if each.crash}
         is_a_guess = best.crash is not None and len(crashes) > 1
         self._is_ending_settled = best.was_stopped or not is_a_guess
         return best
 
     def _note_on_ending(self, best: Outcome) -> str | None:
-        if self._ending == self._served:
+        if self._ending == self._site_ending:
             return None
         verb = "gets furthest with" if best.crash else "needs"
-        chosen, served = ENDINGS[self._ending], ENDINGS[self._served]
+        chosen, served = ENDINGS[self._ending], ENDINGS[self._site_ending]
         return f"it {verb} a file that ends in {chosen}; the site's ends in {served}"
 
     def _does_the_same_on_any_input(self, failure: Outcome) -> bool:
-        """An experiment: give it another case, with the other endings, and then no input at all."""
+        """Whether the program fails identically on another case, and with no input at all."""
         if failure.execution.has_read_stdin:
             return False
         other_case = next(case for case in self.cases if case is not failure.case)
         texts = [with_ending(other_case, ending) for ending in self._other_endings]
-        usual = self._behaviour(failure.execution, failure.marker)
+        original = self._behaviour(failure.execution, failure.marker)
         for text in [*texts, None]:
-            if self._behaviour(self.program.run(text), failure.marker) != usual:
+            if self._behaviour(self.program.run(text), failure.marker) != original:
                 return False
         return True
 
     def _behaviour(self, execution: Execution, marker: Marker) -> tuple[str, str | None]:
-        """Its answers and its crash, without the timings that differ from one run to the next."""
+        """Give the wrong answers and the crash, without timings, so that runs can be compared."""
         answers = without_asides(str(self._wrong_answers(execution, marker)))
         return answers, execution.crash.gist if execution.crash else None
