@@ -22,9 +22,9 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
-def last_of(reports: Generator[AnyReport], blank: AnyReport, watch: Watch) -> AnyReport:
-    """Run a job until it ends or is stopped. Give its last report, or `blank` if it gave none."""
-    latest = blank
+def last_of(reports: Generator[AnyReport], empty_report: AnyReport, watch: Watch) -> AnyReport:
+    """Run a job until it ends or is stopped. Give its last report, or else `empty_report`."""
+    latest = empty_report
     try:
         with closing(reports):
             for report in reports:

@@ -102,7 +102,7 @@ def test_goals_are_met_as_well_as_can_be(seed, monkeypatch):
     case = draw(f"goals {seed}", most_rules=1, goals=True)
     merits = [case.twin.merit(layout) for layout in case.twin.layouts()]
     monkeypatch.setattr(strategy, "SMALL_BOARD", 0)
-    monkeypatch.setattr(strategy, "LISTED_A_CELL", [2, 99][seed % 2])
+    monkeypatch.setattr(strategy, "LISTED_PER_CELL", [2, 99][seed % 2])
     for way in [*WAYS, {}]:
         result = csp.solve(case.puzzle, check=False, **case.keywords, **way)
         assert result.status == ("solved" if merits else "infeasible"), way
@@ -115,7 +115,7 @@ def test_goals_are_met_as_well_as_can_be(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_possible_tiles_are_those_of_the_layouts(seed, routes, monkeypatch):
-    monkeypatch.setattr(strategy, "LISTED_A_CELL", [2, 99][seed % 4 // 2])
+    monkeypatch.setattr(strategy, "LISTED_PER_CELL", [2, 99][seed % 4 // 2])
     case = draw(f"possible {seed}", most_rules=2, goals=seed % 4 == 0)
     twin, layouts = case.twin, list(case.twin.layouts())
     expected = [
@@ -140,7 +140,7 @@ def test_with_no_size_the_board_is_the_squarest_that_the_tiles_fill(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_a_search_that_restarts_is_still_exact(seed, monkeypatch):
-    monkeypatch.setattr(search, "VAST", -1)
+    monkeypatch.setattr(search, "RESTART_ABOVE_NODES", -1)
     monkeypatch.setattr(search, "RESTART_BATCH", 1)
     monkeypatch.setattr(search, "_trial_slices", lambda problem: 0)
     monkeypatch.setattr(tree, "SLICE_EFFORT", 3000)

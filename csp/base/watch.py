@@ -26,7 +26,7 @@ class Watch:
         self.deadline = math.inf if seconds is None else self.started + seconds
         self.solver: str | None = None  # the name of the solver that is running, or that ran last
         self.phase = "prepare"
-        self.news = ""  # for the progress line, such as "120 layouts"
+        self.progress = ""  # for the progress line, such as "120 layouts"
         self.figures: dict[str, Any] = {}  # for `--stats`
         self.warnings: list[str] = []
         self.on_warning: Callable[[str], None] = lambda warning: None

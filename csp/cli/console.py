@@ -63,8 +63,8 @@ def _show_progress(name: str, watch: Watch, delay: float, done: threading.Event)
     with suppress(OSError):
         while not done.is_set():
             line = f"{name}: {watch.phase}, {watch.elapsed:.0f} s"
-            if watch.news:
-                line += f", {watch.news}"
+            if watch.progress:
+                line += f", {watch.progress}"
             _overwrite(printable(line)[-room:])
             done.wait(PROGRESS_PERIOD)
         _overwrite("")

@@ -18,7 +18,7 @@ from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
 
-SECONDS_A_RUN = 60.0  # the default limit for one run, if there is no overall time limit
+SECONDS_PER_RUN = 60.0  # the default limit for one run, if there is no overall time limit
 
 _WORST_FIRST: tuple[Check, ...] = ("disagrees", "other-layout", "agrees")
 
@@ -36,9 +36,9 @@ def run_all(
 
     def watch_for(plan: Plan) -> Watch:
         """Give the next run a deadline: at most an equal share of the time that is left."""
-        watch.news = f"run {len(done) + 1:,} of {len(plans):,}"
+        watch.progress = f"run {len(done) + 1:,} of {len(plans):,}"
         share = watch.remaining / (len(plans) - len(done))
-        default = math.inf if watch.has_deadline else SECONDS_A_RUN
+        default = math.inf if watch.has_deadline else SECONDS_PER_RUN
         seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
         return watch.for_side_job(" ".join(plan.series).removeprefix(f"{BASE} "), seconds)
 

@@ -11,8 +11,8 @@ from csp.draw.boards import Point
 Ink = tuple[int, ...]  # a colour, with or without its opacity
 
 # A step is the segment between two consecutive points of a curve.
-_STEPS_A_DASH = 3
-_STEPS_A_PERIOD = 5  # a dash and the gap after it
+_STEPS_PER_DASH = 3
+_STEPS_PER_PERIOD = 5  # a dash and the gap after it
 
 
 def xy(point: complex) -> Point:
@@ -38,5 +38,5 @@ def draw_solid(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float
 
 
 def draw_dashed(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float) -> None:
-    for start in range(0, len(points) - 1, _STEPS_A_PERIOD):
-        draw_solid(pen, points[start : start + _STEPS_A_DASH + 1], ink, width)
+    for start in range(0, len(points) - 1, _STEPS_PER_PERIOD):
+        draw_solid(pen, points[start : start + _STEPS_PER_DASH + 1], ink, width)

@@ -13,7 +13,7 @@ from csp.draw.boards import Point
 # The font grows with the picture, so that it can be read when the whole picture is in view.
 _FONTS_ACROSS = 32  # the picture's width divided by the font size
 _LARGEST_FONT = 64  # pixels
-_CHARACTERS_A_LINE = 56  # this many fit across the picture, even beside a symbol
+_CHARACTERS_PER_LINE = 56  # this many fit across the picture, even beside a symbol
 
 # These are multiples of the font size.
 _LINE_HEIGHT = 1.5
@@ -57,7 +57,7 @@ def _wrapped(entries: Sequence[Entry]) -> list[Entry]:
     """Break each long entry into one entry a line. Only the first line keeps the symbol."""
     lines = []
     for entry in entries:
-        first, *rest = wrap(entry.text, _CHARACTERS_A_LINE)
+        first, *rest = wrap(entry.text, _CHARACTERS_PER_LINE)
         lines.append(Entry(first, entry.symbol))
         lines += [Entry(text) for text in rest]
     return lines

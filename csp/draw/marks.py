@@ -14,7 +14,7 @@ from csp.draw import boards, palette
 from csp.draw.boards import Point
 from csp.draw.legend import Entry, with_legend
 
-_HATCHES_A_SIDE = 4
+_HATCHES_PER_SIDE = 4
 _SMALLEST_MARK = 30  # pixels; on a huge board a mark is larger than its cell
 
 
@@ -22,8 +22,8 @@ def hatch(image: Image.Image, cells: Iterable[Cell], cell_size: int) -> None:
     """Cover the cells with pale diagonal stripes, which cannot be mistaken for a tile."""
     patch = Image.new("RGB", (cell_size, cell_size), palette.EMPTY)
     pen = ImageDraw(patch)
-    for stripe in range(1, 2 * _HATCHES_A_SIDE):
-        reach = stripe * cell_size / _HATCHES_A_SIDE
+    for stripe in range(1, 2 * _HATCHES_PER_SIDE):
+        reach = stripe * cell_size / _HATCHES_PER_SIDE
         pen.line([(reach, 0), (0, reach)], fill=palette.HATCHING)
     for row, col in cells:
         image.paste(patch, (col * cell_size, row * cell_size))

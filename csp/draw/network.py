@@ -40,7 +40,7 @@ _ID_DIGITS = 4  # this many digits fit in a tile at `_ID_FONT`; longer ids shrin
 
 # A graph with more curves per tile than this is "dense": the eye cannot follow a single curve.
 # The curves then fade, and each tile shows how many curves it has.
-_CURVES_A_TILE = 4
+_CURVES_PER_TILE = 4
 # These are alpha values.
 _OPAQUE = 255
 _FAINTEST = 28
@@ -58,14 +58,14 @@ def draw_network(network: Network) -> Image.Image:
 
 
 def _is_dense(network: Network) -> bool:
-    return len(network.others) > _CURVES_A_TILE * len(network.places)
+    return len(network.others) > _CURVES_PER_TILE * len(network.places)
 
 
 def _opacity(network: Network) -> int:
     """Fade the curves of a dense graph, so that together they use no more ink than a sparse one."""
     if not _is_dense(network):
         return _OPAQUE
-    share = _CURVES_A_TILE * len(network.places) / len(network.others)
+    share = _CURVES_PER_TILE * len(network.places) / len(network.others)
     return max(_FAINTEST, round(_OPAQUE * share))
 
 

@@ -31,7 +31,7 @@ _CLEARANCE = 1.1  # the axis extends beyond the extreme times by at least this f
 _WIDTH = 8
 _AXES_HEIGHT = 4.5
 _LEGEND_LINE_HEIGHT = 0.22
-_CHARACTERS_A_LINE = 80
+_CHARACTERS_PER_LINE = 80
 
 
 def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, kind: str) -> bytes:
@@ -95,7 +95,9 @@ def _draw_staircase(
 
 def _label(name: str, solved: int, runs: int) -> str:
     """Give a line's entry in the legend. A long one is wrapped, but not at an option's dashes."""
-    return fill(f"{_literal(name)}: {solved} of {runs}", _CHARACTERS_A_LINE, break_on_hyphens=False)
+    return fill(
+        f"{_literal(name)}: {solved} of {runs}", _CHARACTERS_PER_LINE, break_on_hyphens=False
+    )
 
 
 def _literal(name: str) -> str:

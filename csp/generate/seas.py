@@ -8,7 +8,7 @@ from csp.base.errors import InputError, plural
 from csp.base.grid import Cell, Picture, Size, covered, filled, size_of
 from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt
 
-PIXELS_A_MONSTER = 330  # pixels of sea per monster, about as in real inputs
+PIXELS_PER_MONSTER = 330  # pixels of sea per monster, about as in real inputs
 MONSTER = filled(SEA_MONSTER)
 # A translation table from random bytes to pixels. A pixel is `#` with probability 56/256.
 _BYTES_AS_PIXELS = b"#" * 56 + b"." * 200
@@ -35,7 +35,7 @@ def strewn_sea(extent: Size, monsters: int | None, random: Random) -> PlantedSea
     tall, wide = size_of(SEA_MONSTER)
     grid = Size(extent.rows // tall, extent.cols // wide)
     if monsters is None:
-        usual = max(1, extent.area // PIXELS_A_MONSTER)
+        usual = max(1, extent.area // PIXELS_PER_MONSTER)
         monsters = min(usual, grid.area)
     if monsters > grid.area:
         raise InputError(f"this picture has room for 0 to {plural(grid.area, 'monster')}")

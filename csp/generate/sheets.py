@@ -14,7 +14,7 @@ from csp.generate.case import Case
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
-DOTS_A_LETTER = 112  # real inputs have about 900 dots for eight letters
+DOTS_PER_LETTER = 112  # real inputs have about 900 dots for eight letters
 
 
 def fold(
@@ -30,7 +30,7 @@ def fold(
     sheet = _written(word)
     folds = check_range("folds", folds, 1, MOST_FOLDS) or 1
     most = min(len(sheet) * 2**folds, limits.DOTS.most)
-    usual = min(DOTS_A_LETTER * len(word), most)
+    usual = min(DOTS_PER_LETTER * len(word), most)
     wanted = check_range("dots", dots, len(sheet), most) or usual
 
     random = Random(seed)

@@ -61,4 +61,9 @@ Solving
     state       what the search keeps of a partial layout                    used tiles {1, 2}
     slot        where a state keeps the label of one open seam               slot 0 holds 6
     move        a state, and a look to lay on it next                        state 5, look 17
+
+Testing other people's programs
+    case        a generated puzzle with its known answers                    real-size
+    fair        of a case: Advent of Code could have set it                  a 12x12 jigsaw
+    slip        a common mistake in a program for these puzzles              a dot counted twice
 """

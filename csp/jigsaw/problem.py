@@ -53,7 +53,7 @@ class Problem:
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     # A cache of how to run each of the user's functions, shared by copies of the problem; see
     # `Context`.
-    readings: dict[Hashable, Any] = field(default_factory=dict)
+    run_modes: dict[Hashable, Any] = field(default_factory=dict)
     # Memoizes `allowed`, by zone.
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 
@@ -175,7 +175,7 @@ class Problem:
     @cached_property
     def context(self) -> Context:
         return Context(
-            self.puzzle, self.board, self.fit, self.wrap, self.monster, holds, self.readings
+            self.puzzle, self.board, self.fit, self.wrap, self.monster, holds, self.run_modes
         )
 
     @cached_property

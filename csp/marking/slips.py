@@ -27,7 +27,7 @@ _CUT = "the product was cut to 32 bits"
 _UNREVERSED = "edges were not compared in reverse too, so wrong tiles were corners"
 _NO_MONSTER = "no monster was found, so every # was counted; a picture has 8 orientations"
 _LAST_LINE = "the last row or column in which a monster fits was not searched"
-_ONE_A_ROW = "monsters that share a row were missed, as when a pattern matches once"
+_ONE_PER_ROW = "monsters that share a row were missed, as when a pattern matches once"
 _FALSE_BODY = "a scan skipped past a false body, and over a monster"
 _ONE_PATTERN = "one pattern was run over the whole picture, and its matches cannot overlap"
 _MIDDLE = "the fold line was taken for the middle of the dots, and it is not"
@@ -94,7 +94,7 @@ def _faulty_scans(
     yield [(row, col) for row, col in places if row < last_row], _LAST_LINE
     yield [(row, col) for row, col in places if col < last_col], _LAST_LINE
     yield [(row, col) for row, col in places if row < last_row and col < last_col], _LAST_LINE
-    yield _first_of_each_row(places), _ONE_A_ROW
+    yield _first_of_each_row(places), _ONE_PER_ROW
     yield _found_by_their_bodies(places, picture, monster), _FALSE_BODY
     for line_end in ("", "\n"):
         yield _found_by_one_pattern(picture, monster, line_end), _ONE_PATTERN

@@ -47,7 +47,7 @@ def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | Non
         return [_hook(each) for each in options.constraints]
 
     def constrain(formulation: Formulation) -> None:
-        formulation.users.hand_over()  # constraints added from here on count as the user's
+        formulation.users.open_users_group()  # constraints added from here on count as the user's
         model = as_model(formulation)
         with formulation.watch.enforced():
             for hook in hooks():

@@ -47,7 +47,7 @@ class Model(ModelMembers):
         with in_file(jigsaw.name):
             # The time limit applies to solving the model, and not to building it.
             formulation = model_for(request, Watch(), match_seams=match_seams is not False)
-        formulation.users.hand_over()  # constraints added from here on count as the user's
+        formulation.users.open_users_group()  # constraints added from here on count as the user's
         super().__init__(formulation)
         self._options = options
 

@@ -63,7 +63,7 @@ class Crash:
         return [headline, *self.message[1:]]
 
     @property
-    def gist(self) -> str:
+    def signature(self) -> str:
         """A key that is equal for repeats of one crash. Numbers in the message are masked."""
         message = re.sub(r"[0-9]+", "N", " ".join(self.message))
         return f"{self.how} {self.stack[-1:]} {message}"

@@ -88,7 +88,7 @@ class Outcome:
         a later failure a repeat.
         """
         if self.crash and earlier.crash:
-            return self.crash.gist == earlier.crash.gist
+            return self.crash.signature == earlier.crash.signature
         if self.crash or earlier.crash:
             return False
         return earlier.case.fair and self.wrong.keys() <= earlier.wrong.keys()

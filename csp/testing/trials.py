@@ -73,7 +73,7 @@ class Trial:
         best = tried[self._ending]
         self.note = self._note_on_ending(best)
         # If the crashes differ, our choice of ending is a guess, so the next case tries again.
-        crashes = {each.crash.gist for each in tried.values() if each.crash}
+        crashes = {each.crash.signature for each in tried.values() if each.crash}
         is_a_guess = best.crash is not None and len(crashes) > 1
         self._is_ending_settled = best.was_stopped or not is_a_guess
         return best
@@ -100,4 +100,4 @@ class Trial:
     def _behaviour(self, execution: Execution, marker: Marker) -> tuple[str, str | None]:
         """Give the wrong answers and the crash, without timings, so that runs can be compared."""
         answers = without_asides(str(self._wrong_answers(execution, marker)))
-        return answers, execution.crash.gist if execution.crash else None
+        return answers, execution.crash.signature if execution.crash else None

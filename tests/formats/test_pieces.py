@@ -140,6 +140,6 @@ def test_search_and_cpsat_count_the_same(seed):
 
 
 def test_windows_gets_no_larger_a_pool_than_it_allows(monkeypatch):
-    monkeypatch.setattr(parallel, "_DeafPool", lambda workers, *_, **__: workers)
+    monkeypatch.setattr(parallel, "_SigintBlockingPool", lambda workers, *_, **__: workers)
     monkeypatch.setattr(parallel.sys, "platform", "win32")
     assert parallel.process_pool(100) == 61

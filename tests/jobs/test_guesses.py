@@ -24,7 +24,7 @@ def test_while_a_board_is_undecided_the_status_is_unknown(job, monkeypatch):
     # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.
     planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
     monkeypatch.setattr(boards, "SHORT_SEARCH_CELLS", 0)
-    monkeypatch.setattr(boards, "SECONDS_A_BOARD", 0)
+    monkeypatch.setattr(boards, "SECONDS_PER_BOARD", 0)
     report = job(planted.puzzle)
     assert report.status == "unknown"
     assert report.conflict is None

@@ -52,5 +52,5 @@ def test_the_place_and_the_message(errors, place, message):
 
 
 def test_crashes_that_differ_only_in_a_number_are_one():
-    assert crash_of(1, "KeyError: 1951").gist == crash_of(1, "KeyError: 2311").gist
-    assert crash_of(1, "KeyError: 1951").gist != crash_of(1, "IndexError: 1951").gist
+    assert crash_of(1, "KeyError: 1951").signature == crash_of(1, "KeyError: 2311").signature
+    assert crash_of(1, "KeyError: 1951").signature != crash_of(1, "IndexError: 1951").signature

@@ -85,8 +85,9 @@ def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
     if has_spares and rim_sides >= board.perimeter:
         return
     cause = f"{_why_no_frame(board, rim_sides)}. {_advice(puzzle, board, colour)}"
-    if doubt := puzzle.doubt:  # the first piece may really be a header, so say that first
-        raise InputError(f"{doubt.cause}. If not: {cause}", doubt.file, doubt.line)
+    # The first piece may really be a header, so say that first.
+    if suspicion := puzzle.header_suspicion:
+        raise InputError(f"{suspicion.cause}. If not: {cause}", suspicion.file, suspicion.line)
     raise InputError(cause, puzzle.name)
 
 

@@ -91,7 +91,7 @@ def write_link(colours: Colours, motifs: str | None) -> str | None:
     return link
 
 
-def link_doubt(colours: Colours) -> str | None:
+def viewer_warning(colours: Colours) -> str | None:
     """Give a warning if the viewer will draw this board wrongly, or else None."""
     if max(_all_sides(colours)) > LAST_MOTIF:
         return f"the link's viewer has no motif for a colour above {LAST_MOTIF}"

@@ -40,13 +40,13 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
     warnings += column_warnings
     puzzle = puzzle_of(text, entries, board, order)
     if board is None and header is None:
-        puzzle = replace(puzzle, doubt=_doubt_about_first_row(text, rows, puzzle))
-    if puzzle.doubt:
-        warnings.append(str(puzzle.doubt))
+        puzzle = replace(puzzle, header_suspicion=_suspicion_of_a_header(text, rows, puzzle))
+    if puzzle.header_suspicion:
+        warnings.append(str(puzzle.header_suspicion))
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
 
 
-def _doubt_about_first_row(text: Text, rows: list[Row], puzzle: Jigsaw) -> InputError | None:
+def _suspicion_of_a_header(text: Text, rows: list[Row], puzzle: Jigsaw) -> InputError | None:
     """Give an error, without raising it, if the first piece may really be a header.
 
     That is suspected if no colour frames the pieces, and the row's last two numbers fit as a size.

@@ -27,7 +27,7 @@ SHORT_SEARCH_SLICES = 15  # for each board; about a second
 SHORT_SEARCH_CELLS = 20_000  # summed over the boards searched; a few seconds on a large puzzle
 # The limit on a full solve if the job has no time limit. A long thin board can take for ever to
 # refute.
-SECONDS_A_BOARD = 10.0
+SECONDS_PER_BOARD = 10.0
 FEW_TILES = 12  # under a tolerance, the short search decides every board up to this size
 
 QUARTER_TURN = TURNS[1]
@@ -149,5 +149,5 @@ def _briefly_fills(problem: Problem, boards_tried: int, watch: Watch) -> bool | 
 
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
     """Whether the problem has a layout, by a full solve; None if its share of time runs out."""
-    share = watch.remaining / boards_left if watch.has_deadline else SECONDS_A_BOARD
+    share = watch.remaining / boards_left if watch.has_deadline else SECONDS_PER_BOARD
     return has_layout(Dispatcher(Options()), problem, watch, "size", share)

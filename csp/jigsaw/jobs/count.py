@@ -53,7 +53,7 @@ def _counts(job: Job, problem: Problem, template: Count, limit: int | None) -> G
                     yield replace(tally.reported(named), status="solved")
                     return
                 if tally.total == max(other.total for other in tallies.values()):
-                    job.watch.news = f"{tally.total:,} layouts"
+                    job.watch.progress = f"{tally.total:,} layouts"
                     yield tally.reported(named)
     finished = job.by_last_solver(problem, template)
     final = tallies[str(finished.solver)].reported(finished)

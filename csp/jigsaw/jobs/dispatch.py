@@ -13,7 +13,15 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer, Answers, Cache, Strategy, Turns, first_answer
+from csp.jigsaw.solvers.interface import (
+    Answer,
+    Answers,
+    Cache,
+    ExactSolver,
+    Strategy,
+    Turns,
+    first_answer,
+)
 from csp.jigsaw.solvers.listing import best_of_all, best_of_some
 from csp.jigsaw.solvers.portfolio import first_turn_only, in_turns
 from csp.jigsaw.verifier import broken_seams
@@ -23,7 +31,7 @@ if TYPE_CHECKING:
     from csp.jigsaw.solvers.cpsat.solver import CpSat
     from csp.jigsaw.solvers.search.solver import Search
 
-CLOSER_FIT_SECONDS = 30.0  # at most, for each stricter tolerance
+SECONDS_PER_STRICTER_TOLERANCE = 30.0  # at most
 
 
 class Dispatcher:
@@ -49,7 +57,7 @@ class Dispatcher:
         strategy = self.strategy(problem, watch)
         watch.solver = strategy.solvers[0]
 
-        if answer := self._with_a_closer_fit(problem, strategy, watch):
+        if answer := self._under_a_stricter_tolerance(problem, strategy, watch):
             yield answer
             return
         if problem.has_goals and strategy.layouts_to_list:
@@ -109,21 +117,21 @@ class Dispatcher:
 
         With `listing` the solver enumerates layouts. With `pauses` it yields None after each turn.
         """
-        solver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
+        solver: ExactSolver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
         first_turn = strategy.first_turns[name] if pauses else None
         if listing:
             yield from solver.layouts(problem, watch, first_turn)
         else:
             yield from solver.solve(problem, watch, first_turn)
 
-    def _with_a_closer_fit(
+    def _under_a_stricter_tolerance(
         self, problem: Problem, strategy: Strategy, watch: Watch
     ) -> Answer | None:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
-        for pixels in strategy.closer_fits:
+        for pixels in strategy.stricter_tolerances:
             tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels,))
             stricter = problem.under([*problem.rules, tolerance])
-            seconds = min(CLOSER_FIT_SECONDS, watch.remaining / 2)
+            seconds = min(SECONDS_PER_STRICTER_TOLERANCE, watch.remaining / 2)
             side_watch = watch.for_side_job("stricter", seconds)
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):

@@ -74,7 +74,7 @@ def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
 
     unsettled = _candidates(job, problem, strategy.pruning)
     while unsettled:
-        job.watch.news = f"{len(unsettled):,} cells to go"
+        job.watch.progress = f"{len(unsettled):,} cells to go"
         cell = next(iter(unsettled))
         answer = None
         if any(look.tile not in seen[cell] for look in unsettled[cell]):

@@ -7,7 +7,7 @@ from csp.base.errors import plural
 from csp.base.grid import Layout, corner_ids
 from csp.base.scenes import Sea
 from csp.jigsaw import reference
-from csp.jigsaw.formats.links import link_doubt, write_link
+from csp.jigsaw.formats.links import viewer_warning, write_link
 from csp.jigsaw.jobs.pictures import Survey, mosaic_of, upright
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import most_monsters
@@ -94,7 +94,7 @@ def _all_unmet(typed: list[str] | None, in_the_model: list[str] | None) -> list[
 def _with_colours(result: Result, layout: Layout, problem: Problem, motifs: str | None) -> Result:
     mosaic = mosaic_of(problem, layout, result.broken or [])
     link = write_link(mosaic.colours, motifs)
-    warning = link_doubt(mosaic.colours) if link else None
+    warning = viewer_warning(mosaic.colours) if link else None
     if warning:
         result = warned(result, warning)
     return replace(result, link=link, scene=mosaic)

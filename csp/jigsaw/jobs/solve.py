@@ -94,7 +94,7 @@ def _with_claims(result: Result, answer: Answer, job: Job) -> Result:
         what = "layout" if result.objective is None else "objective"
         result = warned(result, f"the {what} is not proved optimal")
     if result.objective is not None:
-        job.watch.news = f"objective {result.objective:g}"
+        job.watch.progress = f"objective {result.objective:g}"
     if result.mismatches:
         seams = plural(result.mismatches, "mismatched seam")
         result = warned(result, f"the answers come from a layout with {seams}")

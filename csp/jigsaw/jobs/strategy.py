@@ -21,7 +21,7 @@ from csp.options import PRUNING_STEPS, Options
 SMALL_BOARD = 12  # cells; up to this size, any problem is quick to solve with no short cut
 # How many layouts to enumerate per cell. A torus has 8 per cell, and enumerating 10 costs about as
 # much as one solve.
-LISTED_A_CELL = 10
+LISTED_PER_CELL = 10
 # The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
 # with random 10-pixel sides have 4, and there the cell model is ten times as fast.
 SPARSE = 2.5
@@ -58,7 +58,7 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
         pruning=_pruning(options),
         branching=_branching(problem, encoding),
         presolve=_presolve(problem, options, encoding),
-        closer_fits=_closer_fits(problem, options),
+        stricter_tolerances=_stricter_tolerances(problem, options),
         layouts_to_list=_layouts_to_list(problem, options, counting, solvers),
         best_scope=_best_scope(problem, options),
         checkers=_checkers(problem, options, counting),
@@ -185,7 +185,7 @@ def _takes_short_cuts(problem: Problem, options: Options) -> bool:
     return bool(options.prune) and problem.board.area > SMALL_BOARD
 
 
-def _closer_fits(problem: Problem, options: Options) -> tuple[int, ...]:
+def _stricter_tolerances(problem: Problem, options: Options) -> tuple[int, ...]:
     """The stricter tolerances to try first. Their layouts are valid too, and far easier to find."""
     if not _takes_short_cuts(problem, options) or not problem.match_seams:
         return ()
@@ -199,10 +199,10 @@ def _layouts_to_list(
 ) -> int:
     """How many layouts to enumerate first. If there are no more, the answer is among them."""
     if solvers[0] == "search" and "cpsat" in solvers and problem.has_goals:
-        return LISTED_A_CELL * len(problem.puzzle.tiles)  # any tile may start a window
+        return LISTED_PER_CELL * len(problem.puzzle.tiles)  # any tile may start a window
     if not _takes_short_cuts(problem, options):
         return 0
-    most = LISTED_A_CELL * problem.board.area // len(problem.symmetries)
+    most = LISTED_PER_CELL * problem.board.area // len(problem.symmetries)
     if counting:
         return most
     if "cpsat" not in solvers or for_cpsat_alone(problem, options):

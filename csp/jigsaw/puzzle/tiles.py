@@ -240,7 +240,7 @@ class Jigsaw:
     # The order in which we assumed that a piece's sides are listed, if `--sides` did not say.
     assumed_order: str | None = field(default=None, compare=False)
     # Set if the first line was read as a piece but may be a header. Errors about the frame cite it.
-    doubt: InputError | None = field(default=None, compare=False)
+    header_suspicion: InputError | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:

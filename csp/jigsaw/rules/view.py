@@ -51,7 +51,7 @@ class Context(NamedTuple):
     wrap: bool
     monster: Picture
     holds: Callable[["View", str], Value]  # `syntax.holds`, passed in to avoid a circular import
-    readings: dict[Hashable, Any]  # memoizes how to run each user function; see `own/probe.py`
+    run_modes: dict[Hashable, Any]  # memoizes how to run each user function; see `own/probe.py`
 
 
 class View(ABC):

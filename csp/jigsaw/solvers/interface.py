@@ -35,7 +35,7 @@ class Strategy:
     pruning: tuple[str, ...]  # the names of the pruning steps, in the order in which they run
     branching: Branching | None  # None leaves the branching order to CP-SAT
     presolve: bool
-    closer_fits: tuple[int, ...]  # stricter tolerances to try first, in pixels that may differ
+    stricter_tolerances: tuple[int, ...]  # to try before the real one, in pixels that may differ
     layouts_to_list: int  # first enumerate up to this many layouts, in case there are no more
     best_scope: BestScope | None  # how much of the board `--best` optimises; None without `--best`
     checkers: Mapping[str, str]  # for each solver that may answer, the solver that cross-checks it

@@ -42,12 +42,12 @@ RunMode = Modelled | NotModelledError  # the error means that the function must 
 def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> RunMode:
     """Decide how the function is to be run. The answer is memoized for the rest of the job."""
     key = own, arguments, context.board, context.wrap
-    if key not in context.readings:
+    if key not in context.run_modes:
         try:
-            context.readings[key] = _probe(own, context, arguments)
+            context.run_modes[key] = _probe(own, context, arguments)
         except (NeedsValue, NotModelledError) as stop:
-            context.readings[key] = not_modelled(stop, *own.place)
-    mode: RunMode = context.readings[key]
+            context.run_modes[key] = not_modelled(stop, *own.place)
+    mode: RunMode = context.run_modes[key]
     return mode
 
 

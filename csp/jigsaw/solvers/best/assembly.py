@@ -25,7 +25,6 @@ from csp.jigsaw.prune.blocks import Blocks
 from csp.jigsaw.prune.chains import reach
 from csp.jigsaw.puzzle.symmetry import image
 from csp.jigsaw.puzzle.tiles import Arrangement, Look
-from csp.jigsaw.verifier import broken_seams
 
 GUESS_EFFORT = 30_000  # (cell, look) pairs that are compared for one guess
 # In a guess, a side that differs from its neighbour in fewer pixels than this counts in the look's
@@ -43,12 +42,6 @@ def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
         return Adjacency(problem.under(()), watch).blocks
     except LimitError:
         return None
-
-
-def assembled_mismatches(problem: Problem, watch: Watch) -> int:
-    """How many seams an assembled layout breaks, which shows how well the tiles suit the board."""
-    layout, _ = assemble(problem, blocks_of(problem, watch), watch)
-    return len(broken_seams(problem, layout))
 
 
 def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Layout, set[int]]:

@@ -89,7 +89,7 @@ class Incumbent:
         self.solver = solver
         self.encoding = encoding or self.encoder.name
         seams = len(self.problem.seams)
-        self.watch.news = f"best {seams - offered.mismatches:,} of {seams:,} seams"
+        self.watch.progress = f"best {seams - offered.mismatches:,} of {seams:,} seams"
         yield self.answer()
 
     def answer(self) -> Answer:

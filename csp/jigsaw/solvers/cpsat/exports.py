@@ -16,7 +16,7 @@ from csp.jigsaw.solvers.cpsat.logic import bounds_of
 
 WIDTH = 100  # of the summary, in characters
 WIDEST_NAME = 30  # a longer name gets a line of its own in the summary
-MOST_OF_A_KIND = 6  # the summary lists this many groups of each kind, and then totals the rest
+MOST_GROUPS_PER_KIND = 6  # the summary lists this many, and then totals the rest
 LARGEST_OBJECTIVE = 2**62  # a weighted sum of goals must fit CP-SAT's 64-bit integers
 
 _KINDS = ("encoding", "rule", "own", "definitions")  # of constraint groups, in the order shown
@@ -94,12 +94,12 @@ def _constraint_rows(groups: dict[Group, list[int]], left_out: frozenset[str]) -
         of_kind = [group for group in groups if group.kind == kind]
         if kind == "own":  # the user's group is open even if they have added nothing
             of_kind = [group for group in of_kind if groups[group]]
-        for group in of_kind[:MOST_OF_A_KIND]:
+        for group in of_kind[:MOST_GROUPS_PER_KIND]:
             meaning = group.meaning
             if kind == "encoding" and group.name in left_out:
                 meaning = f"LEFT OUT. {meaning}"
             rows.append((len(groups[group]), group.name, meaning))
-        if others := of_kind[MOST_OF_A_KIND:]:
+        if others := of_kind[MOST_GROUPS_PER_KIND:]:
             count = sum(len(groups[group]) for group in others)
             rows.append((count, f"and {len(others):,} more", "Each is under its name below."))
     return rows

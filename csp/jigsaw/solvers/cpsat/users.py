@@ -36,7 +36,7 @@ class UserConstraints:
         self._switches: dict[str, IntVar] = {}
         self._unnamed = Group("own", title, "You added these to the model yourself.")
 
-    def hand_over(self) -> None:
+    def open_users_group(self) -> None:
         """From now on, count each constraint that is added directly to the model as the user's."""
         self._ledger.open(self._unnamed)
 

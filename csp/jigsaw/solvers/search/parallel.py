@@ -57,10 +57,10 @@ def process_pool(workers: int) -> Executor:
         # The whole program shares the fork server, which must not inherit our blocked SIGINT.
         method = "spawn"
     context = multiprocessing.get_context(method)
-    return _DeafPool(workers, context, initializer=_initialise_worker)
+    return _SigintBlockingPool(workers, context, initializer=_initialise_worker)
 
 
-class _DeafPool(ProcessPoolExecutor):
+class _SigintBlockingPool(ProcessPoolExecutor):
     """Starts workers with SIGINT blocked, or Ctrl-C would kill one before its initializer ran."""
 
     def submit(self, *arguments, **keywords):  # type: ignore[no-untyped-def]

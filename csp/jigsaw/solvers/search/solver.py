@@ -29,7 +29,7 @@ UNIQUENESS_SLICES = 3  # the search for a second layout gets this many slices mo
 SLICES_PER_TASK = 5  # a worker's task is far longer than a slice, so it counts as this many
 # A tree of more nodes than this is searched with restarts. The hardest tree that we hope to exhaust
 # has 10**12 nodes, and boards of few colours have over 10**18.
-VAST = 1e15
+RESTART_ABOVE_NODES = 1e15
 # States per batch under restarts: the best size from 128 to 32,768, on five shapes of board.
 RESTART_BATCH = 1024
 # The shortest restart gets one slice for this many cells, enough to descend the tree a few times.
@@ -138,7 +138,7 @@ class Search:
             plan, tree_size = best_plan(planner, watch)
         if self.workers > 1 or self.executor is not None:
             yield from self._shared(plan, watch, enough)
-        elif enough == 1 and tree_size > VAST:
+        elif enough == 1 and tree_size > RESTART_ABOVE_NODES:
             trial.close()
             yield from _with_restarts(planner, watch)
         elif _order_of(plan) == _order_of(trial_plan):
