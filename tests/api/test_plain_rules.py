@@ -30,6 +30,8 @@ MODELLED = {
     "board.max(board.row(A), board.col(A)) == 1": (0, 6),
     "isinstance(board.row(A), int) & (board.row(A) < 0.5)": (4, 28),
     "board.row(A) < float('inf')": (8, 32),
+    "np.sum([board.row(A) == 0, board.col(A) == 0]) == 1": (4, 4),
+    "np.dot([2, 1], [board.row(A) == 0, board.col(A) == 0]) == 2": (2, 2),
 }
 JUDGED = {
     "board.row(B) in {0, 2}": (4, 8),
@@ -70,6 +72,18 @@ def test_a_judged_rule_just_works(small, body):
     assert ["judged on finished layouts" in each for each in counts[0].warnings] == [True]
     with pytest.raises(csp.InputError, match="needs a value"):
         csp.count(small, rules=["mine"], solver="cpsat")
+
+
+def test_numpys_sum_of_two_rare_conditions_is_an_or(real):
+    """Both hold in so few arbitrary layouts that trying some of those would never show it."""
+    rare = "np.array([board.at(7752, 0, 0)]) + np.array([board.at(3207, 11, 11)])"
+    count = csp.count(real, rules=mine(f"({rare})[0] == 1"), check=False)
+    assert count.total == 2
+
+
+def test_the_warning_says_how_to_have_the_rule_modelled(small):
+    [warning] = csp.count(small, rules=mine("board.row(A) == 0 & board.col(A) == 0")).warnings
+    assert "each in brackets" in warning
 
 
 @pytest.mark.parametrize("command", ["solve", "count", "possible", "compare"])

@@ -32,7 +32,8 @@ class NotModelledError(InputError):
     def warning(self) -> str:
         """Give the warning for a job that falls back to testing the rule on finished layouts."""
         why = "its numbers are too large for CP-SAT" if self._is_too_large else "this needs a value"
-        return str(error_at(f"{why}, so its rule is judged on finished layouts", *self._place))
+        warning = error_at(f"{why}, so its rule is judged on finished layouts", *self._place)
+        return f"{warning}; to have it modelled, {self.cause}"
 
     def refused(self, who: str) -> InputError:
         """Give the error for a job that cannot fall back, because `who` requires a CP-SAT model."""

@@ -3,14 +3,17 @@
 The function is run both on symbolic terms and on plain values (see this package's docstring). Most
 functions that cannot be modelled raise at once on terms. But `is`, `match`, `type` and NumPy can
 silently treat a term differently from a number, and then the run on terms is simply wrong. The
-probe looks for three signs of that.
+probe looks for four signs of that.
 
 1. The run on terms and the run on values give different results.
 2. The function makes a term and never uses it as an operand, yet behaves differently when a plain
    value (a *stand-in*) replaces that term.
 3. The function asks about the layout, but returns nothing that depends on the layout.
+4. The function puts conditions in a NumPy array, and behaves differently when they are `bool`s and
+   when they are 0s and 1s. Terms add up as integers do, but NumPy's `+` on `bool`s means "or".
 """
 
+from collections.abc import Hashable
 from enum import Enum
 from random import Random
 
@@ -52,7 +55,7 @@ def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) 
 
 
 def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Modelled:
-    """Look for the three signs above. Raises `NeedsValue` if the function cannot be modelled."""
+    """Look for the four signs above. Raises `NeedsValue` if the function cannot be modelled."""
     random = Random(0)
     layout = _arbitrary_layout(context, random)
     first = _first_run(own, context, layout, arguments)
@@ -69,16 +72,29 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
         try:
             run = own.on_terms(ProbeView(context, layout), arguments, _stand_ins(first, trial))
             # Sign 2: the stand-ins must not change what the function does.
-            is_same = (run.scope.trace, run.returned) == (first.scope.trace, first.returned)
+            is_same = _behaviour(run) == _behaviour(first)
             if is_same and mode is Modelled.ON_VALUES:
                 # Sign 1: terms and values must give the same results.
                 on_values = own.on_values(LayoutView(context, layout), arguments)
                 is_same = run.results == on_values.results
+            if is_same and first.scope.in_arrays:
+                # Sign 4: NumPy must treat the conditions as it treats integers.
+                view = ProbeView(context, layout)
+                bits = {number: random.randint(0, 1) for number in sorted(first.scope.in_arrays)}
+                bools = {number: bool(bit) for number, bit in bits.items()}
+                on_bits = own.on_terms(view, arguments, stand_ins=bits)
+                on_bools = own.on_terms(view, arguments, stand_ins=bools)
+                is_same = _behaviour(on_bits) == _behaviour(on_bools)
         except Exception:  # the first run raised nothing, so this is a difference too
             is_same = False
         if not is_same:
             raise NeedsValue(advice.ONLY_OPERATORS)
     return mode
+
+
+def _behaviour(run: TermRun) -> tuple[list[Hashable], list[str]]:
+    """All that a run did and returned, in a form that can be compared with another run's."""
+    return run.scope.trace, run.returned
 
 
 def _first_run(

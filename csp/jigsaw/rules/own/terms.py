@@ -43,6 +43,7 @@ class Scope:
         self.terms: list[Term] = []
         self.trace: list[Hashable] = []  # for each term: (operation, *symbols of the operands)
         self.used: set[int] = set()  # the numbers of the terms that were operands or results
+        self.in_arrays: set[int] = set()  # the numbers of the conditions that NumPy was given
         self.negations = 0  # how often `~` was applied to a condition
         self.stop: BaseException | None = None  # kept in case a bare `except:` swallows it
         self._stand_ins = stand_ins
@@ -300,6 +301,9 @@ class Term:
 
     def __getattr__(self, name: str) -> NoReturn:
         """Refuse the methods of an `int`, such as `bit_count`, since they need the value."""
+        # NumPy asks for this attribute of whatever it puts in an array.
+        if name == "__array__" and self.quantity.is_condition:
+            self.scope.in_arrays.add(self.number)
         if name.startswith("_") or not hasattr(int, name):
             raise AttributeError(f"'int' object has no attribute {name!r}")
         self.scope.needs_value(advice.ONLY_OPERATORS)
