@@ -203,7 +203,14 @@ def _notes(runs: Sequence[Result]) -> list[str]:
             "Add --no-prune to see what the model does alone."
         )
     base_rules = {rule for run in runs if run.variant == BASE for rule in run.rules}
+    base_encodings = {run.encoding for run in runs if run.variant == BASE and run.encoding}
     for run in runs:
+        has_other_encoding = bool(base_encodings) and run.encoding not in base_encodings
+        if run.left_out and has_other_encoding:
+            notes.append(
+                f"{run.variant}: its encoding differs from the base's too. "
+                f"Add --encoding {run.encoding} to compare like with like."
+            )
         if set(run.rules) - base_rules and run.variant != BASE:
             notes.append(f"{run.variant}: its rules differ, so its answer may differ too.")
         if run.status == "disagreement":

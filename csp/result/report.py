@@ -3,7 +3,7 @@
 The JSON keys are documented in docs/commands.md.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
@@ -42,6 +42,7 @@ class Report:
     layout: Layout | None = None
     error: str | None = None
     scene: Scene | None = field(default=None, compare=False, metadata=INNER)  # what to draw
+    left_out: tuple[str, ...] = field(default=(), metadata=INNER)  # constraints, or a count's goals
     cause: str | None = field(default=None, metadata=INNER)  # the reason to print first
 
     def to_dict(self) -> dict[str, Any]:
@@ -61,7 +62,12 @@ class Report:
 
     def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
         """IPython and Jupyter show what this writes."""
-        printer.text(str(self))
+        printer.text(self._notebook_text())
+
+    def _notebook_text(self) -> str:
+        """The report under its warnings, which the command line prints on stderr."""
+        warnings = [printable(f"warning: {warning}") for warning in self.warnings]
+        return "\n".join([*warnings, str(self)])
 
     @property
     def model_is_too_weak(self) -> bool:
@@ -118,6 +124,8 @@ class Report:
             yield f"Default rules: {_abridged(self.default_rules)}"
         if self.rules:
             yield f"Rules: {_abridged(self.rules)}"
+        if self.left_out:
+            yield f"Left out: {_abridged(self.left_out)}"
         line = f"Solver: {self.solver}"
         if self.encoding and "cpsat" in str(self.solver):
             line += f" ({self.encoding})"
@@ -156,7 +164,7 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def _abridged(rules: list[str]) -> str:
+def _abridged(rules: Sequence[str]) -> str:
     shown = "; ".join(rules[:MOST_RULES_SHOWN])
     hidden = len(rules) - MOST_RULES_SHOWN
     return f"{shown}; and {hidden:,} more" if hidden > 0 else shown

@@ -1,6 +1,8 @@
 """`Result`, the report of a solve, for jigsaws and for folds, and the text that it prints."""
 
+import html
 import sys
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from shutil import get_terminal_size
@@ -32,7 +34,7 @@ class DeadEnd(TypedDict):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result(Report):
-    """A puzzle's answers with their evidence. In Jupyter it shows as a picture."""
+    """A puzzle's answers with their evidence. Jupyter shows its text and its picture."""
 
     check: Check = "skipped"
     checker: str | None = None  # the solver that made the cross-check
@@ -80,11 +82,19 @@ class Result(Report):
         return self.part1 is not None and self.status != "disagreement"
 
     def _repr_png_(self) -> bytes | None:
-        if self.scene is None or not self.has_answers:  # Jupyter then shows the text
+        if self.scene is None:
             return None
         from csp.draw.images import png  # imported late, since it loads Pillow
 
         return png(self.scene)
+
+    def _repr_html_(self) -> str:
+        """Jupyter shows only one form of an object, so this one has both text and picture."""
+        text = f"<pre>{html.escape(self._notebook_text())}</pre>"
+        picture = self._repr_png_()
+        if picture is None:
+            return text
+        return f'{text}<img src="data:image/png;base64,{b64encode(picture).decode()}">'
 
     def _gist(self) -> str:
         if not self.has_answers:
@@ -105,12 +115,16 @@ class Result(Report):
         yield from self.outcome_lines()
         if self.solver:
             yield from self._setting_lines()
-            # Infeasibility is already proved, so an unfinished check is not worth a line.
-            is_unchecked_proof = self.status == "infeasible" and self.check == "stuck"
-            has_nothing_to_check = self.model_is_too_weak or self.dead_end is not None
-            if not is_unchecked_proof and not has_nothing_to_check:
-                yield f"Check: {_CHECKS[self.check].format(checker=self.checker)}"
+            yield from self._check_lines()
         yield from self.mine_lines()
+
+    def _check_lines(self) -> Iterator[str]:
+        if self.model_is_too_weak or self.dead_end is not None:
+            return
+        if self.check == "stuck" and not self.has_answers:  # there is no layout to speak of
+            return
+        checker = self.checker or "our own solve"  # which marks a user's function
+        yield f"Check: {_CHECKS[self.check].format(checker=checker)}"
 
     def pieces_lines(self) -> Iterator[str]:
         """The board of coloured pieces, if it fits the screen."""

@@ -113,6 +113,13 @@ class TestWithout:
         assert "Total" not in run.out
         assert (found["status"], len(found["layout"])) == ("disagreement", 3)
 
+    def test_the_output_says_what_was_left_out(self, cli):
+        run = cli("count", SMALL, "--without=one_join_a_side", "--rule=prefer corner 6100")
+        assert "Left out: one_join_a_side; prefer corner 6100\n" in run.out
+
+    def test_it_is_said_if_pruning_hides_the_effect(self, cli):
+        assert "add --no-prune" in cli("solve", SMALL, "--without=seams_match").err
+
     def test_an_empty_cell_is_null_and_can_be_drawn(self, cli, tmp_path):
         flags = "--without=one_tile_a_cell", "--without=joined_tiles_meet"
         run = cli("solve", SMALL, *flags, "--json", "--show", "--image", tmp_path / "a.png")

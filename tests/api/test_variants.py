@@ -152,8 +152,48 @@ class Notebook:
 def test_a_report_shows_what_the_command_line_shows(cli, job, arguments):
     report, notebook = job(csp.read(arguments[1])), Notebook()
     report._repr_pretty_(notebook, False)
-    assert f"{report}\n" == f"{notebook.shown}\n" == cli(*arguments).out
+    warnings = "".join(f"warning: {warning}\n" for warning in report.warnings)
+    assert f"{report}\n" == cli(*arguments).out
+    assert notebook.shown == f"{warnings}{report}"
     assert len(repr(report)) < 80
+
+
+def test_a_notebook_shows_the_warnings_the_answers_and_the_picture():
+    result, notebook = csp.solve(csp.read(INPUTS / "jigsaw-ambiguous.txt")), Notebook()
+    result._repr_pretty_(notebook, False)
+    assert notebook.shown == f"warning: {result.warnings[0]}\n{result}"
+    assert result._repr_html_().startswith(f'<pre>{notebook.shown}</pre><img src="data:image/png')
+
+
+def test_a_users_text_stays_text_in_a_notebook(small):
+    model = csp.Model(small)
+    model.require(model.row(6100) == 1, name="<script>")
+    page = model.solve()._repr_html_()
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page
+
+
+def test_one_run_of_a_comparison_prints_who_checked_it(small):
+    def mine(text):
+        return None, 135
+
+    runs = csp.compare(small, ["search", "greedy", mine])
+    last_lines = [str(run).splitlines()[-1] for run in runs]
+    checkers = ["greedy", "search"]
+    assert last_lines[:2] == [f"Check: {checker} agrees" for checker in checkers]
+    assert last_lines[2] == "Check: our own solve agrees"
+
+
+def test_a_run_that_timed_out_claims_no_layout(real):
+    [run] = csp.compare(real, ["cpsat"], ["table"], prune=False, each=0.01)
+    assert run.check == "stuck"
+    assert "verified" not in str(run)
+
+
+def test_a_variant_that_changes_the_encoding_unasked_is_pointed_out(cli):
+    note = "Add --encoding joins to compare like with like."
+    assert note in " ".join(cli("compare", REPEATED, "--variant", NO_RIM).out.split())
+    assert "like with like" not in " ".join(cli("compare", *EXPERIMENT).out.split())
 
 
 def test_so_do_a_verdict_and_a_comparison(small):

@@ -142,6 +142,7 @@ def _parts(result: Result) -> reference.Parts:
 
 def checked(result: Result, check: Check, other: str) -> Result:
     """The result, with the outcome of its check by the solver named `other`."""
+    result = replace(result, checker=other)
     if check == "disagrees":
         return _contradicted(result, f"{result.solver} says {_claim(result)}, and {other} differs")
     if check == "other-layout" and result.unique is not False:

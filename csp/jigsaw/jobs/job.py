@@ -93,8 +93,11 @@ class Job:
         The caller holds that report back, because the tiles may still fill another board.
         """
         started = with_problem(template, problem)
-        if self.solver.counting:
+        left_out = sorted(problem.left_out)
+        if self.solver.counting:  # a goal rules no layout out
+            left_out += [rule.text for rule in problem.rules if rule.form.goal]
             problem = problem.without_goals()
+        started = replace(started, left_out=tuple(left_out))
         strategy = self.solver.strategy(problem, self.watch)
         self.watch.figures["strategy"] = strategy.reason
         started = self.by(strategy.solvers[0], problem, warned(started, *strategy.warnings))

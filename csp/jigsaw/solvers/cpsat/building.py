@@ -100,6 +100,10 @@ def _on_cells(
             watch.figures["nothing_to_decide"] = True
         if problem.own_encoding:
             watch.warn(f"pruning left {encoder.name} nothing to decide; test it with prune=False")
+        elif problem.left_out:
+            watch.warn(
+                "pruning left CP-SAT nothing to decide; to see what --without does, add --no-prune"
+            )
     return model
 
 
