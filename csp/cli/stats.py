@@ -36,5 +36,6 @@ def _census_line(census: dict[str, Any]) -> str:
         return f"Sides of each colour: {counts}"
     return (
         "Census: {once} edge values once, {twice} twice, {more} more often; "
-        "{corner} corner, {border} border and {inner} inner tiles, {other} other"
+        "by their unmatched sides, {corner} corner, {border} border and {inner} inner tiles, "
+        "{other} other"
     ).format_map(census)

@@ -41,7 +41,8 @@ def _flags_in(text: str) -> shared.Flags:
         return _variant.make_context("variant", words).params
     except click.NoSuchOption as error:
         allowed = ", ".join(option.opts[0] for option in _variant.params)
-        raise InputError(f"it cannot hold {error.option_name}; choose from {allowed}") from None
+        cause = f"it cannot hold {error.option_name}; a variant takes only {allowed}"
+        raise InputError(f"{cause}, and any other option goes outside it") from None
     except click.UsageError as error:
         raise InputError(f"{error.format_message()}; put a rule's words in quotes") from None
 

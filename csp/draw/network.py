@@ -183,6 +183,8 @@ def _legend(network: Network) -> list[Entry]:
             Entry(plural(len(network.seams), "true seam"), _draw_sample_seam),
             Entry("1 chance match" if others == 1 else f"{others:,} {noun}", _draw_sample_chance),
         ]
+        if others:
+            entries.append(Entry("a side that has a chance match", _draw_sample_dot))
     else:
         noun = "matches"
         entries = [Entry(f"{plural(others, 'pair')} of sides that match", _draw_sample_match)]
@@ -204,6 +206,10 @@ def _draw_sample_seam(pen: ImageDraw, centre: Point, size: float) -> None:
 
 def _draw_sample_chance(pen: ImageDraw, centre: Point, size: float) -> None:
     draw_dashed(pen, _sample_line(centre, size), palette.CHANCE, size / 14)
+
+
+def _draw_sample_dot(pen: ImageDraw, centre: Point, size: float) -> None:
+    pen.circle(centre, size / 7, fill=palette.CHANCE)
 
 
 def _draw_sample_match(pen: ImageDraw, centre: Point, size: float) -> None:

@@ -17,24 +17,40 @@ NO_TRUTH = (
     "model.any_of(a, b) for 'a or b', model.all_of(a == b, b == c) for 'a == b == c', "
     "and model.any_of(x == v for v in values) for 'x in values'"
 )
+NO_BIT_OPERATORS = (
+    "OR-Tools' expressions have no & | or ^, and a comparison has no ~; write model.all_of(a, b) "
+    "for 'a & b', model.any_of(a, b) for 'a | b', and ~model.all_of(a == b) for '~(a == b)'"
+)
 NO_HASH = (
     "a member of the model cannot be looked up in a set or a dict; "
     "write model.any_of(x == v for v in values) for 'x in values', or key a dict by x.index"
 )
 
 
-class Comparison(BoundedLinearExpression):
+class _WithoutBitOperators:
+    """A rule may use `&`, `|` and `^`, so a user who tries them here is told what to write."""
+
+    def _refuse(self, other: object) -> NoReturn:
+        raise TypeError(NO_BIT_OPERATORS)
+
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _refuse
+
+
+class Comparison(_WithoutBitOperators, BoundedLinearExpression):
     """A comparison that refuses to be true or false, such as `model.row(1951) == 0`."""
 
     def __init__(self, comparison: BoundedLinearExpression) -> None:
         left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
-        super().__init__(left, comparison.bounds)
+        BoundedLinearExpression.__init__(self, left, comparison.bounds)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(NO_TRUTH)
 
+    def __invert__(self) -> NoReturn:
+        raise TypeError(NO_BIT_OPERATORS)
 
-class _Guarded:
+
+class _Guarded(_WithoutBitOperators):
     """The operators of `Member` and `Sum`. Each calls OR-Tools' operator, and wraps the result."""
 
     def __bool__(self) -> NoReturn:

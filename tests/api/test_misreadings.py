@@ -27,6 +27,10 @@ SMALL = INPUTS / "jigsaw-small.txt"
         "~c == ~model.flipped(5857) or c",
         "not c",
         "max(a, b)",
+        "(a == 0) & (b == 0)",
+        "c | (b == 0)",
+        "True ^ c",
+        "~(a == 0)",
     ],
 )
 def test_pythons_logic_raises_an_error_that_says_what_to_write(small, expression):

@@ -133,6 +133,11 @@ def test_a_rule_with_another_meaning_is_never_suggested(small, rule):
     assert "did you mean" not in str(caught.value)
 
 
+def test_an_unknown_rule_gets_advice_on_and_and_on_load(small):
+    with pytest.raises(csp.InputError, match=r"give the rules separately; .* --load its file"):
+        csp.solve(small, rules=["corner 6100 and corner 2616"])
+
+
 def test_a_link_that_the_viewer_would_show_wrongly_gets_a_warning():
     assert "viewer" not in str(csp.solve(pieces("5x5", colours=22).puzzle).warnings)
     assert "no motif" in csp.solve(pieces("5x5", colours=23).puzzle).warnings[0]

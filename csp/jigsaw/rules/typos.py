@@ -29,7 +29,10 @@ def advice(typed: str, line: str, forms: Collection[str]) -> str:
                 meant.append(_filled(wording, numbers))
     if len(meant) == 1:
         return f"did you mean '{line.replace(typed, meant[0], 1)}'?"
-    return f"the forms are: {'; '.join(forms)}"
+    tips = ["if it is your own, --load its file", "the forms are: " + "; ".join(forms)]
+    if "and" in words:
+        tips.insert(0, "for 'and', give the rules separately")
+    return "; ".join(tips)
 
 
 def with_numbers_mended(line: str, match: re.Match[str], numbers: dict[str, int]) -> str:
