@@ -73,3 +73,21 @@ def test_a_hard_board_keeps_its_rim_and_its_pins(steady_clock):
     verdict = csp.verify(planted.puzzle, result.layout, rules=rules)
     assert result.status == "partial"
     assert len(verdict.faults) == verdict.mismatches == result.mismatches < 30
+
+
+@pytest.mark.parametrize(
+    ("size", "damage", "seed"), [("2x9", 5, 212), ("2x12", 4, 3), ("3x6", 6, 22), ("1x14", 2, 3)]
+)
+def test_parts_that_damage_has_cut_apart_are_joined_where_they_nearly_fit(size, damage, seed):
+    case = csp.generate.jigsaw(size=size, damage=damage, seed=seed)
+    result = csp.solve(case.puzzle, best=True, size=size)
+    assert [len(seam.pixels) for seam in result.broken] == [1] * damage
+    assert (result.part1, result.part2) == (case.part1, case.part2)
+
+
+def test_pixels_that_are_not_proved_fewest_are_said_not_to_be():
+    case = csp.generate.jigsaw(size="1x14", damage=2, seed=18)
+    result = csp.solve(case.puzzle, best=True, size="1x14")
+    is_proved = all(len(seam.pixels) == 1 for seam in result.broken)
+    is_warned_of = any("fewer differing pixels" in each for each in result.warnings)
+    assert is_warned_of != is_proved

@@ -87,7 +87,7 @@ def mismatched_cells(problem: Problem, laid: Arrangement) -> set[Cell]:
 def around_mismatches(problem: Problem, laid: Arrangement, size: int, random: Random) -> set[Cell]:
     """Choose the `size` cells nearest to some random centres, which are cells at mismatches.
 
-    One or two centres give compact centre_count, and `size` centres give scattered cells.
+    One or two centres give compact clusters, and `size` centres give scattered cells.
     """
     broken = sorted(mismatched_cells(problem, laid))
     centre_count = random.choice((1, 2, size))

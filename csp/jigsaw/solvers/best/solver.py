@@ -13,6 +13,8 @@ from itertools import repeat
 from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.best.incumbent import Incumbent
 from csp.jigsaw.solvers.best.neighbourhood import around_mismatches
 from csp.jigsaw.solvers.best.starts import from_beam, from_given, from_graph, from_joins
@@ -37,6 +39,7 @@ CELLS_PER_TOLERATED_MISMATCH = 18
 # The shares of the remaining time for the wider beams, and for seeking a layout with no mismatch.
 BEAM_SHARE = 0.75
 EXACT_SHARE = 0.15
+NEAR_MISSES = (1, 2)  # tolerances; past 2, sides 10 pixels wide fit far too many others
 
 
 class Best:
@@ -56,7 +59,10 @@ class Best:
             yield from _without_mismatches(incumbent, self.exact)
         if self.scope == "neighbourhoods":
             yield from _wider_beams(incumbent)
+            yield from _with_near_misses(incumbent, self.exact)
         yield from _improve(incumbent, whole_board=self.scope == "whole board")
+        if incumbent.has_fewest_mismatches and not incumbent.is_optimal:
+            watch.warn("another layout may have as few mismatched seams and fewer differing pixels")
         # `for_image` may cost a solve, so only the final answer offers it.
         yield incumbent.answer()._replace(for_image=incumbent.for_image)
 
@@ -70,7 +76,7 @@ class Best:
             return
         if self.scope != "start only":
             yield from from_joins(incumbent)
-        if not incumbent.has_fewest_mismatches:
+        if not incumbent.is_optimal:
             yield from from_graph(incumbent)
 
 
@@ -90,6 +96,29 @@ def _without_mismatches(incumbent: Incumbent, exact: Solver) -> Answers:
         else:
             incumbent.bound = 1
             yield incumbent.answer()
+
+
+def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
+    """Briefly seek a layout in which every mismatched seam differs in only a pixel or two.
+
+    Damage can cut the picture into large parts that are joined by mismatched seams alone. A
+    neighbourhood is too small to move such a part, but an exact solver under a tolerance can.
+    """
+    problem = incumbent.problem
+    if not problem.fit.pixels or problem.fit.tolerance or not problem.is_stated_by_rules:
+        return
+    watch = incumbent.watch.for_side_job("near", EXACT_SHARE * incumbent.watch.remaining)
+    for pixels in NEAR_MISSES:
+        is_near_enough = incumbent.score.pixels <= pixels * incumbent.score.mismatches
+        if is_near_enough or not incumbent.has_fewest_mismatches:
+            return
+        tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels,))
+        tolerant = replace(problem.under([*problem.rules, tolerance]), match_seams=True)
+        with suppress(OutOfTime, StuckError, LimitError):
+            if answer := first_answer(exact, tolerant, watch):
+                laid = problem.puzzle.arranged(answer.layout)
+                yield from incumbent.offer(laid, answer.solver, answer.encoding)
+                return
 
 
 def _wider_beams(incumbent: Incumbent) -> Answers:
