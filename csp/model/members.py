@@ -5,7 +5,7 @@ classes of `expressions.py`. There are two sorts of formulation. `Cells` chooses
 cell. `Placements`, the `joins` encoding, has a Boolean for each edge of the adjacency graph.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -87,6 +87,7 @@ class ModelMembers(Members[IntVar, IntVar]):
 
     def require(self, condition: object, name: str | None = None) -> None:
         """Post a `condition`, or an iterable of them. A conflict lists it by `name`."""
+        _check_name(name)
         conditions = self._warn_of_bools(list(flattened(condition)), "require was given")
         if name is None:
             self.cp.add_bool_or([self.all_of(conditions)])
@@ -97,6 +98,7 @@ class ModelMembers(Members[IntVar, IntVar]):
 
     def prefer(self, condition: object, weight: int = 1, name: str | None = None) -> None:
         """Add a soft `condition` with a `weight`. If it is broken, `unmet` lists it by `name`."""
+        _check_name(name)
         weight = check_range("weight", weight, least=1, most=MOST_WEIGHT) or 1
         conditions = self._warn_of_bools(list(flattened(condition)), "prefer was given")
         preferences = self._view.users.preferences
@@ -265,6 +267,12 @@ class _ByEdge(dict[GraphEdge, IntVar]):
         if (other, tile, key) not in self:
             raise KeyError(edge)
         return self[other, tile, key]
+
+
+def _check_name(name: object) -> None:
+    """A second condition, given where the name belongs, would otherwise be dropped."""
+    if isinstance(name, BoundedLinearExpression | LinearExpr | bool | list | Generator):
+        raise InputError("a condition was given as the name; put several conditions in one list")
 
 
 def _refuse_variables(arguments: Sequence[object], member: str) -> None:

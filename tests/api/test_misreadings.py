@@ -105,6 +105,25 @@ def test_a_variable_that_was_made_after_the_solve_has_no_value(small):
             result.value(expression)
 
 
+def test_a_second_condition_is_not_taken_for_a_name(small):
+    model = csp.Model(small)
+    on_top = [model.row(6100) == 0, model.row(2616) == 0]
+    with pytest.raises(csp.InputError, match="put several conditions in one list"):
+        model.require(*on_top)
+    with pytest.raises(csp.InputError, match="weight"):
+        model.prefer(*on_top)
+    model.require(on_top)
+    assert model.count().total == 0
+
+
+@pytest.mark.parametrize("gather", [list, all])
+def test_a_rule_that_uses_up_an_iterator_is_refused(small, gather):
+    tiles = map(int, ["6100", "2616"])
+    csp.rule("all on top")(lambda board: gather(board.row(tile) == 0 for tile in tiles))
+    with pytest.raises(csp.InputError, match="did something else the second time"):
+        csp.count(small, rules=["all on top"])
+
+
 def test_a_tile_must_be_a_number(small):
     model = csp.Model(small)
     with pytest.raises(csp.InputError, match="a tile must be a number"):

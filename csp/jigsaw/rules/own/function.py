@@ -63,6 +63,13 @@ class OwnFunction:
         has_terms = any(isinstance(each, Term) for each in returned)
         return TermRun(results, [symbol_of(each) for each in returned], has_terms, scope)
 
+    def trace_on(self, view: View, arguments: tuple[int, ...]) -> list[Hashable]:
+        """All that the function does on terms, as far as it gets."""
+        scope = Scope(view, stand_ins={})
+        with suppress(Exception, advice.NeedsValue):  # the next run will meet these again
+            self._call(TermBoard(scope), arguments)
+        return scope.trace
+
     def on_values(self, view: View, arguments: tuple[int, ...]) -> ValueRun:
         """Run the function on a finished layout, twice.
 

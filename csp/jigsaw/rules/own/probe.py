@@ -17,7 +17,7 @@ from collections.abc import Hashable
 from enum import Enum
 from random import Random
 
-from csp.base.errors import LimitError
+from csp.base.errors import InputError, LimitError
 from csp.base.grid import POSES, Layout
 from csp.jigsaw.rules.own import advice
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
@@ -58,6 +58,7 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
     """Look for the four signs above. Raises `NeedsValue` if the function cannot be modelled."""
     random = Random(0)
     layout = _arbitrary_layout(context, random)
+    _check_is_repeatable(own, context, layout, arguments)
     first = _first_run(own, context, layout, arguments)
     if first.scope.terms and not first.has_terms:  # sign 3
         raise NeedsValue(advice.ONLY_OPERATORS)
@@ -90,6 +91,18 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
         if not is_same:
             raise NeedsValue(advice.ONLY_OPERATORS)
     return mode
+
+
+def _check_is_repeatable(
+    own: OwnFunction, context: Context, layout: Layout, arguments: tuple[int, ...]
+) -> None:
+    once = own.trace_on(ProbeView(context, layout), arguments)
+    again = own.trace_on(ProbeView(context, layout), arguments)
+    if once != again:
+        raise InputError(
+            "this function is called many times, and did something else the second time; "
+            "if it uses up an iterator from outside, such as a map, make that a list"
+        )
 
 
 def _behaviour(run: TermRun) -> tuple[list[Hashable], list[str]]:
