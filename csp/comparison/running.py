@@ -90,7 +90,7 @@ def _labelled(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
     peers: dict[object, list[Result]] = {}  # the runs that decided each problem
     for plan, result in runs:
         if _is_checked(plan) and result.status in DECIDED:
-            peers.setdefault(_problem_key(plan, result), []).append(result)
+            peers.setdefault(_problem_key(plan, result), []).extend(_as_witness(plan, result))
     witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
     labelled = []
@@ -100,6 +100,17 @@ def _labelled(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
         seed, series = plan.options.seed, plan.series
         labelled.append(replace(result, variant=plan.variant, seed=seed, series=series))
     return labelled
+
+
+def _as_witness(plan: Plan, result: Result) -> list[Result]:
+    """What a run may hold against the others.
+
+    A user's own encoding may have lost layouts, so only the layout that it found is evidence. Its
+    claims that there is no layout, no other or no better one are not.
+    """
+    if isinstance(plan.options.encoding, str | None):
+        return [result]
+    return [replace(result, unique=None, optimal=None)] if result.layout else []
 
 
 def _is_checked(plan: Plan) -> bool:
@@ -129,7 +140,8 @@ def _cross_checked(puzzle: Puzzle, result: Result, witnesses: list[Result]) -> R
         return replace(result, check="stuck")
     if result.status not in DECIDED:
         return result
-    others = [other for other in witnesses if other is not result]
+    # Each run has `stats` of its own, which a copy of its result shares.
+    others = [other for other in witnesses if other.stats is not result.stats]
     by_relation = {_relation(puzzle, result, other): other for other in others}
     for check in _WORST_FIRST:
         if check in by_relation:

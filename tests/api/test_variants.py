@@ -184,6 +184,19 @@ def test_one_run_of_a_comparison_prints_who_checked_it(small):
     assert last_lines[2] == "Check: our own solve agrees"
 
 
+@pytest.mark.parametrize("seeds", [1, 2])
+def test_an_encoding_that_loses_every_layout_is_blamed_alone(small, seeds):
+    class Dead(csp.Encoding):
+        def match(self, model):
+            model.cp.add_bool_or([])
+
+    runs = csp.compare(small, ["cpsat", "search"], [Dead(), "joins"], seeds=seeds)
+    verdicts = {(run.encoding, run.check) for run in runs}
+    assert verdicts == {("dead", "disagrees"), ("joins", "agrees"), (None, "agrees")}
+    assert "a bug in the dead encoding" in runs[0].reasons[0]
+    assert "a bug in csp" not in str(runs)
+
+
 def test_a_run_that_timed_out_claims_no_layout(real):
     [run] = csp.compare(real, ["cpsat"], ["table"], prune=False, each=0.01)
     assert run.check == "stuck"
