@@ -65,9 +65,14 @@ def _read(printed: str, marker: Marker, part: int) -> _Finding:
 def _read_letters(printed: str, marker: Marker) -> _Finding:
     output = without_noise(printed)
     part = 2  # only a fold's part 2 is letters
-    text = labelled_text(part, output, codes_in) or unclaimed_text(part, output, codes_in)
-    if spells(text, str(marker.expected(part))):
+    expected = str(marker.expected(part))
+    labelled = labelled_text(part, output, codes_in)
+    text = labelled or unclaimed_text(part, output, codes_in)
+    if spells(text, expected):
         return _Finding(is_right=True)
+    word = text.strip(_PUNCTUATION_AFTER_LABEL)
+    if labelled and codes_in(word) == [word] and len(word) == len(expected):
+        return _Finding(is_right=False, given=[word])  # even beside a right drawing
     drawing = marker.drawing_in(part, printed)
     if drawing:
         return _Finding(is_right=marker.is_ours(part, drawing), given=drawing)

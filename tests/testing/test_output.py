@@ -163,6 +163,12 @@ def test_what_is_no_drawing_to_us_is_shown_too():
     assert fold_facts("#.#\n.#.\n", part=2)[1:] == ["#.#", ".#."]
 
 
+def test_a_wrong_word_after_the_label_fails_beside_a_right_drawing():
+    drawing = "\n".join(PICTURE)
+    assert wrong_answers(f"{drawing}\nPart 2: ABCDEFGH", "", FOLD_MARKER, [2]) == {2: ["ABCDEFGH"]}
+    assert wrong_answers(f"PART 2 SOLUTION:\n{drawing}", "", FOLD_MARKER, [2]) == {}
+
+
 def test_letters():
     assert spells("['P', 'A', 'P', 'E', 'R']", "PAPER")
     assert spells("code: paper.", "PAPER")
