@@ -167,7 +167,7 @@ class Result(Report):
             matched = self.scene.seams - (self.mismatches or 0)
             yield f"Score: {matched:,} of {plural(self.scene.seams, 'seam')} matched"
         if self.mismatches:
-            proof = f"not proved fewest (lower bound {self.bound})"
+            proof = f"not proved fewest (lower bound {self.bound or 0})"
             if self.bound == self.mismatches:
                 proof = "the fewest possible"
             yield f"Mismatched seams: {self.mismatches}, {proof}"

@@ -45,6 +45,13 @@ class TestReading:
             assert f"Constraints: {size['constraints']:,}\n" in printed
             assert cli("export", SMALL, "-o", "-", *flags).out == printed
 
+    def test_the_export_and_the_stats_both_count_what_a_goal_adds(self, cli):
+        goal = "--rule=prefer 6100 in row 1"
+        size = cli("solve", SMALL, goal, "--json").json["stats"]["model"]
+        text = cli("export", SMALL, goal).out
+        assert f"Variables: {size['variables']}\n" in text
+        assert f"Constraints: {size['constraints']}\n" in text
+
     def test_the_summary_fits_a_screen_and_counts_what_follows(self, cli, real):
         pins = [f"--rule=border {tile}" for tile in ids(csp.solve(real).layout)[0]]
         printed = cli("export", INPUTS / "jigsaw.txt", *pins).out

@@ -109,6 +109,7 @@ class CpSat:
 
     def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Answers:
         goals = model.goals(problem)
+        watch.figures["model"] = model.size()  # the goals may have added to it
         cp = model.under(problem) if problem.own_constraints or goals else model.cp
         if problem.start:
             model.hint(cp, problem.start)
