@@ -75,7 +75,8 @@ def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
         if one == wanted:
             continue
         differing = [pixel for pixel in range(fit.pixels) if one[pixel] != other[pixel]]
-        is_tolerated = fit.pixels > 0 and len(differing) <= fit.tolerance
+        has_pixels = fit.pixels > 0  # two different colours are never tolerated
+        is_tolerated = has_pixels and len(differing) <= fit.tolerance
         if not is_tolerated:
             seam = Mismatch(
                 tiles=(laid[first].tile, laid[second].tile),
@@ -95,8 +96,8 @@ def broken_rules(problem: Problem, view: LayoutView) -> list[Rule]:
 
 
 def violating_cells(rule: Rule, view: LayoutView) -> list[Cell]:
-    """The cells that break a rule, which is known to be broken. Empty unless the rule is local."""
-    if rule.form.region:
+    """Given a broken rule, the cells that break it. Empty unless the rule is local."""
+    if rule.form.region:  # the rule says where its tile may lie, so that tile's cell is at fault
         return [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
     return [
         cell

@@ -13,7 +13,7 @@ A list of pieces passes through these steps:
     headers      reads the board's size, and the names of the columns
     columns      picks each piece's id and sides out of its row
     labels       gives each colour a number
-    defaults     chooses the default rules, from what `frames` and `halves` find
+    defaults     chooses the default rules, with the help of the modules `frames` and `halves`
 
 In those steps a cell is one field of a row, as in a spreadsheet, and not a place on the board.
 """

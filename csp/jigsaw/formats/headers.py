@@ -1,4 +1,7 @@
-"""Read what may stand above a list of pieces: the board's size, and the names of the columns."""
+"""Read what may stand above a list of pieces: the board's size, and the names of the columns.
+
+Rows, columns and cells here are those of the file, as in a spreadsheet.
+"""
 
 import re
 from typing import NamedTuple
@@ -31,9 +34,8 @@ class Header(NamedTuple):
 def take_size(text: Text, rows: list[Row]) -> tuple[Size | None, list[Row]]:
     """Give the board that the first rows state, if they do, and the rows that remain.
 
-    A size is `COLUMNS ROWS`, or one number for a square. Some files also have a row with the number
-    of pieces, or a row `0` for the number of hints. Both are skipped, but only the `0` may come
-    after the size.
+    A size is `COLUMNS ROWS`, or one number for a square. Two other kinds of row are skipped: the
+    number of pieces, above the size; and `0`, the number of hints, above or below it.
     """
     board = None
     for index, row in enumerate(rows):
@@ -43,6 +45,7 @@ def take_size(text: Text, rows: list[Row]) -> tuple[Size | None, list[Row]]:
             return board, rows[index:]
         numbers = [text.integer(row.line, cell) for cell in row.cells]
         rows_below = len(rows) - index - 1
+        # A `1` above a single piece is taken for the size, 1x1.
         counts_pieces = numbers == [rows_below] and rows_below > 1
         counts_hints = numbers == [0]
         if not counts_pieces and not counts_hints:

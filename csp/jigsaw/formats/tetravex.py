@@ -15,8 +15,9 @@ _DEFAULT_RULES = ("no flips", "no turns", "rim free")
 
 # `0215` or `0215 @`, and whatever separates it from the next piece. The groups are digits and pin.
 TETRAVEX_PIECE = re.compile(r"([0-9]{4})(?![0-9])\s*+(@?)[\s,;]*+")
-# If more than this share of a file's cells are distinct, the cells are pieces and not colours.
-_MOST_DISTINCT_COLOURS = 0.75
+# A cell is one field of a row. If more than this share of a file's cells are distinct, the cells
+# are pieces and not colours.
+_MOST_DISTINCT_SHARE = 0.75
 
 
 def is_tetravex(rows: list[Row]) -> bool:
@@ -30,7 +31,7 @@ def is_tetravex(rows: list[Row]) -> bool:
     if any(len(row.cells) != len(SIDES) for row in rows):
         return True
     cells = [cell for row in rows for cell in row.cells]
-    return len(set(cells)) > _MOST_DISTINCT_COLOURS * len(cells)
+    return len(set(cells)) > _MOST_DISTINCT_SHARE * len(cells)
 
 
 def _is_all_pieces(row: Row) -> bool:
@@ -39,7 +40,10 @@ def _is_all_pieces(row: Row) -> bool:
 
 
 def read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str | None) -> Jigsaw:
-    """Read one piece a row, or a grid of pieces, whose shape is then the board's."""
+    """Read one piece a row, or a grid of pieces, whose shape is then the board's.
+
+    `sides` is the side order that the user gave, such as "NSWE".
+    """
     width = len(TETRAVEX_PIECE.findall(rows[0].text))
     entries: list[Entry] = []
     pinned = []

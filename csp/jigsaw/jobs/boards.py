@@ -42,7 +42,12 @@ class BoardChoice(NamedTuple):
 
 
 def first_guess(request: Request) -> Size | None:
-    """A board to solve on straight away, or None. Solving on it saves testing it first."""
+    """The squarest plausible board, to solve on without first testing that the tiles fill it.
+
+    It is None if the board is known, or if a wrong guess would be costly: own constraints may run
+    only once, and where seams may differ a wrong board is refuted slowly or never. It is also None
+    if a rule names a cell that this board lacks.
+    """
     allows_damage = request.options.best or request.fit.tolerance
     if request.known_board or request.own_constraints or allows_damage:
         return None
@@ -60,14 +65,14 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
         return _board_for_best(request, watch)
 
     boards = [board for board in _plausible_boards(request) if board != refuted]
-    fitting = None
+    closest = None  # the closest fit: the board on which the most seams match
     if request.fit.tolerance and len(request.puzzle.tiles) > FEW_TILES:
-        # A large board is slow to refute under a tolerance, so start with the likeliest.
-        fitting = best_fit(request, watch)
-        likeliest = request.bare_problem_on(fitting.board)
-        if fitting.layout and not inspect(likeliest, fitting.layout).all_faults:
-            return BoardChoice(fitting.board)
-        boards.sort(key=lambda board: board != likeliest.board)  # False sorts first
+        # A large board is slow to refute under a tolerance, so start with the closest fit.
+        closest = best_fit(request, watch)
+        on_closest = request.bare_problem_on(closest.board)
+        if closest.layout and not inspect(on_closest, closest.layout).all_faults:
+            return BoardChoice(closest.board)
+        boards.sort(key=lambda board: board != on_closest.board)  # False sorts first
 
     undecided = []
     for tried, board in enumerate(boards):
@@ -80,25 +85,25 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
             return BoardChoice(board)
         if fills is None:
             undecided.append(board)
-    fitting = fitting or best_fit(request, watch)
+    closest = closest or best_fit(request, watch)
     # The job goes on to solve on the chosen board, so that board is not left undecided.
-    others = tuple(board for board in undecided if board != fitting.board)
-    return BoardChoice(fitting.board, others, fitting.in_doubt)
+    others = tuple(board for board in undecided if board != closest.board)
+    return BoardChoice(closest.board, others, closest.in_doubt)
 
 
 def _board_for_best(request: Request, watch: Watch) -> BoardChoice:
     """The board for `--best`: the closest fit or, if that is in doubt, one that the tiles fill."""
-    fitting = best_fit(request, watch)
-    if not fitting.in_doubt:
-        return BoardChoice(fitting.board)
+    closest = best_fit(request, watch)
+    if not closest.in_doubt:
+        return BoardChoice(closest.board)
     for tried, board in enumerate(_plausible_boards(request)):
         if _briefly_fills(request.bare_problem_on(board), tried, watch):
             _warn_of_a_strip(request, board, watch)
             return BoardChoice(board)
-    warning = f"the {fitting.board} board is a guess; if it is the wrong one, give --size"
+    warning = f"the {closest.board} board is a guess; if it is the wrong one, give --size"
     cause = likely_cause(request.puzzle)
     watch.warn(f"{cause}; {warning}" if cause else warning)
-    return BoardChoice(fitting.board, in_doubt=True)
+    return BoardChoice(closest.board, in_doubt=True)
 
 
 def _plausible_boards(request: Request) -> list[Size]:
@@ -110,8 +115,8 @@ def _plausible_boards(request: Request) -> list[Size]:
         boards = list(dict.fromkeys(both_ways))
     if request.fit.tolerance:  # a side that matches nothing exactly may still be on a seam
         return boards
-    lone = lone_sides(request.puzzle, request.fit)
-    return [board for board in boards if board.perimeter >= lone]
+    unmatched_sides = lone_sides(request.puzzle, request.fit)
+    return [board for board in boards if board.perimeter >= unmatched_sides]
 
 
 def _warn_of_a_strip(request: Request, board: Size, watch: Watch) -> None:
@@ -124,10 +129,11 @@ def _warn_of_a_strip(request: Request, board: Size, watch: Watch) -> None:
 
 def other_order(problem: Problem, watch: Watch) -> str | None:
     """Advice to use `--sides`, if a short search finds a layout with the sides in another order."""
-    if not problem.is_stated_by_rules:
+    if not problem.is_stated_by_rules:  # only CP-SAT can see own constraints or an own encoding
         return None
     for order, puzzle in other_orders(problem.puzzle):
-        if search_fills(replace(problem, puzzle=puzzle, start={}).without_goals(), watch):
+        reordered = replace(problem, puzzle=puzzle, start={})  # the hint holds the old looks
+        if search_fills(reordered.without_goals(), watch):
             return f"the sides may be in another order: with --sides {order} there is a layout"
     return None
 

@@ -30,7 +30,7 @@ Suspects = tuple[Rule | str, ...]  # rules, and the names of own constraints
 
 
 class Conflict(NamedTuple):
-    """Rules and constraints that are proved to conflict. If there are none, blame the tiles."""
+    """Rules and constraints that are proved to conflict. If none, the tiles are to blame."""
 
     names: list[str]
     is_minimal: bool = False
@@ -66,9 +66,14 @@ def explained(
 
 
 def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
-    """What may be wrong with the file, if its tiles have no layout whatever the rules."""
+    """What may be wrong with the file: a miscopied tile, or the order of a piece's sides.
+
+    It is None if a short search finds a layout for the bare tiles, since the rules are then to
+    blame.
+    """
     cause = likely_cause(problem.puzzle)
-    if not cause and not problem.puzzle.assumed_order:
+    order_was_guessed = problem.puzzle.assumed_order is not None
+    if not cause and not order_was_guessed:
         return None
     with suppress(OutOfTime):  # infeasibility is proved even if no cause is found
         if not search_fills(request.bare_problem_on(problem.board), watch):
@@ -109,6 +114,7 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
     problem = problem.without_goals()
     # Undo `--without` too: a solution of a weakened model would not show that the rules can hold.
     rules_alone = replace(problem, own_constraints=None, left_out=frozenset())
+    # A rule that only relaxes, such as `tolerance 1`, is never part of a conflict.
     rules = tuple(rule for rule in problem.rules if not rule.form.relaxes)
     if problem.own_constraints is None:
         yield from _shrunk(rules_alone, rules, is_feasible)
@@ -121,8 +127,8 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
         yield from _shrunk(rules_alone, rules, is_feasible)
         return
     # Own constraints are tied to one model, so settings such as `wrap` cannot be dropped.
-    liftable = [rule for rule in rules if not rule.form.is_setting]
-    for conflict in _shrunk(problem, (*liftable, *own_names), is_feasible):
+    droppable = [rule for rule in rules if not rule.form.is_setting]
+    for conflict in _shrunk(problem, (*droppable, *own_names), is_feasible):
         # If the trial of the rules alone timed out, they may conflict without any own constraint.
         yield conflict if rules_can_hold else conflict._replace(is_minimal=False)
 
@@ -138,7 +144,8 @@ def _shrunk(
 
     smallest = suspects
     yield Conflict(_names(smallest, problem))
-    for smallest in shrinking(suspects, can_hold):
+    for smaller in shrinking(suspects, can_hold):
+        smallest = smaller
         yield Conflict(_names(smallest, problem))
     with_one_dropped = (smallest[:k] + smallest[k + 1 :] for k in range(len(smallest)))
     is_minimal = all(can_hold(others) for others in with_one_dropped)

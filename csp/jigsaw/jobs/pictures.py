@@ -24,6 +24,7 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
     picture = joined(problem.puzzle, answer.layout)
     hunts = hunt(picture, problem.monster)
+    # A hunt's `merit` is its own, and not a layout's: (monsters, then `#` outside them).
     best = max(hunts, key=lambda found: found.merit)
     # A symmetric pattern has the same shape in several poses, which are one orientation.
     sightings_by_shape = {tuple(found.shape): len(found.sightings) for found in hunts}
@@ -33,15 +34,15 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
         if found.merit != best.merit:
             continue
         pose = found.pose.inverse()  # this pose of the board makes those monsters upright
-        if pose == AS_GIVEN:
+        if pose == AS_GIVEN:  # they are upright already
             break
         if pose not in problem.board.symmetries:
             continue
-        turned = _if_as_good(problem, answer, image(problem.puzzle, answer.layout, pose))
-        if turned:
+        turned_answer = _if_as_good(problem, answer, image(problem.puzzle, answer.layout, pose))
+        if turned_answer:
             picture = list(posed(picture, pose))
             [best] = hunt(picture, problem.monster, [AS_GIVEN])
-            return turned, Survey(picture, best, elsewhere)
+            return turned_answer, Survey(picture, best, elsewhere)
     return answer, Survey(picture, best, elsewhere)
 
 
@@ -51,7 +52,11 @@ def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | No
         return None
     if problem.is_stated_by_rules:
         return answer._replace(layout=turned)
-    return answer.for_image(turned) if answer.for_image else None
+    # Only the solver's model can check own constraints or an own encoding. An answer offers that
+    # check as the callback `for_image`, or else must stay as it is.
+    if answer.for_image is None:
+        return None
+    return answer.for_image(turned)
 
 
 def padded(problem: Problem, laid: Mapping[Cell, Placement]) -> tuple[Layout, frozenset[Cell]]:
@@ -66,9 +71,11 @@ def scene_of(
     problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
 ) -> Sea | Mosaic:
     """The scene of a layout, without turning it. The tiles in the `empty` cells are hidden."""
-    if not problem.puzzle.pixels:
+    tile_width = problem.puzzle.pixels
+    if tile_width == 0:  # pieces have no pixels
         return mosaic_of(problem, layout, broken)._replace(empty=empty)
-    picture = _blanked(joined(problem.puzzle, layout), empty, problem.puzzle.pixels - 2)
+    inner_width = tile_width - 2  # joining drops a tile's border, a pixel on each side
+    picture = _blanked(joined(problem.puzzle, layout), empty, inner_width)
     best = best_hunt(picture, problem.monster)
     return Sea(layout, broken, picture, best.shape, best.sightings, empty)
 

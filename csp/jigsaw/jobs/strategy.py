@@ -25,12 +25,12 @@ LISTED_PER_CELL = 10
 # The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
 # with random 10-pixel sides have 4, and there the cell model is ten times as fast.
 SPARSE = 2.5
-# The same limit where pruning cannot start from a corner tile, which makes the cell model far
-# slower.
+# The same limit on a torus or a window. There pruning has no corner tile to start from, so the cell
+# model is far slower.
 SPARSE_WITH_NO_CORNER = 5
 HUGE = 1_600  # tiles, a 40x40; above this `joins` takes seconds longer than the pruned cell model
-# These two are shares of the tiles that have a twin. Our branching order wins at 0.06, and CP-SAT's
-# default wins from 0.3 up.
+# These two are thresholds on the share of pieces that have a twin. Our branching order wins at a
+# share of 0.06, and CP-SAT's default wins from 0.3 up.
 MANY_TWINS = 0.2
 MOSTLY_TWINS = 0.5  # from here up, CP-SAT seldom needs more than a second
 # CP-SAT's first turn, in deterministic seconds, each of which is about two real seconds. On pieces,
@@ -162,8 +162,9 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
         return "first cell" if problem.has_spares and problem.match_seams else None
     if problem.fit.pixels:
         return None
-    merges_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
-    return None if merges_twins else "growing square"
+    # Only `onehot` lets twins share variables.
+    merges_many_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
+    return None if merges_many_twins else "growing square"
 
 
 def _share_of_twins(problem: Problem) -> float:
@@ -182,6 +183,7 @@ def _presolve(problem: Problem, options: Options, encoding: str) -> bool:
 
 
 def _takes_short_cuts(problem: Problem, options: Options) -> bool:
+    """`--no-prune` switches off the short cuts too, and a small board needs none."""
     return bool(options.prune) and problem.board.area > SMALL_BOARD
 
 
@@ -189,6 +191,7 @@ def _stricter_tolerances(problem: Problem, options: Options) -> tuple[int, ...]:
     """The stricter tolerances to try first. Their layouts are valid too, and far easier to find."""
     if not _takes_short_cuts(problem, options) or not problem.match_seams:
         return ()
+    # A user's changed model must be solved as it is, and a stricter optimum may not be the best.
     if problem.own_constraints or problem.left_out or problem.has_goals:
         return ()
     return tuple(pixels for pixels in (0, 1) if pixels < problem.fit.tolerance)
@@ -198,10 +201,12 @@ def _layouts_to_list(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
 ) -> int:
     """How many layouts to enumerate first. If there are no more, the answer is among them."""
-    if solvers[0] == "search" and "cpsat" in solvers and problem.has_goals:
+    seeks_best_window = solvers[0] == "search" and "cpsat" in solvers and problem.has_goals
+    if seeks_best_window:  # only for that does `_solvers` put the search first under a goal
         return LISTED_PER_CELL * len(problem.puzzle.tiles)  # any tile may start a window
     if not _takes_short_cuts(problem, options):
         return 0
+    # Only one layout is listed of each set of symmetric images.
     most = LISTED_PER_CELL * problem.board.area // len(problem.symmetries)
     if counting:
         return most
@@ -217,6 +222,7 @@ def _best_scope(problem: Problem, options: Options) -> BestScope | None:
         return None
     if problem.board.area <= SMALL_BOARD:
         return "whole board"
+    # If the file seems miscopied, the board is only a guess, so spend time on it only if asked to.
     if problem.is_misread and options.time_limit is None:
         return "start only"
     return "neighbourhoods" if options.prune else "whole board"
@@ -233,7 +239,7 @@ def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, s
         return each_other if has_own_rule and not problem.judged else {}
     if not problem.rules:
         return {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
-    if not problem.judged:
+    if not problem.judged:  # CP-SAT cannot take a judged rule
         return {**each_other, "greedy": "cpsat"}
     if not beyond_greedy(problem):
         return {"search": "greedy", "greedy": "search"}

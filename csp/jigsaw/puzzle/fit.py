@@ -69,6 +69,7 @@ class Fit(NamedTuple):
 
     def _parts(self) -> list[int]:
         """Split the pixels round-robin into bitmasks: 4 pixels at tolerance 1 give 0101, 1010."""
+        # If every pixel may differ, the last mask is empty, and so all labels are equal on it.
         count = min(self.tolerance, self.pixels) + 1
         masks = [0] * count
         for pixel in range(self.pixels):

@@ -22,8 +22,9 @@ from csp.jigsaw.rules.view import Conditions, Context, View
 def _invariant_under(poses: tuple[Pose, ...]) -> dict[str, Any]:
     """Give the `Form` fields of a rule that is invariant under these poses.
 
-    The rule stays true if the whole board takes one of the poses, or if a twin in one of them
-    replaces a tile. It does not ask what a particular cell holds.
+    The rule stays true if the whole board takes one of the poses. It also stays true if two tiles
+    are swapped that one of the poses makes identical, unless it names either. It does not ask what
+    a particular cell holds.
     """
     return {"symmetries": poses, "twin_poses": poses, "asks_about_cells": False}
 
@@ -142,7 +143,8 @@ def no_turns(context: Context, look: Look, rim: Rim) -> bool:
 @rule("flips at most COUNT", topics=("flips",), **_invariant_under(TURNS))
 def flips_at_most(view: View, count: int) -> Conditions:
     """At most so many tiles are flipped."""
-    return view.how_many(lambda look, rim: look.flipped) <= min(count, view.board.area)
+    most = min(count, view.board.area)  # a typed count may be too large for CP-SAT
+    return view.how_many(lambda look, rim: look.flipped) <= most
 
 
 # The rim.
@@ -158,7 +160,8 @@ def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
 def rim_unmatched(context: Context, look: Look, rim: Rim) -> bool:
     """No side on the rim exactly matches a side of another tile."""
     unmatched_as_given = context.fit.unmatched(context.puzzle)[look.tile]
-    unmatched_as_posed = [look.poses[0].moves(side) for side in unmatched_as_given]
+    pose = look.poses[0]  # all of a look's poses show the same sides
+    unmatched_as_posed = [pose.moves(side) for side in unmatched_as_given]
     return all(side in unmatched_as_posed for side in SIDES if rim[side])
 
 
@@ -194,7 +197,7 @@ _ON_MONSTERS = {"symmetries": POSES, "twin_poses": POSES, "objection": _needs_a_
 @rule("monsters at least COUNT", **_ON_MONSTERS)
 def monsters_at_least(view: View, count: int) -> Conditions:
     """The picture shows so many monsters, or more, in some orientation."""
-    return view.monsters() >= min(count, LARGEST)
+    return view.monsters() >= min(count, LARGEST)  # a typed count may be too large for CP-SAT
 
 
 @rule(
@@ -208,8 +211,8 @@ def most_monsters(view: View) -> Conditions:
 # Settings that change which sides fit or touch. `Problem` reads them, so they post no condition.
 
 
-def _needs_pixels(puzzle: Jigsaw, number: int) -> str | None:
-    return "coloured pieces have no pixels" if number and puzzle.kind == "pieces" else None
+def _needs_pixels(puzzle: Jigsaw, tolerance: int) -> str | None:
+    return "coloured pieces have no pixels" if tolerance > 0 and puzzle.kind == "pieces" else None
 
 
 def _needs_halves(puzzle: Jigsaw) -> str | None:

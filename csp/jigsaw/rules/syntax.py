@@ -125,7 +125,8 @@ def _read_negation(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
         return _read_form(text, line, puzzle)
     parsed = _read_form(negated["rule"], line, puzzle)
     rule = compounds.negation(text, parsed.rule)
-    if len(negated["nots"].split()) % 2 == 0:
+    nots_cancel = len(negated["nots"].split()) % 2 == 0
+    if nots_cancel:  # negated twice, so that `not not wrap` is refused as `not wrap` is
         rule = compounds.negation(text, rule)
     return parsed._replace(rule=rule)
 
@@ -140,10 +141,11 @@ def _read_form(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
         return ParsedRule(compounds.objective_goal(text, objective, minimises))
     if _read_own(text, is_objective=True):
         raise InputError(f"{excerpt(text)} is an objective; put maximize or minimize before it")
-    colour = NUMBER if puzzle.pixels else ".+"  # pieces may name their colours in words
+    colour_regex = NUMBER if puzzle.pixels else ".+"  # pieces may name their colours in words
     for form in FORMS:
-        match = None if form.is_own else pattern_of(form.syntax, colour).fullmatch(tidied(text))
-        if match:
+        if form.is_own:
+            continue
+        if match := pattern_of(form.syntax, colour_regex).fullmatch(tidied(text)):
             return ParsedRule(_built_in_rule(text, line, form, match, puzzle), (match,))
     advice = typos.advice(tidied(text), tidied(line), meanings())
     raise InputError(f"unknown rule {excerpt(line)}; {advice}")
@@ -188,9 +190,10 @@ def _value(name: str, word: str | None, puzzle: Jigsaw) -> Any:
         return None
     if name == "COLOUR":
         return _colour(word, puzzle)
-    if name.isupper():
+    if name.isupper():  # such as TILE or ROW
         return _integer(word)
-    return word.lower() == name  # True for the first of two choices, as in [flipped|unflipped]
+    # A choice of two words, such as [flipped|unflipped], is named after the first, which is True.
+    return word.lower() == name
 
 
 def _integer(word: str) -> int:

@@ -17,7 +17,8 @@ from csp.jigsaw.puzzle.tiles import Reading, Readings, Tile
 from csp.jigsaw.solvers.interface import Answer, Answers
 from csp.jigsaw.verifier import rule_faults
 
-Move = tuple[Placement, Readings]  # a posed tile, and its north, east, south and west edges
+# Here a move is not the search's move, but a posed tile with its north, east, south and west edges.
+Move = tuple[Placement, Readings]
 
 
 class DeadEndError(StuckError):
@@ -34,7 +35,8 @@ class Greedy:
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         watch.enter("solve")
-        laid = _TileIndex(problem.relaxed()).lay(watch)
+        without_users_rules = problem.relaxed()  # settings such as `wrap` are kept
+        laid = _TileIndex(without_users_rules).lay(watch)
         layout = problem.board.in_rows(laid.values())
         for pose in problem.board.symmetries:
             turned = image(problem.puzzle, layout, pose)
@@ -44,7 +46,8 @@ class Greedy:
                 yield Answer(turned, "greedy")
                 return
         reason = "greedy got stuck: however its layout is turned or flipped, it breaks a rule"
-        raise DeadEndError(reason, laid, max(laid))
+        last_cell = max(laid)
+        raise DeadEndError(reason, laid, last_cell)
 
 
 class _TileIndex:
@@ -98,9 +101,9 @@ class _TileIndex:
         return bool(self.problem.allowed_of(cell, [look]))
 
     def first_moves(self) -> Iterator[Move]:
-        """The moves for the top left cell. Corner tiles have the most outer edges, so go first."""
+        """The moves for the top left cell. Corner tiles, with most outer edges, come first."""
         board, tiles = self.problem.board, self.problem.puzzle.tiles
-        for tile in sorted(tiles, key=self.outer_edges, reverse=True):
+        for tile in sorted(tiles, key=self.count_outer_edges, reverse=True):
             moves = [(tile.placed(pose), tile.readings_in(pose)) for pose in POSES]
             if board.rows != board.cols:  # the corner's pose decides which way the long side runs
                 moves.sort(key=self.starts_the_top_row, reverse=True)
@@ -119,7 +122,7 @@ class _TileIndex:
             placement, edges = following
         return self.is_outer(edges[EAST])
 
-    def outer_edges(self, tile: Tile) -> int:
+    def count_outer_edges(self, tile: Tile) -> int:
         return sum(self.is_outer(edge) for edge in tile.readings)
 
     def is_outer(self, edge: Reading) -> bool:

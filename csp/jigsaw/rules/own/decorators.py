@@ -58,6 +58,7 @@ def _decorator(form: str, is_objective: bool) -> Callable[[Function], Function]:
     if re.search(_RESERVED, example) or not re.search(_LETTER, example):
         cause = "needs a word in lower case, and may not use not, or, prefer, # or brackets"
         raise InputError(f"the form {excerpt(form)} {cause}")
+    # The new form replaces every form that would also accept its example.
     replaced = [
         each
         for each in FORMS
@@ -95,9 +96,11 @@ def _number(own: OwnFunction, view: View, *arguments: int) -> Value:
 
 
 def _results(own: OwnFunction, view: View, *arguments: int) -> list[Value]:
-    """Run the function on a view, on values or on terms as the probe has decided.
+    """Run a user's function on a view, and give its conditions or its number.
 
-    Raises `NotModelledError` if the view has no values and the function cannot be modelled.
+    It runs either on *values*, the plain numbers of a finished layout, or on symbolic *terms*, from
+    which a model is built. A trial run, the *probe*, finds the `mode`: how to run it on a finished
+    layout, or else a `NotModelledError`. That error is raised if the view has no values.
     """
     with ctrl_c_unswallowed(), blaming(*own.place):
         mode = run_mode_of(own, view.context, arguments)
@@ -106,7 +109,7 @@ def _results(own: OwnFunction, view: View, *arguments: int) -> list[Value]:
         if isinstance(mode, NotModelledError):
             raise mode
         if isinstance(view, LayoutView):
-            view = ProbeView(view.context, view.layout)
+            view = ProbeView(view.context, view.layout)  # hides the values, as a model does
         try:
             return own.on_terms(view, arguments, stand_ins={}).results
         except NeedsValue as stop:  # the function behaves differently now than it did in the probe

@@ -46,8 +46,10 @@ class Incumbent:
         self.cpsat = cpsat
         self.watch = watch
         self.random = Random(cpsat.seed)
+        # The incumbent is CP-SAT's hint, so a user's parameter must not fix variables to the hint.
         runner = cpsat.runner.overruling(UNFROZEN, "under --best", watch)
-        self.runner = runner.with_defaults(cp_model_presolve=bool(cpsat.strategy.pruning))
+        is_pruned = bool(cpsat.strategy.pruning)  # presolve is slow on unpruned domains
+        self.runner = runner.with_defaults(cp_model_presolve=is_pruned)
         # A neighbourhood needs the cell model, so `onehot` replaces the `joins` encoding here.
         self.encoder = problem.own_encoding or ENCODERS.get(cpsat.strategy.encoding, ONE_HOT)
 
@@ -80,9 +82,10 @@ class Incumbent:
     def offer(self, laid: Arrangement, solver: str, encoding: str | None = None) -> Answers:
         """If an arrangement is the best so far, keep it and yield its answer."""
         offered = score(self.problem, laid)
-        # The start assembled from the graph is only a heuristic's guess, so it loses a tie.
-        replaces_a_start = offered == self.score and self.solver == "graph"
-        if offered >= self.score and not replaces_a_start:
+        # An arrangement that was assembled from the graph is only a guess, so it loses a tie.
+        wins_a_tie = offered == self.score and self.solver == "graph"
+        is_better = offered < self.score or wins_a_tie
+        if not is_better:
             return
         self.laid = laid
         self.score = offered

@@ -35,7 +35,8 @@ def layout_in(solution: Solution, model: Formulation, problem: Problem) -> Layou
     contents = model.contents(solution.values)
     if all(len(placements) == 1 for placements in contents.values()):
         layout = model.decode(solution.values)
-        if not inspect(problem, layout).against(problem):
+        faults = inspect(problem, layout).against(problem)
+        if not faults:
             return layout
     raise FalseSolutionError(contents)
 
@@ -44,7 +45,7 @@ class Reader(NamedTuple):
     """Reads the solutions of one model."""
 
     model: Formulation
-    problem: Problem
+    problem: Problem  # its rules may differ from `model.problem`'s, if the model is being reused
     goals: dict[str, Value]
     runner: Runner
     watch: Watch
@@ -63,13 +64,14 @@ class Reader(NamedTuple):
         if preferences := model.users.preferences:
             unmet = [each.name for each in preferences if not value_of(each.is_kept, values)]
             answer = answer._replace(unmet=unmet)
-        # `for_image` costs a solve, so only the final answer offers it.
+        # `for_image` costs a solve, so only the final answer offers it. If a user's hint or
+        # decision strategy steered CP-SAT to this layout, no image may replace it.
         if is_final and not model.is_steered:
             answer = answer._replace(for_image=partial(self._for_image, values))
         return answer
 
     def _bound(self, solution: Solution) -> float | None:
-        """The bound on the user's objective. CP-SAT maximises a score, negated for a minimum."""
+        """CP-SAT's bound. A `minimize` rule is solved negated, so its sign is restored here."""
         if solution.bound is None or self.problem.objective is None:
             return solution.bound
         return self.problem.objective_from(int(solution.bound))
@@ -111,6 +113,7 @@ class Reader(NamedTuple):
         take a second value, `InputError` is raised.
         """
         cp = self.model.cp.clone()
+        # Switch off the user's constraints: one added after the solve may exclude this solution.
         self.model.users.lift(cp, self.model.users.names())
         cp.proto.clear_objective()
         cp.proto.clear_floating_point_objective()

@@ -1,6 +1,8 @@
 """The `table` and `element` encodings of the cell model, in which a cell's choice is one integer.
 
 `cells.py` pairs `all_different` with one of the two `match_by_` functions to make each encoder.
+A *choice* is an index into the cell's candidates. A label's *code* is the integer that CP-SAT is
+given for it: the label itself, or its rank if labels are too large.
 """
 
 from collections import defaultdict
@@ -44,11 +46,11 @@ def match_by_tables(model: Cells) -> None:
         labels[cell][side] = here
         labels[other][facing] = there
     for cell, by_side in labels.items():
-        rows = [
+        table = [
             [choice, *(model.code(look.sides[side]) for side in by_side)]
             for choice, look in enumerate(model.candidates[cell])
         ]
-        model.cp.add_allowed_assignments([model.choice(cell), *by_side.values()], rows)
+        model.cp.add_allowed_assignments([model.choice(cell), *by_side.values()], table)
 
 
 def match_by_elements(model: Cells) -> None:

@@ -55,8 +55,9 @@ class Placements(Formulation):
         # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
         self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
 
-        # These five dicts are keyed by the tile's id.
-        self.pose: dict[int, dict[Pose, IntVar]] = {}  # a Boolean for each distinct look's pose
+        # These five dicts are keyed by the tile's id. Of several poses that give one look, only the
+        # first, `look.poses[0]`, has a Boolean.
+        self.pose: dict[int, dict[Pose, IntVar]] = {}
         self.place: dict[int, IntVar] = {}  # the number of the tile's cell: `cols * row + col`
         self._row: dict[int, IntVar] = {}
         self._col: dict[int, IntVar] = {}
@@ -75,6 +76,7 @@ class Placements(Formulation):
 
     def _add_tile(self, tile: int, pin: Cell | None) -> None:
         problem, ledger = self.problem, self.ledger
+        # On a torus one cell thick, a look is of use only if it fits its own far side.
         self.pose[tile] = {
             look.poses[0]: ledger.new_bool(POSE, tile, look.poses[0])
             for look in self._looks[tile]
@@ -88,7 +90,8 @@ class Placements(Formulation):
 
         # Spares must satisfy all-different too, so each tile has a distinct place to take as a
         # spare: -1 for the first tile, -2 for the second, and so on.
-        spare_place = -len(self._row) if problem.has_spares else 0
+        tiles_so_far = len(self._row)
+        spare_place = -tiles_so_far if problem.has_spares else 0
         place = self.place[tile] = ledger.new_int(
             Domain(spare_place, self.board.area - 1), PLACE, tile
         )
@@ -135,12 +138,13 @@ class Placements(Formulation):
     def on_rim(self, tile: int) -> list[Value]:
         """For north, east, south and west, a literal that is true if no other tile lies there."""
         if not self.context.wrap:
-            return self._at_ends(tile)
+            return self._on_borders(tile)
+        # On a torus every side meets a tile: the same tile, if the board is one cell thick.
         is_one_row = self.literal(self.rows == 1)
         is_one_col = self.literal(self.cols == 1)
         return [is_one_row, is_one_col, is_one_row, is_one_col]
 
-    def _at_ends(self, tile: int) -> list[Value]:
+    def _on_borders(self, tile: int) -> list[Value]:
         """For north, east, south and west, a literal: the tile is on that border of the board."""
         return [
             self._in_row(tile, 0),
@@ -169,7 +173,7 @@ class Placements(Formulation):
         return self._row[tile]
 
     def col(self, tile: int) -> IntVar:
-        self.looks_of(tile)
+        self.looks_of(tile)  # raises for an unknown tile
         return self._col[tile]
 
     @once
@@ -229,8 +233,8 @@ class Placements(Formulation):
     def _has_rim(self, tile: int, rim: Rim) -> list[Value]:
         """Literals that are all true if the tile's cell has just those sides on the rim."""
         return [
-            at_end if is_on_rim else ~at_end
-            for at_end, is_on_rim in zip(self._at_ends(tile), rim, strict=True)
+            on_border if is_on_rim else ~on_border
+            for on_border, is_on_rim in zip(self._on_borders(tile), rim, strict=True)
         ]
 
     # For rules about cells. These use the cell model's variables, which are created and channelled
@@ -266,7 +270,7 @@ class Placements(Formulation):
     def _tie(self, cell: Cell) -> None:
         """Channel one cell: if it holds a look, that look's tile lies there in that look's pose."""
         for look, is_held in self._cells.literals(cell).items():
-            posed = self.pose[look.tile].get(look.poses[0], False)
+            posed = self.pose[look.tile].get(look.poses[0], False)  # False if it was ruled out
             self.post([self.at(look.tile, *cell), posed], is_held)
 
     # For the solver.
@@ -296,7 +300,7 @@ class Placements(Formulation):
             yield posed, int(pose == look.poses[0])
 
     def open_choices(self) -> int:
-        """The number of edges beyond one for each seam, plus 1 for where the first tile goes."""
+        """A rough count of CP-SAT's choices: each surplus edge, and where the first tile goes."""
         return len(self.joined) - self.seam_count + 1
 
     def is_rigid(self) -> bool:

@@ -59,7 +59,8 @@ def tree_size(plan: Plan, watch: Watch) -> float:
     each node below them stands for three times as many nodes as before.
     """
     random = np.random.default_rng(0)
-    sample_size = max(1, min(SAMPLED_STATES, SAMPLED_MOVES // (plan.widest + 1)))
+    most_moves_per_state = plan.widest  # may be 0, hence the + 1
+    sample_size = max(1, min(SAMPLED_STATES, SAMPLED_MOVES // (most_moves_per_state + 1)))
     states = States.start(plan)
     nodes = 0.0
     weight = 1.0  # how many nodes each sampled node stands for
