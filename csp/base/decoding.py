@@ -41,6 +41,6 @@ def _unlikeliness(decoding: CharsetMatch) -> tuple[bool, int, int]:
     charset_normalizer's own ranking is meant for prose, and mistakes many short files for UTF-16.
     """
     text = str(decoding)
-    has_nul = "\0" in text
+    has_nul = "\0" in text  # as when UTF-16 is read one byte at a time
     ascii_characters = len(text.encode("ascii", "ignore"))
     return has_nul, _RANKS[decoding.encoding], -ascii_characters

@@ -16,6 +16,11 @@ def in_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
+def _has_python_handler(number: int) -> bool:
+    """Whether the signal calls a function, instead of being ignored or left to the system."""
+    return callable(signal.getsignal(number))
+
+
 @contextmanager
 def handling(numbers: Iterable[int], handler: Handler) -> Iterator[None]:
     """Install a signal handler during a block. Outside the main thread, this does nothing."""
@@ -32,9 +37,13 @@ def handling(numbers: Iterable[int], handler: Handler) -> Iterator[None]:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Defer stop signals until the block ends. An interrupted import would stay broken."""
+    """Defer stop signals until the block ends.
+
+    It is for work that must not be left half done, such as importing a library or starting a
+    process.
+    """
     received: list[int] = []
-    handled = [number for number in STOPPING if callable(signal.getsignal(number))]
+    handled = [number for number in STOPPING if _has_python_handler(number)]
     with handling(handled, lambda number, frame: received.append(number)):
         yield
     if received:
@@ -45,7 +54,7 @@ def uninterrupted() -> Iterator[None]:
 def ctrl_c_unswallowed() -> Iterator[None]:
     """If a bare `except:` in the block catches Ctrl-C, raise it again at the block's end."""
     previous_handler = signal.getsignal(signal.SIGINT)
-    if not callable(previous_handler):
+    if not callable(previous_handler):  # without a Python handler, Ctrl-C raises nothing
         yield
         return
     raised: list[BaseException] = []

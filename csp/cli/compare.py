@@ -86,8 +86,11 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     command = Command(flags)
     runs = Comparison()
     status = 0
-    for file, ready in _read_all(command, files):
-        results = [ready] if isinstance(ready, Result) else _results(command, file, ready)
+    for file, ready_or_failure in _read_all(command, files):
+        if isinstance(ready_or_failure, Result):
+            results = [ready_or_failure]
+        else:
+            results = _results(command, file, ready_or_failure)
         runs += results
         status = max(status, _exit_status(results))
         for result in results:
@@ -108,8 +111,9 @@ def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready 
     """Plan the runs on every file before any run starts, so that a bad variant wastes no time.
 
     Each file's name is paired with its plans, or with a `Result` that says why planning failed.
+    After Ctrl-C, only the interrupted file is returned, so that nothing is run.
     """
-    # The experiment is built once and cached here, since a variant may read from a pipe.
+    # Holds the one experiment, once built. A variant may name a pipe, which cannot be read twice.
     experiments: list[Experiment] = []
     # `attempt` turns an error into one file's report, but a bad variant must stop the command.
     refusals: list[BadVariantError] = []
@@ -126,12 +130,12 @@ def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready 
 
     planned: list[tuple[str, _Ready | Result]] = []
     for file in files:
-        ready = command.attempt(Result, file, plan)
+        ready_or_failure = command.attempt(Result, file, plan)
         if refusals:
             raise refusals[0]
-        if isinstance(ready, Result) and ready.status == "interrupted":
-            return [(file, ready)]
-        planned.append((file, ready))
+        if isinstance(ready_or_failure, Result) and ready_or_failure.status == "interrupted":
+            return [(file, ready_or_failure)]
+        planned.append((file, ready_or_failure))
     return planned
 
 
@@ -164,8 +168,9 @@ def _exit_status(results: list[Result]) -> int:
     statuses = {result.status for result in results}
     if statuses.intersection(DECIDED):
         statuses.discard("unknown")
-    # A variant's extra rules may be infeasible even though the puzzle itself has a layout.
-    if "solved" in statuses and not any(result.check == "disagrees" for result in results):
+    # Unless runs contradict each other, "infeasible" beside "solved" is put down to a variant.
+    runs_agree = all(result.check != "disagrees" for result in results)
+    if "solved" in statuses and runs_agree:
         statuses.discard("infeasible")
     return max(EXIT_STATUS[status] for status in statuses)
 

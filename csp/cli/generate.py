@@ -131,4 +131,4 @@ def _write(case: generators.Case, output: str, as_json: bool, answers: list[str]
     if output == "-":  # as bytes, so that Windows does not translate the newlines
         click.echo(case.text.encode(), nl=False)
     for line in answers:
-        complain(line)
+        complain(line)  # prints on stderr

@@ -22,7 +22,7 @@ def rules(load: tuple[str, ...]) -> None:
       csp rules
       csp rules --load inputs/experiments/same_row.py
     """
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr):  # keep what a user's file prints out of the table
         for name in load:
             run_file(name)
     say(table(list(meanings().items())))

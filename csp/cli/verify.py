@@ -40,8 +40,8 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
             inputs.append(layout)
         if flags["image"] is not None:
             check_image(flags["image"], (".png",), inputs)
-        text = None if layout is None else from_file_or_link(layout)
-        return run_verify(puzzle, options, watch, text)
+        layout_text = None if layout is None else from_file_or_link(layout)
+        return run_verify(puzzle, options, watch, layout_text)
 
     command = Command(flags)
     verdict = command.attempt(Verdict, file, work)

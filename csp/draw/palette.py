@@ -49,9 +49,9 @@ _PIECE_COLOURS = _HUES + _LIGHT_HUES + _DARK_HUES
 
 def piece_colour(label: int) -> Colour:
     """Give the fill for a side's label. Fills repeat, so callers write the side's name on top."""
-    if label == 0:
+    if label == 0:  # by convention, the rim's colour
         return GREY
-    number = abs(label)  # mates such as 6 and -6 (a figure's head and tail) share a fill
+    number = abs(label)  # two halves, such as 6 and -6, share a fill
     return _PIECE_COLOURS[(number - 1) % len(_PIECE_COLOURS)]
 
 

@@ -96,7 +96,7 @@ def refuse_rules(sheet: Sheet, options: Options) -> None:
 
 
 def _chosen_folds(sheet: Sheet, options: Options) -> Sequence[Fold]:
-    """Give the first `--folds` of the sheet's folds, or else all of them."""
+    """Give the sheet's folds: all of them, or under `--folds N` the first N."""
     if options.folds is None:
         return sheet.folds
     if options.folds > len(sheet.folds):
@@ -117,8 +117,9 @@ def _fold(solver: str, sheet: Sheet, folds: Sequence[Fold], watch: Watch) -> Fol
 def _answered(unsolved: Result, sheet: Sheet, folds: Sequence[Fold], folded: Folded) -> Result:
     """Fill in the answers. A picture over the size limit is replaced by a warning."""
     size = letters.extent(folded.dots)
+    dots_after_fold = folded.counts
     result = replace(
-        unsolved, status="solved", size=size, part1=folded.counts[0], dots=folded.counts
+        unsolved, status="solved", size=size, part1=dots_after_fold[0], dots=dots_after_fold
     )
     stages = partial(_stages, sheet.dots, folds)
     if size.area > limits.PICTURE_PIXELS.most:

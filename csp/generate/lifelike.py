@@ -1,7 +1,8 @@
 """Make square jigsaws that resemble real inputs, for the test cases of `csp.testing`.
 
-Throughout, `side` is the board's width in tiles, and a monster's "place" is its top left pixel. A
-"decoy" is a set of `#` that looks like part of a monster, to trip up a faulty search.
+The argument `side` is the board's width in tiles, and a monster's "place" is its top left pixel.
+"Foam" is the random background of a sea. A "decoy" is a set of `#` that looks like part of a
+monster, to trip up a faulty search.
 """
 
 from collections.abc import Collection, Iterable
@@ -31,7 +32,7 @@ from csp.jigsaw.puzzle.monsters import SEA_MONSTER
 from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
 
 REAL_SIDE = 12  # a real input is 12 by 12 tiles
-REAL_IDS = range(1000, 4000)  # so that, as in real inputs, part 1 is exact as a double
+REAL_IDS = range(1000, 4000)  # as in real inputs; a product of four ids is exact as a double
 HEADLESS_MONSTER = SEA_MONSTER[1:]
 
 _BODY = filled(SEA_MONSTER[1:2])  # the pixels of the monster's middle row
@@ -73,7 +74,7 @@ def with_corners_facing(case: Case, outer_sides: Collection[int]) -> Case:
     for cell in board.corners:
         placement = placements[cell]
         as_laid = posed(tiles[placement.tile].rows, placement.pose)
-        on_the_rim = [side for side in SIDES if board.rim(cell)[side]]
+        on_the_rim = [direction for direction in SIDES if board.rim(cell)[direction]]
         turn = _turn_that_moves(on_the_rim, outer_sides)
         turned = Tile(placement.tile, posed(as_laid, turn))
         tiles[turned.id] = turned
@@ -82,9 +83,9 @@ def with_corners_facing(case: Case, outer_sides: Collection[int]) -> Case:
     return replace(case, puzzle=Jigsaw(tuple(tiles.values())), layout=layout)
 
 
-def _turn_that_moves(sides: Collection[int], onto: Collection[int]) -> Pose:
+def _turn_that_moves(directions: Collection[int], onto: Collection[int]) -> Pose:
     for turn in TURNS:
-        if all(turn.moves(side) in onto for side in sides):
+        if all(turn.moves(direction) in onto for direction in directions):
             return turn
     raise ValueError("a corner's outer sides are next to one another")
 
@@ -103,16 +104,16 @@ def _monster_places(pixels: int, monsters: int, random: Random) -> list[Cell]:
 
     The first three are as close to the rim as real monsters come, and the first two share a row.
     """
-    first = _MARGIN_ABOVE_AND_LEFT
+    first_row = first_col = _MARGIN_ABOVE_AND_LEFT
     last_row = pixels - _TALL - _MARGIN_BELOW_AND_RIGHT
     last_col = pixels - _WIDE - _MARGIN_BELOW_AND_RIGHT
-    extremes = [(first, first), (first, last_col), (last_row, last_col)]
+    extremes = [(first_row, first_col), (first_row, last_col), (last_row, last_col)]
     places: list[Cell] = []
     while len(places) < monsters:
         if extremes:
             place = extremes.pop(0)
         else:
-            place = random.randint(first, last_row), random.randint(first, last_col)
+            place = random.randint(first_row, last_row), random.randint(first_col, last_col)
         if all(_keep_apart(place, other) for other in places):
             places.append(place)
     return places
@@ -123,7 +124,7 @@ def _keep_apart(place: Cell, other: Cell) -> bool:
 
 
 def _decoy_bodies(places: list[Cell], random: Random) -> set[Cell]:
-    """Give the pixels of a lone middle row that overlaps every third monster from the left.
+    """Give the decoys' pixels. Every third monster gets a copy of its middle row, shifted left.
 
     A left-to-right scan matches the decoy first, and may then skip over the real monster.
     """

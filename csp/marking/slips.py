@@ -61,12 +61,13 @@ def sea_slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Slips:
     as_laid = joined(puzzle, layout)
     picture = posed(as_laid, best_hunt(as_laid, monster).pose.inverse())  # monsters are upright
     [correct] = hunt(picture, monster, [AS_GIVEN])
-    shape, places = correct.shape, correct.sightings
-    total = len(filled(picture))
+    shape, places = correct.shape, correct.sightings  # one monster's `#`, and where each one lies
+    total = len(filled(picture))  # how many `#` the picture has
 
     yield total - len(shape) * len(places), OVERLAP
     yield total, _NO_MONSTER
-    yield correct.roughness, _NO_MONSTER  # harmless if the right orientation happens to be tried
+    # A program that tries too few orientations may hit on the right one, and so be right.
+    yield correct.roughness, _NO_MONSTER
     yield len(places), "the count of monsters was given, and not of the # outside them"
     for found, slip in _faulty_scans(places, picture, monster):
         if found:
@@ -81,7 +82,7 @@ def _joined_with_borders(puzzle: Jigsaw, layout: Layout) -> Picture:
     picture = []
     for row in layout:
         faces = [puzzle.by_id[placement.tile].face(placement.pose) for placement in row]
-        picture += ["".join(pieces) for pieces in zip(*faces, strict=True)]
+        picture += ["".join(tile_rows) for tile_rows in zip(*faces, strict=True)]
     return picture
 
 
@@ -108,7 +109,10 @@ def _first_of_each_row(places: list[Cell]) -> list[Cell]:
 
 
 def _found_by_their_bodies(places: list[Cell], picture: Picture, monster: Picture) -> list[Cell]:
-    """Simulate a regex search for the monster's middle row, which misses overlapping matches."""
+    """Simulate a regex search for the monster's middle row, which misses overlapping matches.
+
+    A row of the monster serves as a regex as it is, since its `.` matches any pixel.
+    """
     middle = len(monster) // 2
     matched = set()
     for row, line in enumerate(picture):
@@ -138,10 +142,10 @@ def count_slips(sheet: Sheet) -> Slips:
     dots = sheet.dots if axis == "x" else [(y, x) for x, y in sheet.dots]
     swapped = fold_once(dots, Fold("y", line))
     yield len(swapped), "x and y were swapped, so the first fold ran along the other axis"
-    last = max(x for x, _ in dots)
-    yield len({(x if x < line else last - x, y) for x, y in dots}), SIZED
-    yield len({(min(x, last - x), y) for x, y in dots}), _MIDDLE
-    for middle in (last // 2, (last + 1) // 2):
+    false_edge = max(x for x, _ in dots)  # the outermost dot, taken for the sheet's far edge
+    yield len({(x if x < line else false_edge - x, y) for x, y in dots}), SIZED
+    yield len({(min(x, false_edge - x), y) for x, y in dots}), _MIDDLE
+    for middle in (false_edge // 2, (false_edge + 1) // 2):
         halved = fold_once(dots, Fold("x", middle))
         off_the_crease = [(x, y) for x, y in halved if x != middle]
         yield len(halved), _MIDDLE
@@ -153,7 +157,8 @@ def drawing_slips(sheet: Sheet, picture: Picture) -> Slips:
     yield cropped(filled(picture[::-1])), "the picture is upside down"
     yield cropped(filled([row[::-1] for row in picture])), "the picture is mirrored"
     for axes in ("x", "y", "xy"):
-        yield cropped((y, x) for x, y in _sized_from_dots(sheet, axes)), SIZED
+        rows_and_cols = ((y, x) for x, y in _sized_from_dots(sheet, axes))
+        yield cropped(rows_and_cols), SIZED
 
 
 def _sized_from_dots(sheet: Sheet, axes: str) -> list[Dot]:

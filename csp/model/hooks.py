@@ -1,4 +1,4 @@
-"""AsModel a user's constraints and encodings as callbacks, which a job runs on each of its models.
+"""Turn a user's constraints and encodings into callbacks, which a job runs on each of its models.
 
 A `Formulation` is our internal CP-SAT model. The callbacks show it to the user as a `csp.Model`.
 """
@@ -24,7 +24,7 @@ Hook = Callable[[ModelMembers], None]  # a user's code, which adds constraints t
 
 def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
     encoding: Any = options.encoding
-    if isinstance(encoding, str | None):
+    if isinstance(encoding, str | None):  # a built-in encoding's name, or no choice at all
         return None
 
     def run(method: Hook, formulation: Formulation) -> None:
@@ -42,7 +42,7 @@ def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | Non
         return None
     names: list[str] = []  # the constraints' names, which `constrain` fills in
 
-    @cache  # each file runs once, on first use
+    @cache  # so that a user's Python file is run only once, on first use
     def hooks() -> list[Hook]:
         return [_hook(each) for each in options.constraints]
 

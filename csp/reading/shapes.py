@@ -52,7 +52,7 @@ _SHAPES: dict[Format, re.Pattern[str]] = {
 def format_of(text: Text) -> Format:
     """Give the format that most of the first lines have, or refuse a text that has none."""
     votes = _votes(_sample(text))
-    if votes["json"]:
+    if votes["json"]:  # one `{` decides, since the other lines of JSON may look like anything
         return "json"
     if votes["fold"] and _is_tetravex_two_wide(text):
         return "pieces"
@@ -89,8 +89,8 @@ def _votes(sample: list[str]) -> Counter[Format]:
     """Count the lines of each format.
 
     A piece in words, such as `red blue red grey`, looks like a title. So such lines count as pieces
-    only if there are at least two. If other lines suggest tiles or a fold, there must be more than
-    `MOST_TITLE_LINES` of them.
+    only if there are too many for a title: more than one, or more than `MOST_TITLE_LINES` if other
+    lines suggest tiles or a fold.
     """
     votes: Counter[Format] = Counter()
     lines_of_words = 0

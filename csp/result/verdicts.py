@@ -35,5 +35,5 @@ class Verdict(Report):
         elif self.faults:
             yield f"The layout has {plural(len(self.faults), 'fault')}:"
             yield from indented(self.faults)
-        else:
+        else:  # the check did not finish
             yield from self.outcome_lines()

@@ -1,4 +1,4 @@
-"""Copy a user's project for `csp test --as`, so that the program's writes miss the original.
+"""Copy a user's project for `csp test --as`, so that the program writes to the copy instead.
 
 `survey` chooses which files fit the budget. A "package" here is a Node package in `node_modules`.
 """
@@ -32,13 +32,19 @@ class ProjectCopy:
     def in_project(self, name: str) -> Path | None:
         """Resolve a name to an absolute path in the original project, or None if it is outside."""
         path = Path(os.path.abspath(self.here / name))
+        # A symlink may lead into the project or out of it. So try the path with only its folder
+        # resolved, then as it is, and then fully resolved.
         for spelling in (real_path(path.parent) / path.name, path, real_path(path)):
             if spelling.is_relative_to(self.root):
                 return spelling
         return None
 
     def fill(self, needed: Collection[Path], input_file: Path) -> None:
-        """Copy what fits the budget, and the `needed` files regardless. Skip the real input."""
+        """Copy what fits the budget, and the `needed` files even if they do not.
+
+        `input_file` is left out, since each test case takes its place. `.git` and packages are
+        dealt with separately, even if needed.
+        """
         needed = [path for path in needed if ".git" not in path.parts]
         needed = [path for path in needed if not self._is_in_a_package(path)]
         found = survey(self.root, self._starts([*needed, input_file]))
@@ -52,9 +58,9 @@ class ProjectCopy:
         self.incomplete = sorted({*found.unwanted, *found.over_budget})
 
     def _starts(self, needed: Collection[Path]) -> list[Path]:
-        """List the survey's starting folders: the current one, the `needed` ones, then parents."""
-        of_paths = [path if os.path.isdir(path) else path.parent for path in needed]
-        folders = dict.fromkeys([self.here, *of_paths, *self.here.parents])
+        """List where the survey starts: here, at each needed path, and in the folders above."""
+        needed_folders = [path if os.path.isdir(path) else path.parent for path in needed]
+        folders = dict.fromkeys([self.here, *needed_folders, *self.here.parents])
         return [path for path in folders if path.is_relative_to(self.root) and os.path.isdir(path)]
 
     def _is_in_a_package(self, path: Path) -> bool:
@@ -102,15 +108,15 @@ class ProjectCopy:
 
         The folder itself is a real folder in the copy, so new packages and `node_modules/.cache`
         are written there. Hidden entries are skipped, except `.bin` and `.pnpm`, which hold
-        packages.
+        the packages' commands and files.
         """
         if not CAN_LINK:
             shutil.copytree(folder, self.place_of(folder), dirs_exist_ok=True)
             return
         for entry in folder.iterdir():
             target = real_path(entry)
-            is_container = entry.name == ".bin" or entry.name.startswith("@")
-            if is_container and entry.is_dir():
+            is_bin_or_scope = entry.name == ".bin" or entry.name.startswith("@")  # as in `@types`
+            if is_bin_or_scope and entry.is_dir():
                 self._share_packages(entry)
             elif target.is_relative_to(self.root) and not self._is_in_a_package(target):
                 self._link(entry, self.place_of(target))  # a package of the user's own

@@ -1,7 +1,8 @@
 """Shrink a failure of `csp test`: find a small input on which the program fails the same way.
 
 "The same way" means with the same slip (a known mistake; see `csp.marking.slips`), or with the
-monsters miscounted in the same direction.
+monsters miscounted in the same direction. A slip is *standing* if it gives the wrong answer, and no
+fair case rules it out. `outcome.wrong` maps each wrong part, 1 or 2, to what the program printed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,16 +21,17 @@ from csp.marking.slips import count_slips
 from csp.testing.outcomes import Outcome, standing_slips
 from csp.testing.trials import Trial
 
-_SMALL_SIDES = (3, 6)  # the smallest board widths that fit one monster, and two side by side
+_SMALL_WIDTHS = (3, 6)  # in tiles; the smallest boards that fit one monster, and two side by side
 _SMALL_SHEETS = 4  # how many small sheets are tried
 
 
 def smallest_failure(
     trial: Trial, failures: Sequence[Outcome], outcomes: Sequence[Outcome]
 ) -> Outcome:
-    """Shrink the first failure that has an explanation, preferring cases like real inputs.
+    """Shrink the first failure that a slip or a miscount explains, preferring fair cases.
 
-    If no smaller input is found in time, one of the original failures is returned.
+    `outcomes` are those of all the cases, passed or failed. If nothing is explained, or no smaller
+    input is found in time, one of the original failures is returned.
     """
     fair = [failure for failure in failures if failure.case.fair]
     candidates = fair or failures
@@ -57,7 +59,7 @@ def _shrunk(trial: Trial, failure: Outcome, slips: set[str]) -> Outcome:
             return any(slips.intersection(other.slips(part)) for part in other.wrong)
         return _miscount(other) * _miscount(failure) > 0  # both too high, or both too low
 
-    watch = Watch(trial.program.seconds)
+    watch = Watch(trial.program.seconds)  # all the tries share the time limit of one run
     for case in _small_cases(failure, slips):
         if watch.remaining < 0:
             break
@@ -72,17 +74,16 @@ def _small_cases(failure: Outcome, slips: set[str]) -> Iterator[Case]:
     """Cases that may show one of these slips, the smallest first."""
     case = failure.case
     if not isinstance(case.puzzle, Sheet):
-        for side in _SMALL_SIDES:
+        for width in _SMALL_WIDTHS:
             for pose in POSES:
-                yield lifelike(side, monsters=side, seed=0, pose=pose)
+                yield lifelike(width, monsters=width, seed=0, pose=pose)
         return
     if 1 in failure.wrong:
         yield with_dots(case, _fewest_dots(case.puzzle, slips), case.puzzle.folds)
     dots_in_letters = len(filled(failure.marker.result.picture or ()))
     for seed in range(_SMALL_SHEETS):
-        yield fold(
-            str(case.part2), folds=len(case.puzzle.folds), dots=dots_in_letters + seed, seed=seed
-        )
+        dots = dots_in_letters + seed  # the fewest that spell the word, and one more each time
+        yield fold(str(case.part2), folds=len(case.puzzle.folds), dots=dots, seed=seed)
 
 
 def _fewest_dots(sheet: Sheet, slips: set[str]) -> Sequence[Dot]:
@@ -95,5 +96,5 @@ def _fewest_dots(sheet: Sheet, slips: set[str]) -> Sequence[Dot]:
         counts = [count for count, slip in count_slips(replace(sheet, dots=dots)) if slip in slips]
         return all(count == right for count in counts)
 
-    subsets = [sheet.dots, *shrinking(tuple(sheet.dots), hides_the_slips)]
-    return subsets[-1]
+    ever_smaller = [sheet.dots, *shrinking(tuple(sheet.dots), hides_the_slips)]
+    return ever_smaller[-1]
