@@ -15,7 +15,7 @@ class Outline(NamedTuple):
     """The size of the largest connected patch of tiles."""
 
     board: Size  # the patch's bounding box, turned to have no more rows than columns
-    tiles: int  # how many tiles the patch has
+    tile_count: int
 
 
 def outline(puzzle: Jigsaw, tiles: Iterable[int]) -> Outline:

@@ -37,11 +37,13 @@ def puzzle_of(
     frame_colours = framing_colours(puzzle)
     rim = puzzle.name_of(frame_colours[0]) if len(frame_colours) == 1 else None
     if halves := find_halves(entries, rim):
+        # Label the sides again, so that the two halves of a picture are mates.
         pieces = named_pieces(text, entries, order, halves.labels)
         warnings = () if halves.is_certain else (_warning_about(halves),)
         return replace(puzzle, tiles=pieces, default_rules=_RULES_FOR_HALVES, warnings=warnings)
 
     check_no_stray_half(text, entries)
+    # Unless just one colour frames the board, assume 0. `check_frame` later tests that assumption.
     if rim is None or frame_colours == [0]:
         return replace(puzzle, default_rules=FRAMED)
     warning = f"colour {rim} frames the board, so it is taken for the rim"

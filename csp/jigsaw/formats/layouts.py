@@ -73,7 +73,7 @@ def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
 
 def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:
     """Read JSON, a link or a grid. A link or a grid may be surrounded by a solve's other output."""
-    first_number, first_line = text.first()
+    first_line_number, first_line = text.first()
     link_lines = [number for number, line in text.numbered() if "board_edges" in line.lower()]
     try:
         if first_line.startswith(("{", "[[")):
@@ -84,14 +84,15 @@ def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:
         return _from_rows(read_grid(text, len(puzzle.tiles)))
     except InputError as error:
         if error.line is None:  # the error is about the layout as a whole
-            raise InputError(error.cause, text.name, first_number) from None
+            raise InputError(error.cause, text.name, first_line_number) from None
         raise
 
 
 def _from_json(data: object) -> PartialLayout:
     rows = data.get("layout") if isinstance(data, dict) else data
     given = _from_rows(rows)
-    if len(given.poses) < len(given.tiles):
+    has_bare_ids = len(given.poses) < len(given.tiles)
+    if has_bare_ids:
         raise InputError(f"in JSON, each cell is null or like {_EXAMPLE}")
     return given
 
@@ -141,13 +142,16 @@ def _checked_placement(item: object, cell: Cell) -> Placement:
     )
 
 
-def _from_link(text: Text, number: int, puzzle: Jigsaw) -> PartialLayout:
+def _from_link(text: Text, line_number: int, puzzle: Jigsaw) -> PartialLayout:
     """Give each cell the first unused piece that can show its colours, since a link has no ids."""
     if puzzle.pixels:
-        raise text.error(number, "a link is a layout of coloured pieces, and these are pixel tiles")
-    link = parse_link(text, number)
+        raise text.error(
+            line_number, "a link is a layout of coloured pieces, and these are pixel tiles"
+        )
+    link = parse_link(text, line_number)
     looks_showing = _looks_by_colours(puzzle)
-    # `aaaa` means an empty cell, unless the puzzle has enough pieces that are all colour 0.
+    # A link shows an empty cell as four sides of colour 0. Such cells are read as pieces instead if
+    # the puzzle has enough pieces like that to fill them all.
     has_empty_cells = link.cells.count(EMPTY) > len(looks_showing[EMPTY])
 
     tiles = {}
@@ -161,7 +165,7 @@ def _from_link(text: Text, number: int, puzzle: Jigsaw) -> PartialLayout:
         if look is None:
             row, col = cell
             shown = " ".join(str(colour) for colour in colours)
-            raise text.error(number, f"no piece is left for cell {row},{col} ({shown})")
+            raise text.error(line_number, f"no piece is left for cell {row},{col} ({shown})")
         used.add(look.tile)
         tiles[cell] = look.tile
         poses[cell] = look.poses[0]

@@ -1,7 +1,8 @@
-"""Tell a piece in words from a title or a comment, by the words that the rest of its file uses.
+"""Decide whether a line of words is a piece, or only a title or a comment.
 
 `red blue red grey` and `My own little puzzle` have the same shape. But a piece must meet other
-pieces, so its colours are on other lines too.
+pieces, so its colours are on other lines too. Here a "cell" is a field of a line, as in a
+spreadsheet.
 """
 
 import re
@@ -14,7 +15,7 @@ from csp.jigsaw.formats.headers import as_header
 
 _SAMPLE_LINES = 2000
 _COMMENT_START = "c "
-_PIECE_WIDTHS = (4, 5)  # the cells (fields) in a piece's row: four sides, and perhaps an id
+_PIECE_WIDTHS = (4, 5)  # the cells in a piece's row: four sides, and perhaps an id
 _HEAD_OR_TAIL = re.compile(r"(?:head|tail)$")  # the end of `anthead`
 _BEFORE_MARK = re.compile(r"[-/_.: ]")  # the `_` of `ant_top`
 
@@ -54,11 +55,11 @@ class Vocabulary:
 def _stems(cell: str) -> set[str]:
     """Give the stems of a word: the parts that it may share with a side that it meets.
 
-    A side may be half of a picture, written as a name and a mark (see `halves.py`). So the stem of
-    `Ant/head` and of `-ant` is `ant`. A two-character word, such as `aH`, also has its first
-    character as a stem. A number has no stem.
+    A side may be half of a picture, written as a name and a mark (see `halves.py`). So `Ant/head`
+    and `-ant` share the stem `ant`. In a two-character word, such as `aH`, the second character may
+    be the mark, so the first is a stem too. A number has no stem.
     """
     word = _HEAD_OR_TAIL.sub("", cell.lower().strip("+-"))
     before_mark = _BEFORE_MARK.split(word)[0]
-    unmarked = word[0] if len(word) == 2 else word
-    return {stem for stem in (before_mark, unmarked) if stem and not stem.isdigit()}
+    stems = (before_mark, word[0] if len(word) == 2 else word)
+    return {stem for stem in stems if stem and not stem.isdigit()}

@@ -27,13 +27,15 @@ def completed(given: PartialLayout, problem: Problem, watch: Watch) -> Layout:
     """Fill the empty cells with unused tiles, and search for the poses that are not given."""
     puzzle = problem.puzzle
     tiles = _with_every_cell_filled(given, problem)
-    if len(given.poses) == len(given.tiles):
-        return given._replace(tiles=tiles).layout()
-    if given.is_full:
+    has_every_pose = len(given.poses) == len(given.tiles)
+    if has_every_pose:
+        return given._replace(tiles=tiles).layout()  # the added tiles get r0
+    if given.is_full:  # try for a perfect layout first, which does not need CP-SAT
         faultless = _with_faultless_poses(given, problem, watch)
         if faultless:
             return faultless
 
+    # Otherwise, choose the poses that leave the fewest mismatched seams between the given tiles.
     looks = {cell: puzzle.looks_of[tile] for cell, tile in tiles.items()}
     for cell, pose in given.poses.items():
         looks[cell] = [puzzle.look(tiles[cell], pose)]

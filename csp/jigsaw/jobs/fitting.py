@@ -31,10 +31,10 @@ class _Trial(NamedTuple):
     layout: Layout
     matched: int  # how many seams match
     broken: int  # how many seams do not
-    pixels: int  # how many pixels differ along the broken seams
+    differing_pixels: int  # along the broken seams
 
     def rank(self) -> tuple[int, int]:
-        return self.matched, -self.pixels
+        return self.matched, -self.differing_pixels
 
 
 def best_fit(request: Request, watch: Watch) -> Fitting:
@@ -50,7 +50,8 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     problems = [Problem(puzzle, board) for board in boards]
     best = _assembled(problems[0], watch)
     for problem in problems[1:]:
-        if _is_plainly_right(best) or len(problem.seams) < best.matched:
+        has_too_few_seams_to_win = len(problem.seams) < best.matched
+        if _is_plainly_right(best) or has_too_few_seams_to_win:
             break
         best = max(best, _assembled(problem, watch), key=_Trial.rank)
     if _is_plainly_right(best):
@@ -58,7 +59,8 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     if wrong_number_of_tiles(puzzle):
         return Fitting(best.board, best.layout, in_doubt=True)
 
-    matchable_seams = (4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)) // 2
+    sides_with_a_partner = 4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)
+    matchable_seams = sides_with_a_partner // 2
     is_worth_cpsat = len(puzzle.tiles) <= MOST_TILES_FOR_CPSAT and len(boards) > 1
     if request.options.best and is_worth_cpsat:
         for problem in problems:
@@ -73,7 +75,8 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
 def _is_plainly_right(tried: _Trial) -> bool:
     """Whether so few seams are broken that no other board is worth trying.
 
-    A board of another shape would cut right across this picture, which breaks far more seams.
+    A board of another shape would cut right across this picture. The shortest such cut breaks a
+    seam in each row, which is at least twice as many as are allowed here.
     """
     return 2 * tried.broken <= tried.board.rows
 

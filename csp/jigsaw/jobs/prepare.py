@@ -37,14 +37,18 @@ class Request:
 
     @cached_property
     def pattern(self) -> tuple[Picture, list[str]]:
-        """The shape to hunt, and any warnings about it."""
+        """The monster's picture, and any warnings from reading it."""
         if self.options.pattern is None:
             return SEA_MONSTER, []
         return read_pattern(self.options.pattern)
 
     @cached_property
     def start(self) -> PartialLayout | None:
-        """The layout to start from. Under `--best`, a link's own layout is the default."""
+        """The layout to start from.
+
+        Under `--best`, if the puzzle's file is a link, the default is the layout in that link,
+        unless the user gave `--pins` or another size.
+        """
         if self.options.start is not None:
             return as_partial_layout(self.options.start, self.puzzle)
         if not self.options.best or self._pinned_layouts:
@@ -64,6 +68,7 @@ class Request:
                 framed = framed_board(puzzle, *rule.arguments)
                 if framed:
                     return framed
+        # If a frame is assumed but none was found, refuse the pieces, citing the squarest board.
         self._check_frame(rectangles(len(puzzle.tiles))[0])
         return None
 
@@ -118,8 +123,9 @@ class Request:
     def _says_what_sort_of_puzzle(self, rule: Rule) -> bool:
         if rule.form in (builtin.wrap, builtin.halves, builtin.tolerance):
             return True
-        is_on_rim_or_poses = rule.form.look_test is not None
-        return is_on_rim_or_poses and self.puzzle.kind == "pieces"
+        # Rules such as "rim 0" and "no flips" define a puzzle of pieces, as its defaults do.
+        is_about_rim_or_poses = rule.form.look_test is not None
+        return is_about_rim_or_poses and self.puzzle.kind == "pieces"
 
     @property
     def _problem_of_model(self) -> Problem | None:

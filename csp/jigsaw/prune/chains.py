@@ -5,7 +5,7 @@
                 board can lie east of AB/EF.
 
 A block's *place* is the cell of its top left look. The places form a grid that is one row and one
-column smaller than the board. A block is named by its column in the arrays of `Blocks`.
+column smaller than the board. A block's number is its index in the arrays of `Blocks`.
 """
 
 from collections import Counter, defaultdict
@@ -31,10 +31,11 @@ def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[
         return None
     blocks_at = _blocks_by_place(windows, places)
 
-    # Arc consistency adds nothing if the chains have already fixed the place of every block.
-    no_block_has_a_choice = windows.areas.max(initial=0) <= 1
-    no_place_is_empty = all(len(found) > 0 for found in blocks_at.values())
-    if not (no_block_has_a_choice and no_place_is_empty):
+    # Skip arc consistency if the chains have already fixed the place of every block. But if a place
+    # has no block, there is no layout, and arc consistency shows that by emptying every place.
+    some_block_has_a_choice = windows.areas.max(initial=0) > 1
+    some_place_is_empty = any(len(found) == 0 for found in blocks_at.values())
+    if some_block_has_a_choice or some_place_is_empty:
         blocks_at = consistent(blocks_at, _revise_by_overlaps(blocks), places, watch)
 
     return {
@@ -46,8 +47,8 @@ def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:
     """For each block, the length of the longest chain of blocks beyond a side.
 
     These are longest paths, measured in topological order by Kahn's algorithm. A block is measured
-    once all the blocks that could follow it have been, so wave n holds the blocks of length n. A
-    block that leads into a cycle is never measured, and gets the length `endless`.
+    once all the blocks that could follow it have been, so wave n holds those whose longest chain
+    is n. A block that leads into a cycle is never measured, and gets the length `endless`.
     """
     # A block's front is its overlap on `side`. Block B can follow A if B's back is A's front.
     fronts = blocks.overlaps[side].tolist()
@@ -92,15 +93,15 @@ def _windows(blocks: Blocks, places: Size, watch: Watch) -> _Windows:
     return _Windows(top, left, width, height * width)
 
 
-def _span(reach_before: Array, reach_after: Array, length: int) -> tuple[Array, Array]:
+def _span(reach_before: Array, reach_after: Array, positions: int) -> tuple[Array, Array]:
     """Along one axis, the first position that each block can take, and how many it can take.
 
     Say that the positions are 0 to 4, and a block has chains of 3 before it and 2 after it. Then it
     can take position 2 or 3, so the result is (2, 2).
     """
-    end = length - 1
-    first = np.maximum(end - reach_after, 0)
-    last = np.minimum(reach_before, end)
+    highest = positions - 1
+    first = np.maximum(highest - reach_after, 0)
+    last = np.minimum(reach_before, highest)
     return first, np.maximum(last - first + 1, 0)
 
 
@@ -110,7 +111,8 @@ def _blocks_by_place(windows: _Windows, places: Size) -> dict[Cell, Array]:
     block, within_window = nested_ranges(windows.areas)
     down, right = np.divmod(within_window, windows.width[block])
     place = (windows.top[block] + down) * places.cols + (windows.left[block] + right)
-    # `limits.TILES` keeps every place's number within 16 bits, for which NumPy uses radix sort.
+    # This speeds up the sort below: NumPy's stable sort of 16-bit integers is a radix sort.
+    # `limits.TILES` ensures that every place's number fits.
     place = place.astype(np.uint16)
 
     # Sort the entries by place, and cut them where each place's entries end.
@@ -140,5 +142,5 @@ def _looks_in(cell: Cell, blocks: Blocks, blocks_at: dict[Cell, Array], places: 
     row, col = cell
     top = min(row, places.rows - 1)
     left = min(col, places.cols - 1)
-    corner = (row - top) * blocks.size.cols + (col - left)
-    return np.unique(blocks.looks[corner, blocks_at[top, left]])
+    index_in_block = (row - top) * blocks.size.cols + (col - left)
+    return np.unique(blocks.looks[index_in_block, blocks_at[top, left]])

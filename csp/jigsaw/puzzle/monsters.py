@@ -8,7 +8,8 @@ looked for everywhere at once, with a shift and an AND for each of its pixels. H
     shifted left by 2                #.#.##..
     AND: where a monster starts      #.#.#...
 
-It is the monster that is turned and flipped, not the picture.
+The leftmost pixel is the lowest bit, so shifting the picture left is `>>`. To cover all eight
+poses, the monster is turned and flipped, and the picture stays as it is.
 """
 
 import re
@@ -37,7 +38,7 @@ class Hunt(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, int]:
-        """The key that ranks hunts: the most monsters wins, and then the greatest roughness."""
+        """The key that ranks hunts (not a layout's merit): most monsters, then most roughness."""
         return len(self.sightings), self.roughness
 
 
@@ -66,7 +67,7 @@ def _without_border(tile: Tile, pose: Pose) -> Picture:
 
 
 def best_hunt(picture: Picture, monster: Picture) -> Hunt:
-    """The hunt of the greatest merit among all eight poses. Its roughness is part 2."""
+    """The hunt that ranks highest among all eight poses. Its roughness is part 2."""
     return max(hunt(picture, monster), key=lambda found: found.merit)
 
 
@@ -93,13 +94,13 @@ def _hunt_in_pose(sea: Bitboard, sea_size: Size, monster: Picture, pose: Pose) -
     return Hunt(pose, shape, _set_pixels(starts, sea_size.cols), roughness)
 
 
-def _starts_with_room(sea: Size, monster: Size) -> Bitboard:
+def _starts_with_room(sea_size: Size, monster_size: Size) -> Bitboard:
     """The pixels where a monster's top left can be without the monster leaving the picture."""
-    rows = sea.rows - monster.rows + 1
-    cols = sea.cols - monster.cols + 1
+    rows = sea_size.rows - monster_size.rows + 1
+    cols = sea_size.cols - monster_size.cols + 1
     if rows <= 0 or cols <= 0:
         return 0
-    one_row = ("#" * cols).ljust(sea.cols, ".")
+    one_row = ("#" * cols).ljust(sea_size.cols, ".")
     return bitboard([one_row] * rows)
 
 

@@ -44,12 +44,12 @@ class Region(NamedTuple):
         there = view.any_of(view.at(self.tile, *cell) for cell in self.cells)
         yield there if self.inside else ~there
         if not self.may_be_spare:
-            yield view.posed(self.tile, self.poses)
+            yield view.posed(self.tile, self.poses)  # this also puts the tile on the board
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """A kind of rule, such as "corner TILE", with all that a solver may assume of it."""
+    """A rule without its arguments, such as "corner TILE", and what a solver may assume of it."""
 
     syntax: str  # each word in capitals is an argument; a part in [brackets] is optional
     function: Callable[..., Conditions]  # called with a view and the arguments
@@ -62,8 +62,8 @@ class Form:
 
     # The poses of the whole board that keep the rule true. Symmetry breaking trusts this.
     symmetries: tuple[Pose, ...] = (AS_GIVEN,)
-    # Two tiles are interchangeable twins if one of these poses makes them identical, and the rule
-    # names neither tile.
+    # The rule cannot tell two tiles apart if it names neither, and one of these poses makes them
+    # identical. Symmetry breaking may then treat them as twins.
     twin_poses: tuple[Pose, ...] = ()
     asks_about_cells: bool = True  # whether it may ask what a cell holds, not just where a tile is
     is_setting: bool = False  # a setting, such as "wrap", posts no condition; `Problem` reads it

@@ -144,18 +144,19 @@ class View(ABC):
     # These helpers validate a rule's arguments, and raise `InputError` for a bad one.
 
     def picture_size(self) -> Size:
-        if not self.puzzle.pixels:
+        tile_width = self.puzzle.pixels
+        if tile_width == 0:
             raise InputError("coloured pieces have no picture")
-        inner = self.puzzle.pixels - 2
-        return Size(self.rows * inner, self.cols * inner)
+        inner_width = tile_width - 2  # the picture omits each tile's border
+        return Size(self.rows * inner_width, self.cols * inner_width)
 
     def locate(self, row: int, col: int) -> tuple[Cell, Cell]:
         """The cell that a pixel of the picture is in, and its place within that cell."""
         size = self.picture_size()
-        inner = self.puzzle.pixels - 2
+        inner_width = size.cols // self.cols  # of one tile, without its border
         if not (0 <= row < size.rows and 0 <= col < size.cols):
             raise InputError(f"pixel {row},{col} is off the {size} picture")
-        return (row // inner, col // inner), (row % inner, col % inner)
+        return (row // inner_width, col // inner_width), (row % inner_width, col % inner_width)
 
     def cell(self, row: int, col: int) -> Cell:
         if not (0 <= row < self.rows and 0 <= col < self.cols):
@@ -217,7 +218,8 @@ class LayoutView(View):
         return self.looks[self.cell(row, col)].tile
 
     def side(self, row: int, col: int, side: str) -> int:
-        return self.puzzle.code(self.looks[self.cell(row, col)].sides[self.direction(side)])
+        label = self.looks[self.cell(row, col)].sides[self.direction(side)]
+        return self.puzzle.code(label)  # the label, or its rank if labels would overflow CP-SAT
 
     def at(self, tile: int, row: int, col: int) -> Bit:
         return Bit(self._place(tile) == self.cell(row, col))

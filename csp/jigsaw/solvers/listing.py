@@ -14,7 +14,7 @@ from csp.jigsaw.solvers.interface import Answer, Answers
 def best_of_all(problem: Problem, listing: Answers) -> Answers:
     """Yield each layout that improves the merit, and then the last one again, marked optimal."""
     best = None
-    best_merit: tuple[int, ...] = ()
+    best_merit: tuple[int, ...] = ()  # less than any layout's merit
     with closing(listing):
         for answer in listing:
             merit = problem.merit(answer.layout)

@@ -14,7 +14,7 @@ probe looks for four signs of that.
 """
 
 from collections.abc import Hashable
-from enum import Enum
+from enum import Enum, auto
 from random import Random
 
 from csp.base.errors import InputError, LimitError
@@ -34,9 +34,10 @@ WORK = 20_000  # the budget for all trials together; a trial costs one for each 
 class Modelled(Enum):
     """How a function that can be modelled is run on a finished layout."""
 
-    ON_VALUES = "as Python runs it, which checks the model"
-    # `0.5 > x` is a plain `bool` whatever x is, so only terms can give `~(0.5 > x)` its meaning.
-    ON_TERMS = "on terms there too"
+    ON_VALUES = auto()  # the usual way, which checks the model independently
+    # For a function that needs `~` to negate a comparison such as `0.5 > x`. On values that
+    # comparison is always a plain `bool`, which `~` turns into -1 or -2.
+    ON_TERMS = auto()
 
 
 RunMode = Modelled | NotModelledError  # the error means that the function must be judged
@@ -60,12 +61,15 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
     layout = _arbitrary_layout(context, random)
     _check_is_repeatable(own, context, layout, arguments)
     first = _first_run(own, context, layout, arguments)
-    if first.scope.terms and not first.has_terms:  # sign 3
+    asks_about_layout = bool(first.scope.terms)
+    result_depends_on_layout = first.has_terms
+    if asks_about_layout and not result_depends_on_layout:  # sign 3
         raise NeedsValue(advice.ONLY_OPERATORS)
 
     mode = Modelled.ON_VALUES
     negations_on_values = own.negations_on(LayoutView(context, layout), arguments).count
-    if first.scope.negations > negations_on_values:  # on values, some `~` met a plain `bool`
+    # The run on values cannot count a `~` on a plain `bool`, so a lower count reveals one.
+    if negations_on_values < first.scope.negations:
         mode = Modelled.ON_TERMS
     trials = WORK // (context.board.area + len(first.scope.terms))
     for trial in range(max(LEAST_TRIALS, min(trials, MOST_TRIALS))):
@@ -122,13 +126,13 @@ def _first_run(
         return own.on_terms(ProbeView(context, layout), arguments, stand_ins={})
     except (NotModelledError, LimitError):
         raise
-    except Exception as on_terms:
+    except Exception as error_on_terms:
         try:
             own.on_values(LayoutView(context, layout), arguments)
-        except Exception as on_values:
-            if repr(on_values) == repr(on_terms):
+        except Exception as error_on_values:
+            if repr(error_on_values) == repr(error_on_terms):
                 raise
-        raise not_modelled(on_terms, *own.place) from None
+        raise not_modelled(error_on_terms, *own.place) from None
 
 
 def _stand_ins(run: TermRun, trial: int) -> dict[int, object]:

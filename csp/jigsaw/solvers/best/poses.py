@@ -29,16 +29,17 @@ def best_poses(
     problem = replace(problem.as_we_model_it(), match_seams=False, own_constraints=None)
     seams = [seam for seam in problem.seams if seam.first in placed and seam.second in placed]
 
+    # First try to obey all the rules. That needs a full layout, and rules that CP-SAT can model.
     is_full = len(placed) == len(looks)
     if is_full and not problem.judged:
         layout = _fewest_broken(problem, looks, seams, _hopeless(problem, seams, looks), watch)
         if layout:
             return layout
 
-    # Fall back on the rules about single cells, and drop even those where they leave a cell no
-    # look. The settings stay, since they define what a seam is and when it fits.
+    # Otherwise obey only the local rules, and ignore even those in a cell where they allow no look.
+    # The settings stay, since they define what a seam is and when it fits.
     allowed = {
-        cell: problem.allowed_of(cell, options) or options for cell, options in looks.items()
+        cell: problem.allowed_of(cell, choices) or choices for cell, choices in looks.items()
     }
     settings = tuple(rule for rule in problem.all_rules if rule.form.is_setting)
     without_rules = replace(problem, rules=settings, defaults=())

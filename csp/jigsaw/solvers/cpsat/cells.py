@@ -2,7 +2,7 @@
 
 The model has two constraints, `each_tile_once` and `seams_match`. An `Encoder` is a pair of
 functions that post them. This file has the `onehot` encoder, and `integers.py` has the functions of
-the other two. The variables are in `variables.py`.
+`table` and `element`. The variables are in `variables.py`.
 """
 
 from collections import defaultdict
@@ -50,12 +50,12 @@ def formulate(model: Cells, encoder: Encoder) -> Cells:
 
 
 def one_cell_a_tile(model: Cells) -> None:
-    places: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
+    literals_of: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
     for cell in model.board.cells():
         for look, literal in model.literals(cell).items():
-            places[look.tile].append(literal)
+            literals_of[look.tile].append(literal)
     has_spares = model.problem.has_spares
-    for tile, literals in places.items():
+    for tile, literals in literals_of.items():
         # The first twin of a kind stands for the whole kind, and its other twins have 0 copies.
         copies = model.twins.copies(tile)
         if copies > 1:
@@ -92,6 +92,7 @@ def _exact_mates(model: Cells, seam: Seam) -> None:
     literals_here = model.literals(cell)
     literals_there = model.literals(other)
     mate = model.context.fit.mate
+    # A label is absent from `partners` if no edge of the adjacency graph has it.
     matchable = [label for label in here if mate(label) in there and label in model.partners]
     for label in matchable:
         shown_here = _shows_label(model, cell, side, label, here.pop(label))
@@ -124,8 +125,9 @@ def label_literals(model: Cells, cell: Cell, side: int) -> dict[Label, IntVar]:
 
 
 def _shows_label(model: Cells, cell: Cell, side: int, label: Label, looks: list[Look]) -> IntVar:
-    code = str(model.code(label)).replace("-", "minus_")  # labels can be negative under `halves`
-    return model.shows(cell, looks, SHOWS, SIDE_NAMES[side], code)
+    # The label goes into the variable's name, and can be negative under `halves`.
+    label_text = str(model.code(label)).replace("-", "minus_")
+    return model.shows(cell, looks, SHOWS, SIDE_NAMES[side], label_text)
 
 
 def _by_label(model: Cells, cell: Cell, side: int) -> dict[Label, list[Look]]:

@@ -87,11 +87,12 @@ class Runner(NamedTuple):
         if status == cp_model.MODEL_INVALID:
             raise _rejection(solver.solution_info())
         if reason := _why_unproved(solver, cp, status):
-            watch.tick()
+            watch.tick()  # if our own deadline has passed too, report that instead
             raise StuckError(reason)
 
     def first(self, cp: cp_model.CpModel, watch: Watch) -> Solution | None:
         """A solution of a model, or None if it is proved to have none."""
+        # `list` runs the generator to its end, where it checks the solve's status.
         found = list(self.with_overrides(enumerate_all_solutions=False).solutions(cp, watch))
         return found[0] if found else None
 

@@ -65,7 +65,8 @@ class TileBits(NamedTuple):
 
     word: Array
     bit: Array
-    # The bit of the twin that must be laid before this tile, or 0. None if there are no twins.
+    # The bit of the twin that must be laid before this tile, or 0 if it waits for no twin.
+    # In place of the array, None means that there are no twins at all.
     earlier_twin: Array | None
 
 
@@ -99,6 +100,7 @@ class Planner:
         self._labels = _numbered_sides(problem, number_of, watch)
         self._partners = _numbered_partners(partners, number_of)
 
+        # Only the exact search lays twins in order. The beam search of `--best` does not.
         kinds = problem.twins.kinds if problem.match_seams else []
         self.tile_of = _numbered_tiles(problem, kinds)  # for each look, its tile's number
         self._tile_bits = _tile_bits(problem, kinds, self.tile_of)
@@ -234,7 +236,7 @@ def _as_positions(domains: Domains, problem: Problem, watch: Watch) -> dict[Zone
 
 
 def _label_numbers(problem: Problem) -> dict[Label, int]:
-    """Number the labels from 0. Mates that no tile shows get the numbers after those."""
+    """Number the tiles' labels from 0, and then any of their mates that no tile shows."""
     labels = problem.puzzle.labels
     mates = [problem.fit.mate(label) for label in labels]
     return _numbered([*labels, *mates])
