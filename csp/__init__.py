@@ -80,7 +80,7 @@ def _load(name: str) -> object:
 if not TYPE_CHECKING:  # a type checker that saw `__getattr__` would accept any misspelt name
 
     def __getattr__(name: str) -> object:
-        with uninterrupted():
+        with uninterrupted():  # Ctrl-C during an import could leave a module half loaded
             globals()[name] = _load(name)  # cached, so the next look-up skips `__getattr__`
         return globals()[name]
 

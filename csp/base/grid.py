@@ -75,7 +75,8 @@ class Placement(NamedTuple):
         return _FLIPS[self.turns] if self.flipped else TURNS[self.turns]
 
     def __str__(self) -> str:
-        return f"{self.tile}{Pose(self.turns, self.flipped)}"  # even if the turns are out of range
+        # `self.pose` would not do: an error message may quote turns that are out of range.
+        return f"{self.tile}{Pose(self.turns, self.flipped)}"
 
 
 Layout = list[list[Placement]]

@@ -44,7 +44,8 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
-        if command and not ctx.resilient_parsing:
+        is_shell_completion = ctx.resilient_parsing
+        if command and not is_shell_completion:
             refuse_repeats(command, rest, click.Context(command, ctx, name))
         return name, command, rest
 
@@ -91,7 +92,7 @@ def cli() -> None:
 def run(arguments: list[str] | None = None) -> int:
     """Run the command line and return its exit status.
 
-    With `arguments` of None, Click reads `sys.argv` itself, and then expands `*` on Windows.
+    If `arguments` is None, Click reads `sys.argv`. Only then does it expand `*` on Windows.
     """
     try:
         status = cli.main(arguments, "csp", standalone_mode=False)
@@ -111,7 +112,8 @@ def run(arguments: list[str] | None = None) -> int:
 
 def _show(error: click.ClickException) -> None:
     """Print a usage error. Control characters are escaped, since it may quote an argument."""
-    if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+    is_help_page = isinstance(error, click.exceptions.NoArgsIsHelpError)
+    if not is_help_page:  # the help must keep its line breaks
         error.message = printable(error.message)  # type: ignore[misc]
-    with suppress(OSError):
+    with suppress(OSError):  # stderr may be closed
         error.show()

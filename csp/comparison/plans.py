@@ -142,6 +142,8 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
     """List every run on a puzzle. A faulty rule raises here, once, instead of in every run."""
     base = replace(base, check=True)
     plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
+    # A run that is refused later becomes an "error" row. But check the base runs now if a variant
+    # would be blamed for their fault, or if `without` may name an unknown constraint.
     if experiment.variants or base.without:
         _refuse_bad_runs(puzzle, plans, watch)
     for variant in experiment.variants:
@@ -160,12 +162,13 @@ def _plans(
     if experiment.seeds and options.seed:
         raise InputError("--seeds gives each run its seed, so it cannot go with --seed")
     solvers = _solvers(puzzle, options, variant, experiment, watch)
-    # The other solvers run without the options that tune CP-SAT. But if CP-SAT is not among the
-    # solvers, `without` and the variant's own tuning are kept, and not silently dropped.
-    untuned = replace(options, encoding=None, prune=True, without=(), params=None, log=None)
+    # Solvers other than CP-SAT run without the options that tune it.
+    for_others = replace(options, encoding=None, prune=True, without=(), params=None, log=None)
     if "cpsat" not in solvers and puzzle.kind != "fold":
-        untuned = variant.added_to(replace(untuned, rules=base.rules, constraints=base.constraints))
-        untuned = replace(untuned, without=options.without)
+        # No run would get the variant's own tuning or `without`, so put them back, rather than
+        # ignore them silently. Start from the base's rules, since `added_to` appends the variant's.
+        untuned_base = replace(for_others, rules=base.rules, constraints=base.constraints)
+        for_others = replace(variant.added_to(untuned_base), without=options.without)
 
     plans: list[Plan] = []
     for solver in solvers:
@@ -174,14 +177,14 @@ def _plans(
                 plans.append(Plan(variant.label, options, solver))
             continue
         if puzzle.kind == "fold":
-            runs = [replace(untuned, solver="greedy" if solver == "greedy" else "direct")]
+            runs = [replace(for_others, solver="greedy" if solver == "greedy" else "direct")]
         elif solver == "cpsat":
             encodings = _encodings(options, variant, experiment)
-            runs = [replace(options, solver=solver, encoding=each) for each in encodings]
+            runs = [replace(options, solver=solver, encoding=encoding) for encoding in encodings]
         else:
-            runs = [replace(untuned, solver=solver)]
+            runs = [replace(for_others, solver=solver)]
         for run in runs:
-            if Plan(variant.label, run) not in plans:
+            if Plan(variant.label, run) not in plans:  # two names may mean one solver
                 plans.append(Plan(variant.label, run))
 
     seeds = range(experiment.seeds) if experiment.seeds else [options.seed]
@@ -197,18 +200,22 @@ def _solvers(
 
     The default is every solver that can obey the rules, or only the first if there are variants.
     """
-    able = _able_solvers(puzzle, options, watch)
+    able = _able_solvers(puzzle, options, watch)  # called first, since it raises for a faulty rule
     if variant.options.solver:
         return [variant.options.solver]
     if named := experiment.solvers or _listed(options.solver):
-        has_built_in = any(isinstance(solver, str) for solver in named)
-        if has_built_in or variant is NOTHING_ADDED:
+        # A user's function takes no options, so a variant needs one of our solvers.
+        names_one_of_ours = any(isinstance(solver, str) for solver in named)
+        if names_one_of_ours or variant is NOTHING_ADDED:
             return named
     return list(able[:1] if experiment.variants else able)
 
 
 def _encodings(options: Options, variant: Variant, experiment: Experiment) -> list[Any]:
-    """Choose encodings as `_solvers` chooses solvers. None stands for the default encoding."""
+    """Choose the variant's encoding, or else those that the user named, or else all of them.
+
+    With variants or `without`, the last choice is instead `[None]`: the default encoding alone.
+    """
     if variant.options.encoding:
         return [variant.options.encoding]
     if named := experiment.encodings or _listed(options.encoding):
@@ -221,7 +228,7 @@ def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
         return list(SOLVERS)
     with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem, watch.enforced():
         return able_solvers(problem, options)
-    return ["cpsat", "search"]
+    return ["cpsat", "search"]  # time ran out before the rules could be examined
 
 
 def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
@@ -235,9 +242,7 @@ def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
             dispatcher = Dispatcher(options)
             strategy = dispatcher.strategy(problem, watch)
             if "cpsat" in strategy.solvers:
-                dispatcher.cpsat(
-                    strategy, watch
-                )  # constructing the solver validates its parameters
+                dispatcher.cpsat(strategy, watch)  # raises for a bad parameter
             if problem.own_constraints:
                 problem.own_constraints.load()
 

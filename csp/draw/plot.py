@@ -21,9 +21,9 @@ _COLOURS = (
     palette.BLACK,
     palette.SKY,
 )
-# With 8 markers and 7 colours, a combination repeats only after 56 lines.
+# With 8 markers and 7 colours, a combination repeats only after 56 curves.
 _MARKERS = ("o", "s", "D", "^", "v", "P", "X", "*")
-# Times are rounded to this many seconds. A time of 0 is raised to it, since a log axis has no 0.
+# Times arrive rounded to this many seconds. A time of 0 is raised to it, as a log axis has no 0.
 _QUICKEST = 1e-4
 _CLEARANCE = 1.1  # the axis extends beyond the extreme times by at least this factor
 
@@ -34,39 +34,39 @@ _LEGEND_LINE_HEIGHT = 0.22
 _CHARACTERS_PER_LINE = 80
 
 
-def solved_against_time(seconds: Mapping[str, Sequence[float]], instances: int, kind: str) -> bytes:
-    """Give the plot as a file of some `kind`, such as "png" or "svg".
+def solved_against_time(seconds: Mapping[str, Sequence[float]], runs: int, extension: str) -> bytes:
+    """Give the plot as the bytes of a file with this `extension`, such as "png" or "svg".
 
-    `seconds` has, for each line of the plot, the times of the runs that decided their puzzle.
-    `instances` is how many runs each line had, which is the files times the seeds.
+    `seconds` has, for each curve of the plot, the times of the runs that decided their puzzle.
+    `runs` is how many runs each curve had in all: one for each puzzle and seed.
     """
-    lines = {}
+    curves = {}
     for name, times in seconds.items():
-        lines[name] = sorted(max(time, _QUICKEST) for time in times)
-    start, end = _time_range([time for times in lines.values() for time in times])
+        curves[name] = sorted(max(time, _QUICKEST) for time in times)
+    start, end = _time_range([time for times in curves.values() for time in times])
 
-    labels = [_label(name, len(times), instances) for name, times in lines.items()]
+    labels = [_label(name, len(times), runs) for name, times in curves.items()]
     legend_lines = sum(len(label.splitlines()) for label in labels)
     height = _AXES_HEIGHT + _LEGEND_LINE_HEIGHT * legend_lines
 
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="seconds a run", ylabel="runs solved")
     for times, label, colour, marker in zip(
-        lines.values(), labels, cycle(_COLOURS), cycle(_MARKERS)
+        curves.values(), labels, cycle(_COLOURS), cycle(_MARKERS)
     ):
         _draw_staircase(axes, times, end, label, colour, marker)
 
     axes.set_xlim(start, end)
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_ylim(0, instances + 0.5)
+    axes.set_ylim(0, runs + 0.5)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
-    # In a proportional font, the two dashes of an option run together.
+    # A label may hold an option such as `--rule`, whose dashes run together in a proportional font.
     figure.legend(loc="outside lower left", frameon=False, prop={"family": "monospace"})
 
     file = BytesIO()
-    figure.savefig(file, format=kind, dpi=120)
+    figure.savefig(file, format=extension, dpi=120)
     return file.getvalue()
 
 
@@ -80,7 +80,7 @@ def _time_range(times: list[float]) -> tuple[float, float]:
 def _draw_staircase(
     axes: Axes, times: list[float], end: float, label: str, colour: palette.Colour, marker: str
 ) -> None:
-    """Draw a line that rises by one at each time, and then runs level to the end of the axis."""
+    """Draw a curve that rises by one at each time, and then runs level to the end of the axis."""
     solved = len(times)
     axes.step(
         [*times, end],
@@ -94,7 +94,7 @@ def _draw_staircase(
 
 
 def _label(name: str, solved: int, runs: int) -> str:
-    """Give a line's entry in the legend. A long one is wrapped, but not at an option's dashes."""
+    """Give a curve's entry in the legend. A long one is wrapped, but not at an option's dashes."""
     return fill(
         f"{_literal(name)}: {solved} of {runs}", _CHARACTERS_PER_LINE, break_on_hyphens=False
     )
@@ -104,4 +104,4 @@ def _literal(name: str) -> str:
     """Make a user's name for a variant safe to put in matplotlib's legend."""
     name = name.encode("ascii", "backslashreplace").decode()  # the font may lack other characters
     name = name.replace("$", r"\$")  # a dollar sign would start a formula
-    return name.lstrip("_")  # a leading underscore would hide the line from the legend
+    return name.lstrip("_")  # a leading underscore would hide the curve from the legend

@@ -14,7 +14,7 @@ HEIGHT = 6
 
 
 def _with_gap(drawing: str) -> Glyph:
-    """Append the empty column that the library's font omits, so a stray dot there is no match."""
+    """Append the gap, which the library's font omits. A letter with a dot there will not match."""
     return tuple(row + "." for row in drawing.split())
 
 

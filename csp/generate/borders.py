@@ -1,4 +1,4 @@
-"""Draw the borders of a jigsaw's tiles, and then repeat or damage some of them.
+"""Make random borders for a jigsaw's tiles, and then repeat or damage some of their edges.
 
 In this module, an "edge" is the string of pixels along one side of a tile, such as "#..##.#..#".
 """
@@ -22,6 +22,7 @@ def drawn_borders(
 ) -> Borders:
     """Draw random borders that match at every seam, for tiles that are `width` pixels wide.
 
+    If `unique`, no edge is drawn twice, even in reverse.
     The `mirrored` cell gets a border with left-right symmetry, so its tile also fits when flipped.
     """
     pen = _EdgeDrawer(board, width, unique, random)
@@ -69,7 +70,7 @@ class _EdgeDrawer:
         self._palindromes.add((start, end))
 
     def draw(self, start: Cell, end: Cell) -> str:
-        """Draw one edge. A unique edge is new, and is a palindrome only where that is required."""
+        """Draw one edge. With `unique`, it is unused so far, and a palindrome only if required."""
         wants_palindrome = (start, end) in self._palindromes
         for _ in range(_TRIES):
             edge = self._pixel_at[start] + self._random_middle() + self._pixel_at[end]
@@ -110,8 +111,8 @@ def repeat_edges(borders: Borders, seams: list[Seam], repeats: int, random: Rand
             unpaired[end_pixels] = edge
             continue
         repeated = unpaired.pop(end_pixels)
-        for end in seam.ends:
-            borders[end] = repeated
+        for cell, side in seam.ends:
+            borders[cell, side] = repeated
         repeats -= 1
         if repeats == 0:
             return
@@ -122,12 +123,13 @@ def damage_seams(borders: Borders, seams: list[Seam], random: Random) -> None:
     """Invert one pixel on one side of each seam. If possible, the new edge matches no other."""
     uses = Counter(unoriented(edge) for edge in borders.values())
     for seam in seams:
-        end = random.choice(seam.ends)
-        edge = borders[end]
+        cell, side = random.choice(seam.ends)
+        edge = borders[cell, side]
         inner_places = random.sample(range(1, len(edge) - 1), len(edge) - 2)
         spoilt = [_with_pixel_inverted(edge, place) for place in inner_places]
-        borders[end] = min(spoilt, key=lambda candidate: uses[unoriented(candidate)])
-        uses[unoriented(borders[end])] += 1
+        rarest = min(spoilt, key=lambda candidate: uses[unoriented(candidate)])
+        borders[cell, side] = rarest
+        uses[unoriented(rarest)] += 1
 
 
 def _with_pixel_inverted(edge: str, place: int) -> str:

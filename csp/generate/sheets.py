@@ -27,24 +27,24 @@ def fold(
     """
     seed = check_range("seed", seed, 0) or 0
     word = str(text).upper()
-    sheet = _written(word)
+    dots_so_far = _written(word)
     folds = check_range("folds", folds, 1, MOST_FOLDS) or 1
-    most = min(len(sheet) * 2**folds, limits.DOTS.most)
+    most = min(len(dots_so_far) * 2**folds, limits.DOTS.most)
     usual = min(DOTS_PER_LETTER * len(word), most)
-    wanted = check_range("dots", dots, len(sheet), most) or usual
+    wanted = check_range("dots", dots, len(dots_so_far), most) or usual
 
     random = Random(seed)
     extent = {"x": PITCH * len(word), "y": HEIGHT}
     undone: list[Fold] = []
     for axis in reversed(_axes(folds)):
-        part1 = len(sheet)  # the last fold to be undone is the puzzle's first
+        part1 = len(dots_so_far)  # its last value is the count after the puzzle's first fold
         crease = Fold(axis, extent[axis])
-        count = _next_count(len(sheet), wanted, steps_left=folds - len(undone))
-        sheet = _unfolded(sheet, crease, count, random)
+        count = _next_count(len(dots_so_far), wanted, steps_left=folds - len(undone))
+        dots_so_far = _unfolded(dots_so_far, crease, count, random)
         undone.append(crease)
         extent[axis] = 2 * extent[axis] + 1
-    random.shuffle(sheet)
-    puzzle = Sheet(tuple(sheet), tuple(reversed(undone)))
+    random.shuffle(dots_so_far)
+    puzzle = Sheet(tuple(dots_so_far), tuple(reversed(undone)))
     return Case(f"fold-{word}-seed-{seed}", puzzle, part1, word, fair=True)
 
 
@@ -62,9 +62,9 @@ def _written(word: str) -> list[Dot]:
 
 def _axes(folds: int) -> str:
     """Give each fold's axis. As in real inputs, they alternate and end in "yy": 6 is "xyxyyy"."""
-    along_y = min(folds, 2)
-    alternating = ("xy" * folds)[: folds - along_y]
-    return alternating + "y" * along_y
+    final_ys = min(folds, 2)
+    alternating = ("xy" * folds)[: folds - final_ys]
+    return alternating + "y" * final_ys
 
 
 def _next_count(count: int, wanted: int, steps_left: int) -> int:

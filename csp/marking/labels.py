@@ -52,13 +52,14 @@ def labelled_text(part: int, output: str, find: Finder) -> str | None:
 def unclaimed_text(part: int, output: str, find: Finder) -> str:
     """The output without its labels, and without the lines that give the other part's answer."""
     before_any_label = _LABEL.split(output, maxsplit=1)[0]
-    pieces = [before_any_label]
+    kept = [before_any_label]
     for passage in _passages(output):
+        # A line with several possible answers is kept, since this part's may be among them.
         if passage.part != part and _answers_on_first_line(passage, find) == 1:
-            pieces.append(passage.text.removeprefix(passage.first_line))
+            kept.append(passage.text.removeprefix(passage.first_line))
         else:
-            pieces.append(passage.text)
-    return " ".join(pieces)
+            kept.append(passage.text)
+    return " ".join(kept)
 
 
 def _claim(passage: _Passage, find: Finder) -> str:
@@ -76,7 +77,7 @@ def _passages(output: str) -> list[_Passage]:
     labels = list(_LABEL.finditer(output))
     ends = [label.start() for label in labels[1:]] + [len(output)]
     passages = []
-    for label, end in zip(labels, ends, strict=False):
+    for label, end in zip(labels, ends, strict=False):  # with no labels, `ends` still has an item
         name = label["number"] or label["letter"] or label["numeral"] or label["digit"]
         part = 1 if name.lower() in _NAMES_OF_PART_1 else 2
         line_start = output.rfind("\n", 0, label.start()) + 1

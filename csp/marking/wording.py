@@ -30,7 +30,7 @@ def last_rows(text: str) -> list[str]:
 
 
 def miscounted_monsters(missed: int) -> str:
-    """A negative number `missed` means that too many were counted."""
+    """Word a miscount of monsters. If `missed` is negative, too many were counted."""
     monsters = "one monster" if abs(missed) == 1 else f"{abs(missed)} monsters"
     were = "was" if abs(missed) == 1 else "were"
     if missed > 0:
@@ -39,7 +39,7 @@ def miscounted_monsters(missed: int) -> str:
 
 
 def ways_to_get(slips: Sequence[str]) -> list[str]:
-    """Word slips (known mistakes) as possible causes, since one wrong answer proves no cause."""
+    """Offer each slip as only a possible cause, since one wrong answer cannot prove its cause."""
     first = [f"one way to get that: {slip}" for slip in slips[:1]]
     return first + [f"another way: {slip}" for slip in slips[1:]]
 
@@ -74,8 +74,8 @@ def _marked_rows(ours: Dots, theirs: Dots, height: int) -> list[str]:
             return "#" if (row, col) in ours else "+"
         return "-" if (row, col) in ours else "."
 
-    used = [col for _, col in ours | theirs]
-    columns = range(min(used), max(used) + 1)
+    dotted_columns = [col for _, col in ours | theirs]
+    columns = range(min(dotted_columns), max(dotted_columns) + 1)
     rows = []
     for row in range(height):
         rows.append("".join(mark(row, col) for col in columns))

@@ -44,9 +44,10 @@ class Model(ModelMembers):
         request = request_for(jigsaw, options)
         if request.own_constraints is None:  # the user may add constraints to the model later
             request = replace(request, own_constraints=OwnConstraints(title_of(options), names=[]))
+        must_match = match_seams is not False  # None means the default
         with in_file(jigsaw.name):
             # The time limit applies to solving the model, and not to building it.
-            formulation = model_for(request, Watch(), match_seams=match_seams is not False)
+            formulation = model_for(request, Watch(), match_seams=must_match)
         formulation.users.open_users_group()  # constraints added from here on count as the user's
         super().__init__(formulation)
         self._options = options
@@ -79,7 +80,8 @@ class Model(ModelMembers):
         """Prepare to solve or count this model. Refuse keywords that would change its shape."""
         built = self._view
         too_late = [name for name in _SHAPING if name in keywords]
-        if "pattern" in keywords and MONSTERS in built.ledger.families:
+        models_monsters = MONSTERS in built.ledger.families  # if so, the pattern is built in
+        if "pattern" in keywords and models_monsters:
             too_late.append("pattern")
         if too_late:
             raise InputError(f"give {', '.join(too_late)} to csp.Model: the model is already built")
@@ -94,7 +96,7 @@ class _LentModel(Model):
     """Wraps a formulation that a job has built, to lend it to a user's constraints or encoding."""
 
     def __init__(self, options: Options, formulation: Formulation) -> None:
-        ModelMembers.__init__(self, formulation)
+        ModelMembers.__init__(self, formulation)  # skips `Model.__init__`, which builds a model
         self._options = replace(options, best=False, solver=None)
 
 

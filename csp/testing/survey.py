@@ -1,4 +1,4 @@
-"""Choose what `copies` takes of a user's project, within a budget of folders, files and bytes.
+"""Choose what `copies.py` copies of a user's project, within a budget of folders, files and bytes.
 
 Source code tends to lie in small folders near the current one, while build output and downloads lie
 in large folders. So the files of a folder are grouped by suffix, each group gets a cost, and the
@@ -22,7 +22,7 @@ MOST_FILES = 2500
 MOST_BYTES = 64 * 2**20
 _MOST_NAMES = 200_000  # the search stops after reading this many directory entries
 
-_PACKAGES = "node_modules"
+_NODE_MODULES = "node_modules"
 _SYSTEM_FOLDERS = (Path("/proc"), Path("/sys"), Path("/dev"))  # reading their files may block
 # A symbolic link needs a privilege on Windows, so there we copy the link's target.
 CAN_LINK = sys.platform != "win32"
@@ -66,9 +66,9 @@ def is_environment(folder: Path) -> bool:
 def package_folder_of(path: Path, root: Path) -> Path | None:
     """Give the outermost `node_modules` below `root` that is or contains this path, if any."""
     parts = path.relative_to(root).parts
-    if _PACKAGES not in parts:
+    if _NODE_MODULES not in parts:
         return None
-    return root.joinpath(*parts[: parts.index(_PACKAGES) + 1])
+    return root.joinpath(*parts[: parts.index(_NODE_MODULES) + 1])
 
 
 def _is_unwanted(folder: Path) -> bool:
@@ -87,7 +87,7 @@ def real_path(path: Path) -> Path:
 
 def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_Group]:
     """Search the folders, cheapest first. Record them in `found`, and return their file groups."""
-    waiting = [(cost, folder) for cost, folder in enumerate(starts, 1)]
+    waiting = [(cost, folder) for cost, folder in enumerate(starts, 1)]  # sorted, and so a heap
     visited: set[Path] = set()
     groups = []
     names_read = 0
@@ -132,7 +132,7 @@ def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
     names_by_suffix = defaultdict(list)
     try:
         entries = [entry for entry in os.scandir(folder) if entry.name != ".git"]
-    except OSError:  # the program could not read it either
+    except OSError:  # the user's program could not read this folder either
         entries = []
     for entry in entries:
         is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
