@@ -37,7 +37,9 @@ _MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
 def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
     """Whether a jigsaw has several layouts, and the user has not said how to choose."""
     options = job.options
-    if result.status != "solved" or result.unique is not False or not problem.puzzle.pixels:
+    has_several_layouts = result.status == "solved" and result.unique is False
+    has_picture = problem.puzzle.pixels > 0
+    if not (has_several_layouts and has_picture):
         return False
     if options.solver or options.encoding or options.best:
         return False
@@ -47,7 +49,10 @@ def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
 def with_most_monsters(
     job: Job, problem: Problem, first: Result, template: Result
 ) -> Generator[Result, None, Result]:
-    """Yield results with ever more monsters, and return the last. A tie keeps the earlier one."""
+    """Yield the result with the most monsters so far, starting with `first`, and return the last.
+
+    A tie keeps the earlier layout. `template` is the blank result that a better layout fills in.
+    """
     best = _chosen(first, is_proved=False)
     yield best
     watch = job.watch.for_side_job("monsters", max(SECONDS, SECONDS_PER_TILE * problem.board.area))
@@ -59,7 +64,7 @@ def with_most_monsters(
             [monsters] = with_goal.merit(answer.layout)
             if monsters > (best.monsters or 0):
                 best = with_answer(template, problem, answer, job.request.motifs)
-            if best.status == "disagreement":
+            if best.status == "disagreement":  # the new layout failed verification
                 yield best
                 break
             best = _chosen(best, is_proved=bool(answer.optimal))
@@ -85,6 +90,7 @@ def _chosen(result: Result, is_proved: bool) -> Result:
     which = "with the most monsters" if is_proved else "with the most monsters that we found"
     warnings = [warning for warning in result.warnings if not warning.startswith(NOT_UNIQUE)]
     warnings.append(f"{NOT_UNIQUE}; these are from the layout {which}")
+    # `bound` is the lower bound on mismatched seams, and `optimal` is about the monsters.
     return replace(
         result, warnings=warnings, unique=False, bound=0, optimal=is_proved, seeks_monsters=True
     )

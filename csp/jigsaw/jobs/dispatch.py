@@ -66,7 +66,8 @@ class Dispatcher:
             if is_settled:
                 return
 
-        if strategy.best_scope:
+        minimises_mismatches = strategy.best_scope is not None  # only `--best` sets a scope
+        if minimises_mismatches:
             yield from self._best(problem, strategy, watch)
         elif strategy.solvers == ("greedy",):
             yield from Greedy().solve(problem, watch)
@@ -135,6 +136,7 @@ class Dispatcher:
             side_watch = watch.for_side_job("stricter", seconds)
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):
+                    # No exact layout exists, but the exact seams alone may still place every tile.
                     answer = self._with_few_inexact_seams(stricter, problem, side_watch)
                 else:
                     answer = first_answer(self, stricter, side_watch)
@@ -155,7 +157,11 @@ class Dispatcher:
         return None
 
     def most_exact_seams(self, problem: Problem, watch: Watch) -> Answers:
-        """Briefly seek layouts with ever more matching seams. A dense graph yields none."""
+        """Briefly seek layouts with ever more matching seams.
+
+        Only the `joins` model is tried. So this yields nothing where that model does not apply, as
+        when there are spares, or when each side fits many others.
+        """
         loose = replace(problem, match_seams=False)
         strategy = self.strategy(loose, watch)
         if "cpsat" in strategy.solvers:
@@ -186,6 +192,7 @@ class Dispatcher:
 
 
 def _some_seam_must_differ(problem: Problem) -> bool:
+    """Whether the tiles have fewer pairs of exactly fitting sides than the board has seams."""
     return problem.fit.most_seams(problem.puzzle) < len(problem.seams)
 
 

@@ -48,6 +48,7 @@ def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool |
     }
 
     def end_at(tile: int, side: int) -> End:
+        """An edge's end, with the direction that the side faces once posed. A spare has none."""
         return End(tile, poses[tile].moves(side)) if tile in poses else End(tile)
 
     seams = []
@@ -79,7 +80,7 @@ def _places_of_spares(graph: Graph, laid: dict[int, Cell], board: Size) -> dict[
 
 
 def _why_not_laid(request: Request, result: Result) -> str:
-    """Say that no layout exists only if that is proved."""
+    """Say why there is no layout to draw. Claim that none exists only if that is proved."""
     if result.status == "disagreement":
         return "the model's solution is not a valid layout"
     if result.status != "infeasible":

@@ -26,6 +26,7 @@ def solve(request: Request, watch: Watch) -> Result:
 
 
 def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
+    """Yield ever more complete results. Each fills in `template`, which is a blank result."""
     problem = _with_start(job, problem)
     result = None
     try:
@@ -41,9 +42,10 @@ def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
         result = replace(job.by_last_solver(problem, template), status="infeasible")
         yield result
 
+    # If there are several layouts to choose from, the cross-check waits for the chosen one.
     if not needs_a_choice(job, problem, result):
         result = yield from cross_checked(job, problem, result)
-    # Ask again, because the cross-check may have found a second layout.
+    # This is no `else`, because that cross-check may have found a second layout.
     if needs_a_choice(job, problem, result):
         result = yield from with_most_monsters(job, problem, result, template)
         yield from cross_checked(job, problem, result)
@@ -52,15 +54,15 @@ def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
 def _verified_results(job: Job, problem: Problem, template: Result) -> Generator[Result]:
     """A result for each of the solver's answers."""
     verified = template
-    verified_evidence = None
+    last_verified = None
     with closing(job.solver.solve(problem, job.watch)) as answers:
         for answer in answers:
             # A solver often repeats a layout with new claims, such as a bound. Verify it only once.
-            evidence = answer.layout, answer.solver, answer.evaluate, answer.for_image
-            if evidence != verified_evidence:
+            without_claims = answer.layout, answer.solver, answer.evaluate, answer.for_image
+            if without_claims != last_verified:
                 with job.watch.during("verify"):
                     verified = with_answer(template, problem, answer, job.request.motifs)
-                verified_evidence = evidence
+                last_verified = without_claims
             yield _with_claims(verified, answer, job)
 
 
@@ -84,7 +86,7 @@ def _with_claims(result: Result, answer: Answer, job: Job) -> Result:
     result = replace(
         result,
         unique=answer.unique,
-        bound=answer.bound if result.mismatches else 0,
+        bound=answer.bound if result.mismatches else 0,  # a lower bound on the mismatches
         optimal=answer.optimal,
         objective_bound=result.objective if answer.optimal else answer.objective_bound,
     )

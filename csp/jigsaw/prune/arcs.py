@@ -60,9 +60,9 @@ def consistent(
 
 
 def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) -> list[Look]:
-    """The `Revise` for looks: keep each look in `there` that fits another tile's look in `here`.
+    """The `Revise` for looks: keep each look in `there` that fits some look in `here`.
 
-    It must be another tile, because every look would otherwise be supported by its mirror image.
+    The two must be of different tiles. Otherwise a look's own mirror image would support it.
     """
     supporter = _supporter_of_each_label(partners, here, side)
     facing = OPPOSITE[side]
@@ -77,7 +77,7 @@ def meeting(partners: Partners, here: list[Look], side: int, there: list[Look]) 
 def _supporter_of_each_label(
     partners: Partners, looks: list[Look], side: int
 ) -> dict[Label, int | None]:
-    """Map each label that fits `side` of one of `looks` to that look's tile, or to `_SEVERAL`."""
+    """For each label that can meet `side` of some look, that look's tile, or `_SEVERAL` tiles."""
     shown_by: dict[Label, int | None] = {}
     for look in looks:
         label = look.sides[side]

@@ -85,7 +85,11 @@ class _Pruning(NamedTuple):
 
 
 def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
-    """Growing from one corner breaks all the board's symmetries. If it may not, add the images."""
+    """Grow the candidates outward from a corner tile, if `growth.py` applies to the puzzle.
+
+    Putting that tile at the top left breaks all the board's symmetries. So if only some may be
+    broken, or none, the images of the grown candidates are kept too.
+    """
     if before.symmetries == problem.board.symmetries:
         grown = adjacency.from_a_corner
         return before if grown is None else _Pruning(grown, NO_SYMMETRY, is_grown=True)
@@ -94,9 +98,10 @@ def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning
 
 
 def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """Keep the looks that some block can put in each cell."""
     if before.is_grown:  # growing has pruned as much as blocks would
         return before
-    if adjacency.in_blocks is None:
+    if adjacency.in_blocks is None:  # there are too many blocks
         return before
     return before._replace(candidates=adjacency.in_blocks)
 
@@ -140,8 +145,8 @@ def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, before: _Pruni
 
 
 def _refuse_if_vast(candidates: Candidates) -> None:
-    """Fail early on domains so large that pruning is slow and unlikely to get under the limit."""
-    if size(candidates) > MOST_ENTRIES:
+    """Raise the model's size error early, if pruning would be slow and unlikely to avoid it."""
+    if size(candidates) > MOST_ENTRIES:  # which is far above the model's limit, so the check raises
         limits.CANDIDATES.check(size(candidates))
 
 
@@ -161,19 +166,20 @@ def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) 
     """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
     if min(problem.board) == 1:  # it has no 2x2 part
         return edges
-    if problem.wrap and problem.defaults:  # blocks apply the defaults as if there were a rim
+    # Blocks obey the default rules as if the board had a rim, so they may miss a torus's seams.
+    if problem.wrap and problem.defaults:
         return edges
     has_edges_to_spare = len(edges) > len(problem.seams)
     if not has_edges_to_spare or adjacency.blocks is None:
         return edges
 
     looks = problem.puzzle.looks
-    closed = set()
+    on_a_block = set()
     for firsts, direction, seconds in adjacency.blocks.seams():
         for first, second in set(zip(firsts.tolist(), seconds.tolist(), strict=True)):
             ends = _end(looks[first], direction), _end(looks[second], OPPOSITE[direction])
-            closed.add(frozenset(ends))
-    return [edge for edge in edges if frozenset(edge.ends) in closed]
+            on_a_block.add(frozenset(ends))
+    return [edge for edge in edges if frozenset(edge.ends) in on_a_block]
 
 
 def _end(look: Look, direction: int) -> tuple[int, int]:

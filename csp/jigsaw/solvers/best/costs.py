@@ -14,7 +14,7 @@ Shown = dict[Label, IntVar]
 
 
 def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
-    """Minimise the cost of the seams that touch a free cell, with `laid` as the solution hint."""
+    """Minimise the cost of the seams of the `free` cells, which may change. `laid` is the hint."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
     model.cp.minimize(mismatch_cost(model, seams, by_pixel=seams))
     model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
@@ -22,23 +22,27 @@ def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell])
 
 def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
     """The total cost of `seams`. The seams in `by_pixel` also pay for each pixel that differs."""
-    weight = len(seams) * model.puzzle.pixels + 1  # so one mismatch outweighs all differing pixels
-    counted = set(by_pixel) if model.puzzle.pixels else set()
+    pixels_per_side = model.puzzle.pixels  # 0 for pieces
+    weight = len(seams) * pixels_per_side + 1  # so one mismatch outweighs all differing pixels
+    counted = set(by_pixel) if pixels_per_side else set()
     return LinearExpr.sum([_cost(model, seam, weight, seam in counted) for seam in seams])
 
 
-def _cost(model: Cells, seam: Seam, weight: int, by_pixel: bool) -> LinearExprT:
-    """0 if the seam matches; otherwise `weight`, plus 1 for each pixel that differs."""
+def _cost(model: Cells, seam: Seam, weight: int, counts_pixels: bool) -> LinearExprT:
+    """0 if the seam matches; otherwise `weight`, plus 1 for each pixel that differs.
+
+    Without `counts_pixels` just one pixel is charged, unless one side's label is fixed.
+    """
     for cell, _ in seam.ends:
         model.literals(cell)  # create these first, so that the label literals are defined from them
     sides = [label_literals(model, cell, side) for cell, side in seam.ends]
-    fewer, more = sorted(sides, key=len)
+    fewer, more = sorted(sides, key=len)  # by how many labels each side can show
     if len(fewer) == 1:
         [label] = fewer
         return _cost_against(model, label, more, weight)
     is_broken = _is_broken(model, fewer, more)
-    if not by_pixel:
-        return (weight + 1) * is_broken  # as if one pixel differed
+    if not counts_pixels:
+        return (weight + 1) * is_broken
     return weight * is_broken + _differing_pixels(model, fewer, more, is_broken)
 
 

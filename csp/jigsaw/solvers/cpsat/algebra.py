@@ -237,10 +237,13 @@ class Algebra:
         if len(operands) == 2 and operands[1] == opposites[0]:
             return f"{sum_text(target)} == abs({sum_text(operands[0])})"
 
-        if target.terms:
-            is_minimum = target.is_negative()
-        else:
+        # A minimum shows in its negated target. A constant may have either sign, so for a constant
+        # target look for a negated operand.
+        is_target_constant = not target.terms
+        if is_target_constant:
             is_minimum = any(operand.is_negative() for operand in operands)
+        else:
+            is_minimum = target.is_negative()
         if is_minimum:
             return f"{sum_text(target.times(-1))} == {call('min', map(sum_text, opposites))}"
         return self._equation("max", maximum)

@@ -29,7 +29,8 @@ def optimise(
 ) -> Generator[Solution]:
     """Yield ever better solutions. Each goal in turn is maximised, then fixed at its optimum.
 
-    The constraints that fix the goals are added to `cp`. Any objective of `cp` is optimised last.
+    The constraints that fix the goals are added to `cp`. A user's objective is either the goal
+    named `OBJECTIVE` or is already set on `cp`. In both cases it is optimised last.
     """
     for name, score in goals.items():
         stage = cp.clone()
@@ -37,8 +38,9 @@ def optimise(
         best = None
         with closing(runner.solutions(stage, watch)) as solutions:
             for best in solutions:
+                # `bound` is reported as the objective's, so drop a bound on any other goal.
                 yield best if name == OBJECTIVE else best._replace(bound=None)
-        if best is None:
+        if best is None:  # the model is infeasible
             return
         cp.add(score == value_of(score, best.values))
     if cp.has_objective() or not goals:

@@ -14,7 +14,7 @@ from ortools.sat.python.cp_model_helper import SatParameters
 
 from csp.base.errors import InputError, excerpt
 
-IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER
+IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER  # a value for `preferred_variable_order`
 
 # These models are clauses and little else, so the LP and most simplification only cost time.
 TUNED: dict[str, object] = {
@@ -29,8 +29,8 @@ TUNED: dict[str, object] = {
 }
 # We handle Ctrl-C and the log ourselves.
 EMBEDDED = {"catch_sigint_signal": False, "log_to_stdout": False}
-# With other values for `UNFROZEN` or `ENUMERATING`, CP-SAT loses solutions but still reports that
-# its search was complete.
+# `UNFROZEN` keeps a hint from fixing variables, and `ENUMERATING` is for listing every solution.
+# With other values for these parameters, CP-SAT loses solutions but still reports a full search.
 UNFROZEN = {"fix_variables_to_their_hinted_value": False}
 ENUMERATING = UNFROZEN | {
     "enumerate_all_solutions": True,
@@ -51,7 +51,7 @@ _REFUSED = (
 
 # Presolve loses solutions, and still reports success, with a factor of 2**26 or a coefficient near
 # 2**32. It also makes new coefficients by multiplying, so the product of a coefficient and a bound
-# is limited too. Both limits keep a margin of a factor of four.
+# is limited too. Each limit is a quarter of the number that fails.
 SAFE_NUMBER = 2**24
 SAFE_PRODUCT = 2**30
 _INFINITE = 2**62  # CP-SAT writes "no bound" as a number above this

@@ -134,7 +134,7 @@ class Cells(Formulation):
         if cell in self._literals and len(looks) == 1:
             return self._literals[cell][looks[0]]
         shown = self.ledger.new_bool(family, *cell, *parts)
-        if cell in self._literals or not looks:
+        if cell in self._literals or not looks:  # with no looks, this just makes `shown` false
             self.cp.add_exactly_one([~shown, *(self._literals[cell][look] for look in looks)])
             return shown
         wanted = set(looks)
@@ -164,7 +164,7 @@ class Cells(Formulation):
         return homes
 
     def code(self, label: Label) -> int:
-        """The integer that stands for a label in the model, as in the variables of `side`."""
+        """A label as the model holds it: itself, or its rank if labels would overflow CP-SAT."""
         return self.puzzle.code(label)
 
     # For rules; `View` says what each means.
@@ -234,16 +234,17 @@ class Cells(Formulation):
 
     @once
     def monsters(self) -> IntVar:
-        most = self.picture_size().area
+        upper_bound = self.picture_size().area
         counts = []  # the number of sightings, for each orientation of the monster
         terms = 0  # the size of the encoding so far
         for sightings in open_sightings(
             self.puzzle, self.board, self.candidates, self.context.monster, self.watch
         ):
+            # A possible sighting is given as its `needs`, which `_is_seen` explains.
             terms += sum(len(looks) for needs in sightings for _, looks in needs)
             limits.MONSTER_TERMS.check(terms)
             counts.append(LinearExpr.sum([self._is_seen(needs) for needs in sightings]))
-        monsters = self.ledger.new_int(Domain(0, most), MONSTERS)
+        monsters = self.ledger.new_int(Domain(0, upper_bound), MONSTERS)
         self.cp.add_max_equality(monsters, counts)
         return monsters
 
@@ -256,7 +257,7 @@ class Cells(Formulation):
             return literals[0]
         return self.conjunction(literals, self.ledger.new_bool(MONSTER))
 
-    # For the solver.
+    # For the solver; `Formulation` says what each means.
 
     def contents(self, values: Sequence[int]) -> dict[Cell, list[Placement]]:
         cells = list(self.board.cells())

@@ -73,7 +73,9 @@ class Moves:
 
 def matching_moves(plan: Plan, step: Step, states: States) -> Moves:
     """For each state, every look of an unused tile that fits all the seams that the step closes."""
-    keys = np.zeros(states.size, np.intp)  # [state], built as `Planner.index` describes
+    # The labels on the `keyed` seams are the digits of a key, under which the step lists the looks
+    # that fit them. Those looks are then tested on the remaining, `checked`, seams.
+    keys = np.zeros(states.size, np.intp)  # [state]
     for seam in step.keyed:
         keys *= plan.label_count
         keys += states.slots[:, seam.slot]
@@ -111,10 +113,10 @@ def labels_across(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> t
 
 def _fitting_at(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> Moves:
     """The moves whose look fits at `seam`."""
-    waiting, shown = labels_across(seam, plan, states, moves)
-    if plan.near_pairs is None:
-        return moves[waiting == shown]
-    pairs = waiting.astype(np.intp) * plan.label_count + shown
+    in_slot, on_look = labels_across(seam, plan, states, moves)
+    if plan.near_pairs is None:  # there is no tolerance, and labels are numbered so that equals fit
+        return moves[in_slot == on_look]
+    pairs = in_slot.astype(np.intp) * plan.label_count + on_look  # each pair as one number
     return moves[plan.near_pairs.positions_of_members(pairs)]
 
 

@@ -27,7 +27,7 @@ _MOVE_BYTES = 16  # a move is two 8-byte integers: its state and its look
 
 
 class Frame(NamedTuple):
-    """One depth of the stack: a batch of states, and all the moves that can be made on them.
+    """A stack frame: a batch of states at one depth, and all the moves that can be made on them.
 
     `moves[:start]` are fully explored. `moves[start:stop]` are the *current* moves, which made the
     states of the next frame. `moves[stop:]` are *pending*.
