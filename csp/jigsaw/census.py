@@ -27,18 +27,19 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
             puzzle.name_of(label): sides for label, sides in sorted(puzzle.side_counts.items())
         }
         return {"tiles": len(puzzle.tiles), "labels": len(colours), "colours": colours}
-    readings = Counter(
+    occurrences = Counter(
         reading for tile in puzzle.tiles for reading in tile.readings + tile.backwards
     )
-    # `readings_seen[n]` readings occur n times, and `tiles_with[n]` tiles have n unmatched sides.
-    readings_seen = Counter(readings.values())
+    # `readings_seen[n]` is how many readings occur n times.
+    readings_seen = Counter(occurrences.values())
+    # `tiles_with[n]` is how many tiles have n unmatched sides.
     tiles_with = Counter(len(sides) for sides in puzzle.unmatched.values())
     return {
         "tiles": len(puzzle.tiles),
-        "labels": len(readings),
+        "labels": len(occurrences),
         "once": readings_seen[1],
         "twice": readings_seen[2],
-        "more": len(readings) - readings_seen[1] - readings_seen[2],
+        "more": len(occurrences) - readings_seen[1] - readings_seen[2],
         "corner": tiles_with[2],
         "border": tiles_with[1],
         "inner": tiles_with[0],
@@ -73,31 +74,33 @@ def _repeated_tiles(puzzle: Jigsaw) -> str | None:
 def wrong_number_of_tiles(puzzle: Jigsaw) -> str | None:
     """A message if the tiles join into a rectangle with a few holes, or a few tiles left over."""
     twins = Twins(puzzle, POSES)
-    different = [tile for tile in puzzle.by_id if twins.copies(tile)]  # one of each kind of twins
-    board, joined = outline(puzzle, different)
+    # `copies` is 0 for all but the first tile of each kind of twins.
+    different = [tile for tile in puzzle.by_id if twins.copies(tile)]
+    board, joined_count = outline(puzzle, different)  # the largest patch's bounding box and tiles
     surplus = len(puzzle.tiles) - board.area
     a_few = max(1, board.rows // 3)
-    if board.rows == 1 or not 0 < abs(surplus) <= a_few:
+    is_strip = board.rows == 1  # `outline` never gives more rows than columns
+    if is_strip or surplus == 0 or abs(surplus) > a_few:
         return None
     tiles = "one tile" if abs(surplus) == 1 else f"{abs(surplus)} tiles"
-    if surplus < 0 and joined == len(different):
+    if surplus < 0 and joined_count == len(different):
         return f"the file is {tiles} short of a {board}"
-    if surplus > 0 and joined == board.area:
+    if surplus > 0 and joined_count == board.area:
         return f"the file is {tiles} more than a {board}"
     return None
 
 
 def diagnosis(problem: Problem) -> list[str]:
-    """Reasons, found by counting sides, why tiles that are proved to have no layout have none."""
-    if problem.has_spares or problem.fit.tolerance:
+    """Explain, by counting sides, why an infeasible problem has no layout. It may find nothing."""
+    if problem.has_spares or problem.fit.tolerance:  # then an unmatched side need not be on the rim
         return []
     rim_rules = problem.rules_of(rim_colour)
     if rim_rules and not problem.fit.halves:
         return _colour_faults(problem, *rim_rules[0].arguments)
-    return _edge_faults(problem)
+    return _unmatched_side_faults(problem)
 
 
-def _edge_faults(problem: Problem) -> list[str]:
+def _unmatched_side_faults(problem: Problem) -> list[str]:
     """Compare the tiles' unmatched sides with what the board's rim and corners have room for."""
     board, puzzle = problem.board, problem.puzzle
     unmatched = problem.fit.unmatched(puzzle)

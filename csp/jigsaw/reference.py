@@ -29,6 +29,7 @@ def parts_of(puzzle: Jigsaw, layout: Layout, monster: Rows) -> Parts:
     if puzzle.kind == "pieces":
         return Parts(prod(corners), None, None)
     picture = _joined(puzzle, layout)
+    # `max` picks the orientation with the most monsters, and of those the roughest.
     monsters, roughness = max(_hunt(posed, monster) for posed in _orientations(picture))
     return Parts(prod(corners), roughness, monsters)
 
@@ -78,13 +79,13 @@ def _hunt(picture: Rows, monster: Rows) -> tuple[int, int]:
     # For speed, look first for the monster's row with the most `#`. That row is already a regular
     # expression, in which `.` matches any pixel. The lookahead lets matches overlap.
     fullest = max(monster, key=lambda row: row.count("#"))
-    depth = monster.index(fullest)
+    fullest_down = monster.index(fullest)
     fullest_row = re.compile(f"(?={fullest})")
 
     monsters = 0
     covered: set[tuple[int, int]] = set()
     for top in range(len(picture) - len(monster) + 1):
-        for match in fullest_row.finditer(picture[top + depth]):
+        for match in fullest_row.finditer(picture[top + fullest_down]):
             left = match.start()
             if all(picture[top + down][left + right] == "#" for down, right in body):
                 monsters += 1

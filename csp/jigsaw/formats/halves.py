@@ -35,7 +35,7 @@ class Halves(NamedTuple):
 
 
 def find_halves(entries: Sequence[Entry], rim: str | None) -> Halves | None:
-    """Read the sides as halves, or give None. Only the `rim` colour need not be a half."""
+    """Read the sides as halves, or give None. Every colour except `rim` must be a half."""
     sides = {spelling(side) for entry in entries for side in entry.sides}
     if rim is None:
         return _as_halves(sides)
@@ -43,6 +43,7 @@ def find_halves(entries: Sequence[Entry], rim: str | None) -> Halves | None:
     inner = _as_halves(sides - {spelling(rim)})
     if inner is None:
         return None
+    # The sides are halves. The rim colour is a half too if it can be, or else gets its own label.
     if with_rim := _as_halves(sides):
         return with_rim
     unused_label = max(abs(label) for label in inner.labels.values()) + 1

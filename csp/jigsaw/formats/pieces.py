@@ -49,7 +49,8 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
 def _suspicion_of_a_header(text: Text, rows: list[Row], puzzle: Jigsaw) -> InputError | None:
     """Give an error, without raising it, if the first piece may really be a header.
 
-    That is suspected if no colour frames the pieces, and the row's last two numbers fit as a size.
+    That is suspected if no colour frames the pieces, and the first row's last two numbers could be
+    the board's size.
     """
     first = rows[0]
     if framing_colours(puzzle) or not headers.may_end_in_size(first, rows_below=len(rows) - 1):
@@ -90,6 +91,6 @@ def _board_and_pieces(text: Text) -> tuple[Size, list[object]]:
     return board, pieces
 
 
-def _are_four_colours(sides: list[object]) -> bool:
+def _are_four_colours(piece: list[object]) -> bool:
     # `isinstance` would take `true` for a number.
-    return len(sides) == len(SIDES) and all(type(side) in (int, str) for side in sides)
+    return len(piece) == len(SIDES) and all(type(side) in (int, str) for side in piece)

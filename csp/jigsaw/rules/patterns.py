@@ -31,7 +31,10 @@ def pattern_of(syntax: str, colour: str = NUMBER) -> re.Pattern[str]:
         return f"(?P<{name}>{value})"
 
     def group_for_either(words: re.Match[str]) -> str:
-        """Keep the brackets, so that the `_OPTIONAL` step below makes the group optional."""
+        """Turn `[a|b]` into a group named `a` that matches either word.
+
+        The brackets stay, so that the `_OPTIONAL` step below makes the group optional.
+        """
         yes, no = words.groups()
         return f"[(?P<{yes}>{yes}|{no})]"
 

@@ -55,6 +55,7 @@ class Members(ABC, Generic[N, C]):
 
     def side(self, row: int, col: int, side: str) -> N:
         """The label that the cell at `row`, `col` shows on a `side`, such as "east"."""
+        # A "code" is the label itself, or its rank if the labels would overflow CP-SAT.
         return self._number(self.puzzle.code_range, self._view.side, row, col, side)
 
     def row(self, tile: int) -> N:
@@ -141,7 +142,8 @@ class Members(ABC, Generic[N, C]):
 class Board(Members[int, bool]):
     """The first argument of a user's rule. Write the rule as if its methods gave plain integers.
 
-    A comparison gives a condition, which is 0 or 1 and is negated by `~`.
+    A comparison gives a condition, which is 0 or 1. Its type is declared as `bool`, but `~` negates
+    it, which is not so for a real `bool`.
     """
 
 
