@@ -31,8 +31,9 @@ if TYPE_CHECKING:
 
 LONGEST_PATH = 1000  # characters; `parse` tests only this much of a text as a file name
 
-# The keywords that apply to `count` and `possible`, and those that apply to `verify`.
-_FOR_ALL_LAYOUTS = keywords_but("best", "start", "folds")
+# The keywords that apply to each job.
+_FOR_SOLVE = keywords_but()  # all of them
+_FOR_COUNT_AND_POSSIBLE = keywords_but("best", "start", "folds")
 _FOR_VERIFY = ("size", "rules", "default_rules", "pattern", "pins", "time_limit")
 
 
@@ -58,7 +59,7 @@ def parse(text: str | bytes, *, sides: str | None = None) -> Puzzle:
     return read_puzzle(lines, sides)
 
 
-@with_help_on(*keywords_but())
+@with_help_on(*_FOR_SOLVE)
 def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
     """Give a verified and cross-checked `Result` for a `puzzle`.
 
@@ -68,7 +69,7 @@ def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
     return run_solve(as_puzzle(puzzle), options, Watch(options.seconds))
 
 
-@with_help_on(*_FOR_ALL_LAYOUTS)
+@with_help_on(*_FOR_COUNT_AND_POSSIBLE)
 def count(
     puzzle: Puzzle, *, limit: int | None = None, layouts: bool = False, **keywords: Unpack[Keywords]
 ) -> Count:
@@ -77,7 +78,7 @@ def count(
     return run_count(puzzle, options, Watch(options.seconds), limit, layouts)
 
 
-@with_help_on(*_FOR_ALL_LAYOUTS)
+@with_help_on(*_FOR_COUNT_AND_POSSIBLE)
 def possible(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Possible:
     """Give a `Possible`: for each cell, the tiles that lie there in some layout of a `puzzle`."""
     options = checked(keywords)
@@ -94,7 +95,8 @@ def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) 
     options = checked(keywords)
     watch = Watch(options.time_limit)
     for name in keywords_but(*_FOR_VERIFY):
-        if getattr(options, name) != getattr(Options(), name):
+        is_default = getattr(options, name) == getattr(Options(), name)
+        if not is_default:
             watch.warn(f"{name} has no effect on verify")
     return run_verify(puzzle, options, watch, layout)
 
@@ -104,8 +106,8 @@ def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
 
     Two sides fit if at most `tolerance` pixels differ.
     """
-    pixels = check_range("tolerance", tolerance, least=0) or 0
-    return run_graph(puzzle, checked({"rules": f"tolerance {pixels}"}), Watch())
+    tolerance = check_range("tolerance", tolerance, least=0) or 0  # None means the default
+    return run_graph(puzzle, checked({"rules": f"tolerance {tolerance}"}), Watch())
 
 
 # The same jobs, for callers such as the command line, which already have `Options` and a `Watch`.

@@ -76,7 +76,7 @@ class Watch:
 
     @contextmanager
     def during(self, phase: str) -> Iterator[None]:
-        """Charge a block to a phase, and then go back to the phase before."""
+        """Charge a `with` block to a phase. Unless it raises, go back to the phase before."""
         before = self.phase
         self.enter(phase)
         yield
@@ -97,7 +97,7 @@ class Watch:
         return Watch(min(seconds, self.remaining))
 
     def unlimited(self) -> "Watch":
-        """A watch with no deadline, whose warnings go to this one."""
+        """A new watch with no deadline, which shares this one's list of warnings."""
         watch = Watch()
         watch.warnings = self.warnings
         return watch

@@ -103,10 +103,10 @@ def keywords_from(flags: Flags, loaded: list[ModuleType]) -> dict[str, Any]:
     given = {name: value for name, value in flags.items() if _was_given(value)}
     keywords = {name: given[name] for name in _PASSED_THROUGH if name in given}
 
-    typed = [from_string(line, name=None) for line in given.get("rule", ())]
-    from_files = [from_file(name) for name in given.get("rules", ())]
-    if typed or from_files:
-        keywords["rules"] = typed + from_files
+    inline_rules = [from_string(line, name=None) for line in given.get("rule", ())]
+    rule_files = [from_file(name) for name in given.get("rules", ())]
+    if inline_rules or rule_files:
+        keywords["rules"] = inline_rules + rule_files
     if "constraints" in given:
         keywords["constraints"] = given["constraints"]
     if "pattern" in given:
@@ -160,12 +160,12 @@ def inputs_of(flags: Flags) -> list[str]:
     return names
 
 
-def _params(settings: tuple[str, ...]) -> dict[str, str]:
+def _params(assignments: tuple[str, ...]) -> dict[str, str]:
     params: dict[str, str] = {}
-    for setting in settings:
-        if "=" not in setting:
-            raise InputError(f"--param takes NAME=VALUE, not {excerpt(setting)}")
-        name, value = (part.strip() for part in setting.split("=", 1))
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise InputError(f"--param takes NAME=VALUE, not {excerpt(assignment)}")
+        name, value = (part.strip() for part in assignment.split("=", 1))
         if params.setdefault(name, value) != value:
             raise InputError(f"--param gives {excerpt(name)} two values; give it one")
     return params

@@ -14,7 +14,7 @@ from csp.options import SOLVERS
 
 
 @click.command(add_help_option=False)
-@click.option("--solver", type=click.Choice([*SOLVERS, "direct"]))
+@click.option("--solver", type=click.Choice([*SOLVERS, "direct"]))  # "direct" is for folds
 @shared.no_check
 @shared.encoding
 @shared.rule
@@ -26,7 +26,7 @@ def _variant(**flags: Any) -> None:
 
 
 def read_variants(texts: tuple[str, ...], loaded: list[ModuleType]) -> list[Variant]:
-    """Parse each text into a variant. The text also serves as the variant's label."""
+    """Parse each text into a variant. The text also serves as the variant's name."""
     keywords = {}
     for text in texts:
         with blaming_variant(text):

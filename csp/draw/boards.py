@@ -17,7 +17,7 @@ Point = tuple[float, float]  # x and y in the image
 
 USUAL_CELL = 72
 SMALLEST_LABELLED_CELL = 30  # a smaller cell has no room for text
-_SMALLEST_RULED_CELL = 4  # a smaller cell would be hidden by the seam lines around it
+_SMALLEST_CELL_WITH_SEAMS = 4  # a smaller cell would be hidden by the seam lines around it
 _LEAST_WIDTH = 480  # of the image
 _LONGEST_SIDE = 6000  # of the image
 
@@ -46,7 +46,7 @@ def towards_side(side: int, cell_size: int) -> Point:
 
 
 def draw_seams(pen: ImageDraw, board: Size, cell_size: int, colour: Colour) -> None:
-    if cell_size < _SMALLEST_RULED_CELL:
+    if cell_size < _SMALLEST_CELL_WITH_SEAMS:
         return
     width, height = board.cols * cell_size, board.rows * cell_size
     for y in range(cell_size, height, cell_size):

@@ -2,7 +2,10 @@
 
 An edge between two sides that touch in the layout is a "true seam", drawn as a thick, straight bar.
 Any other edge is a "chance match", drawn as a thin, dashed curve. Without a layout, every edge is a
-thin, solid curve. A point is a complex number, x + yj, in pixels.
+thin, solid curve.
+
+`network.others` holds the edges that are drawn as curves. `network.laid` holds the layout's tiles,
+and so is empty if there is no layout. A point is a complex number, x + yj, in pixels.
 """
 
 from collections import Counter
@@ -151,7 +154,8 @@ class _Painter:
         sideways = 1j * (finish - start) / length  # a quarter turn of the direction
         # Bow in the direction that the two sides face, or the tiles would hide the curve.
         facing = _outwards(one) + _outwards(other)
-        if (facing / sideways).real < 0:
+        is_opposed = (facing / sideways).real < 0  # they are more than a right angle apart
+        if is_opposed:
             sideways = -sideways
         bow = sideways * min(_BOW * length, _WIDEST_BOW * self.cell_size)
         bow *= (-0.7) ** earlier  # parallel edges alternate sides, each with a smaller bow
@@ -176,18 +180,18 @@ def _outwards(end: End) -> complex:
 
 
 def _legend(network: Network) -> list[Entry]:
-    others = len(network.others)
+    curves = len(network.others)
     if network.laid:
         noun = "chance matches"
         entries = [
             Entry(plural(len(network.seams), "true seam"), _draw_sample_seam),
-            Entry("1 chance match" if others == 1 else f"{others:,} {noun}", _draw_sample_chance),
+            Entry("1 chance match" if curves == 1 else f"{curves:,} {noun}", _draw_sample_chance),
         ]
-        if others:
+        if curves:
             entries.append(Entry("a side that has a chance match", _draw_sample_dot))
     else:
         noun = "matches"
-        entries = [Entry(f"{plural(others, 'pair')} of sides that match", _draw_sample_match)]
+        entries = [Entry(f"{plural(curves, 'pair')} of sides that match", _draw_sample_match)]
     if _is_dense(network):
         entries.append(Entry(f"In brackets: how many {noun} a tile has."))
     return entries + [Entry(remark) for remark in network.remarks]

@@ -156,7 +156,10 @@ def _mosaic(mosaic: Mosaic) -> Rows:
 
 
 def _sea(sea: Sea, console: Console) -> Rows:
-    """Draw two rows of pixels to a line. Without colour, monsters are solid and waves are dots."""
+    """Draw the joined picture, with two rows of pixels to a line. A "wave" is a `#` pixel.
+
+    Unless the console has both colour and blocks, waves are dots and monsters are blocks or `O`.
+    """
     monsters = sea.monster_pixels()
     waves = set(filled(sea.picture))
     height, width = size_of(sea.picture)
@@ -185,18 +188,19 @@ def _sea(sea: Sea, console: Console) -> Rows:
     for row in range(0, height, 2):
         lines.append([character((row, col), (row + 1, col)) for col in range(width)])
     for mark in sea.marks:
-        for (line, col), sign in _frame(mark.cell, _signs_at(mark.cell, sea.marks), tile_width):
-            lines[line][col] = _sign_span(sign)
+        signs = _signs_at(mark.cell, sea.marks)
+        for (line, column), sign in _outline(mark.cell, signs, tile_width):
+            lines[line][column] = _sign_span(sign)
     return lines
 
 
-def _frame(cell: Cell, signs: str, tile_width: int) -> Iterator[tuple[Cell, str]]:
+def _outline(cell: Cell, signs: str, tile_width: int) -> Iterator[tuple[Cell, str]]:
     """Yield ((line, column), sign) for each character on the outline of a marked cell.
 
     If the cell has two marks, the first fills the left half and the second fills the right half.
     """
     row, col = cell
-    top = row * tile_width // 2
+    top = row * tile_width // 2  # a line of text holds two rows of pixels
     bottom = ((row + 1) * tile_width - 1) // 2
     left = col * tile_width
     right = left + tile_width - 1

@@ -23,13 +23,14 @@ class Fold(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Sheet:
-    """A fold puzzle. `str(sheet)` is its file."""
+    """A fold puzzle. `str(sheet)` writes it in the puzzle's file format."""
 
     kind: ClassVar[Literal["fold"]] = "fold"
 
     dots: Sequence[Dot]
     folds: Sequence[Fold]
-    # The file, kept so that errors can quote it. Each line that is not blank is a dot or a fold.
+    # The file, kept so that an error can quote the line of a dot or a fold. Blank lines aside, it
+    # has one line for each dot and then one for each fold.
     text: Text | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 

@@ -58,7 +58,8 @@ def _coloured_seams(
     board: Size, colours: int, frame_colours: int, random: Random
 ) -> dict[tuple[Cell, int], int]:
     """Map each (cell, side) to its colour. Sides on the rim are left out."""
-    has_frame = frame_colours > 0 and min(board) > 1
+    is_strip = min(board) == 1  # then every seam runs along the rim, and none is set apart
+    has_frame = frame_colours > 0 and not is_strip
     frame_seams = []
     inner_seams = []
     for seam in board.seams():
@@ -66,9 +67,9 @@ def _coloured_seams(
             frame_seams.append(seam)
         else:
             inner_seams.append(seam)
-    frame = _dealt(range(1, frame_colours + 1), frame_seams, random)
-    inner = _dealt(range(frame_colours + 1, colours + 1), inner_seams, random)
-    return frame | inner
+    in_frame = _dealt(range(1, frame_colours + 1), frame_seams, random)
+    elsewhere = _dealt(range(frame_colours + 1, colours + 1), inner_seams, random)
+    return in_frame | elsewhere
 
 
 def _runs_along_the_rim(board: Size, seam: Seam) -> bool:
@@ -81,6 +82,6 @@ def _dealt(palette: range, seams: list[Seam], random: Random) -> dict[tuple[Cell
     """Assign colours round-robin to the shuffled seams. Both sides of a seam get its colour."""
     colour_at = {}
     for seam, colour in zip(random.sample(seams, len(seams)), cycle(palette)):
-        for end in seam.ends:
-            colour_at[end] = colour
+        for cell, side in seam.ends:
+            colour_at[cell, side] = colour
     return colour_at

@@ -67,12 +67,12 @@ def _with_colours_as_characters(text: str) -> str:
     For example, two white spaces and a black space become something like "AAB".
     """
     stand_ins: dict[str, str] = {}
-    code = ""
-    pieces = []
-    for piece in ESCAPE_CODE.split(text):
-        if ESCAPE_CODE.fullmatch(piece):
-            code = piece
+    colour = ""  # the latest escape code
+    replaced = []
+    for part in ESCAPE_CODE.split(text):  # escape codes, and the runs of text between them
+        if ESCAPE_CODE.fullmatch(part):
+            colour = part
         else:
-            stand_in = stand_ins.setdefault(code, chr(_FIRST_STAND_IN + len(stand_ins)))
-            pieces.append(re.sub(r"[^\r\n]", stand_in, piece))
-    return "".join(pieces)
+            stand_in = stand_ins.setdefault(colour, chr(_FIRST_STAND_IN + len(stand_ins)))
+            replaced.append(re.sub(r"[^\r\n]", stand_in, part))
+    return "".join(replaced)

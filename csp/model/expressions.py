@@ -28,7 +28,7 @@ NO_HASH = (
 
 
 class _WithoutBitOperators:
-    """A rule may use `&`, `|` and `^`, so a user who tries them here is told what to write."""
+    """Refuses `&`, `|` and `^` with advice. They work in a user's own rule, but not on a model."""
 
     def _refuse(self, other: object) -> NoReturn:
         raise TypeError(NO_BIT_OPERATORS)
@@ -107,7 +107,7 @@ class Member(_Guarded, IntVar):
 
 
 class Condition(Member):
-    """A Boolean member. OR-Tools' negation cannot be subclassed, so `~` gives another member."""
+    """A Boolean member. `~` gives another one, since OR-Tools' negation cannot be subclassed."""
 
     def __init__(self, variable: IntVar, negate: Callable[[IntVar], "Condition"]) -> None:
         super().__init__(variable)

@@ -57,8 +57,9 @@ class Count(Tally):
 
     def lines(self) -> Iterator[str]:
         """The lines that the command line prints."""
-        # If the file was miscopied, that comes first, and a count of 0 would only distract.
-        if self.solver and self.status != "disagreement" and not self.cause:
+        has_count = bool(self.solver) and self.status != "disagreement"
+        # A `cause` says how the file seems miscopied. A count of 0 would only distract from it.
+        if has_count and not self.cause:
             yield f"Total: {self._at_least}{self.total}"
             yield f"Distinct: {self._at_least}{self.distinct}"
             if self.essential != self.distinct:

@@ -58,6 +58,7 @@ def launch_in_copy(command: Sequence[str], name: str, scratch: Path) -> Launch:
     copy.fill(rewriter.named, real_input)
 
     input_file = real_path(copy.place_of(real_input))
+    # A large `node_modules` is linked and not copied, so a path through it leads out of the copy.
     if not input_file.is_relative_to(copy.top):
         raise InputError(f"--as cannot name a file of an installed package: {excerpt(name)}")
     folder = copy.place_of(copy.here)
@@ -109,7 +110,8 @@ class _PathRewriter:
         if not folder:
             return program
         search_path = {Path(each) for each in os.get_exec_path() if os.path.isabs(each)}
-        if Path(folder) in search_path - {self._copy.here}:
+        current_folder = self._copy.here
+        if Path(folder) in search_path - {current_folder}:
             return program
         return self._rewritten(program)
 
@@ -131,7 +133,10 @@ class _PathRewriter:
         return self._noted(inside, f"{self._copy.place_of(inside)}{trailing_slash}")
 
     def _noted(self, path: Path, name_in_copy: str) -> str:
-        """Record that the copy needs this path, and give the name that the program should use."""
+        """Give the name that the program should use for a path, and record it for copying.
+
+        A path that does not exist is not recorded. An installed one is used where it is.
+        """
         if not os.path.exists(path):
             return name_in_copy
         if self._is_installed(path):

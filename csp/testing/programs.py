@@ -55,7 +55,7 @@ class Program:
                     process = self._start(running, stdin=stdin, stdout=stdout, stderr=stderr)
                 crash = self._wait(process, [stdout, stderr])
             has_read_stdin = stdin.tell() > 0  # the child shares this file's offset
-            if _is_too_long([stdout, stderr]):
+            if _is_too_long([stdout, stderr]):  # then the output is dropped unread
                 return Execution(stdout="", stderr="", crash=crash, has_read_stdin=has_read_stdin)
             output, errors = _text_of(stdout), _text_of(stderr)
             if crash is None and process.returncode != 0:
@@ -87,6 +87,7 @@ class Program:
         """Wait for the process to exit, and return None. If it passes a limit, return a `Crash`."""
         watch = Watch(self.seconds)
         while True:
+            # Poll first, so that an ended process's output is measured in full.
             has_ended = process.poll() is not None
             if _is_too_long(outputs):
                 return Crash(f"it printed more than {MOST_OUTPUT_MIB} MiB", was_stopped=True)
