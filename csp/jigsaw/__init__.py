@@ -1,6 +1,6 @@
 """Jurassic Jigsaw and its relatives: square tiles, laid so that touching sides fit.
 
-The code uses these words in the senses below. Two of them also keep their everyday sense: to
+The package uses these words in the senses below. Two of them also keep their everyday sense: to
 "turn" a tile is to rotate it, and `puzzle.kind` says whether the tiles have pixels or colours.
 
 The puzzle
@@ -11,6 +11,7 @@ The puzzle
     look        a tile as it looks in a pose; two poses may look the same    Look(1951f1, ...)
     reading     what a side shows: its pixels, or its colour                 "##."
     label       a reading as a number                                        6
+    code        a label as rules see it; its rank, on very wide tiles        6
     tolerance   how many pixels may differ between two sides that fit        tolerance 1
     halves      the rule that a colour fits only its other half              a head, 6, fits -6
     mate        the label that fits another exactly                          6, or under halves -6

@@ -27,13 +27,13 @@ _SPREADSHEET_DELIMITER = re.compile(r"[,;\t]")  # as in `1951,,2311`
 
 def read_grid(text: Text, tile_count: int) -> list[list[Placement | int | None]]:
     """Give rows of placements, or of bare ids if no cell has a pose. An empty cell is None."""
-    rows = {}
+    rows = {}  # the words of each line, by line number
     for number, line in enumerate(text.lines, 1):
         if words := _words(line):
             rows[number] = words
     has_poses = any(_is_row_with_poses(words) for words in rows.values())
-    is_all_rows = all(_is_row(words) for words in rows.values())
-    if has_poses and not is_all_rows:  # the text is a solve's output, with a grid in it
+    has_other_lines = not all(_is_row(words) for words in rows.values())
+    if has_poses and has_other_lines:  # the text is a solve's output, with a grid in it
         _check_one_layout(text)
         rows = {number: words for number, words in rows.items() if _is_row_with_poses(words)}
     for number, words in rows.items():
@@ -52,7 +52,7 @@ def has_grid_with_poses(text: Text) -> bool:
 
 def _words(line: str) -> list[str]:
     """Split a line into one word for each cell of the board, with "" for an empty one."""
-    return [word for cell in split_row(line) for word in SEPARATOR.split(cell)]
+    return [word for field in split_row(line) for word in SEPARATOR.split(field)]
 
 
 def _is_row(words: list[str]) -> bool:
@@ -76,11 +76,11 @@ def _without_margins(grid: list[list[str]], tile_count: int) -> list[list[str]]:
     Try several ways to trim them, and take the first that leaves exactly one cell for each tile.
     If none does, the board runs from the top left to the last row and column that hold anything.
     """
-    words = {cell: word for cell, word in by_cell(grid).items() if word}
-    if not words:
-        words = {(0, 0): ""}  # a board has at least one cell
-    used_rows = sorted({row for row, _ in words})
-    used_cols = sorted({col for _, col in words})
+    word_at = {cell: word for cell, word in by_cell(grid).items() if word}
+    if not word_at:
+        word_at = {(0, 0): ""}  # a board has at least one cell
+    used_rows = sorted({row for row, _ in word_at})
+    used_cols = sorted({col for _, col in word_at})
     all_rows = range(len(grid))
     all_cols = range(max(len(row) for row in grid))
     rows_to_last = range(used_rows[-1] + 1)
@@ -89,7 +89,7 @@ def _without_margins(grid: list[list[str]], tile_count: int) -> list[list[str]]:
 
     def cut_out(rows: Sequence[int], cols: Sequence[int]) -> list[list[str]]:
         limits.TILES.check(len(rows) * len(cols))
-        return [[words.get((row, col), "") for col in cols] for row in rows]
+        return [[word_at.get((row, col), "") for col in cols] for row in rows]
 
     row_choices: list[Sequence[int]] = [all_rows, rows_to_last, used_rows]
     col_choices = [all_cols, cols_to_last, cols_from_first_to_last]

@@ -11,11 +11,11 @@ from csp.base.text import Text
 def read_pattern(text: Text) -> tuple[list[str], list[str]]:
     """Give the pattern as equally long rows of `#` and `.`, and any warnings about it."""
     _check_characters(text)
-    drawn = [number for number, _ in text.numbered()]
-    first, last = drawn[0], drawn[-1]
-    limits.PATTERN_SIZE.check(len(drawn), text.name, last)
+    drawn_numbers = [number for number, _ in text.numbered()]  # of the lines that are not blank
+    first, last = drawn_numbers[0], drawn_numbers[-1]
+    limits.PATTERN_SIZE.check(len(drawn_numbers), text.name, last)
 
-    drawn_lines = [text.line(number).expandtabs() for number in drawn]
+    drawn_lines = [text.line(number).expandtabs() for number in drawn_numbers]
     indent = min(len(line) - len(line.lstrip()) for line in drawn_lines)
     width = max(len(line.rstrip()) for line in drawn_lines) - indent
     limits.PATTERN_SIZE.check(width, text.name, first)
@@ -24,13 +24,14 @@ def read_pattern(text: Text) -> tuple[list[str], list[str]]:
     warnings: list[str] = []
     for number in range(first, last + 1):
         line = text.line(number).expandtabs()[indent:]
-        is_row = bool(line.strip()) or len(line) >= width  # a full row of spaces is no accident
+        # A blank line counts as a row only if its spaces fill the pattern's width.
+        is_row = bool(line.strip()) or len(line) >= width
         if is_row:
             rows.append(_as_row(line, width))
             limits.PATTERN_SIZE.check(len(rows), text.name, number)
         elif not warnings:  # warn only once
             remark = "blank lines in a pattern are skipped; draw an empty row with dots"
-            warnings.append(str(InputError(remark, text.name, number)))
+            warnings.append(str(InputError(remark, text.name, number)))  # adds the file and line
     return rows, warnings
 
 

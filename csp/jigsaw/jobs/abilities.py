@@ -16,7 +16,7 @@ def able_solvers(problem: Problem, options: Options) -> list[str]:
     if options.best or options.constraints or options.without:
         return ["cpsat"]
     able = list(SOLVERS)
-    # CP-SAT cannot run a judged rule. If the user tuned it, keep it so that they see the refusal.
+    # CP-SAT cannot run a judged rule. A user who gave options for CP-SAT should see it refuse.
     if problem.judged and not options.tunes_cpsat:
         able.remove("cpsat")
     if beyond_greedy(problem):
@@ -25,9 +25,9 @@ def able_solvers(problem: Problem, options: Options) -> list[str]:
 
 
 def beyond_greedy(problem: Problem) -> list[str]:
-    """The rules that greedy cannot obey by turning or flipping its layout."""
-    on_seams = (builtin.wrap, builtin.tolerance)
-    return [rule.text for rule in problem.rules if rule.form in on_seams or rule.form.goal]
+    """The rules that greedy refuses, since it obeys a rule only by choosing a layout's image."""
+    seam_settings = (builtin.wrap, builtin.tolerance)
+    return [rule.text for rule in problem.rules if rule.form in seam_settings or rule.form.goal]
 
 
 def for_cpsat_alone(problem: Problem, options: Options) -> str | None:
@@ -97,8 +97,8 @@ def _too_much_for_greedy(problem: Problem, options: Options, counting: bool) -> 
 
 def _demand_for_cpsat(problem: Problem, options: Options) -> str | None:
     """The option that forces the use of CP-SAT, in a user's words, or None."""
-    overrides_solver = problem.own_constraints or options.best
-    if options.solver is None or overrides_solver:
+    named_solver_is_ignored = problem.own_constraints or options.best
+    if options.solver is None or named_solver_is_ignored:
         return for_cpsat_alone(problem, options)
     return "--solver cpsat" if options.solver == "cpsat" else None
 
@@ -118,8 +118,8 @@ def warnings_for(
         warnings.append("--pattern has no effect on pieces")
     if options.tunes_cpsat and solver != "cpsat":
         warnings.append(f"tuning CP-SAT has no effect on the {solver} solver")
-    if options.solver not in (None, solver):
-        named = options.solver
+    named = options.solver
+    if named is not None and named != solver:
         warnings.append(f"own constraints and --best go to CP-SAT, not to the {named} solver")
     if encoding == "joins" and steps_beyond_joins(options):
         warnings.append(f"joins has no pruning step {', '.join(steps_beyond_joins(options))}")
@@ -136,7 +136,7 @@ def encoding_to_cut(options: Options) -> str:
     from csp.jigsaw.solvers.cpsat.building import constraint_names  # loads OR-Tools
 
     encoding = options.encoding_name
-    if encoding is None:
+    if encoding is None:  # `onehot` stands for the cell model, in any of its encodings
         encoding = "onehot" if options.without[0] in constraint_names("onehot") else "joins"
     names = constraint_names(encoding)
     for name in options.without:

@@ -42,18 +42,18 @@ def with_dead_end(
     dead_end = DeadEnd(laid=rows, cell=stuck.cell, mistake=None, instead=None)
     yield _reported(template, problem, dead_end, [str(stuck), _PROVES_NOTHING])
 
-    laid = list(stuck.laid.items())
+    in_order = list(stuck.laid.items())
     try:
-        prefix = _longest_good_prefix(problem, laid, watch.for_side_job("mistake", SECONDS))
+        prefix = _longest_good_prefix(problem, in_order, watch.for_side_job("mistake", SECONDS))
     except (OutOfTime, StuckError, InputError):
-        return
+        return  # the exact solver gave no verdict, so the dead end is reported without a cause
     if prefix.layout is None:
         why = (
             f"it made no mistake, for the exact solvers find no layout on the {problem.board} board"
         )
         yield _reported(template, problem, dead_end, [str(stuck), why])
-    elif prefix.length < len(laid):
-        cell, placement = laid[prefix.length]
+    elif prefix.length < len(in_order):
+        cell, placement = in_order[prefix.length]  # the first mistake
         instead = by_cell(prefix.layout)[cell]
         dead_end = DeadEnd(laid=rows, cell=stuck.cell, mistake=cell, instead=instead)
         words = _in_words(cell, placement, instead, is_first=prefix.length == 0)
@@ -78,15 +78,16 @@ def _longest_good_prefix(
             good, layout = middle, found
         else:
             bad = middle
+    # The loop never probes the empty prefix, which tells whether there is any layout at all.
     return _Prefix(good, layout or layout_extending(0))
 
 
 def _in_words(cell: Cell, placement: Placement, instead: Placement, is_first: bool) -> list[str]:
     row, col = cell
-    company = "" if is_first else " together with the tiles before it"
+    proviso = "" if is_first else " together with the tiles before it"
     return [
         f"its mistake was at cell {row},{col}, where it laid {placement} because that fitted",
-        f"no layout has {placement} there{company}; {instead} belongs there",
+        f"no layout has {placement} there{proviso}; {instead} belongs there",
     ]
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formulation:
+    """The model, unsolved. With `match_seams` false, it allows seams to mismatch."""
     problem = request.problem_on(choose_board(request, watch).board)
     problem = replace(problem, match_seams=match_seams)
     if problem.judged:

@@ -35,11 +35,12 @@ def _pivot_mds(graph: Graph) -> dict[int, complex]:
     """A point for each tile, as x + yj, so that distances approximate those in the graph."""
     tiles = sorted(graph)
     pivots = tiles[:: ceil(len(tiles) / _PIVOTS)]
-    paths = [nx.single_source_shortest_path_length(graph, pivot) for pivot in pivots]
-    unreachable = 1 + max(max(lengths.values()) for lengths in paths)
-    distances = [[lengths.get(tile, unreachable) for lengths in paths] for tile in tiles]
+    from_pivots = [nx.single_source_shortest_path_length(graph, pivot) for pivot in pivots]
+    if_unreachable = 1 + max(max(lengths.values()) for lengths in from_pivots)
+    distances = [[lengths.get(tile, if_unreachable) for lengths in from_pivots] for tile in tiles]
 
     squares = np.array(distances, dtype=float) ** 2
+    # Centre the columns and the rows. The first two left singular vectors are then x and y.
     centred = squares - squares.mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
     axes = np.linalg.svd(centred, full_matrices=False).U

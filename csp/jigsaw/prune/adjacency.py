@@ -23,7 +23,7 @@ class Adjacency:
     """A problem's adjacency graph, and the facts that the pruning steps draw from it.
 
     Each fact is computed lazily and cached. The facts ignore the user's rules, except for settings,
-    so the many solves that minimise a conflict can share them.
+    so solves under different rules can share them, as when a set of conflicting rules is minimised.
     """
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
@@ -58,7 +58,7 @@ class Adjacency:
 
     @cached_property
     def blocks(self) -> Blocks | None:
-        """All the puzzle's blocks, or None if there are too many to be of use."""
+        """All the puzzle's blocks; None on a board of one cell, or if they are too many to help."""
         puzzle = self.problem.puzzle
         board = self.problem.board
         is_dense = self._edge_count > DENSE * len(SIDES) * len(puzzle.tiles)
@@ -74,7 +74,7 @@ class Adjacency:
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
-        """The looks that some block can put in each cell; None if there are too many blocks."""
+        """The looks that some block can put in each cell; None without `blocks`, or if too many."""
         if self.blocks is None:
             return None
         found = looks_by_cell(self.blocks, self.problem.board, MOST_ENTRIES, self.watch)
@@ -92,7 +92,7 @@ class Adjacency:
             for side in (NORTH, WEST):
                 near = look.sides[side]
                 far = look.sides[OPPOSITE[side]]
-                if not self.problem.fit.misfit(near, far):
+                if self.problem.fit.misfit(near, far) == 0:
                     found.setdefault(near, set()).add(far)
 
     def _allowed_pairs(self, pairs: list[LookPair], side: int) -> list[LookPair]:
@@ -106,7 +106,7 @@ class Adjacency:
     def _allowed_with_a_neighbour(self, side: int) -> set[Look]:
         """The looks that are allowed in at least one cell that has a neighbour on `side`."""
         looks: set[Look] = set()
-        for cell in self.problem.zones.values():
+        for cell in self.problem.zones.values():  # one cell stands for each zone
             is_on_rim = self.problem.board.rim(cell)[side]
             if not is_on_rim:
                 looks.update(self.problem.allowed(cell))

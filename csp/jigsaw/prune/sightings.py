@@ -14,21 +14,21 @@ from csp.jigsaw.puzzle.tiles import Jigsaw, Look
 
 # The condition for a monster to be at one place, as (cell, looks) pairs: each cell must hold one of
 # its looks. A cell is omitted if all its candidates would do, so [] is a monster that is certain.
-Sighting = list[tuple[Cell, tuple[Look, ...]]]
+Condition = list[tuple[Cell, tuple[Look, ...]]]
 
 
 def open_sightings(
     puzzle: Jigsaw, board: Size, candidates: Candidates, monster: Picture, watch: Watch
-) -> Iterator[list[Sighting]]:
-    """For each orientation of the monster, the sightings that the candidates leave open."""
+) -> Iterator[list[Condition]]:
+    """For each orientation of the monster, the condition of each sighting that is possible."""
     sea = _UndecidedSea(puzzle, board, candidates)
     # A hunt among all the pixels that may be `#` rules out most places at once.
     hunts = hunt(sea.fullest_picture(watch), monster)
-    # A symmetric monster has the same shape in several poses, which are one orientation.
+    # Poses in which a symmetric monster has the same shape count as one orientation.
     places_by_shape = {tuple(found.shape): found.sightings for found in hunts}
     for shape, places in places_by_shape.items():
-        sightings = [sea.sighting(shape, top_left) for top_left in watch.ticking(places)]
-        yield [sighting for sighting in sightings if sighting is not None]
+        conditions = [sea.condition(shape, top_left) for top_left in watch.ticking(places)]
+        yield [condition for condition in conditions if condition is not None]
 
 
 class _UndecidedSea:
@@ -40,7 +40,8 @@ class _UndecidedSea:
     def __init__(self, puzzle: Jigsaw, board: Size, candidates: Candidates) -> None:
         self._board = board
         self._candidates = candidates
-        self._width = puzzle.pixels - 2  # a tile without its border
+        tile_width = puzzle.pixels
+        self._width = tile_width - 2  # the picture omits a tile's border, one pixel at each side
         looks = {look for domain in candidates.values() for look in domain}
         self._pixels_of = {look: bitboard(inside(puzzle, look)) for look in looks}
         self._known_looks: dict[tuple[Cell, Bitboard], tuple[Look, ...]] = {}
@@ -52,16 +53,16 @@ class _UndecidedSea:
             picture += side_by_side([self._fullest_part(cell) for cell in cells])
         return picture
 
-    def sighting(self, shape: tuple[Cell, ...], top_left: Cell) -> Sighting | None:
+    def condition(self, shape: tuple[Cell, ...], top_left: Cell) -> Condition | None:
         """The condition for a monster at a place; None if some cell cannot show its part."""
-        sighting = []
+        condition = []
         for cell, pixels in self._pixels_by_cell(shape, top_left).items():
             looks = self._looks_showing(cell, pixels)
             if not looks:
                 return None
             if len(looks) < len(self._candidates[cell]):
-                sighting.append((cell, looks))
-        return sighting
+                condition.append((cell, looks))
+        return condition
 
     def _fullest_part(self, cell: Cell) -> Picture:
         """A cell's part of the picture, with all its candidates laid over one another."""

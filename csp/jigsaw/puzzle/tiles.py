@@ -96,7 +96,7 @@ class Tile:
         return Placement(self.id, pose.turns, pose.flipped)
 
     def _may_be_symmetric(self) -> bool:
-        """A cheap necessary test: a symmetric tile has its north reading twice among its eight."""
+        """A cheap filter: on a symmetric tile the north reading recurs, forwards or backwards."""
         readings = self.readings + self.backwards
         return readings.count(self.readings[NORTH]) > 1
 
@@ -239,7 +239,7 @@ class Jigsaw:
     name: str | None = field(default=None, compare=False)  # the file's name
     # The order in which we assumed that a piece's sides are listed, if `--sides` did not say.
     assumed_order: str | None = field(default=None, compare=False)
-    # Set if the first line was read as a piece but may be a header. Errors about the frame cite it.
+    # Says that the first line, read as a piece, may be a header. Errors about the frame cite it.
     header_suspicion: InputError | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
@@ -258,7 +258,7 @@ class Jigsaw:
 
     @property
     def pixels(self) -> int:
-        """How many pixels lie along a side. A piece has none."""
+        """A tile's width in pixels. It is 0 for pieces, so it also tells if tiles have pixels."""
         return len(self.tiles[0].rows)
 
     # Tiles and their looks.
@@ -297,8 +297,9 @@ class Jigsaw:
     # Labels, as rules and users see them.
 
     def code(self, label: Label) -> int:
-        """A label as rules see it. Labels wide enough to overflow CP-SAT are replaced by ranks."""
-        return label if 2**self.pixels <= LARGEST else self._ranks[label]
+        """A label as rules see it: itself, or its rank among the labels if tiles are very wide."""
+        labels_fit_cpsat = 2**self.pixels <= LARGEST
+        return label if labels_fit_cpsat else self._ranks[label]
 
     @cached_property
     def code_range(self) -> tuple[int, int]:
@@ -347,7 +348,7 @@ class Jigsaw:
     @cached_property
     def unmatched(self) -> dict[int, list[int]]:
         """For each tile's id, its sides that exactly match no side of any other tile."""
-        tiles_with = self._count_tiles_with_each_reading()
+        tiles_with = self._count_tiles_with_each_reading()  # a count of 1 is the tile itself
         return {
             tile.id: [side for side in SIDES if tiles_with[tile.readings[side]] == 1]
             for tile in self.tiles

@@ -1,7 +1,8 @@
 """Python's integer arithmetic on the expressions of a view, with interval arithmetic for bounds.
 
 These functions implement the operators of `terms.Term`. A CP-SAT view defines each result by
-constraints, and a layout's view simply computes the result.
+constraints, and a layout's view simply computes the result. All the operators take the view, even
+those that do not need it.
 """
 
 import math
@@ -45,6 +46,7 @@ def constant(value: int) -> Quantity:
 
 
 def condition(view: View, holds: Value) -> Quantity:
+    """The 0/1 quantity that says whether a comparison or a literal holds, or all of a list do."""
     return Quantity(view.all_of(holds), least=0, most=1, magnitude=1, is_condition=True)
 
 
@@ -100,15 +102,16 @@ def _divide(view: View, a: Quantity, b: Quantity) -> tuple[Quantity, Quantity]:
         quotient, remainder = _divide(view, minus(view, a), minus(view, b))
         return quotient, minus(view, remainder)
     least, most = _extremes(operator.floordiv, a, b)
-    _checked(max(abs(least), abs(most)) * b.magnitude)  # the model has quotient * divisor
+    # The model multiplies the quotient by the divisor, so that product must not overflow either.
+    _checked(max(abs(least), abs(most)) * b.magnitude)
     whole, left_over = view.divided(a.expression, b.expression, least, most)
     return bounded(whole, least, most), bounded(left_over, 0, b.most - 1)
 
 
 def _extremes(operation: Callable[[int, int], int], a: Quantity, b: Quantity) -> tuple[int, int]:
     """The bounds of a product or quotient, which lie where both operands are at a bound."""
-    corners = [operation(x, y) for x in (a.least, a.most) for y in (b.least, b.most)]
-    return min(corners), max(corners)
+    at_bounds = [operation(x, y) for x in (a.least, a.most) for y in (b.least, b.most)]
+    return min(at_bounds), max(at_bounds)
 
 
 def maximum(view: View, *quantities: Quantity) -> Quantity:
@@ -179,7 +182,8 @@ def bit_xor(view: View, a: Quantity, b: Quantity) -> Quantity:
 
 
 def _need_bits(a: Quantity, b: Quantity) -> None:
-    if not a.is_bit or not b.is_bit:
+    """`&`, `|` and `^` are modelled only on 0 and 1."""
+    if not (a.is_bit and b.is_bit):
         raise NeedsValue(BIT_OPERATOR)
 
 

@@ -1,9 +1,9 @@
-"""The board for running a user's function on a finished layout, where every answer is a number.
+"""The `board` argument that a user's function gets when it is run on a finished layout.
 
-The answers would all be plain `int`s and `bool`s, except that we promise that `~` negates a
-condition, whereas Python's `~True` is -2. So an answer that leads to a `~` is *wrapped*, as a
-`Number` or a `Truth`, which keep that promise. Only running the function shows which answers those
-are, so `function.py` first runs it with every answer wrapped.
+It answers questions such as `board.row(1951)` with plain `int`s and `bool`s where it can. But we
+promise that `~` negates a condition, and Python's `~True` is -2. So an answer that leads to a `~`
+is *wrapped*, as a `Number` or a `Truth`, which keep that promise. Only running the function shows
+which answers those are, so `function.py` first runs it with every answer wrapped.
 
 A *member* here is the key of one question to the board, such as `("row", 1951)` or `"any_of"`.
 """
@@ -38,24 +38,24 @@ class ValueBoard(Board):
         self.negations = Negations()
 
     def _number(self, bounds: Bounds, question: Question, *arguments: Any) -> Any:
-        return self._member(int(question(*arguments)), (question.__name__, *arguments))
+        return self._answer(int(question(*arguments)), (question.__name__, *arguments))
 
     def _condition(self, question: Question, *arguments: Any) -> Any:
-        return self._member(bool(question(*arguments)), (question.__name__, *arguments))
+        return self._answer(bool(question(*arguments)), (question.__name__, *arguments))
 
     def _all_of(self, conditions: list[Any]) -> Any:
-        return self._member(all(map(truth_of, conditions)), "all_of")
+        return self._answer(all(map(truth_of, conditions)), "all_of")
 
     def _any_of(self, conditions: list[Any]) -> Any:
-        return self._member(any(map(truth_of, conditions)), "any_of")
+        return self._answer(any(map(truth_of, conditions)), "any_of")
 
     def _max(self, values: list[Any]) -> Any:
-        return self._member(max(map(plain, values)), "max")
+        return self._answer(max(map(plain, values)), "max")
 
     def _min(self, values: list[Any]) -> Any:
-        return self._member(min(map(plain, values)), "min")
+        return self._answer(min(map(plain, values)), "min")
 
-    def _member(self, value: object, member: Hashable) -> Any:
+    def _answer(self, value: object, member: Hashable) -> Any:
         if self._wrapped is None or member in self._wrapped:
             return _wrap(value, _Origin(self.negations, member=member))
         return value

@@ -32,8 +32,7 @@ from csp.jigsaw.solvers.search.tables import Array
 
 COMMONNESS_COST = 0.15  # mismatches per unit of commonness; scaled down to 0 as the board fills
 TIE_NOISE = 1e-3  # far less than a mismatch, so that it does little more than break ties
-# At each step, the cheapest `width // LOOSE_SHARE` states may take a mismatch.
-LOOSE_SHARE = 6
+MISMATCH_ONE_IN = 6  # at each step, the cheapest sixth of a full beam may take a mismatch
 LAST_RESORT_STATES = 10  # when few moves are found, this many states may take any free look
 # For pieces, the last rows are laid column by column. Each run draws their number from this range.
 FEWEST_LAST_ROWS = 3
@@ -104,7 +103,8 @@ class _BeamSearch:
             share_left = 1 - cells_laid / len(steps)
             followed, beam = self._follow_cheapest(beam, step, moves, share_left)
             trail.append(followed)
-        [path] = traced_back(trail, ends=np.array([0]))
+        cheapest = np.array([0])  # the beam is sorted by cost
+        [path] = traced_back(trail, ends=cheapest)
         return self._planner.layout(self._plan, path)
 
     def _most_affordable_width(self) -> int:
@@ -117,9 +117,9 @@ class _BeamSearch:
     def _moves(self, step: Step, states: States) -> Moves:
         """All the moves that match, plus some mismatching moves for the cheapest states."""
         found = [matching_moves(self._plan, step, states)]
-        if len(step.closed) > 1:
+        if len(step.closed) > 1:  # only with several seams to close can a look match in part
             found += [self._matching_in_part(seam, step, states) for seam in step.closed]
-        has_few_moves = sum(moves.size for moves in found) <= self._width // LOOSE_SHARE
+        has_few_moves = sum(moves.size for moves in found) <= self._width // MISMATCH_ONE_IN
         if step.closed and has_few_moves:
             found.append(self._matching_or_not(step, states))
         return Moves(
@@ -131,14 +131,14 @@ class _BeamSearch:
         """For the cheapest states, the moves that match at `seam` but mismatch at another seam."""
         index = self._planner.index(step.cell, sides=(seam.side,))
         affordable = MOST_MOVES // max(index.widest, 1)
-        state_count = min(self._width // LOOSE_SHARE, affordable) + 1
+        state_count = min(self._width // MISMATCH_ONE_IN, affordable) + 1  # never 0
         keys = states.slots[:state_count, seam.slot].astype(np.intp)
         moves = with_free_tiles(self._plan, states, listed(index, keys))
         return moves[self._new_mismatches(step, states, moves) > 0]
 
     def _matching_or_not(self, step: Step, states: States) -> Moves:
         """For a few of the cheapest states, every look of every free tile."""
-        index = self._planner.index(step.cell, sides=())
+        index = self._planner.index(step.cell, sides=())  # this has all the looks under key 0
         keys = np.zeros(min(states.size, LAST_RESORT_STATES), np.intp)
         return with_free_tiles(self._plan, states, listed(index, keys))
 
@@ -165,11 +165,11 @@ class _BeamSearch:
         )
 
     def _new_mismatches(self, step: Step, states: States, moves: Moves) -> Array:
-        """For each move, how many of the seams that it closes are mismatched."""
+        """For each move, how many of the seams that it closes do not match exactly."""
         counts = np.zeros(moves.size, np.int32)
         for seam in step.closed:
-            waiting, shown = labels_across(seam, self._plan, states, moves)
-            counts += waiting != shown
+            of_neighbour, of_look = labels_across(seam, self._plan, states, moves)
+            counts += of_neighbour != of_look
         return counts
 
     def _commonness_after(self, beam: _Beam, moves: Moves) -> Array:
@@ -183,19 +183,19 @@ class _BeamSearch:
     def _stock_after(self, beam: _Beam, moves: Moves) -> Array:
         """For each move, its state's stock with its look's four colours taken out."""
         stock = beam.stock[moves.state]
-        rows = np.arange(moves.size)
+        each_move = np.arange(moves.size)
         for side in SIDES:
             colours = self._colours[side, moves.look]
-            stock[rows, colours] -= 1
+            stock[each_move, colours] -= 1
         return stock
 
 
 def _colours(problem: Problem, plan: Plan) -> Array:
     """The colour of each side, as [side, look].
 
-    Under pixels or the `halves` rule (where 3 fits -3), a side's number in the plan depends on the
-    pose, so a stock of each number cannot be kept. All sides then get colour 0, which gives every
-    state the same commonness.
+    For pixel tiles, and under `halves`, a side's number in the plan depends on the pose, so a stock
+    of each number cannot be kept. All sides then get colour 0, which gives every state the same
+    commonness.
     """
     if problem.puzzle.kind == "pieces" and not problem.fit.halves:
         return plan.labels

@@ -20,7 +20,7 @@ from csp.jigsaw.solvers.cpsat.building import on_edges
 from csp.jigsaw.solvers.interface import Answers
 
 MOST_POLISHED = 24  # cells that `_polished` frees; the neighbourhood search deals with any others
-# Deterministic seconds for each 144 cells. A 12x12 with a few damaged seams needs a tenth of that.
+# Deterministic seconds for a 12x12, which needs a tenth of that if only a few seams are damaged.
 JOINS_EFFORT = 0.5
 
 
@@ -35,7 +35,10 @@ def from_given(incumbent: Incumbent) -> Answers:
 
 
 def from_joins(incumbent: Incumbent) -> Answers:
-    """Start from the `joins` model with the most edges joined. An optimum sets the lower bound."""
+    """Start from the `joins` model's layout with the most matching seams.
+
+    If CP-SAT proves that layout optimal, its mismatches also become the incumbent's lower bound.
+    """
     problem, watch = incumbent.problem, incumbent.watch
     if incumbent.cpsat.strategy.encoding != "joins" or not _joins_count_the_seams(problem):
         return
@@ -46,14 +49,15 @@ def from_joins(incumbent: Incumbent) -> Answers:
     runner = incumbent.runner.with_defaults(
         **model.parameters, cp_model_presolve=False, optimize_with_core=True
     )
-    effort = JOINS_EFFORT * max(1, problem.board.area / 144)
+    effort = JOINS_EFFORT * max(1, problem.board.area / (12 * 12))
     runner = runner.with_overrides(max_deterministic_time=effort)
     with suppress(StuckError):
         solution = None
         for solution in runner.solutions(model.cp, watch):
             laid = problem.puzzle.arranged(model.decode(solution.values))
             yield from incumbent.offer(laid, "cpsat", "joins")
-        if solution:  # CP-SAT has proved that no layout has more matching seams
+        # No `StuckError` was raised, so CP-SAT has proved that its last solution is optimal.
+        if solution:
             incumbent.bound = incumbent.score.mismatches
             yield incumbent.answer()
     if incumbent.has_fewest_mismatches and not incumbent.is_optimal:
@@ -63,10 +67,12 @@ def from_joins(incumbent: Incumbent) -> Answers:
 
 def _joins_count_the_seams(problem: Problem) -> bool:
     """Whether maximising the joined edges is sure to minimise the mismatched seams."""
-    if problem.has_spares or not problem.is_stated_by_rules:
+    has_own_constraints_or_encoding = not problem.is_stated_by_rules
+    if problem.has_spares or has_own_constraints_or_encoding:
         return False
     # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
-    return not (problem.wrap and min(problem.board) == 1)
+    tiles_meet_themselves = problem.wrap and min(problem.board) == 1
+    return not tiles_meet_themselves
 
 
 def from_graph(incumbent: Incumbent) -> Answers:
@@ -75,7 +81,7 @@ def from_graph(incumbent: Incumbent) -> Answers:
     watch.enter("assemble")
     layout, guessed_tiles = assemble(problem, blocks_of(problem, watch), watch)
 
-    # The rules may hold for some turns and flips of the board, and not for others.
+    # `assemble` ignores the rules. If they may hold for only some images, try each image.
     rules_are_symmetric = problem.symmetries == problem.board.symmetries
     poses = [AS_GIVEN] if rules_are_symmetric else problem.board.symmetries
     starts = [problem.puzzle.arranged(image(problem.puzzle, layout, pose)) for pose in poses]
@@ -98,13 +104,13 @@ def from_beam(incumbent: Incumbent, width: int) -> Answers:
     except LimitError:
         layout = None
     if layout is None:
-        if incumbent.laid:
+        if incumbent.laid:  # there is a start already
             return
-        blocks = None  # so every tile is placed by a guess: a poor start is better than none
-        layout, _ = assemble(problem, blocks, watch)
+        # A poor start is better than none. Without blocks, `assemble` places tiles by guessing.
+        layout, _ = assemble(problem, blocks=None, watch=watch)
 
     start = problem.puzzle.arranged(layout)
-    if score(problem, start) >= incumbent.score:
+    if score(problem, start) >= incumbent.score:  # the lower score is the better
         return
     if incumbent.obeys_rules(start):
         yield from incumbent.offer(start, "beam")

@@ -49,7 +49,7 @@ def once(method: Method) -> Method:
 
 
 class Formulation(Logic):
-    """A problem as a CP-SAT model. Its two subclasses are `Placements` and `Cells`."""
+    """A problem as a CP-SAT model. Its subclasses are `Placements` (joins) and `Cells`."""
 
     parameters: ClassVar[dict[str, object]] = {}  # CP-SAT parameters that suit this model
 
@@ -80,7 +80,7 @@ class Formulation(Logic):
                 self._add_rule(rule, is_on=True)
 
     def _add_rule(self, rule: Rule, is_on: bool) -> None:
-        """Post a rule, enforced by a new switch that is fixed to `is_on`."""
+        """Post a rule, unless it is there already, under a new switch that is fixed to `is_on`."""
         if rule in self._switches:
             return
         switch = self.ledger.new_int(Domain(int(is_on), int(is_on)), RULE_SWITCH, rule.text)
@@ -94,7 +94,7 @@ class Formulation(Logic):
         The user's constraints that `problem.own_constraints.lifted` names are switched off.
         """
         for rule in problem.all_rules:
-            self._add_rule(rule, is_on=False)
+            self._add_rule(rule, is_on=False)  # a new rule is off here, and on only in the copy
         copy = self.cp.clone()
         wanted = set(problem.all_rules)
         for rule, switch in self._switches.items():
@@ -113,8 +113,9 @@ class Formulation(Logic):
         if OBJECTIVE in goals and self.cp.has_objective():
             raise InputError("there can be only one objective, and the model has its own")
         if self.users.preferences:
-            kept = sum(each.weight * each.is_kept for each in self.users.preferences)
-            goals = {PREFERENCES: goals.pop(PREFERENCES, 0) + kept, **goals}
+            weight_kept = sum(each.weight * each.is_kept for each in self.users.preferences)
+            preferences_score = goals.pop(PREFERENCES, 0) + weight_kept
+            goals = {PREFERENCES: preferences_score, **goals}  # preferences have first priority
         return goals
 
     @once
@@ -167,7 +168,8 @@ class Formulation(Logic):
         """Whether a user's decision strategy or hint directs CP-SAT to a particular layout."""
         proto = self.cp.proto
         has_advice = len(proto.search_strategy) > 0 or proto.has_solution_hint()
-        return has_advice and not self.problem.is_stated_by_rules
+        has_users_code = not self.problem.is_stated_by_rules  # without any, the advice is ours
+        return has_advice and has_users_code
 
     def hint(self, cp: CpModel, laid: Mapping[Cell, Look]) -> None:
         """Replace the solution hint of `cp` with these looks."""

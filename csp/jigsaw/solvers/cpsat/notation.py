@@ -12,7 +12,7 @@ _WORDS = """
     all_different inverse circuit routes automaton dummy
     interval no_overlap no_overlap_2d cumulative task reservoir event
 """
-RESERVED = frozenset(_WORDS.split())  # the notation's keywords; such a variable name is quoted
+RESERVED = frozenset(_WORDS.split())  # keywords; a variable with such a name is quoted
 
 # CP-SAT refuses a sum that could reach half of an int64's range, so a bound this large is no bound.
 INFINITY = 2**62
@@ -147,7 +147,7 @@ def domain_text(domain: list[Span]) -> str:
 
 def membership(total: Sum, domain: list[Span]) -> str:
     """The text for "`total` is in `domain`", written as a comparison where that is possible."""
-    if total.is_negative():
+    if total.is_negative():  # write `-x - y <= -3` as `x + y >= 3`
         total = total.times(-1)
         domain = [Span(-high, -low) for low, high in reversed(domain)]
 

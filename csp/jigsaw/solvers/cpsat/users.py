@@ -59,8 +59,8 @@ class UserConstraints:
             if name in names:
                 fix(copy, switch.index, 0)
         if self._unnamed.name in names:
-            # Overwrite each with an empty constraint. Removing it would shift the indexes by which
-            # other constraints refer to intervals.
+            # The unnamed constraints have no switch, so each is overwritten with an empty one.
+            # Removing them would shift the indexes by which other constraints refer to intervals.
             nothing = copy.proto.constraints.add()
             for index in self._ledger.groups.get(self._unnamed, ()):
                 copy.proto.constraints[index].copy_from(nothing)

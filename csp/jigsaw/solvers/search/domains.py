@@ -22,9 +22,9 @@ LoneSides = set[tuple[Label, int]]  # the label and the tile's id of each lone s
 
 
 def narrowed_domains(problem: Problem, partners: dict[Label, list[Label]], watch: Watch) -> Domains:
-    """Each zone's domain. Symmetry is broken, but at least one image of every layout remains."""
+    """Each zone's domain. Symmetry may be broken, but some image of every layout remains."""
     zones = problem.zones.items()
-    if not problem.match_seams:
+    if not problem.match_seams:  # as under `--best`, where even a lone side may face a neighbour
         return {zone: problem.allowed(cell) for zone, cell in watch.ticking(zones)}
     lone = _lone_sides(problem.puzzle.looks, partners)
     domains = {zone: _fitting_looks(problem, cell, lone) for zone, cell in watch.ticking(zones)}
@@ -39,11 +39,11 @@ def _lone_sides(looks: list[Look], partners: dict[Label, list[Label]]) -> LoneSi
 
     lone = set()
     for label, others in partners.items():
-        tiles_meeting: set[int] = set()
+        tiles_that_fit: set[int] = set()
         for other in others:
-            tiles_meeting |= tiles_showing[other]
+            tiles_that_fit |= tiles_showing[other]
         for tile in tiles_showing[label]:
-            if tiles_meeting <= {tile}:
+            if tiles_that_fit <= {tile}:  # none, or only the tile itself
                 lone.add((label, tile))
     return lone
 
@@ -61,7 +61,7 @@ def _fitting_looks(problem: Problem, cell: Cell, lone: LoneSides) -> list[Look]:
 
 def _with_corners_settled(problem: Problem, domains: Domains) -> Domains:
     """Give the corners to the tiles that fit nowhere else, and break the board's symmetry."""
-    corners = {problem.zone(cell): cell for cell in problem.board.corners}
+    corners = {problem.zone(cell): cell for cell in problem.board.corners}  # each is a whole zone
     cornered = _cornered_tiles(problem, domains, corners)
     # More cornered tiles than corners is infeasible. Exactly as many take up all the corners.
     if len(cornered) > len(corners):

@@ -66,5 +66,6 @@ class NumberSet:
         """The positions in `asked` of the numbers that are in the set."""
         positions = np.flatnonzero(self._filter.take(asked % _FILTER_SIZE))
         passed = asked[positions]
-        nearest = self._sorted.take(self._sorted.searchsorted(passed), mode="clip")
-        return positions.compress(nearest == passed)
+        # The first member at or above each number. If there is none, "clip" gives the last member.
+        found = self._sorted.take(self._sorted.searchsorted(passed), mode="clip")
+        return positions.compress(found == passed)
