@@ -149,8 +149,9 @@ class Options:
 
     @property
     def tunes_cpsat(self) -> bool:
-        is_pruned_as_usual = self.prune is True
-        return any([self.encoding, self.without, self.params, self.log, not is_pruned_as_usual])
+        """Whether any of the options for CP-SAT alone is set."""
+        chooses_pruning = self.prune is not True
+        return any([self.encoding, self.without, self.params, self.log, chooses_pruning])
 
 
 def checked(keywords: Mapping[str, Any]) -> Options:
@@ -215,6 +216,7 @@ def _pattern(pattern: object) -> Text:
 
 
 def _layout(layout: object) -> object:
+    """Read a path's file. Any other form is left for `formats.layouts` to check."""
     return as_text(layout) if isinstance(layout, os.PathLike) else layout
 
 
@@ -226,6 +228,7 @@ def _pins(pins: object) -> tuple[object, ...]:
 
 
 def seconds(limit: float) -> float:
+    """Validate a time limit."""
     if not (isinstance(limit, Real) and 0 < limit < math.inf):
         raise InputError(f"the time limit must be above 0 seconds, not {limit!r}")
     return float(limit)
@@ -234,7 +237,8 @@ def seconds(limit: float) -> float:
 def _encoding(encoding: object) -> object:
     if isinstance(encoding, type):
         raise InputError(f"give an instance as the encoding: {encoding.__name__}()")
-    return encoding if hasattr(encoding, "match") else check_choice("encoding", encoding, ENCODINGS)
+    is_own_encoding = hasattr(encoding, "match")  # the method that every `csp.Encoding` has
+    return encoding if is_own_encoding else check_choice("encoding", encoding, ENCODINGS)
 
 
 def _names(names: object) -> list[str]:

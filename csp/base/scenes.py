@@ -41,7 +41,7 @@ class Mosaic(NamedTuple):
     layout: Layout
     broken: list[Mismatch]
     colours: list[list[tuple[int, int, int, int]]]  # [row][col] is (north, east, south, west)
-    # Each colour's name in the file. The two halves of a picture (head, tail) are colours k and -k.
+    # Each colour's name in the file. Two halves that fit, such as a head and a tail, are k and -k.
     names: dict[int, str]
     seams: int  # how many the board has
     empty: frozenset[Cell] = frozenset()
@@ -63,10 +63,10 @@ class Match(NamedTuple):
 
 
 class Network(NamedTuple):
-    """The adjacency graph, with a place on a grid for each tile. It is drawn only as a file."""
+    """The adjacency graph, with a place on a grid for each tile. No terminal can show it."""
 
     places: dict[int, Cell]  # by tile id
-    laid: frozenset[int]  # the tiles that are placed as in a layout; empty if there is no layout
+    laid: frozenset[int]  # the ids of the layout's tiles; empty if there is no layout
     seams: list[Match]  # the edges whose two sides touch in the layout
     others: list[Match]  # the edges that fit only by chance; or all edges, if there is no layout
     remarks: list[str]  # sentences to write below the graph

@@ -65,11 +65,11 @@ def blaming(file: str, line: int = 1) -> Iterator[None]:
             raise
         raise error_at(error.cause, file, line_of(error, file) or line) from error
     except (Exception, SystemExit) as error:
-        message, number = str(error), line_of(error, file)
+        message, faulty_line = str(error), line_of(error, file)
         if isinstance(error, SyntaxError) and error.filename == file:
-            message, number = error.msg, error.lineno
+            message, faulty_line = error.msg, error.lineno  # the line never ran, so has no frame
         cause = f"{type(error).__name__}: {message}"
-        raise error_at(cause[:LONGEST_CAUSE], file, number or line) from error
+        raise error_at(cause[:LONGEST_CAUSE], file, faulty_line or line) from error
 
 
 def error_at(cause: str, file: str, line: int) -> InputError:

@@ -14,7 +14,7 @@ _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def check_output(name: str, inputs: Iterable[str] = ()) -> None:
-    """Raise now whatever error writing the file would raise later."""
+    """Refuse now a file that could not be written later, or that is one of the `inputs`."""
     if not name or os.path.isdir(name) or name.endswith(os.sep):
         raise InputError("is a folder; name a file to write", name)
     if any(_is_same_file(name, source) for source in inputs):
@@ -22,7 +22,7 @@ def check_output(name: str, inputs: Iterable[str] = ()) -> None:
     with _reporting_os_errors(name):
         if _is_read_only(name):
             raise InputError("cannot be written: it is read-only", name)
-        if not _is_device(name):
+        if not _is_stream(name):
             _temporary_beside(name).unlink()  # this fails if the folder is not writable
 
 
@@ -32,7 +32,8 @@ def _is_read_only(name: str) -> bool:
     except FileNotFoundError:
         return False
     # `os.access` alone is not enough, since it lets root write to any file.
-    return not has_write_bit or not os.access(name, os.W_OK)
+    is_writable = has_write_bit and os.access(name, os.W_OK)
+    return not is_writable
 
 
 def check_image(name: str, endings: tuple[str, ...], inputs: Iterable[str]) -> None:
@@ -44,7 +45,7 @@ def check_image(name: str, endings: tuple[str, ...], inputs: Iterable[str]) -> N
 def write_whole(name: str, data: bytes) -> None:
     """Write atomically: fill a temporary file, and then rename it over the target."""
     with _reporting_os_errors(name):
-        if _is_device(name):  # such as /dev/stdout, which must not be replaced
+        if _is_stream(name):
             Path(name).write_bytes(data)
             return
         temporary = _temporary_beside(name)
@@ -76,7 +77,8 @@ def _temporary_beside(name: str) -> Path:
     return temporary
 
 
-def _is_device(name: str) -> bool:
+def _is_stream(name: str) -> bool:
+    """Whether the name is a device or a pipe, which must be written to and never replaced."""
     if name in ("/dev/stdout", "/dev/stderr"):  # even when redirected to a regular file
         return True
     return os.path.exists(name) and not os.path.isfile(name)

@@ -23,4 +23,5 @@ def possible(file: str, **flags: Any) -> int:
     """
     command = Command(flags)
     report = command.attempt(Possible, file, run_possible)
-    return command.deliver(report, command.with_stats(report))
+    lines = command.with_stats(report)
+    return command.deliver(report, lines)

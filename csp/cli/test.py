@@ -34,16 +34,18 @@ _MOST_FOLDERS_NAMED = 3
 @click.command()
 @click.argument("kind", type=click.Choice(["jigsaw", "fold"]))
 @click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
-@click.option("--all", "every", is_flag=True, help="Also the cases that real inputs never are.")
-@click.option("--as", "name", metavar="NAME", help="The fixed file that your program opens.")
+@click.option(
+    "--all", "with_unfair", is_flag=True, help="Also the cases that real inputs never are."
+)
+@click.option("--as", "fixed_file", metavar="NAME", help="The fixed file that your program opens.")
 @click.option("--part", type=click.Choice(["1", "2"]), help="Ask for that part alone.")
 @click.option("--time-limit", type=float, metavar="SECONDS", default=10, help="Default: 10 a case.")
 @shared.as_json
 def test(
     kind: str,
     command: tuple[str, ...],
-    every: bool,
-    name: str | None,
+    with_unfair: bool,
+    fixed_file: str | None,
     part: str | None,
     time_limit: float,
     as_json: bool,
@@ -60,15 +62,17 @@ def test(
     """
     parts = [int(part)] if part else [1, 2]
     limit = seconds(time_limit)
-    chosen = [case for case in cases(kind) if case.fair or every]
+    chosen = [case for case in cases(kind) if case.fair or with_unfair]
     with _scratch_folder() as scratch:
-        if name is None:
+        if fixed_file is None:
             launch = launch_here(command, scratch)
         else:
-            launch = launch_in_copy(command, name, scratch)
+            launch = launch_in_copy(command, fixed_file, scratch)
         trial = Trial(Program(launch, limit), parts, chosen)
         outcomes = (
-            _report_as_json(trial) if as_json else _report_as_text(trial, shows_fairness=every)
+            _report_as_json(trial)
+            if as_json
+            else _report_as_text(trial, shows_fairness=with_unfair)
         )
     return 0 if all(outcome.passed for outcome in outcomes) else 1
 
@@ -129,7 +133,7 @@ def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
         is_new_failure = any(group[0] is outcome for group in grouped_failures(outcomes))
         if outcome.passed:
             say([f"pass  {outcome.case.name}"])
-        elif trial.ignores_input:
+        elif trial.ignores_input:  # every other case would fail in the same way
             say(_failure_lines(outcome, context=[]))
             say(_advice(trial, outcomes))
             return outcomes
@@ -149,7 +153,8 @@ def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
             saved.save(failure.case.name, failure)
         smallest = smallest_failure(trial, failures, outcomes)
         say([f"The smallest failing input: {saved.save('smallest', smallest)}"])
-        if not any(smallest is failure for failure in failures):
+        is_one_of_the_cases = any(smallest is failure for failure in failures)
+        if not is_one_of_the_cases:  # it is a new input, so say how the program fails on it
             say(_indented(smallest.facts))
     return outcomes
 
@@ -183,8 +188,9 @@ def _group_lines(group: list[Outcome], outcomes: Sequence[Outcome]) -> list[str]
 
 def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
     """Give hints for failures that may come from how the program was launched."""
-    copy = trial.program.launch.copy
-    has_crashed = any(failure.crash and not failure.crash.was_stopped for failure in failures)
+    copy = trial.program.launch.copy  # the copy of the project that `--as` makes, or None
+    # A `crash` also records that we stopped the program, as at the time limit. That does not count.
+    has_crashed = any(failure.crash and not failure.was_stopped for failure in failures)
     lines = []
     if trial.ignores_input:
         lines.append(

@@ -1,7 +1,8 @@
 """Format a comparison's results as a text table that fits in 100 columns.
 
-Each row is a "series": the runs of one variant and solver, over all the files and seeds. If the
-table has one run a row on one file, it shows the answers. Otherwise it shows medians and ranges.
+Each row is a "series": the runs of one variant and solver, over all the files and seeds. With
+one file and one run in each series, the table shows the answers. Otherwise it shows medians and
+ranges.
 """
 
 import math
@@ -58,11 +59,11 @@ class Comparison(list[Result]):
             files = {run.file for runs in series for run in runs}
             is_summary = len(files) > 1 or any(len(runs) > 1 for runs in series)
             rows = _summary_rows(series) if is_summary else _single_rows(series)
-            rows, solver = self._with_names(rows, series)
+            rows, shared_solver = self._with_names(rows, series)
             if is_summary:
                 notes.insert(0, "Each figure is the median, with the least and the most after it.")
-            if solver:
-                notes.insert(0, f"Every run is by {solver}.")
+            if shared_solver:
+                notes.insert(0, f"Every run is by {shared_solver}.")
         wrapped = [line for note in notes for line in wrap(printable(note), WIDTH)]
         blank_line = [""] if rows and notes else []
         return [*_fitted(rows), *blank_line, *wrapped]
@@ -126,8 +127,8 @@ def _single_rows(series: list[list[Result]]) -> list[list[str]]:
             part1 = _cut_short(str(run.part1))
         part2 = "-" if run.part2 is None else _cut_short(str(run.part2))
         conflicts = _conflicts_of(run)
-        shown = "-" if conflicts is None else _count(conflicts)
-        rows.append([part1, part2, run.check, shown, _time(seconds_of(run))])
+        conflicts_text = "-" if conflicts is None else _count(conflicts)
+        rows.append([part1, part2, run.check, conflicts_text, _time(seconds_of(run))])
     return rows
 
 
@@ -181,14 +182,14 @@ def _fitted(rows: list[list[str]]) -> list[str]:
         return []
     names = [printable(row[0]) for row in rows]
     figures = table([row[1:] for row in rows])
-    room = WIDTH - len(GAP) - max(map(len, figures))
-    width = max((len(name) for name in names if len(name) <= room), default=0)
+    room_for_name = WIDTH - len(GAP) - max(map(len, figures))
+    name_width = max((len(name) for name in names if len(name) <= room_for_name), default=0)
     lines = []
     for name, line in zip(names, figures, strict=True):
-        if len(name) > room:
+        if len(name) > room_for_name:
             lines += wrap(name, WIDTH)
             name = ""
-        lines.append(f"{name.ljust(width)}{GAP}{line}")
+        lines.append(f"{name.ljust(name_width)}{GAP}{line}")
     return lines
 
 
@@ -206,12 +207,13 @@ def _notes(runs: Sequence[Result]) -> list[str]:
     base_encodings = {run.encoding for run in runs if run.variant == BASE and run.encoding}
     for run in runs:
         has_other_encoding = bool(base_encodings) and run.encoding not in base_encodings
-        if run.left_out and has_other_encoding:
+        if run.left_out and has_other_encoding:  # `--without` may choose an encoding unasked
             notes.append(
                 f"{run.variant}: its encoding differs from the base's too. "
                 f"Add --encoding {run.encoding} to compare like with like."
             )
-        if set(run.rules) - base_rules and run.variant != BASE:
+        has_extra_rules = not base_rules.issuperset(run.rules)
+        if has_extra_rules and run.variant != BASE:
             notes.append(f"{run.variant}: its rules differ, so its answer may differ too.")
         if run.status == "disagreement":
             notes.append(sentence(run.reasons[0]))

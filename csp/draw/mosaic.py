@@ -39,13 +39,13 @@ class _Painter:
         self.mosaic = mosaic
         # A colour whose name the font cannot write is shown by its number.
         self.names = {
-            label: name if _can_be_written(name) else str(label)
-            for label, name in mosaic.names.items()
+            colour: name if _can_be_written(name) else str(colour)
+            for colour, name in mosaic.names.items()
         }
-        self.longest_name = max(len(name) for name in self.names.values())
+        self.longest_name_length = max(len(name) for name in self.names.values())
 
         board = size_of(mosaic.layout)
-        has_long_names = self.longest_name > _SHORT_NAME
+        has_long_names = self.longest_name_length > _SHORT_NAME
         wanted = 2 * boards.USUAL_CELL if has_long_names else boards.USUAL_CELL
         self.cell_size = boards.cell_size_for(board, wanted)
         size = (board.cols * self.cell_size, board.rows * self.cell_size)
@@ -57,30 +57,30 @@ class _Painter:
         row, col = cell
         centre = boards.centre_of(cell, self.cell_size)
         has_room_to_write = self.cell_size >= boards.SMALLEST_LABELLED_CELL
-        for side, label in zip(SIDES, self.mosaic.colours[row][col], strict=True):
-            self._draw_triangle(centre, side, label)
+        for side, colour in zip(SIDES, self.mosaic.colours[row][col], strict=True):
+            self._draw_triangle(centre, side, colour)
             if has_room_to_write:
-                self._write_name(centre, side, label)
+                self._write_name(centre, side, colour)
         if has_room_to_write:
             self._write_id(centre, self.mosaic.layout[row][col].tile)
 
-    def _draw_triangle(self, centre: boards.Point, side: int, label: int) -> None:
+    def _draw_triangle(self, centre: boards.Point, side: int, colour: int) -> None:
         x, y = centre
         dx, dy = boards.towards_side(side, self.cell_size)
         middle_x, middle_y = x + dx, y + dy
         # Swapping dx and dy gives the step from the middle of the side to one of its ends.
         one_end = (middle_x - dy, middle_y - dx)
         other_end = (middle_x + dy, middle_y + dx)
-        paint = palette.piece_colour(label)
+        paint = palette.piece_colour(colour)
         self.pen.polygon([centre, one_end, other_end], fill=paint, outline=palette.BLACK)
 
-    def _write_name(self, centre: boards.Point, side: int, label: int) -> None:
+    def _write_name(self, centre: boards.Point, side: int, colour: int) -> None:
         x, y = centre
         dx, dy = boards.towards_side(side, self.cell_size)
-        mask = _lettering(self.names[label], side, self.cell_size, self.longest_name)
+        mask = _lettering(self.names[colour], side, self.cell_size, self.longest_name_length)
         left = round(x + _NAME_OFFSET * dx - mask.width / 2)
         top = round(y + _NAME_OFFSET * dy - mask.height / 2)
-        ink = palette.ink_on(palette.piece_colour(label))
+        ink = palette.ink_on(palette.piece_colour(colour))
         self.image.paste(ink, (left, top), mask)
 
     def _write_id(self, centre: boards.Point, id: int) -> None:
@@ -103,13 +103,16 @@ def _can_be_written(name: str) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _lettering(name: str, side: int, cell_size: int, longest_name: int) -> Image.Image:
-    """Render a name at the centre of a mask. Long names are shrunk, and run along their side."""
-    size_that_fits = int(_NAME_ROOM * cell_size / longest_name)
+def _lettering(name: str, side: int, cell_size: int, longest_name_length: int) -> Image.Image:
+    """Render a name at the centre of a mask.
+
+    The mosaic's longest name decides the font size of all, and whether they run along their sides.
+    """
+    size_that_fits = int(_NAME_ROOM * cell_size / longest_name_length)
     font = _font(min(boards.font_size_for(cell_size), size_that_fits))
     mask = Image.new("L", (cell_size, cell_size))
     middle = (cell_size / 2, cell_size / 2)
     ImageDraw(mask).text(middle, name, fill="white", font=font, anchor="mm")
-    if side in (EAST, WEST) and longest_name > _SHORT_NAME:
+    if side in (EAST, WEST) and longest_name_length > _SHORT_NAME:
         return mask.rotate(90)
     return mask

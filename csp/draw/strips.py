@@ -34,8 +34,8 @@ Rows = Sequence[Sequence[Span]]
 def in_strips(rows: Rows, width: int, coloured: bool, spans_per_column: int = 1) -> list[str]:
     """Give the lines of each strip from left to right, with a blank line between strips.
 
-    Every `spans_per_column` spans of a row form one column. All columns must be equally wide, and a
-    strip holds only whole columns.
+    `width` is the terminal's, in characters. A strip is cut only between columns, where a column is
+    `spans_per_column` spans of each row. All columns must be equally wide.
     """
     if not rows:
         return []

@@ -1,4 +1,4 @@
-"""The reference fold solver, an independent method against which `direct` is cross-checked.
+"""The reference fold solver, an independent method against which `direct.py` is cross-checked.
 
 It groups the dots into strips (columns or rows) parallel to the fold. Each strip beyond the line is
 then merged into its mirror strip on the near side.
@@ -46,7 +46,7 @@ def _transposed(dots: Collection[Dot]) -> list[Dot]:
 
 
 def shows(dots: Collection[Dot], picture: Picture | None, word: str | None) -> bool:
-    """Check our output: whether the picture and the word, turned back into dots, equal `dots`."""
+    """Whether the picture and the word, where given, each draw exactly `dots`, up to a shift."""
     drawings = [picture] if picture else []
     if word:
         glyphs = [GLYPHS[letter] for letter in word]

@@ -25,7 +25,7 @@ from csp.generate.sheets import fold
 from csp.generate.tiles import jigsaw
 
 # The name and monster count of eight jigsaws, one for each pose of the joined picture. Real inputs
-# have 15 to 43 monsters.
+# have 15 to 43 monsters. All eight are generated alike, whatever their names suggest.
 _MONSTERS_IN_EACH_POSE = {
     "one-way-round": 24,
     "the-other-way-round": 31,
@@ -119,10 +119,11 @@ def _with_last_x_y(last_x: int, last_y: int, case: Case) -> Case:
     """Change a sheet so that its greatest x and y are `last_x` and `last_y`. The word is kept."""
     assert isinstance(case.puzzle, Sheet)
     folds = case.puzzle.folds
+    # The sheet's far edges, which the first fold along each axis brings to 0.
     far_x = 2 * next(at for axis, at in folds if axis == "x")
     far_y = 2 * next(at for axis, at in folds if axis == "y")
 
-    # A dot beyond the limit is reflected, as the first fold along that axis would reflect it.
+    # A dot beyond `last_x` or `last_y` is moved to where that first fold would bring it.
     dots = [(far_x - x if x > last_x else x, y) for x, y in case.puzzle.dots]
     dots = [(x, far_y - y if y > last_y else y) for x, y in dots]
 
@@ -139,6 +140,7 @@ def _past_zero(case: Case) -> Case:
     """Change a sheet so that its first fold carries some dots to a negative x. The word is kept."""
     assert isinstance(case.puzzle, Sheet)
     shift = 7
+    # Shift the sheet left, past x = 0. Then unfold the dots that crossed it, over a new first fold.
     first = Fold("x", max(x for x, _ in case.puzzle.dots) + 1)
     shifted = [(x - shift, y) for x, y in case.puzzle.dots]
     unfolded = [(2 * first.at - x if x < 0 else x, y) for x, y in shifted]

@@ -41,7 +41,7 @@ _ASIDES = (
 _ASIDE = re.compile("|".join(_ASIDES), re.IGNORECASE)
 
 # Part 2 of a real fold is always eight capitals, such as "FJAHJGAH".
-_CODE = re.compile(r"\b[A-Z]{8}\b")
+_EIGHT_CAPITALS = re.compile(r"\b[A-Z]{8}\b")
 
 
 def without_noise(output: str) -> str:
@@ -58,9 +58,9 @@ def numbers_in(text: str) -> list[list[int]]:
 
     For example, "785,102 and 7" gives [[785102, 785, 102], [7]].
     """
-    separators = {match[0]: match["separator"] for match in _NUMBER.finditer(text)}
-    numbers = [_whole_values(written, separator) for written, separator in separators.items()]
-    return [values for values in numbers if values]
+    separator_in = {match[0]: match["separator"] for match in _NUMBER.finditer(text)}
+    numbers = [_whole_values(written, separator) for written, separator in separator_in.items()]
+    return [values for values in numbers if values]  # a fraction, such as 1.5, has none
 
 
 def _whole_values(written: str, separator: str | None) -> list[int]:
@@ -68,9 +68,9 @@ def _whole_values(written: str, separator: str | None) -> list[int]:
     written = written.rstrip("nNL")
     if separator is None:
         spellings = [written]
-    elif separator == "." and written.count(".") == 1:
+    elif separator == "." and written.count(".") == 1:  # it may be a decimal point
         spellings = [written.replace(".", ""), written]
-    else:
+    else:  # one number in groups of three digits, or a list of numbers
         spellings = [written.replace(separator, ""), *written.split(separator)]
     values = [Decimal(spelling) for spelling in spellings]
     return [int(value) for value in values if value == int(value)]
@@ -78,7 +78,7 @@ def _whole_values(written: str, separator: str | None) -> list[int]:
 
 def codes_in(text: str) -> list[str]:
     """The words that could be a fold's part 2."""
-    return _CODE.findall(text)
+    return _EIGHT_CAPITALS.findall(text)
 
 
 def spells(text: str, word: str) -> bool:

@@ -1,7 +1,8 @@
 """`csp.Encoding`: a user's own way to write the two constraints of the cell model.
 
 The cell model chooses one look for each cell. Its constraints are that no tile is used twice
-(`assign`) and that the sides of each seam fit (`match`).
+(`assign`) and that the sides of each seam fit (`match`). `Model._cells` gives the cell model behind
+a `Model`; if there is none, its error names the `member` that asked.
 """
 
 from abc import ABC, abstractmethod
@@ -24,7 +25,7 @@ class Encoding(ABC):
 
     def assign(self, model: Model) -> None:
         """Post `each_tile_once` on the `model`: no tile lies in two cells."""
-        all_different(model._cells("assign"))
+        all_different(model._cells(member="assign"))
 
     @abstractmethod
     def match(self, model: Model) -> None:
@@ -32,7 +33,7 @@ class Encoding(ABC):
 
         `super().match(model)` posts the `onehot` encoding's version, which you can then add to.
         """
-        match_by_labels(model._cells("match"))
+        match_by_labels(model._cells(member="match"))
 
 
 def encodings_in(modules: list[ModuleType]) -> dict[str, Encoding]:

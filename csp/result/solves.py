@@ -121,9 +121,10 @@ class Result(Report):
     def _check_lines(self) -> Iterator[str]:
         if self.model_is_too_weak or self.dead_end is not None:
             return
-        if self.check == "stuck" and not self.has_answers:  # there is no layout to speak of
+        if self.check == "stuck" and not self.has_answers:  # that line says a layout is verified
             return
-        checker = self.checker or "our own solve"  # which marks a user's function
+        # The run of a user's function has no `checker`: its answers are compared with ours.
+        checker = self.checker or "our own solve"
         yield f"Check: {_CHECKS[self.check].format(checker=checker)}"
 
     def pieces_lines(self) -> Iterator[str]:
@@ -144,6 +145,7 @@ class Result(Report):
     def _fold_lines(self) -> Iterator[str]:
         yield f"Part 1: {self.part1}"
         picture = self.picture or []
+        # If the last fold spells no word, the picture is part 2, and is printed however wide it is.
         picture_is_the_answer = self.part2 is None and not self.is_partly_folded
         if not picture:
             yield f"Part 2: {'; '.join(self.reasons)}"

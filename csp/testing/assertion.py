@@ -32,7 +32,10 @@ class _Failure(NamedTuple):
 
     @property
     def progress(self) -> tuple[bool, list[int]]:
-        """A sort key for how far the solver got: returning beats raising, and a later line wins."""
+        """A sort key for how far the solver got.
+
+        Returning beats raising, and raising at a later line of its source beats an earlier one.
+        """
         if self.error is None:
             return True, []
         return False, [frame.lineno or 0 for frame in extract_tb(self.error.__traceback__)]
@@ -93,15 +96,15 @@ def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) 
     misuse = _misuse(returned, marker, part)
     if misuse:
         return _Failure([f"it returned {excerpt(str(returned))}; {misuse}"])
-    row = Result(status="unknown", solver=name_of(solver))
+    verdict = Result(status="unknown", solver=name_of(solver))
     if part is None:
-        row = marked(row, returned, marker)
+        verdict = marked(verdict, returned, marker)
     else:
         pair = (returned, None) if part == 1 else (None, returned)
-        row = marked_answers(row, pair, marker)
-    if row.status == "solved":
+        verdict = marked_answers(verdict, pair, marker)
+    if verdict.status == "solved":
         return None
-    return _Failure(list(row.reasons) or [str(row.error)])
+    return _Failure(list(verdict.reasons) or [str(verdict.error)])
 
 
 def _misuse(returned: object, marker: Marker, part: int | None) -> str | None:

@@ -15,11 +15,11 @@ if sys.platform == "win32":
 
     @contextmanager
     def process_tree(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """Run a command in a job object, and kill the whole job on leaving the block.
+        """Run a command in a Windows job object, and kill all its processes on leaving the block.
 
         The process starts suspended, so that it is in the job before it can start another.
-        Windows promises that a handle fits 32 bits, so ctypes' plain integers hold one.
         """
+        # ctypes passes and returns C `int`s by default. Windows promises that a handle fits in one.
         kernel = ctypes.WinDLL("kernel32")
         process = subprocess.Popen(arguments, creationflags=_CREATE_SUSPENDED, **options)
         job = kernel.CreateJobObjectW(None, None)
@@ -45,7 +45,7 @@ else:
         try:
             yield process
         finally:
-            with suppress(ProcessLookupError, PermissionError):
+            with suppress(ProcessLookupError, PermissionError):  # the group may have ended already
                 os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
+            process.kill()  # in case `killpg` failed, so that `wait` cannot hang
             process.wait()
