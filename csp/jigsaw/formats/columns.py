@@ -59,7 +59,7 @@ def _named_columns(text: Text, rows: list[Row], header: Header) -> _Columns:
     """Take the sides from the header, and look for the ids among the other columns."""
     _check_widths(text, rows, least=max(header.side_columns) + 1, most=header.width)
     others = [column for column in range(header.width) if column not in header.side_columns]
-    if 0 in others:
+    if 0 in others:  # ids usually come first, so a bad one there is reported as a typo
         _check_no_bad_id(text, rows, column=0)
     id_column = _id_column(text, rows, others)
     left_out = [column for column in others if column != id_column]
@@ -76,7 +76,7 @@ def _guessed_columns(text: Text, rows: list[Row]) -> _Columns:
     if id_column == last:
         return _Columns(sides=[0, 1, 2, 3], id=last, left_out=[])
     names = {row.cells[first] for row in rows}
-    if len(names) < len(rows):
+    if len(names) < len(rows):  # a repeat suggests a fifth colour, and not a name
         raise text.error(rows[0].line, "a piece has four colours; a fifth column must be ids")
     return _Columns(sides=[1, 2, 3, 4], id=None, left_out=[first])
 

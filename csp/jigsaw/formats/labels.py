@@ -13,14 +13,14 @@ from csp.jigsaw.formats.written import Entry, is_digits, spelling
 from csp.jigsaw.puzzle.tiles import Jigsaw, Label, Piece
 
 _NUMBER = re.compile(r"[-+]?[0-9]+")  # `7` or `-7`
-_NO_PART_OF_A_NUMBER = re.compile(r"[^-+0-9]")  # the `O` of `1O`
+_NON_NUMERIC_CHARACTER = re.compile(r"[^-+0-9]")  # the `O` of `1O`
 
 
 def labelled(text: Text, entries: Sequence[Entry], order: str) -> Jigsaw:
     """Make a puzzle that has pieces, but no board or rules yet.
 
     If all the colours are numbers with no sign, they are their own labels. Otherwise they are
-    numbered from 1, in alphabetical order.
+    numbered from 1, alphabetically. `order` is how the file lists the sides, such as "NSWE".
     """
     limits.TILES.check(len(entries), text.name)
     uses = Counter(spelling(side) for entry in entries for side in entry.sides)
@@ -31,7 +31,8 @@ def labelled(text: Text, entries: Sequence[Entry], order: str) -> Jigsaw:
     labels = {colour: label for label, colour in enumerate(sorted(uses), 1)}
     puzzle = Jigsaw(named_pieces(text, entries, order, labels), "pieces", name=text.name, text=text)
     letters = {colour for colour in uses if len(colour) == 1 and colour.isalpha()}
-    if any(letter.swapcase() in uses for letter in letters):
+    may_mean_halves = any(letter.swapcase() in uses for letter in letters)  # as in `A` and `a`
+    if may_mean_halves:
         warning = "a capital and its small letter are two colours; write halves as +A and -A"
         return replace(puzzle, warnings=(warning,))
     return puzzle
@@ -39,12 +40,12 @@ def labelled(text: Text, entries: Sequence[Entry], order: str) -> Jigsaw:
 
 def _check_entries(text: Text, entries: Sequence[Entry], uses: Counter[str]) -> None:
     """Refuse a piece that has an empty side, a mistyped number, or other than four sides."""
-    numbers = sum(count for colour, count in uses.items() if _NUMBER.fullmatch(colour))
-    is_mostly_numbers = numbers > uses.total() / 2
+    numeric_sides = sum(count for colour, count in uses.items() if _NUMBER.fullmatch(colour))
+    is_mostly_numbers = numeric_sides > uses.total() / 2
 
     def is_typo(side: str) -> bool:
         """In a file of numbers, a word that occurs just once is a typo: no side could meet it."""
-        is_word = _NO_PART_OF_A_NUMBER.search(side) is not None
+        is_word = _NON_NUMERIC_CHARACTER.search(side) is not None
         return is_mostly_numbers and is_word and uses[spelling(side)] == 1
 
     for entry in entries:

@@ -25,7 +25,8 @@ from csp.jigsaw.verifier import inspect
 from csp.options import Options
 from csp.result import DECIDED, Check, Count, Possible, Result, warned
 
-# The checker's time limit. The layout is already verified, so enough for an easy puzzle will do.
+# The checker's time limit is the greater of these two. It need only suffice for an easy puzzle,
+# since any layout is already verified.
 SECONDS = 3.0
 SECONDS_PER_TILE = 0.002
 # A shorter limit, for cases in which the checker either finishes at once or takes very long.
@@ -65,8 +66,9 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
 
 def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result:
     """Have another solver try the same problem."""
-    first_choice = job.solver.strategy(problem, job.watch).solvers[0]
-    lost_in_portfolio = result.layout is not None and name == first_choice
+    first_to_run = job.solver.strategy(problem, job.watch).solvers[0]
+    # If the checker ran first and yet another solver found the layout, it has failed once already.
+    lost_in_portfolio = result.layout is not None and name == first_to_run
     optimises_with_spares = name == "cpsat" and problem.has_goals and problem.has_spares
     is_unlikely_to_finish = problem.fit.tolerance or lost_in_portfolio or optimises_with_spares
     seconds = SECONDS_IF_UNLIKELY if is_unlikely_to_finish else SECONDS
@@ -98,9 +100,9 @@ def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
     else:
         again = reference.parts_of(problem.puzzle, layout, problem.monster)
     names = ("part 1", "part 2", "the number of monsters")
-    for name, ours, theirs in zip(names, printed, again, strict=True):
-        if ours != theirs:
-            return f"for one layout, {name} was worked out as {ours} and as {theirs}"
+    for name, first, second in zip(names, printed, again, strict=True):
+        if first != second:
+            return f"for one layout, {name} was worked out as {first} and as {second}"
     return None
 
 
@@ -116,7 +118,10 @@ def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | No
 
 
 def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
-    """Whether two decided results agree. Their layouts are already verified."""
+    """Compare two decided results, whose layouts are already verified.
+
+    Gives "other-layout" if they differ, but neither contradicts what the other claims.
+    """
     if one.layout is None and other.layout is None:
         return "agrees"
     if one.size != other.size:  # what holds on one board says nothing of another
@@ -145,7 +150,8 @@ def checked(result: Result, check: Check, other: str) -> Result:
     result = replace(result, checker=other)
     if check == "disagrees":
         return _contradicted(result, f"{result.solver} says {_claim(result)}, and {other} differs")
-    if check == "other-layout" and result.unique is not False:
+    has_been_warned = result.unique is False
+    if check == "other-layout" and not has_been_warned:
         result = not_unique(result)
     return replace(result, check=check)
 
@@ -180,10 +186,10 @@ def with_second_listing(
     problem: Problem,
     template: Listing,
 ) -> Generator[Listing]:
-    """Run `work`, a count or `possible`. Under a user's own rule, repeat it with another solver.
+    """Run `work`, a count or `possible`, and repeat it with the checker if there is one.
 
     The verifier checks each layout that is found, but only a second enumeration can show that a
-    layout was missed.
+    layout was missed. The strategy names a checker for this only under a user's own rule.
     """
     report = template
     for report in work(job, problem, template):
@@ -193,7 +199,7 @@ def with_second_listing(
     name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
     if name is None or report.status not in DECIDED:
         return
-    report = replace(report, check="stuck", checker=name)
+    report = replace(report, check="stuck", checker=name)  # until the checker finishes
     yield report
 
     seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
@@ -209,11 +215,11 @@ def with_second_listing(
         return
     if other.status == "disagreement":
         yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)
-    elif other.has_more_than(report) or report.has_more_than(other):
-        if other.has_more_than(report):
-            how = f"{name} finds a layout that {report.solver} does not"
-        else:
-            how = f"{report.solver} finds a layout that {name} does not"
+    elif other.has_more_than(report):
+        how = f"{name} finds a layout that {report.solver} does not"
+        yield replace(_contradicted(report, how), complete=False)
+    elif report.has_more_than(other):
+        how = f"{report.solver} finds a layout that {name} does not"
         yield replace(_contradicted(report, how), complete=False)
     else:
         yield replace(report, check="agrees")

@@ -21,15 +21,16 @@ def with_false_solution(
     """The report, with the solution's faults. `contents` may put no tile or several in a cell."""
     board = problem.board
     shown = {cell: placements[0] for cell, placements in contents.items() if placements}
-    filled, empty = padded(problem, shown)
+    with_dummies, empty = padded(problem, shown)
 
     faults = _cell_faults(contents)
     faults += misused_tiles(problem.puzzle, [placement.tile for placement in shown.values()])
-    if not faults:
-        faults += rule_faults(problem, filled)
+    if not faults:  # the rules assume a tile in each cell, and no tile twice
+        faults += rule_faults(problem, with_dummies)
     broken = []
     if problem.match_seams:
-        broken = [seam for seam in broken_seams(problem, filled) if empty.isdisjoint(seam.cells)]
+        mismatched = broken_seams(problem, with_dummies)
+        broken = [seam for seam in mismatched if empty.isdisjoint(seam.cells)]
     faults += [f"broken seam: {seam}" for seam in broken]
     if len(faults) > MOST_FAULTS_NAMED:
         more = plural(len(faults) - MOST_FAULTS_NAMED, "more fault")
@@ -42,7 +43,7 @@ def with_false_solution(
         cause=cause,
         reasons=[cause, *faults],
         layout=cast(Layout, board.in_rows(shown.get(cell) for cell in board.cells())),
-        scene=scene_of(problem, filled, broken, empty),
+        scene=scene_of(problem, with_dummies, broken, empty),
     )
     if isinstance(report, Result):
         return replace(report, check="disagrees", broken=broken, mismatches=len(broken))

@@ -1,7 +1,7 @@
 """The `possible` job: find which tiles can lie in each cell.
 
 If there are few layouts, they are enumerated. Otherwise each solve asks whether one cell can hold a
-tile not yet seen there. Every layout that is found adds a tile to every cell, and so do its images
+tile not yet seen there. Each layout that is found counts for all the cells, and so do its images
 and its swaps of twins.
 """
 
@@ -68,7 +68,7 @@ def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
     """Give layouts until no other could add to `seen`, which the caller keeps up to date."""
     strategy = job.solver.strategy(problem, job.watch)
     if strategy.layouts_to_list:
-        with suppress(StuckError):
+        with suppress(StuckError):  # raised if there are more layouts than that
             yield from at_most(strategy.layouts_to_list, job.solver.layouts(problem, job.watch))
             return
 
@@ -84,7 +84,7 @@ def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
             yield answer
         elif not seen[cell]:  # nothing can lie here, so there is no layout at all
             return
-        else:  # this cell is settled, and so are its images
+        else:  # no new tile can lie here, which also settles the cells symmetric to this one
             for pose in problem.symmetries:
                 unsettled.pop(problem.board.moved(cell, pose), None)
 
@@ -95,7 +95,7 @@ def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell
         from csp.jigsaw.prune.steps import Pruner
     try:
         return Pruner(steps, job.solver.cache.graphs).with_all_images(problem, job.watch)
-    except LimitError:
+    except LimitError:  # too large to prune, so every look stays a candidate
         return dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
 
 

@@ -36,26 +36,26 @@ def verify(request: Request, source: object, watch: Watch) -> Verdict:
 
 
 def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: Watch) -> Verdict:
-    failed = replace(template, status="infeasible")
+    verdict = replace(template, status="infeasible")  # until the layout has passed every test
     tile_count = len(request.puzzle.tiles)
     # Without `--size`, the layout's own board is used, and must have one cell for each tile.
     if request.options.size is None and given.board.area != tile_count:
-        return replace(failed, faults=[_wrong_area(given.board, tile_count)])
+        return replace(verdict, faults=[_wrong_area(given.board, tile_count)])
 
     problem = request.problem_on(request.options.size or given.board)
-    failed = with_problem(failed, problem)
+    verdict = with_problem(verdict, problem)
     if faults := misfits(given, problem):
-        return replace(failed, faults=faults, broken=[], mismatches=0)
+        return replace(verdict, faults=faults, broken=[], mismatches=0)
 
-    layout = completed(given, problem, watch)
+    layout = completed(given, problem, watch)  # chooses missing poses, and pads empty cells
     if given.is_full:
         inspection = inspect(problem, layout)
-        failed = replace(failed, layout=layout, unmet=problem.unmet(layout))
+        verdict = replace(verdict, layout=layout, unmet=problem.unmet(layout))
     else:
         inspection = _inspect_part(problem, layout, given)
     empty = frozenset(problem.board.cells()) - given.tiles.keys()
     verdict = replace(
-        failed,
+        verdict,
         faults=inspection.all_faults,
         broken=inspection.broken,
         mismatches=len(inspection.broken),

@@ -8,8 +8,8 @@ A true seam lies on such a 4-cycle of the adjacency graph, and a chance match se
 is closed by two paths from its top left to its bottom right: one goes east and then south, and the
 other south and then east. On a board of one row or column, a block is just a pair of looks.
 
-In these arrays a look is its position in `puzzle.looks`. A comment such as `[corner, block]` names
-an array's axes.
+In these arrays a look is its position in `puzzle.looks`. A comment such as `[cell, block]` names
+an array's axes. There a `cell` is one of a block's own, numbered in reading order.
 """
 
 from typing import NamedTuple
@@ -25,20 +25,20 @@ MOST_MATCHES = 625_000  # the pairs that one call of `matching_positions` may gi
 MOST_FALSE_BLOCKS = 60_000  # blocks in excess of one per look
 MOST_BLOCKS_PER_LOOK = 8  # a 40x40 with random 10-pixel sides has 6
 
-# Blocks are found in batches, by top left look. In a single batch, a 40x40 with random 10-pixel
-# sides needs 190 MiB more.
+# To save memory, blocks are found in batches, by top left look. That saves 190 MiB on a 40x40 with
+# random 10-pixel sides.
 BATCHES = 8
 
 
 class Blocks(NamedTuple):
-    """All the blocks of a puzzle, with one column of each array for each block.
+    """All the blocks of a puzzle.
 
     Neighbouring blocks share two looks: the east pair of one is the west pair of the next. Each
     such *overlap* has a number, so two blocks can be neighbours if their facing numbers are equal.
     """
 
     size: Size  # of a block: 2x2, 1x2 or 2x1
-    looks: Array  # [corner, block], with the corners in reading order
+    looks: Array  # [cell, block]
     overlaps: Array  # [side, block]
 
     def seams(self) -> list[tuple[Array, int, Array]]:
@@ -95,7 +95,7 @@ def _blocks_in_a_column(pairs: Array) -> Blocks:
 
 
 def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
-    """Join east-south paths to south-east paths with the same ends. Gives [corner, cycle]."""
+    """Join east-south paths to south-east paths with the same ends. Gives [cell, cycle]."""
     cycles = []
     for batch in range(BATCHES):
         upper = _paths(_starting_in_batch(east, batch), then=south)
@@ -128,7 +128,7 @@ def _paths(pairs: Array, then: Array) -> _Paths:
 
 
 def _with_four_different_tiles(cycles: Array, tile_of: Array) -> Array:
-    """No edge of the graph joins a tile to itself, so only the diagonals need a test."""
+    """Drop the cycles that repeat a tile. No edge is a loop, so only the diagonals need a test."""
     top_left, top_right, bottom_left, bottom_right = cycles
     falling_differs = tile_of[top_left] != tile_of[bottom_right]
     rising_differs = tile_of[bottom_left] != tile_of[top_right]

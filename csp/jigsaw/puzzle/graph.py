@@ -69,7 +69,7 @@ class Edge(NamedTuple):
 @cache
 def _facing(side: int, other_side: int, way: str, pose: Pose) -> list[Pose]:
     """The poses that make `other_side` face `side`, and whose flip agrees with `way`."""
-    back = OPPOSITE[pose.moves(side)]
+    back = OPPOSITE[pose.moves(side)]  # the direction in which `other_side` must point
     facing_back = [other for other in POSES if other.moves(other_side) == back]
     return [other for other in facing_back if (pose.flipped, other.flipped) in _FLIPS[way]]
 
@@ -145,12 +145,12 @@ def _sides_of(puzzle: Jigsaw, watch: Watch) -> list[_Side]:
 def _estimate_edges(sides: list[_Side], index: _SideIndex) -> int:
     """Estimate the number of edges. It errs high, since it lets a tile meet itself."""
     sides_fitting = index.counts()
-    ends = 0
+    edge_ends = 0  # each edge is counted from both of its sides
     for side in sides:
-        ends += sides_fitting[side.clockwise]
+        edge_ends += sides_fitting[side.clockwise]
         if side.anticlockwise != side.clockwise:
-            ends += sides_fitting[side.anticlockwise]
-    return ends // 2
+            edge_ends += sides_fitting[side.anticlockwise]
+    return edge_ends // 2
 
 
 def _ways_to_meet(side: _Side, index: _SideIndex) -> dict[_Side, str]:

@@ -87,7 +87,7 @@ def _made_of(
 ) -> Rule:
     """Build a compound rule. A solver may assume of it only what is true of every part.
 
-    `traits` are further fields of its `Form`.
+    `traits` are further fields of its `Form`, such as `relaxes`: the rule excludes no layout.
     """
     for part in parts:
         check_is_condition(part)

@@ -19,16 +19,16 @@ def advice(typed: str, line: str, forms: Collection[str]) -> str:
     """
     words = re.findall(_WORD, typed[:LONGEST].lower())
     numbers = re.findall(r"-?[0-9]+", typed[:LONGEST])
-    meant = []
+    corrections = []
     for form in forms:
         if re.search(_STANDS_FOR_TEXT, form):
             continue
         for wording in wordings(form):
             takes_the_numbers = len(re.findall(PLACEHOLDER, wording)) == len(numbers)
             if takes_the_numbers and _is_typo_of(words, wording):
-                meant.append(_filled(wording, numbers))
-    if len(meant) == 1:
-        return f"did you mean '{line.replace(typed, meant[0], 1)}'?"
+                corrections.append(_filled(wording, numbers))
+    if len(corrections) == 1:
+        return f"did you mean '{line.replace(typed, corrections[0], 1)}'?"
     tips = ["if it is your own, --load its file", "the forms are: " + "; ".join(forms)]
     if "and" in words:
         tips.insert(0, "for 'and', give the rules separately")
@@ -36,7 +36,10 @@ def advice(typed: str, line: str, forms: Collection[str]) -> str:
 
 
 def with_numbers_mended(line: str, match: re.Match[str], numbers: dict[str, int]) -> str:
-    """Suggest the line with new numbers. `match` is of a part of it; `numbers` is by group name."""
+    """Suggest the line with some numbers replaced.
+
+    `match` was made on a part of the line, and `numbers` gives new values for its named groups.
+    """
     part = match.string
     for name in sorted(numbers, key=match.start, reverse=True):  # right to left keeps offsets valid
         part = f"{part[: match.start(name)]}{numbers[name]}{part[match.end(name) :]}"

@@ -60,7 +60,7 @@ class Answer(NamedTuple):
     unique: bool | None = None  # whether all layouts are images of this one; None if unknown
     bound: int | None = None  # under `--best`: a lower bound on the number of mismatched seams
     optimal: bool | None = None  # under goals or an objective: whether the layout is proved optimal
-    objective_bound: float | None = None
+    objective_bound: float | None = None  # CP-SAT's bound on the objective
     # These three fields are set only by a CP-SAT model that a user has added to.
     objective: float | None = None
     unmet: list[str] | None = None  # the names of the preferences that the layout breaks
@@ -117,7 +117,7 @@ def has_layout(
     try:
         return first_answer(solver, problem, watch.for_side_job(phase, seconds)) is not None
     except (OutOfTime, StuckError, LimitError, FalseSolutionError):
-        watch.tick()
+        watch.tick()  # raises if the whole job's time is up
         return None
 
 

@@ -52,7 +52,11 @@ class OwnFunction:
     def on_terms(
         self, view: View, arguments: tuple[int, ...], stand_ins: Mapping[int, object]
     ) -> TermRun:
-        """Run the function symbolically. If a term raised, raise that, even if it was caught."""
+        """Run the function symbolically. `stand_ins` replaces some terms, by number, with values.
+
+        If an operation on a term cannot be modelled, its error is raised even if the user's
+        function caught it.
+        """
         scope = Scope(view, stand_ins)
         try:
             returned = self._call(TermBoard(scope), arguments)
@@ -64,7 +68,7 @@ class OwnFunction:
         return TermRun(results, [symbol_of(each) for each in returned], has_terms, scope)
 
     def trace_on(self, view: View, arguments: tuple[int, ...]) -> list[Hashable]:
-        """All that the function does on terms, as far as it gets."""
+        """The operations that the function applies to terms, until it returns or raises."""
         scope = Scope(view, stand_ins={})
         with suppress(Exception, advice.NeedsValue):  # the next run will meet these again
             self._call(TermBoard(scope), arguments)
@@ -73,8 +77,9 @@ class OwnFunction:
     def on_values(self, view: View, arguments: tuple[int, ...]) -> ValueRun:
         """Run the function on a finished layout, twice.
 
-        The first run finds the board's answers that lead to a `~`. The second run wraps only those
-        answers, so that `~` negates, and gets all the other answers as plain `int`s and `bool`s.
+        We promise that `~` negates a condition, but `~True` is -2. So the first run finds which of
+        the board's answers lead to a `~`. The second run wraps those in a class whose `~` negates,
+        and gives all the other answers as plain `int`s and `bool`s.
         """
         negations = self.negations_on(view, arguments)
         return ValueRun(self._values(view, arguments, negations.members), negations)
@@ -100,7 +105,7 @@ class OwnFunction:
             return self._constant(result)
         quantity = scope.quantity(result)
         if not self.is_objective and not quantity.is_bit:
-            # The bounds may be loose, so this is no error: the value may still always be 0 or 1.
+            # Its bounds go beyond 0 and 1, but may be loose, so have the rule judged on values.
             scope.needs_value(advice.NO_CONDITION)
         return quantity.expression
 
@@ -114,7 +119,8 @@ class OwnFunction:
         if value in (0, 1):
             return bool(value)
         fault = f"a rule must return conditions, and this gave {value!r}"
-        raise InputError(f"{fault}; {NEGATED_PLAIN_BOOL}" if value in (-1, -2) else fault)
+        is_inverted_bool = value in (-1, -2)  # `~False` and `~True`
+        raise InputError(f"{fault}; {NEGATED_PLAIN_BOOL}" if is_inverted_bool else fault)
 
 
 def conditions_in(returned: object) -> Iterator[object]:

@@ -28,7 +28,7 @@ def neighbourhood_model(
     tiles = [laid[cell].tile for cell in sorted(free)]
     tiles += _spares(problem, laid, are_all_wanted=len(free) == len(laid))
     looks = [look for tile in tiles for look in problem.puzzle.looks_of[tile]]
-    # Refuse a huge model early. The rules seldom remove more than three quarters of the candidates.
+    # Refuse a huge model early. The rules seldom leave fewer than a quarter of these candidates.
     limits.CANDIDATES.check(len(free) * len(looks) // 4)
     candidates = {}
     for cell in watch.ticking(problem.board.cells()):
@@ -71,9 +71,10 @@ def _room_for_tiles(problem: Problem, rule: Rule, view: LayoutView) -> list[Cell
     board = problem.board
     current_cells = [view.cell_of[tile] for tile in rule.tiles if tile in view.cell_of]
     regions = [region for tile in rule.tiles for region in problem.regions.get(tile, ())]
-    named = [cell for region in regions for cell in region.cells]
-    if len(named) == 1:  # the rule pins its tile to one cell
-        return current_cells + named
+    named_cells = [cell for region in regions for cell in region.cells]
+    if len(named_cells) == 1:  # as for a pin
+        return current_cells + named_cells
+    # Otherwise guess: a rule may want its tile in a corner, on the inside, or next to another.
     centre = board.rows // 2, board.cols // 2
     beside = [cell for current in current_cells for _, cell in board.neighbours(current)]
     return [*current_cells, *board.corners, centre, *beside]
@@ -89,9 +90,9 @@ def around_mismatches(problem: Problem, laid: Arrangement, size: int, random: Ra
 
     One or two centres give compact clusters, and `size` centres give scattered cells.
     """
-    broken = sorted(mismatched_cells(problem, laid))
+    mismatched = sorted(mismatched_cells(problem, laid))
     centre_count = random.choice((1, 2, size))
-    centres = random.sample(broken, min(len(broken), centre_count))
+    centres = random.sample(mismatched, min(len(mismatched), centre_count))
 
     def distance(cell: Cell) -> float:
         nearest = min(abs(cell[0] - row) + abs(cell[1] - col) for row, col in centres)

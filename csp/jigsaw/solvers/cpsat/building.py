@@ -56,7 +56,7 @@ def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Place
     edges = edges_of(adjacency.graph)
     looks = problem.puzzle.looks_of
     pins = {}
-    edges_left = watch.figures["pruning"] = {}  # after each step, for `--stats`
+    edges_left = watch.figures["pruning"] = {}  # for `--stats`; only `blocks` removes edges
     if "blocks" in pruner.steps and problem.match_seams:
         edges = on_closed_blocks(problem, adjacency, edges)
         edges_left["blocks"] = len(edges)
@@ -72,7 +72,8 @@ def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Place
         random = Random(seed)
         edges = _shuffled(edges, random)
         looks = dict(_shuffled(looks.items(), random))
-    # The `anchor` step breaks symmetry on `looks`. Breaking it on the cells too could lose layouts.
+    # These candidates keep every image: `anchor` breaks symmetry on `looks`, and breaking it on the
+    # cells too could lose layouts.
     candidates = partial(pruner.with_all_images, problem, watch)
     return joins.formulate(Placements(problem, edges, looks, pins, candidates, watch))
 
@@ -96,7 +97,7 @@ def _on_cells(
         cells.branch_from_a_corner(model)
 
     if model.open_choices() <= 0:
-        if not problem.own_constraints:
+        if not problem.own_constraints:  # those may add variables of their own
             watch.figures["nothing_to_decide"] = True
         if problem.own_encoding:
             watch.warn(f"pruning left {encoder.name} nothing to decide; test it with prune=False")
@@ -108,7 +109,7 @@ def _on_cells(
 
 
 def _shuffled(items: Iterable[T], random: Random) -> list[T]:
-    """A shuffled copy. CP-SAT's seed has no effect on these models, but the variable order has."""
+    """A shuffled copy. Our seed reorders the variables, since CP-SAT's own has no effect here."""
     shuffled = list(items)
     random.shuffle(shuffled)
     return shuffled

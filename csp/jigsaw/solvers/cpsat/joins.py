@@ -1,7 +1,8 @@
 """The jigsaw as a CP-SAT model on the edges of its adjacency graph.
 
-Each tile has a row, a column and a pose. Each edge of the graph, a pair of sides that fit, has a
-Boolean that says whether the two sides are joined. `placements.py` defines these variables.
+Each tile has a row, a column and a pose, and a `place`, which is the number of its cell. Each edge
+of the graph, a pair of sides that fit, has a Boolean that says whether the two sides are joined.
+`placements.py` defines these variables.
 """
 
 from ortools.sat.python.cp_model import LinearExpr
@@ -72,8 +73,9 @@ def formulate(model: Placements) -> Placements:
 
 
 def _all_edges_must_be_joined(model: Placements) -> bool:
-    is_required = every_seam_is_joined.__name__ not in model.problem.left_out
-    return is_required and len(model.joined) <= model.seam_count
+    """Whether every seam needs an edge, and the graph has no edge to spare."""
+    seams_need_edges = every_seam_is_joined.__name__ not in model.problem.left_out
+    return seams_need_edges and len(model.joined) <= model.seam_count
 
 
 def join_as_many_as_can_be(model: Placements) -> None:

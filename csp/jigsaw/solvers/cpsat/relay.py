@@ -39,7 +39,7 @@ class Relay(cp_model.CpSolverSolutionCallback):
         self._values: list[int] | None = None  # of the latest solution
         self._thread = threading.Thread(target=self._solve, name="cp-sat", daemon=True)
         if cp.has_objective():
-            solver.best_bound_callback = self._on_bound
+            solver.best_bound_callback = self._post_solution  # again, with the better bound
         if has_log:
             solver.log_callback = self._post
 
@@ -76,9 +76,10 @@ class Relay(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         self._values = list(self.response_proto.solution)
-        self._on_bound(self.best_objective_bound)
+        self._post_solution(self.best_objective_bound)
 
-    def _on_bound(self, bound: float) -> None:
+    def _post_solution(self, bound: float) -> None:
+        """Post the latest solution, if there is one, with this bound."""
         if self._values is None:
             return
         if not self._cp.proto.has_floating_point_objective():

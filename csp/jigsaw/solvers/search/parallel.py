@@ -51,8 +51,9 @@ def process_pool(workers: int) -> Executor:
     """A pool whose workers ignore Ctrl-C, and exit when this process does."""
     if sys.platform == "win32":
         workers = min(workers, MOST_ON_WINDOWS)
-    method = multiprocessing.get_start_method(allow_none=True)
-    method = method or multiprocessing.get_all_start_methods()[0]
+    # Without `allow_none`, merely asking would fix the start method for the whole program.
+    default_method = multiprocessing.get_all_start_methods()[0]
+    method = multiprocessing.get_start_method(allow_none=True) or default_method
     if method == "forkserver":
         # The whole program shares the fork server, which must not inherit our blocked SIGINT.
         method = "spawn"
@@ -152,7 +153,7 @@ def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpo
         paths += progress.paths
         nodes += progress.nodes
         if not stack or len(paths) >= enough or watch.remaining < 0:
-            return Progress(paths, [], nodes), checkpoint(stack)
+            return Progress(paths, stack=[], nodes=nodes), checkpoint(stack)
 
 
 def checkpoint(stack: Stack) -> Checkpoint:
@@ -175,8 +176,8 @@ def restored(plan: Plan, marks: Checkpoint) -> Stack:
 def split(marks: Checkpoint) -> list[Checkpoint]:
     """Split a subtree into two disjoint parts, as near the root as possible, if it can be split."""
     for depth, (start, stop, end) in enumerate(marks):
-        # `kept` must not be empty. It has all the work at greater depths, so it needs a pending
-        # move of its own only at the deepest mark.
+        # Each part needs some work. `given_away` needs a pending move. `kept` has all the work at
+        # greater depths, so it needs a pending move too only at the deepest mark.
         is_deepest = depth == len(marks) - 1
         moves_needed = 2 if is_deepest else 1
         if end - stop >= moves_needed:
