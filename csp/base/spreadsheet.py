@@ -44,12 +44,12 @@ def split_row(line: str) -> list[str]:
 def _delimiter(line: str) -> str:
     """Choose the semicolon, comma or tab, whichever the line has most of; or else the space."""
     outside_quotes = _QUOTED_CELL.sub("x", line)
-    inside = outside_quotes.strip()
-    commonest = max([";", ",", "\t"], key=inside.count)
-    if commonest in inside:
+    trimmed = outside_quotes.strip()
+    commonest = max([";", ",", "\t"], key=trimmed.count)
+    if commonest in trimmed:
         return commonest
-    # Tabs at the ends may be mere indentation, unless nothing else separates cells.
-    if "\t" in outside_quotes and " " not in inside:
+    # Any tabs are at the ends. They are indentation if spaces separate the cells.
+    if "\t" in outside_quotes and " " not in trimmed:
         return "\t"
     return " "
 

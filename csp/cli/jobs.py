@@ -74,6 +74,7 @@ class Command:
         flags = self.flags
         failed = report_type(file=file, status="error")
         try:
+            # The limit covers reading `self.options` too, so the flags that set it come first.
             timing = checked({"time_limit": flags.get("time_limit"), "best": flags.get("best")})
             watch = Watch(timing.seconds)
             watch.on_warning = partial(self._warn, file)
@@ -102,7 +103,8 @@ class Command:
     def deliver(self, report: Report, lines: Iterable[str] = ()) -> int:
         """Print a report's warnings, any error, and its JSON or `lines`. Return its exit status."""
         for warning in report.warnings:
-            if warning not in (report.error or ""):
+            is_quoted_in_error = warning in (report.error or "")
+            if not is_quoted_in_error:
                 self._warn(report.file, warning)
         if report.error is not None:
             complain(report.error)
@@ -122,7 +124,8 @@ class Command:
         if (file, warning) in self._warned:
             return
         self._warned.add((file, warning))
-        if re.match(_FILE_AND_LINE_PREFIX, warning):
+        names_its_file = re.match(_FILE_AND_LINE_PREFIX, warning)
+        if names_its_file:
             complain(f"warning: {warning}")
         else:
             complain(f"warning: {file}: {warning}")

@@ -55,12 +55,12 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
         raise click.UsageError("--image draws one puzzle, so give one FILE")
     command = Command(flags)
     status = 0
-    for number, file in enumerate(files):
+    for index, file in enumerate(files):
         result = command.attempt(Result, file, partial(_solved, file, flags))
         if flags["part"]:
             file_status = _deliver_part(command, result)
         else:
-            lines = [*_heading(files, number), *_lines(result, flags)]
+            lines = [*_heading(files, index), *_lines(result, flags)]
             file_status = command.deliver(result, lines)
         _draw(result, flags)
         status = max(status, file_status)
@@ -94,11 +94,11 @@ def _solved(
         return replace(result, status="interrupted")
 
 
-def _heading(files: tuple[str, ...], number: int) -> list[str]:
+def _heading(files: tuple[str, ...], index: int) -> list[str]:
     """With several files, head each result with its file's name, and put a blank line between."""
     if len(files) == 1:
         return []
-    return [files[0]] if number == 0 else ["", files[number]]
+    return [files[0]] if index == 0 else ["", files[index]]
 
 
 def _lines(result: Result, flags: shared.Flags) -> list[str]:
@@ -136,6 +136,7 @@ def _bare_answer(result: Result, part: str) -> list[str]:
 def _draw(result: Result, flags: shared.Flags) -> None:
     if result.status == "error":
         return
+    # A disputed layout is not drawn, but a weak model's false solution is, to show its faults.
     is_disputed = result.status == "disagreement" and not result.model_is_too_weak
     scene = None if is_disputed else result.scene
     if flags["show"]:

@@ -32,9 +32,10 @@ def compare(
     `variants` maps a label to keywords that are added for one more run, and the run with nothing
     added is labelled "base". With `seeds` set to N, every run is repeated with seeds 0 to N - 1.
 
-    A result's `check` says whether it agrees with our other runs of the same problem. `each` is the
-    limit in seconds for one run, and the runs share any overall time limit. The list prints as a
-    table.
+    `each` is the limit in seconds for one run, and the runs share any overall time limit.
+
+    The returned list prints as a table. A result's `check` says whether it agrees with our other
+    runs of the same problem.
     """
     options = checked(keywords)
     experiment = Experiment.of(solvers, encodings, variants_from(variants), seeds, each)

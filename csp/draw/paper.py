@@ -102,8 +102,9 @@ def _viewport_for(stage: Stage) -> _Viewport:
     room_across = _WIDTH - 2 * _MARGIN
     room_down = _HEIGHT - 2 * _MARGIN - _CAPTION_HEIGHT
     scale = min(room_across / cols, room_down / rows, _LARGEST_DOT)
+    # A whole-number scale spaces the dots evenly, but rounding a small one would lose much room.
     if scale > 2:
-        scale = int(scale)  # a whole-number scale spaces the dots evenly
+        scale = int(scale)
     left = (_WIDTH - cols * scale) / 2
     top = (_HEIGHT + _CAPTION_HEIGHT - rows * scale) / 2
     return _Viewport(min(xs), min(ys), left, top, scale)

@@ -17,12 +17,12 @@ def fold_once(dots: Collection[Dot], fold: Fold) -> set[Dot]:
 
 def transform(dots: Collection[Dot], folds: Sequence[Fold], watch: Watch) -> Folded:
     """Apply the folds in order. Raises `CreaseError` if a dot lies on a fold's line."""
-    counts = []
+    dot_counts = []
     for fold in watch.ticking(folds):
-        axis = AXES.index(fold.axis)
-        coordinates = (dot[axis] for dot in dots)
+        axis_index = AXES.index(fold.axis)
+        coordinates = (dot[axis_index] for dot in dots)
         if fold.at in coordinates:
             raise CreaseError
         dots = fold_once(dots, fold)
-        counts.append(len(dots))
-    return Folded(counts, set(dots))
+        dot_counts.append(len(dots))
+    return Folded(dot_counts, set(dots))

@@ -1,4 +1,7 @@
-"""Draw a jigsaw's joined picture (its "sea"): random pixels ("foam"), with monsters added."""
+"""Draw a jigsaw's joined picture (its "sea"): random pixels ("foam"), with monsters added.
+
+`places` and `decoys` have the type `Cell`, but are positions of pixels in the picture.
+"""
 
 from collections.abc import Iterable
 from random import Random
@@ -60,8 +63,8 @@ def with_monsters(
 ) -> PlantedSea:
     """Draw upright monsters at `places`, changing `rows`. `decoys` are extra pixels to set to `#`.
 
-    `telltale` is the monster's pattern, or a part of it. Wherever the foam forms that pattern by
-    accident, the match is erased.
+    `telltale` is the monster's pattern, or a part of it, and must occur only in these monsters. A
+    chance match is erased. If it consists wholly of planted pixels, `InputError` is raised.
     """
     planted = covered(MONSTER, places).union(decoys)
     for row, col in planted:
@@ -81,6 +84,7 @@ def cell_to_mirror(sea: PlantedSea, inner_width: int, random: Random) -> Cell:
     """Choose a cell whose tile, if flipped left to right, would leave fewer monsters.
 
     An ambiguous jigsaw lets this tile fit both ways. With no monsters, any cell will do.
+    `inner_width` is a tile's width in the picture, which omits its border.
     """
     if not sea.places:
         return 0, 0

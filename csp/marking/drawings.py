@@ -48,17 +48,17 @@ def cropped(dots: Iterable[Cell]) -> Dots:
 def find_drawing(text: str, picture: Picture) -> Drawing | None:
     """Find the drawing in a text that is closest to `picture`, by Hamming distance."""
     wanted = cropped(filled(picture))
-    wrong = []
+    wrong_drawings = []
     for lines in renderings(text):
         for ink, top, dots in _interpretations(lines, picture):
             if dots == wanted:
                 return Drawing(dots, tuple(picture))
             rows = lines[top : top + len(picture)]
             if ink not in _USUAL_PAPER and _is_all_drawing(rows, ink):
-                wrong.append(Drawing(dots, _whole_block(lines, top, len(picture))))
-    if not wrong:
+                wrong_drawings.append(Drawing(dots, _whole_block(lines, top, len(picture))))
+    if not wrong_drawings:
         return None
-    nearest = min(wrong, key=lambda drawing: len(drawing.dots ^ wanted))
+    nearest = min(wrong_drawings, key=lambda drawing: len(drawing.dots ^ wanted))
     colourless = ESCAPE_CODE.sub("", text)
     if all(row in colourless for row in nearest.rows):
         return nearest
@@ -71,7 +71,7 @@ def _interpretations(lines: list[str], picture: Picture) -> Iterator[tuple[str, 
     height = len(picture)
     dot_count = len(filled(picture))
     uses = Counter("".join(lines))
-    inks = [char for char in uses if 2 * uses[char] >= dot_count]
+    inks = [char for char in uses if uses[char] >= dot_count / 2]  # a rarer one draws too few dots
     for ink in inks:
         for dot_width in _DOT_WIDTHS:
             dots_by_line = [line.count(ink) // dot_width for line in lines]
@@ -89,7 +89,7 @@ def _could_be_a_drawing(dots_by_line: list[int], dot_count: int) -> bool:
 
 
 def _is_all_drawing(rows: list[str], ink: str) -> bool:
-    """Whether no row is ordinary text: a row without ink uses only the inked rows' characters."""
+    """Whether each row without ink looks like paper: it uses only the inked rows' characters."""
     inked_rows = "".join(row for row in rows if ink in row)
     return set("".join(rows)) <= set(inked_rows)
 

@@ -71,7 +71,7 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
     if marker.result.status not in DECIDED:
         return replace(row, reasons=["we have no answer of our own to compare this with"])
     is_right = marker.is_right(answers)
-    if is_right is None:
+    if is_right is None:  # unknown
         return replace(row, reasons=["we could not rule out that another layout gives this"])
     unlike_ours = {
         part: answer for part, answer in answers.items() if not marker.is_ours(part, answer)
@@ -83,6 +83,7 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
 
 
 def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
+    # To `run_verify`, None would mean the layout that a link puzzle holds.
     layout = [] if returned is None else returned
     try:
         verdict = run_verify(

@@ -72,13 +72,13 @@ class ModelMembers(Members[IntVar, IntVar]):
         view = self._view
         if not isinstance(view, Placements) or not view.problem.match_seams:
             raise InputError("model.joined needs the joins encoding, with seams that must match")
-        unpruned = _ByEdge()
-        for seam_edge, literal in view.joined.items():
-            unpruned[seam_edge.tile, seam_edge.other, seam_edge.key] = literal
+        literal_of = _ByEdge()  # only for the edges that survived pruning
+        for kept, literal in view.joined.items():
+            literal_of[kept.tile, kept.other, kept.key] = literal
         joined = _ByEdge()
         for edge in self.graph.edges(keys=True):
             try:
-                joined[edge] = self._as_condition(unpruned[edge])
+                joined[edge] = self._as_condition(literal_of[edge])
             except KeyError:  # pruning has shown that this edge cannot be a seam
                 joined[edge] = self._as_condition(view.false)
         return joined
@@ -99,14 +99,18 @@ class ModelMembers(Members[IntVar, IntVar]):
     def prefer(self, condition: object, weight: int = 1, name: str | None = None) -> None:
         """Add a soft `condition` with a `weight`. If it is broken, `unmet` lists it by `name`."""
         _check_name(name)
-        weight = check_range("weight", weight, least=1, most=MOST_WEIGHT) or 1
+        weight = check_range("weight", weight, least=1, most=MOST_WEIGHT) or 1  # None means 1
         conditions = self._warn_of_bools(list(flattened(condition)), "prefer was given")
         preferences = self._view.users.preferences
         name = name or f"own preference {len(preferences) + 1}"
         preferences.append(Preference(name, weight, unguarded(self.all_of(conditions))))
 
     def _post(self, returned: object) -> None:
-        """Post any conditions that a `constrain` function returned or yielded."""
+        """Post the conditions that a `constrain` function returned or yielded.
+
+        It may also return a constraint that is already posted, the model, or None. Anything else
+        gets a warning.
+        """
         for each in self._warn_of_bools(list(conditions_in(returned)), "constrain returned"):
             if isinstance(each, BoundedLinearExpression | bool | np.bool_):
                 self.cp.add(each)
@@ -119,7 +123,8 @@ class ModelMembers(Members[IntVar, IntVar]):
     def _warn_of_bools(self, conditions: list[Any], source: str) -> list[Any]:
         """Give the conditions back, with a warning that starts with `source` if any is a `bool`.
 
-        Python's `in`, `and`, `or` and `not` give a plain `bool` on variables that the user made.
+        A `bool` is probably a mistake. The user's own variables are not guarded, so Python's `in`,
+        `and`, `or` and `not` silently give one on them.
         """
         for each in conditions:
             if isinstance(each, bool | np.bool_):
@@ -270,7 +275,7 @@ class _ByEdge(dict[GraphEdge, IntVar]):
 
 
 def _check_name(name: object) -> None:
-    """A second condition, given where the name belongs, would otherwise be dropped."""
+    """Refuse a condition as a name, as in `require(a, b)`, which would silently drop `b`."""
     if isinstance(name, BoundedLinearExpression | LinearExpr | bool | list | Generator):
         raise InputError("a condition was given as the name; put several conditions in one list")
 

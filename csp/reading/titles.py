@@ -28,7 +28,10 @@ def without_comments(text: Text, vocabulary: Vocabulary) -> Text:
 
 
 def without_title(text: Text, vocabulary: Vocabulary | None = None) -> tuple[Text, list[str]]:
-    """Blank the title, with a warning for each line of it. Only a piece list has a vocabulary."""
+    """Blank the title, with a warning for each line of it.
+
+    For a piece list, pass its `vocabulary`, which tells a title from a piece with words as colours.
+    """
     lines = list(text.lines)
     warnings = []
     for number, line in islice(text.numbered(), MOST_TITLE_LINES):
@@ -63,7 +66,7 @@ def _may_be_row_of_pixels(line: str) -> bool:
 def _may_be_dot_or_piece(line: str) -> bool:
     """Tell whether a line has a word in place of one number, such as `six,10` or `one 7 0 0`."""
     words = SEPARATOR.split(line)
-    if len(words) == 2:
+    if len(words) == 2:  # `six,10` and `6 ten` may be dots, but `Day 13` is a title
         has_delimiter = "," in line or ";" in line
         return has_delimiter or line[0].isdigit()
     numbers = [word for word in words if word.isdigit()]

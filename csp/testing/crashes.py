@@ -92,7 +92,9 @@ def crash_of(status: int, errors: str) -> Crash:
     if python_heading:
         stack = _frames(lines)
     else:  # other languages put the stack after the error, with the innermost call first
-        stack = _frames(from_the_error)[::-1] or _frames(lines)[-1:]
+        stack = _frames(from_the_error)[::-1]
+        if not stack:  # settle for the last file and line that the output names
+            stack = _frames(lines)[-1:]
 
     if from_the_error:
         message = _without_boilerplate(from_the_error)[:_MOST_LINES]

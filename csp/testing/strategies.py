@@ -14,7 +14,7 @@ from csp.generate.lifelike import REAL_SIDE, lifelike
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-LEAST_SIDE = 3  # a smaller sea has no room for a monster
+LEAST_SIDE = 3  # tiles across; a smaller board has no room for a monster
 
 
 def jigsaws(max_side: int = 5) -> SearchStrategy[Case]:
@@ -45,7 +45,7 @@ def sheets(max_letters: int = 8, max_folds: int = 12) -> SearchStrategy[Case]:
 
 def _sheet(letters: list[str], folds: int, more_dots: int, seed: int) -> Case:
     least = sum(_dots_in(letter) for letter in letters)
-    most = least * 2**folds
+    most = least * 2**folds  # undoing a fold at most doubles the dots
     return fold("".join(letters), folds=folds, dots=min(least + more_dots, most), seed=seed)
 
 
