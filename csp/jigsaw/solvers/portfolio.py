@@ -23,10 +23,10 @@ def in_turns(solvers: Mapping[str, Turns], watch: Watch, until_answer: bool) -> 
     def one_turn(name: str) -> Generator[Answer, None, bool]:
         """Yield the answers of one turn, and return whether the solver has finished."""
         for answer in solvers[name]:
-            if answer is None:
+            if answer is None:  # the turn's effort is spent
                 return False
             if until_answer:
-                waiting.clear()
+                waiting.clear()  # the other solvers get no more turns
             yield answer
         return True
 

@@ -1,10 +1,10 @@
 """A starting layout for damaged tiles: follow the most reliable matches, and guess at the gaps.
 
-A *link* is a pair of looks that lie side by side in some block. Its *confidence* is higher the
+A *match* is a pair of looks that lie side by side in some block. Its *confidence* is higher the
 further that block can be extended in all four directions, since a chance match seldom extends far.
 
-The picture grows from one tile, always by the most confident link from a laid tile, as in Prim's
-algorithm. The first tile's cell on the board is unknown. So the picture grows on an unbounded
+The layout grows from one tile, always by the most confident match of a laid tile, as in Prim's
+algorithm. The first tile's cell on the board is unknown. So the layout grows on an unbounded
 plane, in any direction that still lets it fit the board.
 """
 
@@ -32,8 +32,8 @@ GUESS_EFFORT = 30_000  # (cell, look) pairs that are compared for one guess
 NEAR = 2
 _QUARTER_TURN = Pose(turns=1, flipped=False)
 
-# `links[look, side][other]` is the confidence that `other` lies on that side of `look`.
-Links = dict[tuple[Look, int], dict[Look, float]]
+# `matches[look, side][other]` is the confidence that `other` lies on that side of `look`.
+Matches = dict[tuple[Look, int], dict[Look, float]]
 
 
 def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
@@ -46,9 +46,9 @@ def blocks_of(problem: Problem, watch: Watch) -> Blocks | None:
 
 def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Layout, set[int]]:
     """A layout that ignores the rules, and the ids of the tiles that were placed by a guess."""
-    links = {} if blocks is None else _links(blocks, problem, watch)
-    plane = _Plane(problem, links)
-    plane.lay((0, 0), _first_look(problem, links))
+    matches = {} if blocks is None else _matches(blocks, problem, watch)
+    plane = _Plane(problem, matches)
+    plane.lay((0, 0), _first_look(problem, matches))
     guessed = set()
     while len(plane.laid) < problem.board.area:
         watch.tick()
@@ -66,22 +66,22 @@ def _effort_for_a_guess(watch: Watch) -> int:
     return 1 if is_time_short else GUESS_EFFORT
 
 
-def _links(blocks: Blocks, problem: Problem, watch: Watch) -> Links:
-    """Link the two looks at each seam of each block, with the highest confidence of any block."""
+def _matches(blocks: Blocks, problem: Problem, watch: Watch) -> Matches:
+    """The match at each seam of each block, with the confidence of the best block that has it."""
     looks = problem.puzzle.looks
-    links: Links = defaultdict(dict)
+    matches: Matches = defaultdict(dict)
 
-    def link(look: Look, side: int, other: Look, confidence: float) -> None:
-        known = links[look, side]
+    def record(look: Look, side: int, other: Look, confidence: float) -> None:
+        known = matches[look, side]
         known[other] = max(confidence, known.get(other, 0))
 
     block_confidences = _confidences(blocks, problem.board, watch)
     for firsts, side, seconds in blocks.seams():
         seams = zip(firsts, seconds, block_confidences, strict=True)
         for first, second, confidence in watch.ticking(seams):
-            link(looks[first], side, looks[second], confidence)
-            link(looks[second], OPPOSITE[side], looks[first], confidence)
-    return links
+            record(looks[first], side, looks[second], confidence)
+            record(looks[second], OPPOSITE[side], looks[first], confidence)
+    return matches
 
 
 def _confidences(blocks: Blocks, board: Size, watch: Watch) -> list[float]:
@@ -95,12 +95,12 @@ def _confidences(blocks: Blocks, board: Size, watch: Watch) -> list[float]:
     return products
 
 
-def _first_look(problem: Problem, links: Links) -> Look:
-    """A look of the most confident link, or any look if there are no links."""
-    if not links:
+def _first_look(problem: Problem, matches: Matches) -> Look:
+    """A look of the most confident match, or any look if there are no matches."""
+    if not matches:
         return problem.puzzle.looks[0]
     top_confidence = {
-        look_and_side: max(others.values()) for look_and_side, others in links.items()
+        look_and_side: max(others.values()) for look_and_side, others in matches.items()
     }
     look, _ = max(top_confidence, key=lambda look_and_side: top_confidence[look_and_side])
     return look
@@ -114,7 +114,7 @@ class _Move(NamedTuple):
 
 
 class _Offer(NamedTuple):
-    """A move that a link suggests. The heap pops the most confident first, oldest first on ties."""
+    """A move that a match suggests. The heap pops the most confident, and on a tie the oldest."""
 
     negated_confidence: float  # negated because `heapq` pops the least item
     serial: int  # counts up with each offer
@@ -142,12 +142,12 @@ class _Box(NamedTuple):
 
 
 class _Plane:
-    """The growing picture. It starts at cell 0,0 of an unbounded grid, so rows may be negative."""
+    """The growing layout. It starts at cell 0,0 of an unbounded grid, so rows may be negative."""
 
-    def __init__(self, problem: Problem, links: Links) -> None:
+    def __init__(self, problem: Problem, matches: Matches) -> None:
         self.laid: Arrangement = {}
         self._problem = problem
-        self._links = links
+        self._matches = matches
         self._unused = dict(problem.puzzle.looks_of)  # the tiles that are left, with their looks
         self._frontier: Counter[Cell] = Counter()  # how many laid cells each empty cell touches
         self._box = _Box()
@@ -155,7 +155,7 @@ class _Plane:
         self._serials = count()
 
     def lay(self, cell: Cell, look: Look) -> None:
-        """Lay a look, and offer its links to the empty cells around it."""
+        """Lay a look, and offer its matches to the empty cells around it."""
         self.laid[cell] = look
         self._box = self._box.including(cell)
         del self._unused[look.tile]
@@ -164,7 +164,7 @@ class _Plane:
             if neighbour in self.laid:
                 continue
             self._frontier[neighbour] += 1
-            for other, confidence in self._links.get((look, side), {}).items():
+            for other, confidence in self._matches.get((look, side), {}).items():
                 heappush(self._offers, _Offer(-confidence, next(self._serials), neighbour, other))
 
     def most_confident_move(self) -> _Move | None:
@@ -177,7 +177,7 @@ class _Plane:
         return None
 
     def guess(self, effort: int) -> _Move:
-        """The cheapest of about `effort` moves, in the cells with the most laid neighbours."""
+        """The best fitting of about `effort` moves, in the cells with the most laid neighbours."""
         unused_looks = chain.from_iterable(self._unused.values())
         looks = list(islice(unused_looks, effort))
         open_cells = [cell for cell in self._frontier if self._has_room_for(cell)]
@@ -193,7 +193,7 @@ class _Plane:
         return _Move(cell, look)
 
     def layout(self) -> Layout:
-        """The finished picture, given a quarter turn if it grew as, say, 5x3 for a 3x5 board."""
+        """The finished layout, given a quarter turn if it grew as, say, 5x3 for a 3x5 board."""
         size = self._box.size
         layout = size.in_rows(self.laid[cell].placement for cell in sorted(self.laid))
         if size == self._problem.board:
@@ -212,7 +212,7 @@ class _Plane:
         return costs
 
     def _has_room_for(self, cell: Cell) -> bool:
-        """Whether the picture with this cell would still fit the board, upright or turned."""
+        """Whether the layout with this cell would still fit the board, upright or turned."""
         size = self._box.including(cell).size
         board = self._problem.board
         return min(size) <= min(board) and max(size) <= max(board)

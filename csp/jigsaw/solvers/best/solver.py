@@ -3,6 +3,10 @@
 It builds a starting layout (`starts.py`), tries briefly for a layout with no mismatch, runs wider
 beam searches, and ends with large neighbourhood search. The `Incumbent` holds the best layout so
 far. Its *gap* is that layout's mismatches minus the lower bound.
+
+The strategy sets a *scope*. All those steps run under "neighbourhoods". Under "whole board", CP-SAT
+optimises all cells at once, in place of the wider beams and the neighbourhoods. Under "start only",
+the run ends with its starting layout.
 """
 
 from collections.abc import Iterable
@@ -63,7 +67,7 @@ class Best:
         yield from _improve(incumbent, whole_board=self.scope == "whole board")
         if incumbent.has_fewest_mismatches and not incumbent.is_optimal:
             watch.warn("another layout may have as few mismatched seams and fewer differing pixels")
-        # `for_image` may cost a solve, so only the final answer offers it.
+        # `for_image` checks a turned layout, which may cost a solve, so only this answer has it.
         yield incumbent.answer()._replace(for_image=incumbent.for_image)
 
     def _start(self, incumbent: Incumbent) -> Answers:
@@ -103,16 +107,18 @@ def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
 
     Damage can cut the picture into large parts that are joined by mismatched seams alone. A
     neighbourhood is too small to move such a part, but an exact solver under a tolerance can.
+    This runs only once the mismatches are proved fewest, to reduce the pixels that differ.
     """
     problem = incumbent.problem
-    if not problem.fit.pixels or problem.fit.tolerance or not problem.is_stated_by_rules:
+    may_add_tolerance = problem.fit.pixels > 0 and problem.fit.tolerance == 0
+    if not (may_add_tolerance and problem.is_stated_by_rules):
         return
     watch = incumbent.watch.for_side_job("near", EXACT_SHARE * incumbent.watch.remaining)
-    for pixels in NEAR_MISSES:
-        is_near_enough = incumbent.score.pixels <= pixels * incumbent.score.mismatches
+    for pixels_per_seam in NEAR_MISSES:
+        is_near_enough = incumbent.score.pixels <= pixels_per_seam * incumbent.score.mismatches
         if is_near_enough or not incumbent.has_fewest_mismatches:
             return
-        tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels,))
+        tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels_per_seam,))
         tolerant = replace(problem.under([*problem.rules, tolerance]), match_seams=True)
         with suppress(OutOfTime, StuckError, LimitError):
             if answer := first_answer(exact, tolerant, watch):

@@ -1,4 +1,7 @@
-"""Export a model: as text for people (`as_text`), or as a protobuf for programs (`as_proto`)."""
+"""Export a model: as text for people (`as_text`), or as a protobuf for programs (`as_proto`).
+
+The model's ledger files each variable under a *family*, and each constraint under a *group*.
+"""
 
 from collections.abc import Iterator
 from textwrap import wrap
@@ -35,7 +38,7 @@ def as_proto(model: Formulation) -> CpModel:
     if goals and cp.has_objective():
         raise InputError("a protobuf cannot hold both goals and an own objective")
     if list(goals) == [OBJECTIVE] and model.problem.minimises:
-        cp.minimize(-goals[OBJECTIVE])
+        cp.minimize(-goals[OBJECTIVE])  # its score is the objective negated, so negate it back
     elif goals:
         cp.maximize(_ranked(list(goals.values())))
     return cp
@@ -73,8 +76,8 @@ def as_text(model: Formulation) -> Iterator[str]:
     yield from _section("goals, in order of rank", _goal_lines(model, goals, algebra))
     for group, indexes in groups.items():
         yield from _section(group.name, [algebra.constraint(index) for index in indexes])
-    indexes = [index for members in families.values() for index in members]
-    yield from _section("variables", [algebra.declaration(index) for index in indexes])
+    variables = [index for members in families.values() for index in members]
+    yield from _section("variables", [algebra.declaration(index) for index in variables])
     yield from _section("advice to the solver", algebra.advice())
 
 
@@ -92,7 +95,7 @@ def _constraint_rows(groups: dict[Group, list[int]], left_out: frozenset[str]) -
     rows = []
     for kind in _KINDS:
         of_kind = [group for group in groups if group.kind == kind]
-        if kind == "own":  # the user's group is open even if they have added nothing
+        if kind == "own":  # the user has a group even if they added nothing, so skip empty ones
             of_kind = [group for group in of_kind if groups[group]]
         for group in of_kind[:MOST_GROUPS_PER_KIND]:
             meaning = group.meaning

@@ -47,9 +47,9 @@ def bounds_of(expression: Value) -> tuple[int, int]:
     flat = FlatIntExpr(expression)
     least = most = flat.offset
     for variable, weight in zip(flat.vars, flat.coeffs, strict=True):
-        ends = weight * variable.domain.min(), weight * variable.domain.max()
-        least += min(ends)
-        most += max(ends)
+        extremes = weight * variable.domain.min(), weight * variable.domain.max()
+        least += min(extremes)
+        most += max(extremes)
     return least, most
 
 
@@ -75,7 +75,10 @@ class Logic(View):
     def variable(
         self, expression: Value, least: int, most: int, family: Family, *parts: object
     ) -> IntVar:
-        """A new variable that equals the expression, for constraints that take only variables."""
+        """A new variable that equals the expression, for constraints that take only variables.
+
+        Its name is the family's template, filled in with `parts`.
+        """
         variable = self.ledger.new_int(Domain(least, most), family, *parts)
         self.cp.add(variable == expression)
         return variable
@@ -147,7 +150,8 @@ class Logic(View):
     ) -> tuple[Value, Value]:
         """Floor division and its remainder, from `quotient * divisor + remainder == dividend`.
 
-        CP-SAT's division constraint is of no use here, because it rounds towards zero.
+        The divisor must be positive, and `least` and `most` bound the quotient. CP-SAT's division
+        constraint is of no use here, because it rounds towards zero.
         """
         _, largest_divisor = bounds_of(divisor)
         quotient = self.ledger.new_int(Domain(least, most), QUOTIENT)

@@ -91,7 +91,8 @@ class CpSat:
         presolve = self.strategy.presolve and not model.is_steered
         runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
         if self.seed != model.seed:
-            # A `csp.Model` was built before this seed was given, so CP-SAT must do the shuffling.
+            # A seed normally shuffles the model as it is built. A `csp.Model` was built before this
+            # seed was given, so CP-SAT must do the shuffling.
             runner = runner.with_defaults(preferred_variable_order=IN_RANDOM_ORDER)
         if first_turn is None:
             yield from work(model, problem, runner, watch)
@@ -153,7 +154,7 @@ class CpSat:
                     seen[repr(layout)] = layout
                     if repeats > len(seen) + REPEATS:
                         break
-                else:
+                else:  # the solutions ran out, so no restart is needed
                     return
 
 
@@ -163,7 +164,7 @@ def _is_unique(
     """Whether every layout is an image of this layout, or None if a brief solve cannot tell."""
     if has_another_by_swapping(problem, layout):
         return False
-    if model.is_rigid():
+    if model.is_rigid():  # it plainly has at most one layout, up to images and swaps of twins
         return True
     if model.open_choices() > UNIQUENESS_CHOICES:
         return None
@@ -189,6 +190,6 @@ def _forbidding(layouts: Iterable[Layout], model: Formulation, problem: Problem)
     cp.proto.clear_objective()
     cp.proto.clear_floating_point_objective()
     for literals in conjunctions:
-        if literals is not None:
+        if literals is not None:  # None means that pruning has excluded the layout already
             cp.add_bool_or([~literal for literal in literals])
     return cp

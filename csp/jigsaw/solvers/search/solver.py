@@ -1,7 +1,7 @@
 """The exact search as an `ExactSolver`. It shares no code with CP-SAT but the tiles and rules.
 
 Its effort is measured in slices. A slice is a fixed amount of work on the tree, about 10 ms, and it
-ends early once it has found `enough` layouts.
+ends early once it has found `enough` layouts: one in a solve, and many in a count.
 
 A run starts with a short *trial* in a default order of cells, which finishes an easy tree. (A run
 on a user's executor skips the trial.) The run then estimates the tree's size, and goes on in one of
@@ -69,11 +69,11 @@ class Search:
 
     def decide_briefly(self, problem: Problem, watch: Watch, extra_slices: int) -> bool | None:
         """Whether a layout exists, or None if a trial plus `extra_slices` slices cannot tell."""
-        most = _trial_slices(problem) + extra_slices
+        most_slices = _trial_slices(problem) + extra_slices
         for done, layouts in enumerate(self._slices(problem, watch, enough=1)):
             if layouts:
                 return True
-            if done == most:
+            if done == most_slices:
                 return None
         return False
 
@@ -96,11 +96,11 @@ class Search:
         first = found[0]
         if has_another_by_swapping(problem, first):
             return False
-        most = (_trial_slices(problem) + UNIQUENESS_SLICES) if self.workers == 1 else 0
+        most_slices = (_trial_slices(problem) + UNIQUENESS_SLICES) if self.workers == 1 else 0
         for done, layouts in enumerate(chain([found], rest)):
             if not all(same_up_to_symmetry(problem.puzzle, first, other) for other in layouts):
                 return False
-            if done == most:
+            if done == most_slices:
                 return None
         return True
 
@@ -131,18 +131,19 @@ class Search:
         if self.executor is None:
             for plan, progress in islice(trial, _trial_slices(problem)):
                 yield plan, progress
-                if not progress.stack:
+                if not progress.stack:  # the tree is exhausted
                     return
 
         with watch.during("plan"):
             plan, tree_size = best_plan(planner, watch)
+        wants_one_layout = enough == 1  # restarts would only repeat a count's work
         if self.workers > 1 or self.executor is not None:
             yield from self._shared(plan, watch, enough)
-        elif enough == 1 and tree_size > RESTART_ABOVE_NODES:
+        elif wants_one_layout and tree_size > RESTART_ABOVE_NODES:
             trial.close()
             yield from _with_restarts(planner, watch)
         elif _order_of(plan) == _order_of(trial_plan):
-            yield from trial
+            yield from trial  # resume it, so that its work is not lost
         else:
             yield from _alone(plan, watch, enough)
 
