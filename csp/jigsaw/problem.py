@@ -87,21 +87,21 @@ class Problem:
     def may_prune_by_rules(self) -> bool:
         """Whether pruning may apply the user's rules.
 
-        Own constraints run only once, so their model is reused to minimise a conflict. A rule that
-        had pruned that model could not be switched off.
+        It may not under own constraints. They run only once, so a conflict is minimised by
+        switching rules off in that one model, and this would not bring pruned candidates back.
         """
         return self.own_constraints is None
 
     @cached_property
     def judged(self) -> NotModelledError | None:
-        """If a user's rule cannot be modelled, the error that says which line is the cause."""
+        """Why an own rule must be judged, as an error at its line; None if all can be modelled."""
         own_rules = [rule for rule in self.rules if rule.form.is_own]
         if not own_rules:
             return None
         any_layout = self.board.in_rows(tile.placed(AS_GIVEN) for tile in self.puzzle.tiles)
         view = ProbeView(self.context, any_layout)
         try:
-            for rule in own_rules:
+            for rule in own_rules:  # run each rule only to see whether it raises
                 rule.conditions(view)
                 rule.form.score(view)
         except NotModelledError as error:
@@ -186,7 +186,7 @@ class Problem:
         return self.board.in_rows(looks[cell].placement for cell in self.board.cells())
 
     def fits_itself(self, look: Look) -> bool:
-        """On a torus one cell thick, a tile meets its own far side."""
+        """Whether a look fits wherever it meets its own far side, on a torus one cell thick."""
         if not self.wrap:
             return True
         north, east, south, west = look.sides
@@ -203,7 +203,7 @@ class Problem:
 
     @cached_property
     def rule_symmetries(self) -> tuple[Pose, ...]:
-        """The poses of the board that keep every rule true, even those that change its shape."""
+        """The poses of the board that keep every rule true. Some may turn a 3x5 into a 5x3."""
         if not self.may_break_symmetry:
             return (AS_GIVEN,)
         return poses_in_all(rule.form.symmetries for rule in self.all_rules)
@@ -226,7 +226,7 @@ class Problem:
 
     @cached_property
     def regions(self) -> dict[int, list[Region]]:
-        """For each tile that a rule places, the regions that it must keep to."""
+        """For each tile that rules place, its regions: cells that it must keep to, or keep off."""
         regions = defaultdict(list)
         for rule in self.all_rules:
             if rule.form.region:

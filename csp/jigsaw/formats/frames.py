@@ -18,8 +18,9 @@ T = TypeVar("T")
 COMPASS = "NESW"  # the order in which a `Piece` holds its sides
 FRAMED = ("no flips", "rim 0")  # the default rules of a framed puzzle
 
-# The side orders worth trying: one for each of the three ways to pair four listed sides as
-# opposites, and then those three transposed (north swapped with west, and south with east).
+# The side orders worth trying. Each of the other 18 is one of these, mirrored or given a half turn.
+# The first three are the three ways to pair four listed sides as opposites. The last three are
+# those with rows and columns swapped, which matters on an oblong board if pieces may not turn.
 _ORDERS = ("NESW", "NSWE", "NWES", "WSEN", "WENS", "WNSE")
 
 
@@ -72,12 +73,16 @@ def _rim_type(on_rim: Sequence[bool]) -> tuple[int, bool]:
 def framing_colours(puzzle: Jigsaw) -> list[int]:
     """List the colours that would frame some board."""
     perimeters = {board.perimeter for board in rectangles(len(puzzle.tiles))}
-    candidates = [colour for colour, count in puzzle.side_counts.items() if count in perimeters]
-    return [colour for colour in candidates if framed_board(puzzle, colour)]
+    plausible = [colour for colour, count in puzzle.side_counts.items() if count in perimeters]
+    return [colour for colour in plausible if framed_board(puzzle, colour)]
 
 
 def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
-    """Raise an `InputError` with advice if the assumed rim colour cannot frame the board."""
+    """Raise an `InputError` with advice if the colour seems to be wrongly assumed for the rim.
+
+    A colour that frames any board passes, even if that is not `board`. With spares, so does a
+    colour that is on enough sides for the rim of `board`.
+    """
     if framed_board(puzzle, colour):
         return
     rim_sides = puzzle.side_counts[colour]
@@ -92,7 +97,7 @@ def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
 
 
 def _why_no_frame(board: Size, rim_sides: int) -> str:
-    if rim_sides == 0:
+    if rim_sides == 0:  # no piece has the assumed colour, so do not name it
         return (
             "a piece list is assumed to be framed, with each piece used once; "
             "but no one colour frames it"
@@ -114,6 +119,8 @@ def _advice(puzzle: Jigsaw, board: Size, colour: int) -> str:
         '--rule "outline N" if colour N is on all the rim and on seams too',
         '--rule "no turns" as well if the pieces keep their way up',
     ]
-    if puzzle.assumed_order and puzzle.side_counts[colour] <= board.perimeter:
+    # If the colour is on more sides than the rim has, no order of the sides keeps it off the seams.
+    fits_on_the_rim = puzzle.side_counts[colour] <= board.perimeter
+    if puzzle.assumed_order and fits_on_the_rim:
         ways.append("--sides if they are not listed north, east, south, west")
     return f"To read it otherwise, give {'; '.join(ways)}"

@@ -24,7 +24,7 @@ LAST_MOTIF = 22  # the highest colour that the viewer can draw
 EMPTY = (0, 0, 0, 0)  # how a link shows a cell that has no piece
 
 _FIELD = re.compile(r"(?<!\w)(?P<key>\w++)=(?P<value>[^&#?\s]*+)")  # `board_w=2`
-_EDGES = re.compile(r"(?:[a-z]{4})++")  # `ahaaaaah`
+_LETTERS = re.compile(r"(?:[a-z]{4})++")  # `ahaaaaah`
 
 Colours = Sequence[Sequence[Sequence[int]]]  # by row, column and side
 
@@ -44,17 +44,17 @@ def parse_link(text: Text, number: int) -> Link:
     square_side = fields.get("puzzle_size", "")
     rows = fields.get("board_h", square_side)
     cols = fields.get("board_w", square_side)
-    edges = fields.get("board_edges", "").lower()
+    letters = fields.get("board_edges", "").lower()
     has_size = is_digits(rows) and is_digits(cols)
-    if not has_size or not _EDGES.fullmatch(edges):
+    if not has_size or not _LETTERS.fullmatch(letters):
         raise text.error(
             number,
             "a link needs board_w and board_h, or puzzle_size; and four board_edges letters a cell",
         )
 
     step = len(SIDES)
-    limits.TILES.check(len(edges) // step, text.name, number)
-    colours = tuple(ascii_lowercase.index(letter) for letter in edges)
+    limits.TILES.check(len(letters) // step, text.name, number)
+    colours = tuple(ascii_lowercase.index(letter) for letter in letters)
     cells = [colours[start : start + step] for start in range(0, len(colours), step)]
     board = Size(text.integer(number, rows), text.integer(number, cols))
     if board.area != len(cells):
@@ -63,11 +63,15 @@ def parse_link(text: Text, number: int) -> Link:
 
 
 def read_link(text: Text, sides: str | None) -> Jigsaw:
-    """Read a link as a puzzle, whose pieces are numbered from 1 in reading order."""
+    """Read a link as a puzzle, whose pieces are numbered from 1 in reading order.
+
+    `sides` is the order of each cell's four letters, such as "NSWE", if the user gave one.
+    """
     number, *stray_lines = [number for number, _ in text.numbered()]
     if stray_lines:
         raise text.error(stray_lines[0], "stray text: a board link stands alone, on one line")
     link = parse_link(text, number)
+    # On a 1x1 board, `aaaa` is a real piece: all four of its sides are on the rim.
     if len(link.cells) > 1 and EMPTY in link.cells:
         cause = "the link has empty cells ('aaaa'), so it lacks pieces; it can serve as --pins"
         raise text.error(number, cause)
@@ -84,8 +88,8 @@ def write_link(colours: Colours, motifs: str | None) -> str | None:
     if min(all_sides) < 0 or max(all_sides) >= len(ascii_lowercase):
         return None
     board = size_of(colours)
-    edges = "".join(ascii_lowercase[colour] for colour in all_sides)
-    link = f"{VIEWER}#board_w={board.cols}&board_h={board.rows}&board_edges={edges}"
+    letters = "".join(ascii_lowercase[colour] for colour in all_sides)
+    link = f"{VIEWER}#board_w={board.cols}&board_h={board.rows}&board_edges={letters}"
     if motifs:
         link += f"&motifs_order={quote(motifs, safe='')}"
     return link

@@ -27,6 +27,7 @@ from csp.result import Count
 
 
 def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
+    """Count the layouts, up to `limit`. With `listed`, the report holds the layouts too."""
     job = Job(request, watch, counting=True)
     work = partial(_counts, limit=check_range("limit", limit, least=1))
 
@@ -52,7 +53,8 @@ def _counts(job: Job, problem: Problem, template: Count, limit: int | None) -> G
                 if tally.total == limit:
                     yield replace(tally.reported(named), status="solved")
                     return
-                if tally.total == max(other.total for other in tallies.values()):
+                is_in_the_lead = tally.total == max(other.total for other in tallies.values())
+                if is_in_the_lead:
                     job.watch.progress = f"{tally.total:,} layouts"
                     yield tally.reported(named)
     finished = job.by_last_solver(problem, template)
@@ -67,7 +69,7 @@ class _Tally:
         self.problem = problem
         self.identical = Twins(problem.puzzle, POSES)  # unlike `problem.twins`, ignores the rules
         self.seen: set[bytes] = set()  # one digest for each layout
-        self.distinct: set[bytes] = set()  # one digest for each layout together with its images
+        self.distinct: set[bytes] = set()  # the same, but a layout's images share a digest
         self.essential: set[bytes] = set()  # the same, but swaps of twins share a digest too
         self.layouts: list[Layout] | None = [] if keeps_layouts else None
 
@@ -82,6 +84,7 @@ class _Tally:
         problem = self.problem
         puzzle, all_poses = problem.puzzle, problem.board.symmetries
         if self.identical.kinds:
+            # A `pattern` is one row of placements, which all swaps of twins have in common.
             patterns = [self.identical.pattern(image(puzzle, found, pose)) for pose in all_poses]
             self.essential.add(min(_digest([pattern]) for pattern in patterns))
         for layout in problem.twins.swaps(found):

@@ -35,15 +35,14 @@ class Job:
         self.watch = watch
         self.solver = Dispatcher(request.options, counting)
 
-    def run(self, attempt: Attempt[AnyReport], kind: type[AnyReport], **fields: Any) -> AnyReport:
-        """Run the attempt, and return its last report.
-
-        `kind` is the report's class, and `fields` are extra initial values for the report.
-        """
+    def run(
+        self, attempt: Attempt[AnyReport], report_class: type[AnyReport], **fields: Any
+    ) -> AnyReport:
+        """Run the attempt, and return its last report. `fields` are initial values for that."""
         puzzle = self.request.puzzle
         self.watch.figures["census"] = census(puzzle)
         _, pattern_warnings = self.request.pattern
-        template = kind(
+        template = report_class(
             file=puzzle.name,
             puzzle=puzzle.kind,
             status="unknown",
@@ -54,7 +53,7 @@ class Job:
         return last_of(self._reports(attempt, template), template, self.watch)
 
     def by(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
-        """The report, labelled with a solver and its encoding when no `Answer` supplies them."""
+        """The report, naming a solver and its encoding. For use where there is no `Answer`."""
         encoding = None
         if solver == "cpsat":
             encoding = self.solver.strategy(problem, self.watch).encoding
@@ -74,10 +73,11 @@ class Job:
             if failure is None:
                 return
 
-        # A failure refutes the guessed board only if no user's rule or encoding could be the cause.
-        is_bare = not request.rules and not request.own_encoding
-        choice = choose_board(request, self.watch, refuted=guess if is_bare else None)
+        # A failure refutes the guessed board, unless a user's rule or encoding could be the cause.
+        user_may_be_the_cause = request.rules or request.own_encoding
+        choice = choose_board(request, self.watch, refuted=None if user_may_be_the_cause else guess)
         if choice.board != guess:
+            # `likely_cause` looks for signs that the file was miscopied.
             is_misread = choice.in_doubt and bool(likely_cause(request.puzzle))
             problem = replace(request.problem_on(choice.board), is_misread=is_misread)
             failure = yield from self._until_failure(attempt, problem, template)
@@ -94,7 +94,7 @@ class Job:
         """
         started = with_problem(template, problem)
         left_out = sorted(problem.left_out)
-        if self.solver.counting:  # a goal rules no layout out
+        if self.solver.counting:  # a count ignores goals, since they rule no layout out
             left_out += [rule.text for rule in problem.rules if rule.form.goal]
             problem = problem.without_goals()
         started = replace(started, left_out=tuple(left_out))
@@ -110,7 +110,7 @@ class Job:
                     if report.status == "infeasible":
                         failure = report
                     else:
-                        failure = None  # the checker may have found a layout after all
+                        failure = None  # the cross-check may have found a layout after all
                         yield report
         except FalseSolutionError as error:
             yield with_false_solution(started, problem, error.contents)

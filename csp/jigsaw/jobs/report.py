@@ -51,7 +51,9 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     """
     result = by_solver_of(answer, result)
     survey = None
-    if problem.puzzle.pixels and not faults_but_for_seams(problem, answer.layout):
+    has_picture = problem.puzzle.pixels > 0
+    # A layout with a wrong tile or a broken rule is left as it is, for `inspect` to fail below.
+    if has_picture and not faults_but_for_seams(problem, answer.layout):
         answer, survey = upright(problem, answer)
     layout = answer.layout
 
@@ -84,11 +86,11 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     return result
 
 
-def _all_unmet(typed: list[str] | None, in_the_model: list[str] | None) -> list[str] | None:
+def _all_unmet(in_rules: list[str] | None, in_the_model: list[str] | None) -> list[str] | None:
     """Join the unmet preferences of the rules and of a user's model. None means none were set."""
-    if typed is None and in_the_model is None:
+    if in_rules is None and in_the_model is None:
         return None
-    return (typed or []) + (in_the_model or [])
+    return (in_rules or []) + (in_the_model or [])
 
 
 def _with_colours(result: Result, layout: Layout, problem: Problem, motifs: str | None) -> Result:
@@ -101,6 +103,7 @@ def _with_colours(result: Result, layout: Layout, problem: Problem, motifs: str 
 
 
 def _with_monsters(result: Result, layout: Layout, survey: Survey) -> Result:
+    """Fill in part 2. `best` is the hunt in the orientation that shows the most monsters."""
     picture, best, elsewhere = survey
     if not best.sightings:
         result = warned(result, "no monster is seen in any orientation, so part 2 counts every #")

@@ -20,7 +20,11 @@ _TOP_LEFT = (0, 0)
 
 
 def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | None:
-    """Candidates that cover one image of every layout, or None if this method does not apply."""
+    """Candidates that cover one image of every layout.
+
+    The result is None if no tile is sure to lie in a corner, or if a cell gets too many candidates.
+    `partners` maps a label to the labels that it fits, and omits a label that fits none.
+    """
     if not _unmatched_sides_mark_a_corner(problem):
         return None
     top_left = _top_left_looks(problem, partners)
@@ -36,7 +40,7 @@ def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | No
             looks = to_the_south.of(candidates[row - 1, col])
         else:
             looks = to_the_east.of(candidates[row, col - 1])
-            if row > 0:
+            if row > 0:  # keep those that also fit a candidate above
                 looks = meeting(partners, candidates[row - 1, col], SOUTH, looks)
         if len(looks) > MOST_IN_A_CELL:
             return None

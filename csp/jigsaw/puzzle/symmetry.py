@@ -51,7 +51,8 @@ class Twins:
     """A puzzle's kinds of identical tiles, with conversions between kinds and tiles.
 
     Two tiles are twins if one of the `poses` makes them equal, and neither id is in `apart`. The
-    first tile of a kind is its representative.
+    first tile of a kind is its representative. A *face* is all that a tile shows in a pose: its
+    pixels, or its four colours.
     """
 
     def __init__(self, puzzle: Jigsaw, poses: Sequence[Pose], apart: Collection[int] = ()) -> None:
@@ -67,7 +68,7 @@ class Twins:
                 self._look_with[tile, face] = look
 
     def copies(self, tile: int) -> int:
-        """How many tiles this tile represents. In kind [2, 7], tile 2 gives 2 and 7 gives 0."""
+        """How many tiles a tile stands for. The first twin stands for its kind, the rest for 0."""
         if tile not in self.kind_of:
             return 1
         kind = self.kind_of[tile]
@@ -135,7 +136,7 @@ def _cells_holding(kind: Kind, looks: Arrangement) -> list[Cell]:
 
 
 def _every_deal(kinds: list[Kind], counts: list[int]) -> Iterator[list[tuple[int, ...]]]:
-    """Every way to choose, for each `i`, an ordered `counts[i]` tiles from `kinds[i]`.
+    """Every way to deal out twins: for each `i`, a sequence of `counts[i]` tiles from `kinds[i]`.
 
     This is the Cartesian product of the kinds' permutations. `itertools.product` would store every
     permutation before it started, so here the iterators advance lazily, like an odometer's wheels.

@@ -25,7 +25,8 @@ NO_CONDITION = "a condition as its result, such as x == 1"
 ONLY_OPERATORS = "it with + - * // %, abs, sum, comparisons and ~ & | ^ alone"
 
 _MEMBERSHIP = "board.any_of(x == v for v in values) for 'x in values'"
-_IN_OUTSIDE_A_LOOP = r"^(?!.*\bfor\b).*\bin\b|\bin\b.*\bin\b"  # an `in` without `for`, or two `in`s
+# A line with a membership test: it has an `in` but no `for`, or it has a second `in`.
+_IN_OUTSIDE_A_LOOP = r"^(?!.*\bfor\b).*\bin\b|\bin\b.*\bin\b"
 
 # All of these constructs call `__bool__`, so only the source line can show which one was used.
 # Each key is a regex for a construct, and each value is its tip.
@@ -41,7 +42,7 @@ _FOR_TRUTH = {
 
 
 class NeedsValue(BaseException):
-    """A term was asked for its value. It gets through a user's `except Exception`."""
+    """A term was asked for its value. As a `BaseException`, it evades `except Exception`."""
 
     def __init__(self, instead: str) -> None:
         super().__init__()

@@ -42,10 +42,11 @@ class Scope:
         self.view = view
         self.terms: list[Term] = []
         self.trace: list[Hashable] = []  # for each term: (operation, *symbols of the operands)
+        # `probe.py` reads the next three, to spot code that treats a term unlike a number.
         self.used: set[int] = set()  # the numbers of the terms that were operands or results
         self.in_arrays: set[int] = set()  # the numbers of the conditions that NumPy was given
         self.negations = 0  # how often `~` was applied to a condition
-        self.stop: BaseException | None = None  # kept in case a bare `except:` swallows it
+        self.stop: BaseException | None = None  # what ended the run, even if `except:` hid it
         self._stand_ins = stand_ins
         self._total_magnitude = 0
 
@@ -103,15 +104,15 @@ class TermBoard(Board):
                 raise TooLarge
             return arithmetic.bounded(question(*arguments), *bounds)
 
-        return self._member(ask, question, arguments)
+        return self._term_for(ask, question, arguments)
 
     def _condition(self, question: Question, *arguments: Any) -> Any:
         def ask(view: View) -> Quantity:
             return arithmetic.condition(view, question(*arguments))
 
-        return self._member(ask, question, arguments)
+        return self._term_for(ask, question, arguments)
 
-    def _member(self, ask: Operation, question: Question, arguments: tuple[Any, ...]) -> Any:
+    def _term_for(self, ask: Operation, question: Question, arguments: tuple[Any, ...]) -> Any:
         if any(isinstance(each, Term) for each in arguments):
             self._scope.needs_value(advice.ARGUMENT)
         return self._scope.apply(ask, key=(question.__name__, *arguments))
@@ -133,7 +134,7 @@ def _term_or_bool(condition: object) -> object:
     return condition if isinstance(condition, Term) else truth_of(condition)
 
 
-def _is_real(value: object) -> bool:
+def _is_real_constant(value: object) -> bool:
     if isinstance(value, Term):
         return False
     value = plain(value)
@@ -147,7 +148,7 @@ class Term:
 
     def __init__(self, scope: Scope, number: int, quantity: Quantity) -> None:
         self.scope = scope
-        self.number = number
+        self.number = number  # its position in `scope.terms`, and not its value
         self.quantity = quantity
 
     @property  # type: ignore[misc]
@@ -164,7 +165,7 @@ class Term:
     # Comparisons.
 
     def _compare(self, comparison: Comparison, other: object) -> Any:
-        if _is_real(other):
+        if _is_real_constant(other):
             with_real = partial(arithmetic.compare_with_real, comparison, plain(other))
             return self.scope.apply(with_real, self, key=(comparison, plain(other)))
         with_other = partial(arithmetic.compare, comparison)
