@@ -70,7 +70,7 @@ class Text(NamedTuple):
 
     def integer(self, number: int, digits: str) -> int:
         """Convert digits from line `number` to an `int`. Raises `LimitError` for too many."""
-        if len(digits) > limits.DIGITS.most:
+        if len(digits) > limits.DIGITS.most:  # a quick test, which counts any sign too
             unsigned = digits.lstrip("+-")
             limits.DIGITS.check(len(unsigned), self.name, number)
         return int(digits)

@@ -20,6 +20,7 @@ from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report, Result
 
+# "txt" has no dot, so that it matches both `.txt` and `.pbtxt`.
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
 # The graph's picture places the tiles by solving the puzzle, and export has no --time-limit.
 _SECONDS_TO_SOLVE = 10.0
@@ -118,10 +119,11 @@ def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
 
 
 def _graphml(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
-    """Number the edges first: networkx writes an edge's key as its id, and ids must be unique."""
+    """The adjacency graph as a GraphML file."""
     with watch.importing():
         import networkx as nx
     graph = run_graph(puzzle, options, watch)
+    # networkx writes an edge's key as its id, which must be unique, so give each edge a new key.
     numbered = nx.create_empty_copy(graph)
     for number, (one, other, edge) in enumerate(graph.edges(data=True)):
         numbered.add_edge(one, other, f"e{number}", **edge)

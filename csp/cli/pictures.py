@@ -55,5 +55,6 @@ def write_image(scene: Scene | None, name: str) -> None:
 
 
 def say_not_written(name: str, why: str) -> None:
+    """Warn that a file was not written, and that any file of that name is therefore stale."""
     older = "; the file of that name is an older one" if os.path.isfile(name) else ""
     complain(f"warning: {name} was not written, because {why}{older}")

@@ -1,6 +1,7 @@
 """Make the runs that `plans` has listed, and cross-check their results against each other.
 
 Our solvers run first. A user's function runs afterwards, and is marked against one of our results.
+A *witness* is a result that the other runs of the same problem are checked against.
 """
 
 import math
@@ -40,7 +41,8 @@ def run_all(
         share = watch.remaining / (len(plans) - len(done))
         default = math.inf if watch.has_deadline else SECONDS_PER_RUN
         seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
-        return watch.for_side_job(" ".join(plan.series).removeprefix(f"{BASE} "), seconds)
+        run_name = " ".join(plan.series).removeprefix(f"{BASE} ")
+        return watch.for_side_job(run_name, seconds)
 
     try:
         for number, plan in enumerate(plans):
@@ -50,13 +52,13 @@ def run_all(
         for number, plan in enumerate(plans):
             if plan.function is not None:
                 if marker is None:
-                    ours = [result for k, result in done.items() if plans[k].variant == BASE]
-                    reference = _reference(puzzle, plan.options, ours, watch_for(plan))
+                    base_runs = [result for k, result in done.items() if plans[k].variant == BASE]
+                    reference = _reference(puzzle, plan.options, base_runs, watch_for(plan))
                     marker = Marker(puzzle, plan.options, reference, watch)
                 done[number] = own_run(plan.function, marker, watch_for(plan))
     finally:
         finished = [(plans[number], done[number]) for number in sorted(done)]
-        results += _labelled(puzzle, finished)
+        results += _final_results(puzzle, finished)
 
 
 def _warm_up(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
@@ -85,7 +87,7 @@ def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watc
     return _our_run(puzzle, replace(options, without=()), watch)
 
 
-def _labelled(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
+def _final_results(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
     """Add each run's variant, seed and series to its result, and cross-check our solvers' runs."""
     peers: dict[object, list[Result]] = {}  # the runs that decided each problem
     for plan, result in runs:
@@ -93,22 +95,23 @@ def _labelled(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
             peers.setdefault(_problem_key(plan, result), []).extend(_as_witness(plan, result))
     witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
-    labelled = []
+    final = []
     for plan, result in runs:
         if _is_checked(plan):
             result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
         seed, series = plan.options.seed, plan.series
-        labelled.append(replace(result, variant=plan.variant, seed=seed, series=series))
-    return labelled
+        final.append(replace(result, variant=plan.variant, seed=seed, series=series))
+    return final
 
 
 def _as_witness(plan: Plan, result: Result) -> list[Result]:
-    """What a run may hold against the others.
+    """The run's result as a witness, in a list that is empty if the result is no evidence.
 
     A user's own encoding may have lost layouts, so only the layout that it found is evidence. Its
     claims that there is no layout, no other or no better one are not.
     """
-    if isinstance(plan.options.encoding, str | None):
+    has_built_in_encoding = isinstance(plan.options.encoding, str | None)
+    if has_built_in_encoding:
         return [result]
     return [replace(result, unique=None, optimal=None)] if result.layout else []
 
@@ -140,7 +143,7 @@ def _cross_checked(puzzle: Puzzle, result: Result, witnesses: list[Result]) -> R
         return replace(result, check="stuck")
     if result.status not in DECIDED:
         return result
-    # Each run has `stats` of its own, which a copy of its result shares.
+    # Skip the run itself. Its witness may be a copy, so recognise it by its `stats` object.
     others = [other for other in witnesses if other.stats is not result.stats]
     by_relation = {_relation(puzzle, result, other): other for other in others}
     for check in _WORST_FIRST:

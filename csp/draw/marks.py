@@ -45,10 +45,10 @@ def with_labels(image: Image.Image, marks: Sequence[Mark]) -> Image.Image:
 def _draw_ring(pen: ImageDraw, centre: Point, size: float) -> None:
     """Draw a ring, edged in white to show on any colour, and thin enough to hide no text."""
     radius = size / 2
-    edge = max(1, round(size / 72))
+    white_width = max(1, round(size / 72))
     thickness = round(size / 16)
-    pen.circle(centre, radius, outline=palette.WHITE, width=thickness + 2 * edge)
-    pen.circle(centre, radius - edge, outline=palette.MISTAKE, width=thickness)
+    pen.circle(centre, radius, outline=palette.WHITE, width=thickness + 2 * white_width)
+    pen.circle(centre, radius - white_width, outline=palette.MISTAKE, width=thickness)
 
 
 def _draw_cross(pen: ImageDraw, centre: Point, size: float) -> None:

@@ -38,7 +38,7 @@ def read_sheet(text: Text) -> Sheet:
     """Read the dots and then the folds. There must be at least one of each."""
     dot_section = _dot_section(text)
     dot_lines = dot_section.count("\n")
-    if dot_lines > limits.DOTS.most:  # an upper bound, since blank lines are counted too
+    if dot_lines > limits.DOTS.most:  # some of those lines may be blank, so count the dots
         dot_count = sum(1 for line in text.lines[:dot_lines] if line.strip())
         limits.DOTS.check(dot_count, text.name)
     dots = _read_dots(dot_section)
@@ -84,6 +84,7 @@ def _read_fold(text: Text, number: int, line: str, folds_began: bool) -> Fold:
 def _not_a_fold(text: Text, number: int, line: str, folds_began: bool) -> InputError:
     """Make the error for a line that comes after the dots but is not a valid fold."""
     if dot := _DOT.fullmatch(line):
+        # A dot with too many digits ends the dots' section, and so is refused here.
         for coordinate in (dot["x"], dot["y"]):
             limits.DIGITS.check(len(coordinate.lstrip("+-")), text.name, number)
         if folds_began:

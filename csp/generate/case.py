@@ -18,7 +18,7 @@ class Case:
     name: str
     puzzle: Puzzle = field(repr=False)
     part1: int
-    part2: int | str | None  # a jigsaw's roughness, a fold's word, or None for coloured pieces
+    part2: int | str | None  # a jigsaw's `#` outside monsters, a fold's word, or None for pieces
     layout: Layout | None = field(default=None, repr=False)  # None for a fold
     monsters: int | None = None  # how many were planted
     fair: bool = False

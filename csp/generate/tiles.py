@@ -1,4 +1,8 @@
-"""Make a jigsaw by drawing a sea with monsters, cutting it up, and scrambling the tiles."""
+"""Make a jigsaw by drawing a sea with monsters, cutting it up, and scrambling the tiles.
+
+A tile's *border* is its outermost ring of pixels, which is no part of the sea. An *edge* here is
+the reading along one side of a border.
+"""
 
 from dataclasses import replace
 from math import prod
@@ -56,7 +60,7 @@ def jigsaw(
 
     # Keep the order of these random draws, or every seed will give a different puzzle.
     random = Random(seed)
-    inner_width = width - 2
+    inner_width = width - 2  # without the border
     extent = Size(board.rows * inner_width, board.cols * inner_width)
     if ambiguous:
         sea = strewn_sea(extent, monsters, random)
@@ -67,13 +71,15 @@ def jigsaw(
         repeat_edges(borders, seams, repeats, random)
         damage_seams(borders, random.sample(seams, damage), random)
         sea = strewn_sea(extent, monsters, random)
-    ids = random.sample(range(1000, max(10_000, 1000 + 2 * board.area)), board.area)
+    id_range = range(1000, max(10_000, 1000 + 2 * board.area))  # four digits, except on huge boards
+    ids = random.sample(id_range, board.area)
     case = cut_up(f"jigsaw-{board}-seed-{seed}", board, sea, borders, ids, random)
 
     has_one_layout = has_clean_edges and not ambiguous
     is_square = board.rows == board.cols > 1
     has_usual_tiles = width == USUAL_TILE_SIZE and max(ids) <= 9999
-    is_fair = has_one_layout and is_square and has_usual_tiles and bool(sea.places)
+    has_monsters = bool(sea.places)
+    is_fair = has_one_layout and is_square and has_usual_tiles and has_monsters
     return replace(case, fair=is_fair)
 
 
@@ -96,7 +102,8 @@ def cut_up(
 
 def _roomy_size(board: Size) -> int:
     """Give the usual tile size, or a larger one if the board needs more unique edges."""
-    edges_needed = 2 * board.area + board.rows + board.cols
+    edges_needed = 2 * board.area + board.rows + board.cols  # the seams and the rim's sides
+    # An edge uses up its reverse too, so three readings for each edge leave some to spare.
     return max(USUAL_TILE_SIZE, (3 * edges_needed).bit_length())
 
 

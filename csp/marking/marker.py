@@ -60,10 +60,12 @@ class Marker:
             return False
         given = {part: normalised(answer) for part, answer in answers.items()}
         others, is_complete = self._other_answers
-        if not any(given.items() <= other.items() for other in others):
+        another_layout_gives_them = any(given.items() <= other.items() for other in others)
+        if not another_layout_gives_them:
             return False if is_complete else None
-        if self.options.constraints and self.result.optimal is not None:
-            return None  # the user's objective can be evaluated only inside the CP-SAT model
+        may_have_own_objective = self.options.constraints and self.result.optimal is not None
+        if may_have_own_objective:
+            return None  # only the CP-SAT model could tell whether the other layout is as good
         return True
 
     def is_ours(self, part: int, answer: object) -> bool:
@@ -170,7 +172,8 @@ class Marker:
         if not self.result.monsters or self.result.filled is None:
             return False
         pixels_if_apart = self.result.monsters * len(filled(self._monster))
-        return self.result.filled - pixels_if_apart != self.result.part2
+        part2_if_apart = self.result.filled - pixels_if_apart  # `filled` counts the picture's `#`
+        return part2_if_apart != self.result.part2
 
     # Helpers
 
@@ -217,7 +220,8 @@ class Marker:
     @cached_property
     def _monster(self) -> Picture:
         with requesting(self.puzzle, self.options, "mark") as request:
-            return request.pattern[0]
+            monster, _warnings = request.pattern
+            return monster
 
     @property
     def _may_have_other_layouts(self) -> bool:
@@ -270,6 +274,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
             remark = f"{answer} is right for {' and '.join(right_parts)}"
             if not any(marker.is_ours(part, answer) for part in parts):
                 remark += _OF_ANOTHER_LAYOUT
+                # With no goal there is no merit, so seeking monsters was our own tie-break.
                 if result.seeks_monsters and not result.merit:
                     remark += _BUT_THE_PUZZLE_MEANS_OURS
             remarks.append(remark)
@@ -283,7 +288,8 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
             result = warned(result, f"we could not rule out that another layout gives {answer}")
     if marker.monsters_overlap:
         result = warned(result, slips.OVERLAP)
-    mine = {"right": not hints, "hint": hints[0] if hints else None}
+    are_all_right = not hints
+    mine = {"right": are_all_right, "hint": hints[0] if hints else None}
     return replace(result, mine=mine, remarks=remarks)
 
 

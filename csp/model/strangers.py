@@ -42,7 +42,7 @@ def without_strangers(argument: Any, cp: CpModel) -> Any:
 
 
 class CheckedCpModel(CpModel):
-    """A second handle on a `CpModel`, whose methods check their arguments first."""
+    """A second handle on an existing `CpModel`, whose methods refuse strangers."""
 
     def __getattribute__(self, name: str) -> Any:
         attribute = super().__getattribute__(name)

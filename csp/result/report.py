@@ -42,7 +42,8 @@ class Report:
     layout: Layout | None = None
     error: str | None = None
     scene: Scene | None = field(default=None, compare=False, metadata=INNER)  # what to draw
-    left_out: tuple[str, ...] = field(default=(), metadata=INNER)  # constraints, or a count's goals
+    # The constraints that `--without` omitted, and the goals that a count ignored.
+    left_out: tuple[str, ...] = field(default=(), metadata=INNER)
     cause: str | None = field(default=None, metadata=INNER)  # the reason to print first
 
     def to_dict(self) -> dict[str, Any]:
@@ -72,6 +73,7 @@ class Report:
     @property
     def model_is_too_weak(self) -> bool:
         """Whether a model that the user changed gave a solution that is not a valid layout."""
+        # Only that sort of disagreement is given a `cause`.
         return self.status == "disagreement" and self.cause is not None
 
     def _gist(self) -> str:

@@ -1,7 +1,8 @@
 """Find out whether a program printed the right answer and, if not, what it gave instead.
 
 The output has no fixed format. A "label" such as "Part 1" shows where to look, if there is one. A
-"slip" is a known mistake that gives a certain wrong answer; see `csp.marking.slips`.
+"slip" is a known mistake that gives a certain wrong answer; see `csp.marking.slips`. A "code" here
+is a word that could be a fold's part 2.
 """
 
 from collections.abc import Sequence
@@ -72,7 +73,8 @@ def _read_letters(printed: str, marker: Marker) -> _Finding:
         return _Finding(is_right=True)
     word = text.strip(_PUNCTUATION_AFTER_LABEL)
     if labelled and codes_in(word) == [word] and len(word) == len(expected):
-        return _Finding(is_right=False, given=[word])  # even beside a right drawing
+        # The program has stated a wrong code, which counts even if its drawing is right.
+        return _Finding(is_right=False, given=[word])
     drawing = marker.drawing_in(part, printed)
     if drawing:
         return _Finding(is_right=marker.is_ours(part, drawing), given=drawing)
@@ -97,13 +99,14 @@ def _read_number(printed: str, marker: Marker, part: int) -> _Finding:
 def _likeliest_values(numbers: list[list[int]], marker: Marker) -> list[int]:
     """Decide, by the length of our part 1, whether groups of digits are one number or several.
 
-    For example, "852 759 724" is three numbers for a fold, and one number for a jigsaw.
+    For example, "852 759 724" is three numbers for a fold, and one number for a jigsaw. It arrives
+    in `numbers` as [852759724, 852, 759, 724].
     """
     digits_in_part_1 = len(str(marker.expected(part=1)))
     values = []
-    for whole, *pieces in numbers:
+    for whole, *groups in numbers:
         is_far_too_long = len(str(whole)) > digits_in_part_1 + 2
-        values += pieces if pieces and is_far_too_long else [whole]
+        values += groups if groups and is_far_too_long else [whole]
     return values
 
 
@@ -127,8 +130,8 @@ def _number_meant(candidates: list[int], marker: Marker, part: int) -> int | Non
     intermediate = _intermediate_values(marker)
     for number in candidates:
         slips = marker.slips_for(part, number)
-        # The slip SIZED often merges no dots. Its answer is then the count before the fold, so it
-        # is accepted even though that count is also an intermediate value.
+        # The slip SIZED mirrors the dots about the wrong line, so often none of them merge. It then
+        # gives the count before the fold, which is accepted although it is an intermediate value.
         if SIZED in slips or (slips and number not in intermediate):
             return number
     return None

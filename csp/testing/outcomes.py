@@ -65,7 +65,8 @@ class Outcome:
 
     @property
     def progress(self) -> _Progress:
-        printed = self.execution.stdout + ("" if self.crash else self.execution.stderr)
+        stderr = "" if self.crash else self.execution.stderr  # a stack trace is no progress
+        printed = self.execution.stdout + stderr
         return _Progress(
             passed=self.passed,
             answered=self.crash is None and bool(printed.strip()),
@@ -84,8 +85,8 @@ class Outcome:
     def repeats(self, earlier: "Outcome") -> bool:
         """Whether this failure adds nothing to an earlier one.
 
-        Each unfair case tests something different, so a wrong answer on an unfair case never makes
-        a later failure a repeat.
+        A crash repeats the same crash. Wrong answers repeat a fair case that had those parts wrong.
+        The earlier case must be fair, since each unfair case tests something different.
         """
         if self.crash and earlier.crash:
             return self.crash.signature == earlier.crash.signature

@@ -72,7 +72,8 @@ class Trial:
         self._ending = max(tried, key=lambda ending: tried[ending].progress)
         best = tried[self._ending]
         self.note = self._note_on_ending(best)
-        # If the crashes differ, our choice of ending is a guess, so the next case tries again.
+        # If the crashes differ, our choice of ending is a guess, so the next case tries again. The
+        # exception is a program that we had to stop, since every further try could be as slow.
         crashes = {each.crash.signature for each in tried.values() if each.crash}
         is_a_guess = best.crash is not None and len(crashes) > 1
         self._is_ending_settled = best.was_stopped or not is_a_guess
@@ -90,6 +91,7 @@ class Trial:
         if failure.execution.has_read_stdin:
             return False
         other_case = next(case for case in self.cases if case is not failure.case)
+        # Change the ending too, since a parser may fail on the site's ending in every case.
         texts = [with_ending(other_case, ending) for ending in self._other_endings]
         original = self._behaviour(failure.execution, failure.marker)
         for text in [*texts, None]:
