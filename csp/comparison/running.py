@@ -11,7 +11,7 @@ from csp.api import run_solve
 from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.comparison.plans import BASE, Plan
-from csp.jigsaw.jobs.check import checked, relation
+from csp.jigsaw.jobs.check import relation, with_check
 from csp.jigsaw.jobs.dispatch import import_solver
 from csp.marking.marker import Marker
 from csp.marking.solvers import own_run
@@ -148,7 +148,7 @@ def _cross_checked(puzzle: Puzzle, result: Result, witnesses: list[Result]) -> R
     by_relation = {_relation(puzzle, result, other): other for other in others}
     for check in _WORST_FIRST:
         if check in by_relation:
-            return checked(result, check, str(by_relation[check].solver))
+            return with_check(result, check, str(by_relation[check].solver))
     return result
 
 

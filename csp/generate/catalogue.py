@@ -25,7 +25,7 @@ from csp.generate.sheets import fold
 from csp.generate.tiles import jigsaw
 
 # The name and monster count of eight jigsaws, one for each pose of the joined picture. Real inputs
-# have 15 to 43 monsters. All eight are generated alike, whatever their names suggest.
+# have 15 to 43 monsters. All eight have decoys, and monsters that share a row or cross a seam.
 _MONSTERS_IN_EACH_POSE = {
     "one-way-round": 24,
     "the-other-way-round": 31,

@@ -54,7 +54,7 @@ def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
 
 def likely_cause(puzzle: Jigsaw) -> str | None:
     """Describe any sign that a file of pixel tiles was miscopied: repeated, lost or extra tiles."""
-    if not puzzle.pixels:
+    if not puzzle.has_pixels:
         return None
     facts = [_repeated_tiles(puzzle), wrong_number_of_tiles(puzzle)]
     return "; ".join(fact for fact in facts if fact) or None
@@ -120,7 +120,7 @@ def _unmatched_side_faults(problem: Problem) -> list[str]:
             f"{lone:,} sides match no other tile, but the {board} board has only "
             f"{board.perimeter:,} on its rim"
         )
-    if faults or is_strip or not puzzle.pixels:
+    if faults or is_strip or not puzzle.has_pixels:
         return faults
     return [_another_shape(problem)] if lone < board.perimeter else []
 

@@ -70,7 +70,7 @@ class Problem:
         """The same problem, with `rules` in place of the user's rules."""
         return replace(self, rules=tuple(rules))
 
-    def relaxed(self) -> "Problem":
+    def without_users_rules(self) -> "Problem":
         """The problem with the user's rules dropped, except for settings such as `wrap`."""
         return self.under(rule for rule in self.rules if rule.form.is_setting)
 
@@ -93,7 +93,7 @@ class Problem:
         return self.own_constraints is None
 
     @cached_property
-    def judged(self) -> NotModelledError | None:
+    def why_judged(self) -> NotModelledError | None:
         """Why an own rule must be judged, as an error at its line; None if all can be modelled."""
         own_rules = [rule for rule in self.rules if rule.form.is_own]
         if not own_rules:
@@ -170,7 +170,7 @@ class Problem:
     def fit(self) -> Fit:
         tolerances = [rule.arguments[0] for rule in self.rules_of(builtin.tolerance)]
         halves = bool(self.rules_of(builtin.halves))
-        return Fit(self.puzzle.pixels, min(tolerances, default=0), halves)
+        return Fit(self.puzzle.tile_width, min(tolerances, default=0), halves)
 
     @cached_property
     def context(self) -> Context:

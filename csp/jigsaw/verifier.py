@@ -74,8 +74,8 @@ def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
         wanted = -other if fit.halves else other
         if one == wanted:
             continue
-        differing = [pixel for pixel in range(fit.pixels) if one[pixel] != other[pixel]]
-        has_pixels = fit.pixels > 0  # two different colours are never tolerated
+        differing = [pixel for pixel in range(fit.tile_width) if one[pixel] != other[pixel]]
+        has_pixels = fit.has_pixels  # two different colours are never tolerated
         is_tolerated = has_pixels and len(differing) <= fit.tolerance
         if not is_tolerated:
             seam = Mismatch(

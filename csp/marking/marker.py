@@ -211,7 +211,7 @@ class Marker:
                 yield from slips.count_slips(puzzle)
             elif result.picture:
                 yield from slips.drawing_slips(puzzle, result.picture)
-        elif puzzle.pixels and result.layout:
+        elif puzzle.has_pixels and result.layout:
             if part == 1:
                 yield from slips.corner_slips(puzzle, result.corners or [])
             else:

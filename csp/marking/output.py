@@ -76,7 +76,7 @@ def _whole_values(written: str, separator: str | None) -> list[int]:
     return [int(value) for value in values if value == int(value)]
 
 
-def codes_in(text: str) -> list[str]:
+def capital_words_in(text: str) -> list[str]:
     """The words that could be a fold's part 2."""
     return _EIGHT_CAPITALS.findall(text)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from csp.marking.labels import labelled_text, unclaimed_text
 from csp.marking.marker import Marker
-from csp.marking.output import codes_in, numbers_in, spells, without_asides, without_noise
+from csp.marking.output import capital_words_in, numbers_in, spells, without_asides, without_noise
 from csp.marking.slips import SIZED
 
 # These four are numbers of characters.
@@ -67,18 +67,20 @@ def _read_letters(printed: str, marker: Marker) -> _Finding:
     output = without_noise(printed)
     part = 2  # only a fold's part 2 is letters
     expected = str(marker.expected(part))
-    labelled = labelled_text(part, output, codes_in)
-    text = labelled or unclaimed_text(part, output, codes_in)
+    labelled = labelled_text(part, output, capital_words_in)
+    text = labelled or unclaimed_text(part, output, capital_words_in)
     if spells(text, expected):
         return _Finding(is_right=True)
     word = text.strip(_PUNCTUATION_AFTER_LABEL)
-    if labelled and codes_in(word) == [word] and len(word) == len(expected):
+    if labelled and capital_words_in(word) == [word] and len(word) == len(expected):
         # The program has stated a wrong code, which counts even if its drawing is right.
         return _Finding(is_right=False, given=[word])
     drawing = marker.drawing_in(part, printed)
     if drawing:
         return _Finding(is_right=marker.is_ours(part, drawing), given=drawing)
-    return _Finding(is_right=False, given=_last_lines(text), has_answer=bool(codes_in(text)))
+    return _Finding(
+        is_right=False, given=_last_lines(text), has_answer=bool(capital_words_in(text))
+    )
 
 
 def _read_number(printed: str, marker: Marker, part: int) -> _Finding:

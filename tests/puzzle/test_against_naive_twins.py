@@ -104,7 +104,7 @@ def test_near_labels(labels, tolerance):
     def near(label):
         return sorted(other for other in labels if (label ^ other).bit_count() <= tolerance)
 
-    partners = Fit(pixels=7, tolerance=tolerance).partners(labels, Watch())
+    partners = Fit(tile_width=7, tolerance=tolerance).partners(labels, Watch())
     assert partners == {label: near(label) for label in labels}
 
 
@@ -210,7 +210,7 @@ def test_a_set_of_numbers_rejects_strangers_that_get_through_its_sieve():
 
 @given(pictures(), pictures(most=3).filter(lambda rows: "#" in "".join(rows)))
 def test_hunting(picture, monster):
-    assert max(each.merit for each in hunt(picture, monster)) == naive.hunt(picture, monster)
+    assert max(each.rank for each in hunt(picture, monster)) == naive.hunt(picture, monster)
 
 
 @given(

@@ -144,7 +144,7 @@ def _checked_placement(item: object, cell: Cell) -> Placement:
 
 def _from_link(text: Text, line_number: int, puzzle: Jigsaw) -> PartialLayout:
     """Give each cell the first unused piece that can show its colours, since a link has no ids."""
-    if puzzle.pixels:
+    if puzzle.has_pixels:
         raise text.error(
             line_number, "a link is a layout of coloured pieces, and these are pixel tiles"
         )

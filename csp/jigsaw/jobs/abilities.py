@@ -17,7 +17,7 @@ def able_solvers(problem: Problem, options: Options) -> list[str]:
         return ["cpsat"]
     able = list(SOLVERS)
     # CP-SAT cannot run a judged rule. A user who gave options for CP-SAT should see it refuse.
-    if problem.judged and not options.tunes_cpsat:
+    if problem.why_judged and not options.tunes_cpsat:
         able.remove("cpsat")
     if beyond_greedy(problem):
         able.remove("greedy")
@@ -76,10 +76,10 @@ def refuse_the_impossible(problem: Problem, options: Options, counting: bool) ->
     if options.best and problem.has_goals:
         goal = next(rule.text for rule in problem.rules if rule.form.goal)
         raise InputError(f"--best has its own objective, so it cannot obey '{goal}'")
-    if problem.judged:
+    if problem.why_judged:
         demand = _demand_for_cpsat(problem, options)
         if demand:
-            raise problem.judged.refused(demand)
+            raise problem.why_judged.refused(demand)
 
 
 def _too_much_for_greedy(problem: Problem, options: Options, counting: bool) -> str | None:
@@ -114,7 +114,7 @@ def warnings_for(
     takes_a_hint = solver == "cpsat" and not counting
     if options.start is not None and not takes_a_hint:
         warnings.append("--start is a hint for CP-SAT's solve, and has no effect here")
-    if options.pattern and not problem.fit.pixels:
+    if options.pattern and not problem.fit.has_pixels:
         warnings.append("--pattern has no effect on pieces")
     if options.tunes_cpsat and solver != "cpsat":
         warnings.append(f"tuning CP-SAT has no effect on the {solver} solver")
@@ -123,8 +123,8 @@ def warnings_for(
         warnings.append(f"own constraints and --best go to CP-SAT, not to the {named} solver")
     if encoding == "joins" and steps_beyond_joins(options):
         warnings.append(f"joins has no pruning step {', '.join(steps_beyond_joins(options))}")
-    if problem.judged:
-        warnings.append(problem.judged.warning())
+    if problem.why_judged:
+        warnings.append(problem.why_judged.warning())
     return warnings
 
 

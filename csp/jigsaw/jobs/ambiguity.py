@@ -38,7 +38,7 @@ def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
     """Whether a jigsaw has several layouts, and the user has not said how to choose."""
     options = job.options
     has_several_layouts = result.status == "solved" and result.unique is False
-    has_picture = problem.puzzle.pixels > 0
+    has_picture = problem.puzzle.has_pixels
     if not (has_several_layouts and has_picture):
         return False
     if options.solver or options.encoding or options.best:

@@ -81,7 +81,7 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
         return replace(disputed(result, name, faults), check="disagrees")
     if layout and problem.has_goals:
         other = replace(other, optimal=True, merit=problem.merit(layout))
-    return checked(result, relation(problem.puzzle, result, other), name)
+    return with_check(result, relation(problem.puzzle, result, other), name)
 
 
 def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
@@ -94,7 +94,7 @@ def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
     if result.solver == "greedy":
         corners = prod(corner_ids(layout))
         again = reference.Parts(corners, None, None)
-        if problem.puzzle.pixels:
+        if problem.puzzle.has_pixels:
             hunt = best_hunt(joined(problem.puzzle, layout), problem.monster)
             again = reference.Parts(corners, hunt.roughness, len(hunt.sightings))
     else:
@@ -145,7 +145,7 @@ def _parts(result: Result) -> reference.Parts:
     return reference.Parts(result.part1, result.part2, result.monsters)
 
 
-def checked(result: Result, check: Check, other: str) -> Result:
+def with_check(result: Result, check: Check, other: str) -> Result:
     """The result, with the outcome of its check by the solver named `other`."""
     result = replace(result, checker=other)
     if check == "disagrees":

@@ -114,8 +114,8 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
     problem = problem.without_goals()
     # Undo `--without` too: a solution of a weakened model would not show that the rules can hold.
     rules_alone = replace(problem, own_constraints=None, left_out=frozenset())
-    # A rule that only relaxes, such as `tolerance 1`, is never part of a conflict.
-    rules = tuple(rule for rule in problem.rules if not rule.form.relaxes)
+    # A rule that excludes nothing, such as `tolerance 1`, is never part of a conflict.
+    rules = tuple(rule for rule in problem.rules if not rule.form.excludes_nothing)
     if problem.own_constraints is None:
         yield from _shrunk(rules_alone, rules, is_feasible)
         return

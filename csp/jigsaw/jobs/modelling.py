@@ -18,8 +18,8 @@ def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formu
     """The model, unsolved. With `match_seams` false, it allows seams to mismatch."""
     problem = request.problem_on(choose_board(request, watch).board)
     problem = replace(problem, match_seams=match_seams)
-    if problem.judged:
-        raise problem.judged.refused("a csp.Model or an export")
+    if problem.why_judged:
+        raise problem.why_judged.refused("a csp.Model or an export")
     dispatcher = Dispatcher(replace(request.options, solver="cpsat"))
     strategy = dispatcher.strategy(problem, watch)
     for warning in strategy.warnings:

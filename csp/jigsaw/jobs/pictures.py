@@ -24,14 +24,13 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
     picture = joined(problem.puzzle, answer.layout)
     hunts = hunt(picture, problem.monster)
-    # A hunt's `merit` is its own, and not a layout's: (monsters, then `#` outside them).
-    best = max(hunts, key=lambda found: found.merit)
+    best = max(hunts, key=lambda found: found.rank)
     # A symmetric pattern has the same shape in several poses, which are one orientation.
     sightings_by_shape = {tuple(found.shape): len(found.sightings) for found in hunts}
     elsewhere = sum(sightings_by_shape.values()) - len(best.sightings)
 
     for found in hunts:
-        if found.merit != best.merit:
+        if found.rank != best.rank:
             continue
         pose = found.pose.inverse()  # this pose of the board makes those monsters upright
         if pose == AS_GIVEN:  # they are upright already
@@ -71,7 +70,7 @@ def scene_of(
     problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
 ) -> Sea | Mosaic:
     """The scene of a layout, without turning it. The tiles in the `empty` cells are hidden."""
-    tile_width = problem.puzzle.pixels
+    tile_width = problem.puzzle.tile_width
     if tile_width == 0:  # pieces have no pixels
         return mosaic_of(problem, layout, broken)._replace(empty=empty)
     inner_width = tile_width - 2  # joining drops a tile's border, a pixel on each side

@@ -51,7 +51,7 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     """
     result = by_solver_of(answer, result)
     survey = None
-    has_picture = problem.puzzle.pixels > 0
+    has_picture = problem.puzzle.has_pixels
     # A layout with a wrong tile or a broken rule is left as it is, for `inspect` to fail below.
     if has_picture and not faults_but_for_seams(problem, answer.layout):
         answer, survey = upright(problem, answer)

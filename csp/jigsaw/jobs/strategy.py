@@ -74,7 +74,7 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
         return only_cpsat
     if options.solver:
         return (options.solver,), "you named it"
-    if problem.judged:
+    if problem.why_judged:
         return ("search",), "a rule needs values, which only a finished layout has"
     is_hinted = options.start is not None and not counting
     if options.tunes_cpsat or is_hinted:
@@ -103,7 +103,7 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
         return "onehot", "own constraints may use its variables"
     if steps_beyond_joins(options):
         return "onehot", "you named a pruning step that joins lacks"
-    if not problem.fit.pixels or problem.fit.tolerance:
+    if not problem.fit.has_pixels or problem.fit.tolerance:
         return "onehot", "a side may fit many others"
 
     has_corners = _has_corners(problem)
@@ -127,7 +127,7 @@ def _has_corners(problem: Problem) -> bool:
 
 def _has_few_windows(problem: Problem) -> bool:
     """Whether the board is a window, and sides are so distinct that one tile decides the rest."""
-    if not problem.has_spares or not problem.fit.pixels or problem.fit.tolerance:
+    if not problem.has_spares or not problem.fit.has_pixels or problem.fit.tolerance:
         return False
     return _density(problem) <= SPARSE_WITH_NO_CORNER
 
@@ -160,7 +160,7 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
         return None
     if encoding == "joins":
         return "first cell" if problem.has_spares and problem.match_seams else None
-    if problem.fit.pixels:
+    if problem.fit.has_pixels:
         return None
     # Only `onehot` lets twins share variables.
     merges_many_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
@@ -169,7 +169,7 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
 
 def _share_of_twins(problem: Problem) -> float:
     """The share of pieces that have a twin. For pixel tiles, twins are too rare to look for."""
-    if problem.fit.pixels:
+    if problem.fit.has_pixels:
         return 0
     return len(problem.twins.kind_of) / len(problem.puzzle.tiles)
 
@@ -236,10 +236,10 @@ def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, s
     if counting:
         # The tests check the built-in rules by brute force, so only a user's rule needs a recount.
         has_own_rule = any(rule.form.is_own for rule in problem.rules)
-        return each_other if has_own_rule and not problem.judged else {}
+        return each_other if has_own_rule and not problem.why_judged else {}
     if not problem.rules:
         return {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
-    if not problem.judged:  # CP-SAT cannot take a judged rule
+    if not problem.why_judged:  # CP-SAT cannot take a judged rule
         return {**each_other, "greedy": "cpsat"}
     if not beyond_greedy(problem):
         return {"search": "greedy", "greedy": "search"}

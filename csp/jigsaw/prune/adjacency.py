@@ -28,7 +28,7 @@ class Adjacency:
 
     def __init__(self, problem: Problem, watch: Watch) -> None:
         watch.enter("graph")
-        self.problem = problem.relaxed()
+        self.problem = problem.without_users_rules()
         self.watch = watch
         self.graph = adjacency_graph(problem.puzzle, problem.fit, watch)
         self._edge_count = self.graph.number_of_edges()

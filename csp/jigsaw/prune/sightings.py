@@ -40,7 +40,7 @@ class _UndecidedSea:
     def __init__(self, puzzle: Jigsaw, board: Size, candidates: Candidates) -> None:
         self._board = board
         self._candidates = candidates
-        tile_width = puzzle.pixels
+        tile_width = puzzle.tile_width
         self._width = tile_width - 2  # the picture omits a tile's border, one pixel at each side
         looks = {look for domain in candidates.values() for look in domain}
         self._pixels_of = {look: bitboard(inside(puzzle, look)) for look in looks}

@@ -50,7 +50,7 @@ class Pruner:
     ) -> Candidates:
         """Run the steps, which may break `symmetries`. Record in `figures` what each one leaves."""
         if not problem.may_prune_by_rules:
-            problem = problem.relaxed()
+            problem = problem.without_users_rules()
         everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
         if not self.steps:
             _UNPRUNED_CANDIDATES.check(size(everything))

@@ -12,9 +12,13 @@ from csp.jigsaw.puzzle.tiles import Jigsaw, Label
 class Fit(NamedTuple):
     """What it takes for two labels to fit across a seam. By default they must be equal."""
 
-    pixels: int = 0  # the length of a side; 0 for coloured pieces
-    tolerance: int = 0  # how many of those pixels may differ
+    tile_width: int = 0  # in pixels; 0 for coloured pieces
+    tolerance: int = 0  # how many of a side's pixels may differ
     halves: bool = False  # whether a label fits only its other half, as 3 fits -3
+
+    @property
+    def has_pixels(self) -> bool:
+        return self.tile_width > 0
 
     def mate(self, label: Label) -> Label:
         """The label that fits this one exactly."""
@@ -33,7 +37,7 @@ class Fit(NamedTuple):
 
     def misfit(self, one: Label, other: Label) -> int:
         """0 if two labels fit. Otherwise their Hamming distance, or 1 for colours."""
-        if not self.pixels:
+        if not self.has_pixels:
             return 0 if self.mate(one) == other else 1
         hamming_distance = (one ^ other).bit_count()
         return hamming_distance if hamming_distance > self.tolerance else 0
@@ -70,8 +74,8 @@ class Fit(NamedTuple):
     def _parts(self) -> list[int]:
         """Split the pixels round-robin into bitmasks: 4 pixels at tolerance 1 give 0101, 1010."""
         # If every pixel may differ, the last mask is empty, and so all labels are equal on it.
-        count = min(self.tolerance, self.pixels) + 1
+        count = min(self.tolerance, self.tile_width) + 1
         masks = [0] * count
-        for pixel in range(self.pixels):
+        for pixel in range(self.tile_width):
             masks[pixel % count] |= 1 << pixel
         return masks

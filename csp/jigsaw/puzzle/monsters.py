@@ -37,8 +37,8 @@ class Hunt(NamedTuple):
     roughness: int  # how many `#` are under no monster
 
     @property
-    def merit(self) -> tuple[int, int]:
-        """The key that ranks hunts (not a layout's merit): most monsters, then most roughness."""
+    def rank(self) -> tuple[int, int]:
+        """The key that orders hunts: most monsters, then most roughness."""
         return len(self.sightings), self.roughness
 
 
@@ -68,7 +68,7 @@ def _without_border(tile: Tile, pose: Pose) -> Picture:
 
 def best_hunt(picture: Picture, monster: Picture) -> Hunt:
     """The hunt that ranks highest among all eight poses. Its roughness is part 2."""
-    return max(hunt(picture, monster), key=lambda found: found.merit)
+    return max(hunt(picture, monster), key=lambda found: found.rank)
 
 
 def hunt(picture: Picture, monster: Picture, poses: Sequence[Pose] = POSES) -> list[Hunt]:

@@ -244,22 +244,26 @@ class Jigsaw:
     warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
-        if not self.pixels:
+        if not self.has_pixels:
             return f"<Jigsaw of {plural(len(self.tiles), 'coloured piece')}>"
-        return f"<Jigsaw of {plural(len(self.tiles), 'tile')}, {self.pixels} pixels wide>"
+        return f"<Jigsaw of {plural(len(self.tiles), 'tile')}, {self.tile_width} pixels wide>"
 
     def __str__(self) -> str:
         """The puzzle as a clean file."""
         if self.text:
             return "\n".join(self.text.lines)
-        if self.pixels:
+        if self.has_pixels:
             return _file_of_tiles(self.tiles)
         return _file_of_pieces(self.tiles, self.board)
 
     @property
-    def pixels(self) -> int:
-        """A tile's width in pixels. It is 0 for pieces, so it also tells if tiles have pixels."""
+    def tile_width(self) -> int:
+        """In pixels. It is 0 for coloured pieces."""
         return len(self.tiles[0].rows)
+
+    @property
+    def has_pixels(self) -> bool:
+        return self.tile_width > 0
 
     # Tiles and their looks.
 
@@ -298,7 +302,7 @@ class Jigsaw:
 
     def code(self, label: Label) -> int:
         """A label as rules see it: itself, or its rank among the labels if tiles are very wide."""
-        labels_fit_cpsat = 2**self.pixels <= LARGEST
+        labels_fit_cpsat = 2**self.tile_width <= LARGEST
         return label if labels_fit_cpsat else self._ranks[label]
 
     @cached_property

@@ -165,7 +165,9 @@ def rim_unmatched(context: Context, look: Look, rim: Rim) -> bool:
     return all(side in unmatched_as_posed for side in SIDES if rim[side])
 
 
-@rule("rim free", topics=("rim",), is_setting=True, relaxes=True, **_invariant_under(POSES))
+@rule(
+    "rim free", topics=("rim",), is_setting=True, excludes_nothing=True, **_invariant_under(POSES)
+)
 def rim_free(view: View) -> Conditions:
     """Any side may lie on the rim."""
     return True
@@ -188,7 +190,7 @@ def outline(context: Context, look: Look, rim: Rim, colour: Label) -> bool:
 
 
 def _needs_a_picture(puzzle: Jigsaw, *_: int) -> str | None:
-    return None if puzzle.pixels else "coloured pieces have no picture, and so no monsters"
+    return None if puzzle.has_pixels else "coloured pieces have no picture, and so no monsters"
 
 
 _ON_MONSTERS = {"symmetries": POSES, "twin_poses": POSES, "objection": _needs_a_picture}
@@ -201,7 +203,11 @@ def monsters_at_least(view: View, count: int) -> Conditions:
 
 
 @rule(
-    "most monsters", goal=MONSTERS, score=lambda view: view.monsters(), relaxes=True, **_ON_MONSTERS
+    "most monsters",
+    goal=MONSTERS,
+    score=lambda view: view.monsters(),
+    excludes_nothing=True,
+    **_ON_MONSTERS,
 )
 def most_monsters(view: View) -> Conditions:
     """Of the layouts, give one with the most monsters."""
@@ -236,7 +242,7 @@ def wrap(view: View) -> Conditions:
 @rule(
     "tolerance PIXELS",
     is_setting=True,
-    relaxes=True,
+    excludes_nothing=True,
     objection=_needs_pixels,
     **_invariant_under(POSES),
 )

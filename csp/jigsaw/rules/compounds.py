@@ -45,7 +45,7 @@ def preference(text: str, rule: Rule, weight: int) -> Rule:
 
     meaning = "The layout keeps this rule if it can."
     return _made_of(
-        text, [rule], _always_holds, meaning, relaxes=True, goal=PREFERENCES, score=score
+        text, [rule], _always_holds, meaning, excludes_nothing=True, goal=PREFERENCES, score=score
     )
 
 
@@ -60,7 +60,7 @@ def objective_goal(text: str, objective: Rule, minimises: bool) -> Rule:
         [objective],
         _always_holds,
         meaning,
-        relaxes=True,
+        excludes_nothing=True,
         goal=OBJECTIVE,
         score=score,
         minimises=minimises,
@@ -87,7 +87,7 @@ def _made_of(
 ) -> Rule:
     """Build a compound rule. A solver may assume of it only what is true of every part.
 
-    `traits` are further fields of its `Form`, such as `relaxes`: the rule excludes no layout.
+    `traits` are further fields of its `Form`, such as `excludes_nothing`.
     """
     for part in parts:
         check_is_condition(part)

@@ -67,7 +67,7 @@ class Form:
     twin_poses: tuple[Pose, ...] = ()
     asks_about_cells: bool = True  # whether it may ask what a cell holds, not just where a tile is
     is_setting: bool = False  # a setting, such as "wrap", posts no condition; `Problem` reads it
-    relaxes: bool = False  # whether it never rules out a layout, and so is never in a conflict
+    excludes_nothing: bool = False  # if so, the rule is never in a conflict
 
     # These fields are for goals only.
     goal: str | None = None  # the member of `GOALS` that the score counts towards

@@ -141,7 +141,7 @@ def _read_form(text: str, line: str, puzzle: Jigsaw) -> ParsedRule:
         return ParsedRule(compounds.objective_goal(text, objective, minimises))
     if _read_own(text, is_objective=True):
         raise InputError(f"{excerpt(text)} is an objective; put maximize or minimize before it")
-    colour_regex = NUMBER if puzzle.pixels else ".+"  # pieces may name their colours in words
+    colour_regex = NUMBER if puzzle.has_pixels else ".+"  # pieces may name their colours in words
     for form in FORMS:
         if form.is_own:
             continue

@@ -144,7 +144,7 @@ class View(ABC):
     # These helpers validate a rule's arguments, and raise `InputError` for a bad one.
 
     def picture_size(self) -> Size:
-        tile_width = self.puzzle.pixels
+        tile_width = self.puzzle.tile_width
         if tile_width == 0:
             raise InputError("coloured pieces have no picture")
         inner_width = tile_width - 2  # the picture omits each tile's border

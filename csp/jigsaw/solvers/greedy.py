@@ -35,8 +35,7 @@ class Greedy:
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         watch.enter("solve")
-        without_users_rules = problem.relaxed()  # settings such as `wrap` are kept
-        laid = _TileIndex(without_users_rules).lay(watch)
+        laid = _TileIndex(problem.without_users_rules()).lay(watch)
         layout = problem.board.in_rows(laid.values())
         for pose in problem.board.symmetries:
             turned = image(problem.puzzle, layout, pose)

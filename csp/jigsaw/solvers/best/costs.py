@@ -22,7 +22,7 @@ def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell])
 
 def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
     """The total cost of `seams`. The seams in `by_pixel` also pay for each pixel that differs."""
-    pixels_per_side = model.puzzle.pixels  # 0 for pieces
+    pixels_per_side = model.puzzle.tile_width  # 0 for pieces
     weight = len(seams) * pixels_per_side + 1  # so one mismatch outweighs all differing pixels
     counted = set(by_pixel) if pixels_per_side else set()
     return LinearExpr.sum([_cost(model, seam, weight, seam in counted) for seam in seams])
@@ -74,7 +74,7 @@ def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
 def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExpr:
     """An upper bound on the Hamming distance across a broken seam. Minimising makes it exact."""
     cp = model.cp
-    differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.pixels)]
+    differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.tile_width)]
     for bit, is_different in enumerate(differs):
         here, there = _pixel(one, bit), _pixel(other, bit)
         cp.add(is_different >= here - there).only_enforce_if(is_broken)

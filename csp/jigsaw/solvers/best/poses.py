@@ -31,7 +31,7 @@ def best_poses(
 
     # First try to obey all the rules. That needs a full layout, and rules that CP-SAT can model.
     is_full = len(placed) == len(looks)
-    if is_full and not problem.judged:
+    if is_full and not problem.why_judged:
         layout = _fewest_broken(problem, looks, seams, _hopeless(problem, seams, looks), watch)
         if layout:
             return layout

@@ -110,7 +110,7 @@ def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
     This runs only once the mismatches are proved fewest, to reduce the pixels that differ.
     """
     problem = incumbent.problem
-    may_add_tolerance = problem.fit.pixels > 0 and problem.fit.tolerance == 0
+    may_add_tolerance = problem.fit.has_pixels and problem.fit.tolerance == 0
     if not (may_add_tolerance and problem.is_stated_by_rules):
         return
     watch = incumbent.watch.for_side_job("near", EXACT_SHARE * incumbent.watch.remaining)

@@ -49,9 +49,9 @@ _REFUSED = (
     "mip_compute_true_objective_bound",
 )
 
-# Presolve loses solutions, and still reports success, with a factor of 2**26 or a coefficient near
-# 2**32. It also makes new coefficients by multiplying, so the product of a coefficient and a bound
-# is limited too. Each limit is a quarter of the number that fails.
+# Presolve loses solutions, and still reports success, if a variable in a product can be 2**26, or
+# if a coefficient is near 2**32. It also makes new coefficients by multiplying, so the product of a
+# coefficient and a bound is limited too. Each limit is a quarter of the number that fails.
 SAFE_NUMBER = 2**24
 SAFE_PRODUCT = 2**30
 _INFINITE = 2**62  # CP-SAT writes "no bound" as a number above this

@@ -27,7 +27,7 @@ from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
 from csp.jigsaw.solvers.search.moves import Path, after, matching_moves
 from csp.jigsaw.solvers.search.plan import Plan
-from csp.jigsaw.solvers.search.tree import Frame, Progress, Stack, explore, root
+from csp.jigsaw.solvers.search.tree import Level, Progress, Stack, explore, root
 
 TASK_SECONDS = 0.6  # how long a task explores before it returns
 POLL_SECONDS = 0.05  # how often the parent checks its deadline while it waits
@@ -157,16 +157,16 @@ def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpo
 
 
 def checkpoint(stack: Stack) -> Checkpoint:
-    return [Mark(frame.start, frame.stop, frame.moves.size) for frame in stack]
+    return [Mark(level.start, level.stop, level.moves.size) for level in stack]
 
 
 def restored(plan: Plan, marks: Checkpoint) -> Stack:
     """Rebuild the stack from a checkpoint. Recomputing states is far quicker than sending them."""
-    [first_frame] = root(plan)
-    states, moves, _, _ = first_frame
+    [first_level] = root(plan)
+    states, moves, _, _ = first_level
     stack: Stack = []
     for depth, (start, stop, end) in enumerate(marks):
-        stack.append(Frame(states, moves[:end], start, stop))
+        stack.append(Level(states, moves[:end], start, stop))
         if depth + 1 < len(marks):
             states = after(plan, plan.steps[depth], states, moves[start:stop])
             moves = matching_moves(plan, plan.steps[depth + 1], states)

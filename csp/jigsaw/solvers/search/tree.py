@@ -26,11 +26,11 @@ _PATHS_AT_ONCE = 64
 _MOVE_BYTES = 16  # a move is two 8-byte integers: its state and its look
 
 
-class Frame(NamedTuple):
-    """A stack frame: a batch of states at one depth, and all the moves that can be made on them.
+class Level(NamedTuple):
+    """A stack level: a batch of states at one depth, and all the moves that can be made on them.
 
     `moves[:start]` are fully explored. `moves[start:stop]` are the *current* moves, which made the
-    states of the next frame. `moves[stop:]` are *pending*.
+    states of the next level. `moves[stop:]` are *pending*.
     """
 
     states: States
@@ -46,12 +46,12 @@ class Frame(NamedTuple):
     def pending(self) -> int:
         return self.moves.size - self.stop
 
-    def advanced(self, count: int) -> "Frame":
-        """A copy of the frame in which the next pending moves, up to `count`, are current."""
-        return Frame(self.states, self.moves, self.stop, self.stop + min(count, self.pending))
+    def advanced(self, count: int) -> "Level":
+        """A copy of the level in which the next pending moves, up to `count`, are current."""
+        return Level(self.states, self.moves, self.stop, self.stop + min(count, self.pending))
 
 
-Stack = list[Frame]  # frame number `k` holds the moves of the plan's step number `k`
+Stack = list[Level]  # level number `k` holds the moves of the plan's step number `k`
 
 
 class Progress(NamedTuple):
@@ -65,7 +65,7 @@ class Progress(NamedTuple):
 def root(plan: Plan) -> Stack:
     """The stack with which a search starts."""
     states = States.start(plan)
-    return [Frame(states, matching_moves(plan, plan.steps[0], states))]
+    return [Level(states, matching_moves(plan, plan.steps[0], states))]
 
 
 def explore(plan: Plan, stack: Stack, enough: int, batch: int | None = None) -> Progress:
@@ -82,19 +82,19 @@ def explore(plan: Plan, stack: Stack, enough: int, batch: int | None = None) -> 
             stack.pop()
             continue
         depth = len(stack) - 1
-        frame = stack[-1].advanced(min(batch, _most_at_once(plan, depth, state_bytes)))
-        stack[-1] = frame
+        level = stack[-1].advanced(min(batch, _most_at_once(plan, depth, state_bytes)))
+        stack[-1] = level
         if _is_last(plan, depth):
             paths += _finished_paths(stack)
         else:
-            child = _child(plan, depth, frame)
+            child = _child(plan, depth, level)
             stack.append(child)
             effort += child.moves.considered // _CONSIDERED_MOVES_PER_NODE
-        new_nodes = frame.stop - frame.start
+        new_nodes = level.stop - level.start
         nodes += new_nodes
         effort += BATCH_EFFORT + new_nodes * (1 + state_bytes // _COPIED_BYTES_PER_NODE)
 
-    is_exhausted = not any(frame.pending for frame in stack)
+    is_exhausted = not any(level.pending for level in stack)
     return Progress(paths, [] if is_exhausted else stack, nodes)
 
 
@@ -103,7 +103,7 @@ def _is_last(plan: Plan, depth: int) -> bool:
 
 
 def _most_at_once(plan: Plan, depth: int, state_bytes: int) -> int:
-    """How many moves to follow at a depth, so that the next frame keeps to its share of memory."""
+    """How many moves to follow at a depth, so that the next level keeps to its share of memory."""
     if _is_last(plan, depth):
         return _PATHS_AT_ONCE
     share = STACK_BYTES // len(plan.steps)
@@ -111,13 +111,13 @@ def _most_at_once(plan: Plan, depth: int, state_bytes: int) -> int:
     return max(1, share // (state_bytes + most_moves_per_state * _MOVE_BYTES))
 
 
-def _child(plan: Plan, depth: int, frame: Frame) -> Frame:
-    """The next frame, whose states result from this frame's current moves."""
-    states = after(plan, plan.steps[depth], frame.states, frame.current)
-    return Frame(states, matching_moves(plan, plan.steps[depth + 1], states))
+def _child(plan: Plan, depth: int, level: Level) -> Level:
+    """The next level, whose states result from this level's current moves."""
+    states = after(plan, plan.steps[depth], level.states, level.current)
+    return Level(states, matching_moves(plan, plan.steps[depth + 1], states))
 
 
 def _finished_paths(stack: Stack) -> list[Path]:
     """The paths to all the current moves of the last step, each of which finishes a layout."""
-    trail = [frame.current for frame in stack]
+    trail = [level.current for level in stack]
     return traced_back(trail, ends=np.arange(trail[-1].size))
