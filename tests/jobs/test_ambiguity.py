@@ -33,8 +33,8 @@ def test_cpsat_takes_over_where_the_list_is_too_long(monkeypatch):
 
 
 def test_a_choice_that_is_not_proved_is_not_called_so(monkeypatch, small):
-    monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 1)
-    result = csp.solve(small, size="2x2")
+    monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 9)
+    result = csp.solve(small, size="1x2")  # which has 12 distinct layouts
     assert result.optimal is False
     assert result.warnings[-1].endswith("the most monsters that we found")
 
@@ -56,3 +56,11 @@ def test_a_puzzle_with_one_layout_pays_nothing(real):
 
 def test_another_layouts_answer_is_not_passed_off_as_the_puzzles(cli):
     assert "but the puzzle means the one with the most" in cli("solve", AMBIGUOUS, "--mine=132").out
+
+
+def test_too_many_windows_are_not_sampled_for_their_monsters(monkeypatch, small):
+    """With room to list fewer layouts than there are tiles, no choice is claimed."""
+    monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 8)
+    result = csp.solve(small, size="2x2")
+    assert (result.unique, result.optimal) == (False, None)
+    assert any("chooses among them" in warning for warning in result.warnings)

@@ -43,6 +43,8 @@ def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
         return False
     if options.solver or options.encoding or options.best:
         return False
+    if _is_only_listed(problem) and len(problem.puzzle.tiles) > _most_to_list(problem):
+        return False  # nearly any tile can be the top left, so the list would be a mere sample
     return not (problem.has_goals or problem.own_constraints or problem.start)
 
 
@@ -75,14 +77,22 @@ def with_most_monsters(
 def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> Answers:
     """Ever better answers to `with_goal`, which is `problem` plus the goal `most monsters`."""
     lister = Dispatcher(job.options, counting=True, cache=job.solver.cache)
-    most = min(LISTED_LAYOUTS, LISTED_CELLS // problem.board.area)
-    is_settled = yield from best_of_some(with_goal, lister.layouts_briefly(problem, watch), most)
-    # With spares or on a torus a monster could be anywhere, so the model is too slow to build.
-    if is_settled or problem.has_spares or problem.wrap:
+    listing = lister.layouts_briefly(problem, watch)
+    is_settled = yield from best_of_some(with_goal, listing, _most_to_list(problem))
+    if is_settled or _is_only_listed(problem):
         return
     params = {**(job.options.params or {}), "max_deterministic_time": EFFORT}
     optimiser = Dispatcher(replace(job.options, params=params), cache=job.solver.cache)
     yield from optimiser.solve(with_goal, watch)
+
+
+def _most_to_list(problem: Problem) -> int:
+    return min(LISTED_LAYOUTS, LISTED_CELLS // problem.board.area)
+
+
+def _is_only_listed(problem: Problem) -> bool:
+    """With spares or on a torus a monster could be anywhere, which is too slow to model."""
+    return problem.has_spares or problem.wrap
 
 
 def _chosen(result: Result, is_proved: bool) -> Result:
