@@ -47,6 +47,13 @@ Rules
 
 Solving
     job         one command's work on one puzzle; it yields reports          solve, count
+    problem     a puzzle on one board, under some rules                      a 3x3, corner 1951
+    answer      a layout from a solver, with what the solver claims of it    Answer(layout, 'cpsat')
+    report      what a job gives to the user                                 Result, Count
+    strategy    the choice of solvers and encoding for a problem             cpsat, joins
+    verifier    checks a layout's seams and rules, and trusts no solver      verifier.inspect
+    cross-check a run of a second solver, the checker, on the same problem   greedy agrees
+    conflict    the user's rules that cannot hold together                   two pins of one tile
     watch       a job's deadline, timings and warnings                       watch.tick()
     scene       what to draw, as plain data                                  Sea, Mosaic
     greedy      the reference solver, which never backtracks                 --solver greedy
@@ -54,6 +61,7 @@ Solving
     cell model  the CP-SAT model that chooses a look for each cell           --encoding onehot
     joins       the CP-SAT model that chooses which edges are seams          --encoding joins
     --best      let seams mismatch, and minimise how many do                 2 mismatched seams
+    --without   leave one of our named constraints out of the model          --without seams_match
     portfolio   CP-SAT and the search, run alternately                       cpsat, search, cpsat
     candidate   a look that a cell may still hold                            1951f1 at (0, 0)
     block       four looks that fit together as a 2x2 square                 AB above CD
@@ -62,6 +70,10 @@ Solving
     state       what the search keeps of a partial layout                    used tiles {1, 2}
     slot        where a state keeps the label of one open seam               slot 0 holds 6
     move        a state, and a look to lay on it next                        state 5, look 17
+
+The other puzzle, Transparent Origami
+    sheet       its input: dots on paper, and the lines to fold along        6,10 and fold along y=7
+    fold        one of those lines; also our name for the whole puzzle       csp test fold
 
 Testing other people's programs
     case        a generated puzzle with its known answers                    real-size

@@ -16,8 +16,8 @@ from csp.testing.crashes import Crash, crash_of
 from csp.testing.processes import process_tree
 from csp.testing.survey import real_path
 
-# The limit on stdout and stderr together. It is generous because a real sheet has 1.2 million
-# positions before it is folded, and a program may print them all in colour after every fold.
+# The limit on stdout and stderr together. It is generous because the paper of a real origami puzzle
+# has 1.2 million positions, and a program may print them all in colour after every fold.
 MOST_OUTPUT_MIB = 64
 _POLL_SECONDS = 0.005
 

@@ -15,8 +15,8 @@ _DEFAULT_RULES = ("no flips", "no turns", "rim free")
 
 # `0215` or `0215 @`, and whatever separates it from the next piece. The groups are digits and pin.
 TETRAVEX_PIECE = re.compile(r"([0-9]{4})(?![0-9])\s*+(@?)[\s,;]*+")
-# A cell is one field of a row. If more than this share of a file's cells are distinct, the cells
-# are pieces and not colours.
+# `1001 1002 1003 1004` may be four pieces, or one piece's four colours. They are pieces if more
+# than this share of the file's fields are distinct.
 _MOST_DISTINCT_SHARE = 0.75
 
 
@@ -24,7 +24,7 @@ def is_tetravex(rows: list[Row]) -> bool:
     """Tell whether the rows are TetraVex. The first row must be all four-digit pieces.
 
     A row such as `1001 1002 1003 1004` could be four pieces, or one piece with four colours. If
-    every row has four cells, repetition decides: colours recur often, and pieces seldom do.
+    every row has four fields, repetition decides: colours recur often, and pieces seldom do.
     """
     if not rows or not _is_all_pieces(rows[0]):
         return False

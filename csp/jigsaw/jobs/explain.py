@@ -86,12 +86,12 @@ def _about_the_board(request: Request, problem: Problem) -> list[str]:
     rows, cols = problem.board
     if rows == cols or request.known_board:
         return []
-    return [f"the tiles chose this board; --size {cols}x{rows} stands it on end"]
+    return [f"we chose this board; to swap its rows and columns, give --size {cols}x{rows}"]
 
 
 def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
-        return [f"the {problem.own_encoding.name} encoding allows none, and may be to blame"]
+        return [f"the {problem.own_encoding.name} encoding allows no layout, and may be to blame"]
     if has_cause and problem.puzzle.assumed_order:
         return []  # the cause is the order of the sides, and nothing need be added
     if choice.in_doubt:
@@ -112,7 +112,8 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
         return has_layout(solver, trial, watch, "explain", seconds)
 
     problem = problem.without_goals()
-    # Undo `--without` too: a solution of a weakened model would not show that the rules can hold.
+    # Drop the user's own constraints. Restore any of ours that the user left out, because a
+    # solution of a weakened model would not show that the rules can hold.
     rules_alone = replace(problem, own_constraints=None, left_out=frozenset())
     # A rule that excludes nothing, such as `tolerance 1`, is never part of a conflict.
     rules = tuple(rule for rule in problem.rules if not rule.form.excludes_nothing)
@@ -164,6 +165,7 @@ def _names(suspects: Suspects, problem: Problem) -> list[str]:
     names = [suspect if isinstance(suspect, str) else suspect.text for suspect in suspects]
     has_own_name = any(isinstance(suspect, str) for suspect in suspects)
     if problem.own_constraints and not has_own_name:
-        # The rules alone were not refuted, so the user's unnamed constraints share the blame.
+        # The typed rules were not proved to conflict by themselves, so some own constraint must
+        # be listed. `title` stands for those that have no name.
         names.append(problem.own_constraints.title)
     return names

@@ -20,7 +20,7 @@ _TOP_LEFT = (0, 0)
 
 
 def grown(problem: Problem, partners: Partners, watch: Watch) -> Candidates | None:
-    """Candidates that cover one image of every layout.
+    """Each cell's candidates. Every layout, once suitably turned or flipped, uses only these.
 
     The result is None if no tile is sure to lie in a corner, or if a cell gets too many candidates.
     `partners` maps a label to the labels that it fits, and omits a label that fits none.
@@ -77,16 +77,17 @@ class _Neighbours:
     def __init__(self, looks: list[Look], partners: Partners, side: int) -> None:
         self._partners = partners
         self._side = side
-        self._facing_with: dict[Label, list[Look]] = defaultdict(list)
+        # The looks, by the label on their side opposite to `side`.
+        self._by_facing_label: dict[Label, list[Look]] = defaultdict(list)
         for look in looks:
-            self._facing_with[look.sides[OPPOSITE[side]]].append(look)
+            self._by_facing_label[look.sides[OPPOSITE[side]]].append(look)
 
     def of(self, looks: list[Look]) -> list[Look]:
         """The looks that fit at least one of `looks`."""
         wanted: set[Label] = set()
         for look in looks:
             wanted.update(self._partners.get(look.sides[self._side], ()))
-        fitting = [other for label in sorted(wanted) for other in self._facing_with[label]]
+        fitting = [other for label in sorted(wanted) for other in self._by_facing_label[label]]
         # Drop the looks that fit only a look of the same tile, which cannot be its own neighbour.
         return meeting(self._partners, looks, self._side, fitting)
 

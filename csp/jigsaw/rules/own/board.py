@@ -1,4 +1,6 @@
-"""The `board` that a user's rule is written against. `csp.Model` has the same members.
+"""The object through which a user's rule asks about the layout: the rule's argument `board`.
+
+Its attribute `.board` is the board's size. `csp.Model` has the same members.
 
 `Members` defines the public methods once. Its subclasses decide what those methods give: plain
 numbers (`values.py`), symbolic terms (`terms.py`) or OR-Tools' variables (`csp.Model`).
@@ -54,8 +56,10 @@ class Members(ABC, Generic[N, C]):
         return self._number(self.puzzle.id_range, self._view.tile, row, col)
 
     def side(self, row: int, col: int, side: str) -> N:
-        """The label that the cell at `row`, `col` shows on a `side`, such as "east"."""
-        # A "code" is the label itself, or its rank if the labels would overflow CP-SAT.
+        """The label that the cell at `row`, `col` shows on a `side`, such as "east".
+
+        Very wide tiles have labels too large for CP-SAT, so for them it is the label's rank.
+        """
         return self._number(self.puzzle.code_range, self._view.side, row, col, side)
 
     def row(self, tile: int) -> N:
