@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from csp.jigsaw.rules.own.decorators import objective, rule
     from csp.model import Encoding, Model
     from csp.reading import Puzzle
-    from csp.result import Count, Possible, Result, Verdict
+    from csp.result import Result
+    from csp.result.tallies import Count, Possible
+    from csp.result.verdicts import Verdict
 
 __all__ = [
     "Board",
@@ -64,7 +66,9 @@ _NAMES_IN = {
     "csp.jigsaw.rules.own.decorators": ("objective", "rule"),
     "csp.model": ("Encoding", "Model"),
     "csp.reading": ("Jigsaw", "Puzzle", "Sheet"),
-    "csp.result": ("Count", "Possible", "Result", "Verdict"),
+    "csp.result": ("Result",),
+    "csp.result.tallies": ("Count", "Possible"),
+    "csp.result.verdicts": ("Verdict",),
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from csp.api import requesting, run_graph, run_solve
+from csp.api import run_graph
 from csp.base.errors import InputError, LimitError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
@@ -19,6 +19,7 @@ from csp.jigsaw.jobs.modelling import model_for
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report, Result
+from csp.solving import requesting, run_solve
 
 # "txt" has no dot, so that it matches both `.txt` and `.pbtxt`.
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")

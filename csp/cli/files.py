@@ -5,7 +5,6 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from csp.base.errors import InputError
 from csp.base.text import STDIN
@@ -15,7 +14,9 @@ _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 def check_output(name: str, inputs: Iterable[str] = ()) -> None:
     """Refuse now a file that could not be written later, or that is one of the `inputs`."""
-    if not name or os.path.isdir(name) or name.endswith(os.sep):
+    if not name:
+        raise InputError("the name of the file to write is empty")
+    if os.path.isdir(name) or name.endswith(os.sep):
         raise InputError("is a folder; name a file to write", name)
     if any(_is_same_file(name, source) for source in inputs):
         raise InputError("is one of the inputs, and will not be overwritten", name)
@@ -23,7 +24,7 @@ def check_output(name: str, inputs: Iterable[str] = ()) -> None:
         if _is_read_only(name):
             raise InputError("cannot be written: it is read-only", name)
         if not _is_stream(name):
-            _temporary_beside(name).unlink()  # this fails if the folder is not writable
+            os.remove(_temporary_beside(name))  # this fails if the folder is not writable
 
 
 def _is_read_only(name: str) -> bool:
@@ -46,20 +47,22 @@ def write_whole(name: str, data: bytes) -> None:
     """Write atomically: fill a temporary file, and then rename it over the target."""
     with _reporting_os_errors(name):
         if _is_stream(name):
-            Path(name).write_bytes(data)
+            with open(name, "wb") as stream:
+                stream.write(data)
             return
         temporary = _temporary_beside(name)
         target = os.path.realpath(name)  # so that a symlink is followed and not replaced
         try:
-            with temporary.open("wb") as file:
+            with open(temporary, "wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(FileNotFoundError):
                 shutil.copymode(target, temporary)
-            temporary.replace(target)
+            os.replace(temporary, target)
         finally:
-            temporary.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                os.remove(temporary)
 
 
 def _is_same_file(name: str, source: str) -> bool:
@@ -70,11 +73,12 @@ def _is_same_file(name: str, source: str) -> bool:
         return False
 
 
-def _temporary_beside(name: str) -> Path:
+def _temporary_beside(name: str) -> str:
     """Create an empty file in the target's folder, since a rename within a folder is atomic."""
-    temporary = Path(os.path.realpath(name)).with_name(f".csp-{os.urandom(8).hex()}.tmp")
-    temporary.touch(exist_ok=False)
-    return temporary
+    folder = os.path.dirname(os.path.realpath(name))
+    temporary = os.path.join(folder, f".csp-{os.urandom(8).hex()}.tmp")
+    with open(temporary, "xb"):
+        return temporary
 
 
 def _is_stream(name: str) -> bool:

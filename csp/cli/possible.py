@@ -7,7 +7,7 @@ import click
 from csp.api import run_possible
 from csp.cli import flags as shared
 from csp.cli.jobs import Command
-from csp.result import Possible
+from csp.result.tallies import Possible
 
 
 @click.command()

@@ -82,11 +82,12 @@ def _solved(
         return solve_sheet(puzzle, options, watch)
     # These imports are lazy, since loading the jigsaw code would slow a fold's start by a third.
     with watch.importing():
-        from csp.api import run_solve
-        from csp.marking.marker import Marker, with_mine
+        from csp.solving import run_solve
     result = run_solve(puzzle, options, watch)
     if not flags["mine"]:
         return result
+    with watch.importing():
+        from csp.marking.marker import Marker, with_mine
     parts = (int(flags["part"]),) if flags["part"] else (1, 2)
     try:
         return with_mine(Marker(puzzle, options, result, watch), flags["mine"], parts)

@@ -12,7 +12,7 @@ from csp.cli.files import check_image
 from csp.cli.jobs import Command
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
-from csp.result import Verdict
+from csp.result.verdicts import Verdict
 
 
 @click.command()

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from csp.api import requesting
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
@@ -21,6 +20,7 @@ from csp.jigsaw.problem import Problem
 from csp.marking.solvers import OwnSolver, name_of
 from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
 from csp.reading import Puzzle
+from csp.solving import requesting
 
 BASE = "base"  # the label of the run with nothing added
 MOST_SEEDS = 10_000

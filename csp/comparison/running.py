@@ -7,7 +7,6 @@ A *witness* is a result that the other runs of the same problem are checked agai
 import math
 from dataclasses import replace
 
-from csp.api import run_solve
 from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.comparison.plans import BASE, Plan
@@ -18,6 +17,7 @@ from csp.marking.solvers import own_run
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
+from csp.solving import run_solve
 
 SECONDS_PER_RUN = 60.0  # the default limit for one run, if there is no overall time limit
 

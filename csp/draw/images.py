@@ -1,5 +1,7 @@
-"""Render a scene (see `csp.base.scenes`) as the bytes of a PNG or GIF file."""
+"""Render a scene (see `csp.base.scenes`) as a PNG or GIF file, or as HTML for a notebook."""
 
+import html
+from base64 import b64encode
 from io import BytesIO
 
 from csp.base.scenes import Mosaic, Network, Paper, Scene, Sea
@@ -37,3 +39,11 @@ def gif(paper: Paper) -> bytes:
         file, "GIF", save_all=True, append_images=rest, duration=durations, loop=_LOOP_FOREVER
     )
     return file.getvalue()
+
+
+def web_page(text: str, scene: Scene | None) -> str:
+    """HTML that shows some text, with the scene below it."""
+    page = f"<pre>{html.escape(text)}</pre>"
+    if scene is not None:
+        page += f'<img src="data:image/png;base64,{b64encode(png(scene)).decode()}">'
+    return page

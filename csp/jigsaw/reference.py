@@ -77,10 +77,11 @@ def _hunt(picture: Rows, monster: Rows) -> tuple[int, int]:
         if pixel == "#"
     ]
     # For speed, look first for the monster's row with the most `#`. That row is already a regular
-    # expression, in which `.` matches any pixel. The lookahead lets matches overlap.
+    # expression, in which `.` matches any pixel. Only its first pixel is consumed, so that
+    # matches may overlap.
     fullest = max(monster, key=lambda row: row.count("#"))
     fullest_down = monster.index(fullest)
-    fullest_row = re.compile(f"(?={fullest})")
+    fullest_row = re.compile(f"{fullest[0]}(?={fullest[1:]})")
 
     monsters = 0
     covered: set[tuple[int, int]] = set()

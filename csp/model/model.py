@@ -19,7 +19,8 @@ from csp.model.hooks import own_constraints, own_encoding, title_of
 from csp.model.members import ModelMembers
 from csp.options import Keywords, Options, checked, updated, with_help_on
 from csp.reading import Puzzle, as_jigsaw
-from csp.result import Count, Result
+from csp.result import Result
+from csp.result.tallies import Count
 
 # The keywords that shape the model, and those that only say how to run CP-SAT on it.
 _SHAPING = ("size", "rules", "default_rules", "constraints", "pins", "encoding", "prune", "without")

@@ -1,8 +1,6 @@
 """`Result`, the report of a solve, for jigsaws and for folds, and the text that it prints."""
 
-import html
 import sys
-from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from shutil import get_terminal_size
@@ -90,11 +88,9 @@ class Result(Report):
 
     def _repr_html_(self) -> str:
         """Jupyter shows only one form of an object, so this one has both text and picture."""
-        text = f"<pre>{html.escape(self._notebook_text())}</pre>"
-        picture = self._repr_png_()
-        if picture is None:
-            return text
-        return f'{text}<img src="data:image/png;base64,{b64encode(picture).decode()}">'
+        from csp.draw.images import web_page  # imported late, since it loads Pillow
+
+        return web_page(self._notebook_text(), self.scene)
 
     def _gist(self) -> str:
         if not self.has_answers:

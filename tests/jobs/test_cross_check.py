@@ -10,7 +10,7 @@ import csp
 from csp.base.grid import Placement
 from csp.fold import solving as folding
 from csp.jigsaw import reference
-from csp.jigsaw.jobs import check, pictures, report
+from csp.jigsaw.jobs import pictures, recount, report
 from csp.jigsaw.puzzle import monsters
 from csp.jigsaw.solvers.cpsat.solver import CpSat
 from csp.jigsaw.solvers.greedy import Greedy
@@ -184,7 +184,7 @@ def top():
 @pytest.mark.parametrize("job", [csp.count, csp.possible])
 @pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
 def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):
-    monkeypatch.setattr(check, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    monkeypatch.setattr(recount, "LEAST_SECONDS_FOR_A_COUNT", 600)
     checked = job(small, rules=top, solver=solver)
     assert (checked.status, checked.check, checked.checker) == ("solved", "agrees", checker)
     assert job(small, rules=top, solver=solver, check=False).check == "skipped"
@@ -193,7 +193,7 @@ def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solv
 
 @pytest.mark.parametrize("command", ["count", "possible"])
 def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch, top, command):
-    monkeypatch.setattr(check, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    monkeypatch.setattr(recount, "LEAST_SECONDS_FOR_A_COUNT", 600)
     right = CpSat.model
 
     def lossy(self, problem, watch):

@@ -1,13 +1,12 @@
-"""The cross-check: independent code works out again what we are about to print.
+"""The cross-check: independent code works out again what a solve is about to print.
 
 The *checker* is a second solver, named by the strategy, that is given the same problem.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 from math import prod
-from typing import TypeVar
 
 from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout, corner_ids
@@ -23,7 +22,7 @@ from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.solvers.interface import Solver
 from csp.jigsaw.verifier import inspect
 from csp.options import Options
-from csp.result import DECIDED, Check, Count, Possible, Result, warned
+from csp.result import DECIDED, Check, Result, warned
 
 # The checker's time limit is the greater of these two. It need only suffice for an easy puzzle,
 # since any layout is already verified.
@@ -31,19 +30,11 @@ SECONDS = 3.0
 SECONDS_PER_TILE = 0.002
 # A shorter limit, for cases in which the checker either finishes at once or takes very long.
 SECONDS_IF_UNLIKELY = 0.3
-# The checker of a count gets as long as the count took, and at least this long.
-LEAST_SECONDS_FOR_A_COUNT = 1.0
 
 # These errors mean that the checker is too slow or cannot take the problem. The answer stands.
-_GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
+GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
 
 NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
-
-Checked = TypeVar("Checked", Result, Count, Possible)
-Listing = TypeVar("Listing", Count, Possible)
-
-
-# Checking a solve.
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
@@ -58,7 +49,7 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
     elif name:
         result = replace(result, check="stuck", checker=name)  # until the checker finishes
         yield result
-        with suppress(*_GIVES_UP):
+        with suppress(*GIVES_UP):
             result = _checked_by(name, job, problem, result)
     yield result
     return result
@@ -172,54 +163,6 @@ def not_unique(result: Result) -> Result:
     return warned(replace(result, unique=False), warning)
 
 
-def _contradicted(report: Checked, how: str) -> Checked:
-    reasons = [f"{how}; {blame(report)}"]
-    return replace(report, status="disagreement", check="disagrees", conflict=None, reasons=reasons)
-
-
-# Checking a count, or `possible`.
-
-
-def with_second_listing(
-    work: Callable[[Job, Problem, Listing], Generator[Listing]],
-    job: Job,
-    problem: Problem,
-    template: Listing,
-) -> Generator[Listing]:
-    """Run `work`, a count or `possible`, and repeat it with the checker if there is one.
-
-    The verifier checks each layout that is found, but only a second enumeration can show that a
-    layout was missed. The strategy names a checker for this only under a user's own rule.
-    """
-    report = template
-    for report in work(job, problem, template):
-        yield report
-    # If both solvers contributed, as in "search+cpsat", the checker is that of the first.
-    first_solver, _, _ = str(report.solver).partition("+")
-    name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
-    if name is None or report.status not in DECIDED:
-        return
-    report = replace(report, check="stuck", checker=name)  # until the checker finishes
-    yield report
-
-    seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
-    import_solver(name, job.watch)
-    request = replace(job.request, options=Options(solver=name))
-    checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
-    other = template
-    try:
-        for other in work(checker, problem.as_we_model_it(), template):
-            if report.complete and other.has_more_than(report):
-                break
-    except _GIVES_UP:
-        return
-    if other.status == "disagreement":
-        yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)
-    elif other.has_more_than(report):
-        how = f"{name} finds a layout that {report.solver} does not"
-        yield replace(_contradicted(report, how), complete=False)
-    elif report.has_more_than(other):
-        how = f"{report.solver} finds a layout that {name} does not"
-        yield replace(_contradicted(report, how), complete=False)
-    else:
-        yield replace(report, check="agrees")
+def _contradicted(result: Result, how: str) -> Result:
+    reasons = [f"{how}; {blame(result)}"]
+    return replace(result, status="disagreement", check="disagrees", conflict=None, reasons=reasons)

@@ -16,14 +16,14 @@ from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Layout
 from csp.base.limits import check_range
 from csp.base.watch import Watch
-from csp.jigsaw.jobs.check import with_second_listing
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.recount import with_second_listing
 from csp.jigsaw.jobs.report import by_solver_of, disputed
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.symmetry import Twins, image
 from csp.jigsaw.verifier import inspect
-from csp.result import Count
+from csp.result.tallies import Count
 
 
 def count(request: Request, watch: Watch, limit: int | None, listed: bool) -> Count:
@@ -57,7 +57,7 @@ def _counts(job: Job, problem: Problem, template: Count, limit: int | None) -> G
                 if is_in_the_lead:
                     job.watch.progress = f"{tally.total:,} layouts"
                     yield tally.reported(named)
-    finished = job.by_last_solver(problem, template)
+    finished = job.with_last_solver(problem, template)
     final = tallies[str(finished.solver)].reported(finished)
     yield replace(final, status="solved" if final.total else "infeasible", complete=True)
 

@@ -52,16 +52,16 @@ class Job:
         )
         return last_of(self._reports(attempt, template), template, self.watch)
 
-    def by(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
-        """The report, naming a solver and its encoding. For use where there is no `Answer`."""
+    def with_solver(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
+        """A copy of the report that names a solver and, for CP-SAT, its encoding."""
         encoding = None
         if solver == "cpsat":
             encoding = self.solver.strategy(problem, self.watch).encoding
         return replace(report, solver=solver, encoding=encoding)
 
-    def by_last_solver(self, problem: Problem, report: AnyReport) -> AnyReport:
+    def with_last_solver(self, problem: Problem, report: AnyReport) -> AnyReport:
         """The report, with the name of the solver that has just finished the problem."""
-        return self.by(str(self.watch.solver), problem, report)
+        return self.with_solver(str(self.watch.solver), problem, report)
 
     def _reports(self, attempt: Attempt[AnyReport], template: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""
@@ -100,7 +100,8 @@ class Job:
         started = replace(started, left_out=tuple(left_out))
         strategy = self.solver.strategy(problem, self.watch)
         self.watch.figures["strategy"] = strategy.reason
-        started = self.by(strategy.solvers[0], problem, warned(started, *strategy.warnings))
+        started = warned(started, *strategy.warnings)
+        started = self.with_solver(strategy.solvers[0], problem, started)
         yield started
 
         failure = None
@@ -110,7 +111,8 @@ class Job:
                     if report.status == "infeasible":
                         failure = report
                     else:
-                        failure = None  # the cross-check may have found a layout after all
+                        # A second solver, checking an `infeasible`, may find a layout after all.
+                        failure = None
                         yield report
         except FalseSolutionError as error:
             yield with_false_solution(started, problem, error.contents)

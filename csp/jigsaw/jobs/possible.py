@@ -13,9 +13,9 @@ from functools import partial
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import Cell, Layout, by_cell
 from csp.base.watch import Watch
-from csp.jigsaw.jobs.check import with_second_listing
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.prepare import Request
+from csp.jigsaw.jobs.recount import with_second_listing
 from csp.jigsaw.jobs.report import disputed
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.puzzle.tiles import Look
@@ -23,7 +23,7 @@ from csp.jigsaw.rules.builtin import ban_rule, pin_rule
 from csp.jigsaw.solvers.interface import Answers, first_answer
 from csp.jigsaw.solvers.listing import at_most
 from csp.jigsaw.verifier import inspect
-from csp.result import Possible
+from csp.result.tallies import Possible
 
 Seen = dict[Cell, set[int]]  # for each cell, the tiles that some layout has there
 
@@ -55,7 +55,7 @@ def _findings(job: Job, problem: Problem, report: Possible) -> Generator[Possibl
 
     report = replace(_with_tiles(report, seen, problem), complete=True)
     if layout is None:
-        yield replace(job.by_last_solver(problem, report), status="infeasible")
+        yield replace(job.with_last_solver(problem, report), status="infeasible")
     else:
         yield replace(report, status="solved", hint=_pin_hint(seen, layout, problem))
 

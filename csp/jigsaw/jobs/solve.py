@@ -39,7 +39,7 @@ def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
         yield from with_dead_end(template, problem, stuck, job.watch)
         return
     if result is None:
-        result = replace(job.by_last_solver(problem, template), status="infeasible")
+        result = replace(job.with_last_solver(problem, template), status="infeasible")
         yield result
 
     # If there are several layouts to choose from, the cross-check waits for the chosen one.

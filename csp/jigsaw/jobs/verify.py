@@ -13,7 +13,7 @@ from csp.jigsaw.jobs.prepare import Request
 from csp.jigsaw.jobs.report import with_problem
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
-from csp.result import Verdict
+from csp.result.verdicts import Verdict
 from csp.stopping import last_of
 
 

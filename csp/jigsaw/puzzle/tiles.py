@@ -70,7 +70,7 @@ class Tile:
     """
 
     # Tiles are made by the thousand, so this is a plain slotted class.
-    __slots__ = ("backwards", "id", "pose_groups", "readings", "rows", "sides")
+    __slots__ = ("_readings_in", "backwards", "id", "pose_groups", "readings", "rows", "sides")
 
     def __init__(self, id: int, rows: Picture) -> None:
         self.id = id
@@ -78,6 +78,7 @@ class Tile:
         self.readings = _read_sides(rows)
         self.backwards: Readings = tuple(reading[::-1] for reading in self.readings)
         self.sides: tuple[int | str, ...] = self.readings
+        self._readings_in: dict[Pose, Readings] = {}  # memoized, for a count verifies many layouts
         self.pose_groups = self._group_poses() if self._may_be_symmetric() else _EACH_POSE_ALONE
 
     def face(self, pose: Pose) -> Face:
@@ -86,7 +87,9 @@ class Tile:
 
     def readings_in(self, pose: Pose) -> Readings:
         """What lies along the north, east, south and west when the tile has a pose."""
-        return _read_sides(posed(self.rows, pose))
+        if pose not in self._readings_in:
+            self._readings_in[pose] = _read_sides(posed(self.rows, pose))
+        return self._readings_in[pose]
 
     def placed(self, pose: Pose) -> Placement:
         """The tile in a pose, or in the plainest pose that looks the same."""

@@ -3,6 +3,7 @@
 `exports.py` prints these records, and `users.py` finds a user's constraints by them.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
@@ -37,7 +38,8 @@ class Ledger:
 
     def __init__(self) -> None:
         self.cp = CpModel()
-        self.families: dict[Family, list[int]] = {}  # the indexes of each family's variables
+        # The indexes of each family's variables.
+        self.families: dict[Family, list[int]] = defaultdict(list)
         self._groups: dict[Group, list[int]] = {}  # the indexes of each group's constraints
         self._open = DEFINITIONS
         self._filed = 0  # how many constraints have been recorded in `_groups`
@@ -54,8 +56,7 @@ class Ledger:
         return variable
 
     def _name(self, family: Family, parts: tuple[object, ...]) -> str:
-        members = self.families.setdefault(family, [])
-        return family.template.format(*parts, n=len(members) + 1)
+        return family.template.format(*parts, n=len(self.families[family]) + 1)
 
     def open(self, group: Group) -> None:
         """From now on, new constraints belong to this group."""
