@@ -29,8 +29,10 @@ def parts_of(puzzle: Jigsaw, layout: Layout, monster: Rows) -> Parts:
     if puzzle.kind == "pieces":
         return Parts(prod(corners), None, None)
     picture = _joined(puzzle, layout)
+    filled = "".join(picture).count("#")
+    hunts = [_hunt(posed, monster) for posed in _orientations(picture)]
     # `max` picks the orientation with the most monsters, and of those the roughest.
-    monsters, roughness = max(_hunt(posed, monster) for posed in _orientations(picture))
+    monsters, roughness = max((monsters, filled - covered) for monsters, covered in hunts)
     return Parts(prod(corners), roughness, monsters)
 
 
@@ -69,7 +71,7 @@ def _turned(rows: Rows) -> Rows:
 
 
 def _hunt(picture: Rows, monster: Rows) -> tuple[int, int]:
-    """How many monsters stand upright in the picture, and how many `#` are part of none."""
+    """How many monsters stand upright in the picture, and how many `#` they cover."""
     body = [
         (down, right)
         for down, row in enumerate(monster)
@@ -91,4 +93,4 @@ def _hunt(picture: Rows, monster: Rows) -> tuple[int, int]:
             if all(picture[top + down][left + right] == "#" for down, right in body):
                 monsters += 1
                 covered.update((top + down, left + right) for down, right in body)
-    return monsters, "".join(picture).count("#") - len(covered)
+    return monsters, len(covered)

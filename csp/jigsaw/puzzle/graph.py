@@ -163,14 +163,16 @@ def _ways_to_meet(side: _Side, index: _SideIndex) -> dict[_Side, str]:
 
 def _label_on_top(puzzle: Jigsaw, tile: int, side: str, flipped: bool) -> Label:
     """A side's label when it is turned to the north. It reads clockwise, unless `flipped`."""
-    return puzzle.look(tile, _pose_with_top(side, flipped)).sides[NORTH]
+    look = puzzle.in_each_pose[tile][_index_of_pose_with_top(side, flipped)]
+    return look.sides[NORTH]
 
 
 @cache
-def _pose_with_top(side: str, flipped: bool) -> Pose:
-    """The pose, flipped or not, that turns a side to the north."""
+def _index_of_pose_with_top(side: str, flipped: bool) -> int:
+    """The index in `POSES` of the pose, flipped or not, that turns a side to the north."""
     poses = [pose for pose in POSES if pose.flipped == flipped]
-    return next(pose for pose in poses if pose.moves(_SIDE_NUMBERS[side]) == NORTH)
+    [pose] = [pose for pose in poses if pose.moves(_SIDE_NUMBERS[side]) == NORTH]
+    return POSES.index(pose)
 
 
 def edges_of(graph: Graph) -> list[Edge]:

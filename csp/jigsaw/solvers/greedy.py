@@ -56,7 +56,7 @@ class _TileIndex:
         self.problem = problem
         self.tiles_with: dict[Reading, list[Tile]] = defaultdict(list)
         for tile in problem.puzzle.tiles:
-            for edge in {either_way(edge) for edge in tile.readings}:
+            for edge in {*tile.readings, *tile.backwards}:  # a flip reverses an edge
                 self.tiles_with[edge].append(tile)
 
     def lay(self, watch: Watch) -> dict[Cell, Placement]:
@@ -80,8 +80,8 @@ class _TileIndex:
 
     def showing(self, wanted: dict[int, Reading], used: set[int]) -> Iterator[Move]:
         """The unused tiles, in each pose that shows the wanted edges."""
-        any_wanted = next(iter(wanted.values()))
-        for tile in self.tiles_with[either_way(any_wanted)]:
+        any_edge = next(iter(wanted.values()))
+        for tile in self.tiles_with[any_edge]:
             if tile.id not in used:
                 for pose in POSES:
                     edges = tile.readings_in(pose)
@@ -128,13 +128,8 @@ class _TileIndex:
         """Whether an edge lines up with no other tile."""
         if self.problem.fit.halves:
             return not self.tiles_with[self.mate(edge)]
-        return len(self.tiles_with[either_way(edge)]) == 1
+        return len(self.tiles_with[edge]) == 1
 
     def mate(self, edge: Reading) -> Reading:
         """The edge that fits this one: an equal edge, or under the `halves` rule -3 for 3."""
         return -int(edge) if self.problem.fit.halves else edge
-
-
-def either_way(edge: Reading) -> Reading:
-    """A key that an edge shares with its reverse, since flipping a tile reverses its edges."""
-    return min(edge, edge[::-1]) if isinstance(edge, str) else edge
