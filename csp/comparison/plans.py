@@ -142,8 +142,8 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
     """List every run on a puzzle. A faulty rule raises here, once, instead of in every run."""
     base = replace(base, check=True)
     plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
-    # A run that is refused later becomes an "error" row. But check the base runs now if a variant
-    # would be blamed for their fault, or if `without` may name an unknown constraint.
+    # A bad base run would normally just become an "error" row. With variants it is refused now, or
+    # the first variant would get the blame. A misspelt name in `without` is refused now too.
     if experiment.variants or base.without:
         _refuse_bad_runs(puzzle, plans, watch)
     for variant in experiment.variants:
@@ -162,13 +162,12 @@ def _plans(
     if experiment.seeds and options.seed:
         raise InputError("--seeds gives each run its seed, so it cannot go with --seed")
     solvers = _solvers(puzzle, options, variant, experiment, watch)
-    # Solvers other than CP-SAT run without the options that tune it.
-    for_others = replace(options, encoding=None, prune=True, without=(), params=None, log=None)
-    if "cpsat" not in solvers and puzzle.kind != "fold":
-        # No run would get the variant's own tuning or `without`, so put them back, rather than
-        # ignore them silently. Start from the base's rules, since `added_to` appends the variant's.
-        untuned_base = replace(for_others, rules=base.rules, constraints=base.constraints)
-        for_others = replace(variant.added_to(untuned_base), without=options.without)
+    if "cpsat" in solvers or puzzle.kind == "fold":
+        for_others = replace(_untuned(options), without=())
+    else:
+        # No run is by CP-SAT. Keep `without` and the variant's own tuning, so that the other
+        # solvers refuse them or warn of them.
+        for_others = variant.added_to(_untuned(base))
 
     plans: list[Plan] = []
     for solver in solvers:
@@ -184,13 +183,19 @@ def _plans(
         else:
             runs = [replace(for_others, solver=solver)]
         for run in runs:
-            if Plan(variant.label, run) not in plans:  # two names may mean one solver
+            # On a fold, "cpsat" and "search" have both become "direct", which needs only one run.
+            if Plan(variant.label, run) not in plans:
                 plans.append(Plan(variant.label, run))
 
     seeds = range(experiment.seeds) if experiment.seeds else [options.seed]
     return [
         plan._replace(options=replace(plan.options, seed=seed)) for plan in plans for seed in seeds
     ]
+
+
+def _untuned(options: Options) -> Options:
+    """The options, less those that tune CP-SAT."""
+    return replace(options, encoding=None, prune=True, params=None, log=None)
 
 
 def _solvers(
@@ -225,7 +230,7 @@ def _encodings(options: Options, variant: Variant, experiment: Experiment) -> li
 
 def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
     if puzzle.kind == "fold":
-        return list(SOLVERS)
+        return ["direct", "greedy"]
     with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem, watch.enforced():
         return able_solvers(problem, options)
     return ["cpsat", "search"]  # time ran out before the rules could be examined
@@ -233,6 +238,7 @@ def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
 
 def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
     """Raise the `InputError` that any of these runs would raise before it began to search."""
+    # The runs of a series differ only in their seed, so it is enough to try one of each.
     by_series = {plan.series: plan.options for plan in plans if plan.function is None}
     for options in by_series.values():
         if puzzle.kind == "fold":

@@ -11,6 +11,7 @@ _DURATION = re.compile(
     r"\b[0-9]+(?:\.[0-9]+)? ?(?:[mnu\u00b5\u03bc]?s|(?:m|milli|micro|nano)?sec(?:ond)?s?)\b"
 )
 
+# `{0,32}+` is possessive: it never backtracks. That and the bounds keep huge output quick to read.
 _NUMBER = re.compile(
     r"""
     (?<![\w.]) -?
@@ -58,8 +59,9 @@ def numbers_in(text: str) -> list[list[int]]:
 
     For example, "785,102 and 7" gives [[785102, 785, 102], [7]].
     """
-    separator_in = {match[0]: match["separator"] for match in _NUMBER.finditer(text)}
-    numbers = [_whole_values(written, separator) for written, separator in separator_in.items()]
+    found = [(match[0], match["separator"]) for match in _NUMBER.finditer(text)]
+    distinct = dict.fromkeys(found)
+    numbers = [_whole_values(written, separator) for written, separator in distinct]
     return [values for values in numbers if values]  # a fraction, such as 1.5, has none
 
 

@@ -55,19 +55,22 @@ def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | Non
                 hook(model)
                 if earlier and _objective_in(formulation.cp) != earlier:
                     raise InputError("two of the own constraints set an objective; keep only one")
-        names[:] = formulation.users.names()
+        names[:] = formulation.users.names()  # in place, since `OwnConstraints` holds this list
         # Lift the deadline, since `result.value` may add expressions to this model afterwards.
         formulation.watch = formulation.watch.unlimited()
 
     return OwnConstraints(title_of(options), names, load=hooks, constrain=constrain)
 
 
-def _hook(constraints: Constraints) -> Hook:
-    """Make a hook from a function, or from the `constrain` function of a Python file."""
-    if callable(constraints):
-        return lambda model: model._post(constraints(model))
-    file = os.fspath(constraints)
-    function = getattr(run_file(constraints), "constrain", None)
+def _hook(function_or_file: Constraints) -> Hook:
+    """Make a hook from a function, or from the `constrain` function of a Python file.
+
+    Any conditions that the function returns or yields are added to the model.
+    """
+    if callable(function_or_file):
+        return lambda model: model._post(function_or_file(model))
+    file = os.fspath(function_or_file)
+    function = getattr(run_file(function_or_file), "constrain", None)
     if not callable(function):
         raise InputError("defines no function `constrain(model)`", file, 1)
     first_line = function.__code__.co_firstlineno if hasattr(function, "__code__") else 1

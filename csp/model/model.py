@@ -43,7 +43,8 @@ class Model(ModelMembers):
         options = _for_a_model(checked(keywords))
         jigsaw = as_jigsaw(puzzle, "model")
         request = request_for(jigsaw, options)
-        if request.own_constraints is None:  # the user may add constraints to the model later
+        if request.own_constraints is None:
+            # The user may add constraints later. Say so now, so that no symmetry is broken.
             request = replace(request, own_constraints=OwnConstraints(title_of(options), names=[]))
         must_match = match_seams is not False  # None means the default
         with in_file(jigsaw.name):
@@ -79,18 +80,18 @@ class Model(ModelMembers):
 
     def _job(self, keywords: Keywords) -> tuple[Request, Watch]:
         """Prepare to solve or count this model. Refuse keywords that would change its shape."""
-        built = self._view
+        formulation = self._view  # as `__init__` gave it to `ModelMembers`
         too_late = [name for name in _SHAPING if name in keywords]
-        models_monsters = MONSTERS in built.ledger.families  # if so, the pattern is built in
+        models_monsters = MONSTERS in formulation.ledger.families  # if so, the pattern is built in
         if "pattern" in keywords and models_monsters:
             too_late.append("pattern")
         if too_late:
             raise InputError(f"give {', '.join(too_late)} to csp.Model: the model is already built")
-        options = replace(_for_a_model(updated(self._options, keywords)), size=built.board)
-        own = OwnConstraints(title_of(options), built.users.names(), model=built)
+        options = replace(_for_a_model(updated(self._options, keywords)), size=formulation.board)
+        own = OwnConstraints(title_of(options), formulation.users.names(), model=formulation)
         watch = Watch(options.seconds)
-        watch.warnings += built.watch.warnings
-        return Request(built.puzzle, options, own), watch
+        watch.warnings += formulation.watch.warnings
+        return Request(formulation.puzzle, options, own), watch
 
 
 class _LentModel(Model):

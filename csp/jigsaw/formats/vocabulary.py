@@ -61,5 +61,10 @@ def _stems(cell: str) -> set[str]:
     """
     word = _HEAD_OR_TAIL.sub("", cell.lower().strip("+-"))
     before_mark = _BEFORE_MARK.split(word)[0]
-    stems = (before_mark, word[0] if len(word) == 2 else word)
+    if len(word) == 2:
+        return _without_numbers({before_mark, word[0]})
+    return _without_numbers({before_mark, word})  # `sky_blue` may be a whole name, with no mark
+
+
+def _without_numbers(stems: set[str]) -> set[str]:
     return {stem for stem in stems if stem and not stem.isdigit()}

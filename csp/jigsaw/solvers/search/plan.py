@@ -78,7 +78,8 @@ class Plan(NamedTuple):
     labels: Array  # [side, look], numbered from 0 so that equal numbers fit
     label_count: int
     tile_bits: TileBits
-    near_pairs: NumberSet | None  # under a tolerance: `a * label_count + b` if labels a and b fit
+    # Under a tolerance, the pairs of labels (a, b) that fit, each stored as `a * label_count + b`.
+    near_pairs: NumberSet | None
 
     @property
     def widest(self) -> int:
@@ -100,8 +101,8 @@ class Planner:
         self._labels = _numbered_sides(problem, number_of, watch)
         self._partners = _numbered_partners(partners, number_of)
 
-        # Only the exact search lays twins in order. The beam search of `--best` does not.
-        kinds = problem.twins.kinds if problem.match_seams else []
+        is_exact = problem.match_seams  # False for the beam search of `--best`
+        kinds = problem.twins.kinds if is_exact else []  # the twins, which are laid in order
         self.tile_of = _numbered_tiles(problem, kinds)  # for each look, its tile's number
         self._tile_bits = _tile_bits(problem, kinds, self.tile_of)
         self._indexes: dict[tuple[Zone, tuple[int, ...]], Index] = {}
@@ -130,7 +131,9 @@ class Planner:
             checked = closed[self._sides_in_a_key :]
             options = self.index(cell, tuple(seam.side for seam in keyed))
             steps.append(Step(cell, options, keyed, checked, opened))
-        limits.SEARCH_CHOICES.check(sum(step.options.widest for step in steps))
+        # The search's stack holds, for each step, the looks that are still to be tried there.
+        most_pending_looks = sum(step.options.widest for step in steps)
+        limits.SEARCH_CHOICES.check(most_pending_looks)
         return Plan(
             steps=steps,
             slot_count=slots.count,
@@ -162,7 +165,8 @@ class Planner:
         for side in sides:
             keys = keys * self._label_count + self._labels[side, looks]
         if self.problem.fit.tolerance and sides:
-            # Under a tolerance a key is one label. File each look under every label that it fits.
+            # Under a tolerance `sides` has just one side, so each key is that side's label. File
+            # each look under every label that it fits.
             partners_of_each = [self._partners[label] for label in keys]
             looks = np.repeat(looks, [len(partners) for partners in partners_of_each])
             keys = np.fromiter(chain.from_iterable(partners_of_each), np.intp)
