@@ -28,15 +28,15 @@ def commands_in(block):
     return [example.split("\n", 1) for example in examples]
 
 
-SESSIONS = [commands_in(block) for text in TEXT.values() for block in blocks("console", text)]
+EXAMPLES = [commands_in(block) for text in TEXT.values() for block in blocks("console", text)]
 SAMPLES = re.findall(r"(?m)^\| `(\S+\.txt)`.*? \| `(.*?)` \|(.*?)\|(.*?)\|$", TEXT["formats.md"])
 
 
-@pytest.mark.parametrize("session", SESSIONS, ids=[session[0][0] for session in SESSIONS])
-def test_commands(cli, session, tmp_path, monkeypatch):
+@pytest.mark.parametrize("example", EXAMPLES, ids=[example[0][0] for example in EXAMPLES])
+def test_commands(cli, example, tmp_path, monkeypatch):
     shutil.copytree(INPUTS, tmp_path / "inputs")
     monkeypatch.chdir(tmp_path)  # since some of them write files
-    for command, shown in session:
+    for command, shown in example:
         run = cli(*shlex.split(command))
         assert run.status != 2, run.err
         assert doctest.OutputChecker().check_output(shown, run.out, doctest.ELLIPSIS), run.out
