@@ -2,6 +2,8 @@ import pytest
 from support import INPUTS, ids, jigsaw, pieces
 
 import csp
+from csp.base.watch import OutOfTime
+from csp.jigsaw.solvers.best import solver
 
 DAMAGED = INPUTS / "jigsaw-damaged.txt"
 
@@ -91,3 +93,14 @@ def test_pixels_that_are_not_proved_fewest_are_said_not_to_be():
     is_proved = all(len(seam.pixels) == 1 for seam in result.broken)
     is_warned_of = any("fewer differing pixels" in each for each in result.warnings)
     assert is_warned_of != is_proved
+
+
+def test_a_run_that_is_cut_short_says_that_its_pixels_are_not_proved_fewest(monkeypatch):
+    def out_of_time(*_, **__):
+        raise OutOfTime
+
+    monkeypatch.setattr(solver, "_with_near_misses", out_of_time)
+    case = csp.generate.jigsaw(size="1x14", damage=2, seed=18)
+    result = csp.solve(case.puzzle, best=True, size="1x14")
+    assert (result.mismatches, result.bound) == (2, 2)
+    assert "fewer differing pixels" in result.warnings[-1]

@@ -102,4 +102,7 @@ def _with_claims(result: Result, answer: Answer, job: Job) -> Result:
         result = warned(result, f"the answers come from a layout with {seams}")
         if job.options.best:
             result = replace(result, status="partial")
+    if result.mismatches == result.bound and not answer.is_best:
+        warning = "another layout with as few mismatched seams may have fewer differing pixels"
+        result = warned(result, warning)
     return result

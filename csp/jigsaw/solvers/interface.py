@@ -59,6 +59,7 @@ class Answer(NamedTuple):
     encoding: str | None = None
     unique: bool | None = None  # whether all layouts are images of this one; None if unknown
     bound: int | None = None  # under `--best`: a lower bound on the number of mismatched seams
+    is_best: bool = True  # under `--best`: whether seams and pixels are both proved fewest
     optimal: bool | None = None  # under goals or an objective: whether the layout is proved optimal
     objective_bound: float | None = None  # CP-SAT's bound on the objective
     # These three fields are set only by a CP-SAT model that a user has added to.

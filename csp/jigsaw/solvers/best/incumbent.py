@@ -97,7 +97,7 @@ class Incumbent:
 
     def answer(self) -> Answer:
         layout = self.problem.layout_of(self.laid)
-        return Answer(layout, self.solver, self.encoding, bound=self.bound)
+        return Answer(layout, self.solver, self.encoding, bound=self.bound, is_best=self.is_optimal)
 
     def for_image(self, layout: Layout) -> Answer | None:
         """The answer for an image of the best layout, if the rules allow that image."""

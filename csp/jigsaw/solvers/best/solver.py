@@ -63,10 +63,9 @@ class Best:
             yield from _without_mismatches(incumbent, self.exact)
         if self.scope == "neighbourhoods":
             yield from _wider_beams(incumbent)
+        if self.cpsat.strategy.pruning:  # without it, a solve under a tolerance is too slow
             yield from _with_near_misses(incumbent, self.exact)
         yield from _improve(incumbent, whole_board=self.scope == "whole board")
-        if incumbent.has_fewest_mismatches and not incumbent.is_optimal:
-            watch.warn("another layout may have as few mismatched seams and fewer differing pixels")
         # `for_image` checks a turned layout, which may cost a solve, so only this answer has it.
         yield incumbent.answer()._replace(for_image=incumbent.for_image)
 
