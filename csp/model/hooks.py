@@ -4,12 +4,12 @@ A `Formulation` is our internal CP-SAT model. The callbacks show it to the user 
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
 
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel
 
 from csp.base.errors import InputError
 from csp.base.usercode import blaming, importing_beside, loaded_file, run_file
@@ -19,7 +19,7 @@ from csp.model.members import ModelMembers
 from csp.options import Constraints, Options
 
 AsModel = Callable[[Formulation], ModelMembers]  # makes the `csp.Model` that a user's code is given
-Hook = Callable[[ModelMembers], None]  # a user's code, which adds constraints to that model
+Hook = Callable[[ModelMembers], object]  # a user's code, which adds constraints to that model
 
 
 def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
@@ -32,7 +32,10 @@ def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
             stack.enter_context(formulation.watch.enforced())
             if file := loaded_file(type(encoding)):
                 stack.enter_context(blaming(file))
-            method(as_model(formulation))
+            returned = method(as_model(formulation))
+        if isinstance(returned, BoundedLinearExpression | Generator):
+            cause = "returned or yielded a condition, which is not posted; add it to model.cp"
+            raise InputError(f"the {encoding.name} encoding {cause}")
 
     return Encoder(encoding.name, partial(run, encoding.assign), partial(run, encoding.match))
 

@@ -146,6 +146,24 @@ def test_an_encodings_super_match_posts_the_seams(small):
     assert csp.count(small, encoding=More(), prune=False).total == 8
 
 
+def test_a_condition_that_an_encoding_returns_is_refused(small):
+    class Returning(csp.Encoding):
+        def match(self, model):
+            return model.tile(0, 0) == 6100
+
+    with pytest.raises(csp.InputError, match="returned or yielded a condition"):
+        csp.count(small, encoding=Returning())
+
+
+def test_an_encoding_that_loses_every_layout_proves_nothing_where_greedy_is_stuck():
+    class Never(csp.Encoding):
+        def match(self, model):
+            model.cp.add_bool_or([])
+
+    result = csp.solve(csp.read(INPUTS / "jigsaw-repeated.txt"), encoding=Never())
+    assert (result.status, result.checker) == ("disagreement", "search")
+
+
 def constraints_file(file, name, statement):
     return file(f"def constrain(model):\n    model.cp.{statement}\n", name)
 

@@ -44,6 +44,8 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
     job.watch.enter("check")
     miscount = _miscount(problem, result, result.layout) if result.layout else None
     name = job.solver.strategy(problem, job.watch).checkers.get(str(result.solver))
+    if name == "greedy" and problem.own_encoding and result.layout is None:
+        name = "search"  # the encoding may have lost every layout, and greedy may just get stuck
     if miscount:
         result = replace(_contradicted(result, miscount), checker=name)
     elif name:
