@@ -4,7 +4,7 @@ import pytest
 from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
-from csp.jigsaw.jobs import boards
+from csp.jigsaw.jobs import boards, fitting
 from csp.jigsaw.solvers.best import starts as best
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
@@ -47,6 +47,21 @@ def test_any_damaged_rectangle_keeps_its_shape(size, damage):
     result = csp.solve(jigsaw(size, damage=damage).puzzle, best=True)
     assert str(result.size) == size
     assert result.mismatches == damage
+
+
+def test_a_thin_board_does_not_win_a_tie_by_having_fewer_seams():
+    planted = jigsaw("2x2", damage=3, seed=0)  # one seam matches, as it would on a 1x4
+    result = csp.solve(planted.puzzle, best=True)
+    assert (result.size, result.part1) == ((2, 2), planted.part1)
+    assert "the 2x2 board is a guess" in " ".join(result.warnings)
+
+
+def test_best_gives_a_layout_when_there_is_no_time_to_try_every_board(monkeypatch):
+    planted = jigsaw("3x12", damage=5, seed=70)
+    monkeypatch.setattr(fitting, "CPSAT_SHARE", 0)
+    result = csp.solve(planted.puzzle, best=True)
+    assert result.part1 == planted.part1
+    assert "the 3x12 board is a guess" in " ".join(result.warnings)
 
 
 @pytest.mark.parametrize("size", ["12x12", "3x5"])

@@ -38,7 +38,7 @@ class BoardChoice(NamedTuple):
 
     board: Size
     undecided: tuple[Size, ...] = ()  # other boards that were neither filled nor refuted
-    in_doubt: bool = False  # whether the tiles fit `board` so poorly that it may be wrong
+    in_doubt: bool = False  # whether `board` fits poorly, or another may fit as well
 
 
 def first_guess(request: Request) -> Size | None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from csp.base.grid import Layout, Size, rectangles
-from csp.base.watch import Watch
+from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.census import lone_sides, wrong_number_of_tiles
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.prepare import Request
@@ -14,6 +14,7 @@ from csp.options import Options
 CONVINCING = 0.9  # the right board matches at least this share of the seams that could match
 # With this few tiles, a little damage can mislead the heuristic `assemble`, and CP-SAT is quick.
 MOST_TILES_FOR_CPSAT = 64
+CPSAT_SHARE = 0.5  # of the remaining time; the other half is kept for solving on the chosen board
 
 
 class Fitting(NamedTuple):
@@ -21,7 +22,7 @@ class Fitting(NamedTuple):
 
     board: Size
     layout: Layout | None  # the best layout found on that board; None for pieces
-    in_doubt: bool  # whether even this board fits so poorly that it may be the wrong one
+    in_doubt: bool  # whether this board fits poorly, or another may fit as well
 
 
 class _Trial(NamedTuple):
@@ -33,8 +34,10 @@ class _Trial(NamedTuple):
     broken: int  # how many seams do not
     differing_pixels: int  # along the broken seams
 
-    def rank(self) -> tuple[int, int]:
-        return self.matched, -self.differing_pixels
+    def rank(self) -> tuple[int, float]:
+        # A total of the pixels would favour a thin board, merely because it has fewer seams.
+        pixels_per_broken_seam = self.differing_pixels / max(1, self.broken)
+        return self.matched, -pixels_per_broken_seam
 
 
 def best_fit(request: Request, watch: Watch) -> Fitting:
@@ -59,17 +62,31 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     if wrong_number_of_tiles(puzzle):
         return Fitting(best.board, best.layout, in_doubt=True)
 
-    sides_with_a_partner = 4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)
-    matchable_seams = sides_with_a_partner // 2
+    may_have_a_rival = False
     is_worth_cpsat = len(puzzle.tiles) <= MOST_TILES_FOR_CPSAT and len(boards) > 1
     if request.options.best and is_worth_cpsat:
+        best, may_have_a_rival = _best_by_cpsat(problems, best, watch)
+    sides_with_a_partner = 4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)
+    matchable_seams = sides_with_a_partner // 2
+    fits_poorly = best.matched < CONVINCING * matchable_seams
+    return Fitting(best.board, best.layout, in_doubt=fits_poorly or may_have_a_rival)
+
+
+def _best_by_cpsat(problems: list[Problem], start: _Trial, watch: Watch) -> tuple[_Trial, bool]:
+    """The best trial once CP-SAT has had each board, and whether another board may be as good."""
+    side_watch = watch.for_side_job("size", CPSAT_SHARE * watch.remaining)
+    trials = [start]
+    is_cut_short = False
+    try:
         for problem in problems:
-            if len(problem.seams) >= best.matched:
-                side_watch = watch.for_side_job("size")
+            if len(problem.seams) >= max(trial.matched for trial in trials):
                 for answer in Dispatcher(Options()).most_exact_seams(problem, side_watch):
-                    best = max(best, _scored(problem, answer.layout), key=_Trial.rank)
-    in_doubt = best.matched < CONVINCING * matchable_seams
-    return Fitting(best.board, best.layout, in_doubt)
+                    trials.append(_scored(problem, answer.layout))
+    except OutOfTime:
+        is_cut_short = True
+    best = max(trials, key=_Trial.rank)
+    boards_that_match_most = {trial.board for trial in trials if trial.matched == best.matched}
+    return best, is_cut_short or len(boards_that_match_most) > 1
 
 
 def _is_plainly_right(tried: _Trial) -> bool:
