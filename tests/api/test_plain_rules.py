@@ -104,6 +104,7 @@ def test_the_output_says_once_which_line_is_judged(cli, file, command):
         ("solve --solver cpsat", "board.row(6100) ** 2 == 4", "x * x for x ** 2"),
         ("solve --solver cpsat", "[5, 0, 1][board.row(6100)] == 1", "for values[x]"),
         ("solve --solver cpsat", "{0: 5, 1: 0, 2: 1}[board.row(6100)] == 1", "for values[x]"),
+        ("solve --solver cpsat", "__import__('numpy').eye(3)[board.row(6100), 0]", "values[x]"),
         ("solve --solver cpsat", "board.row(board.tile(0, 0)) == 0", "a plain number for each"),
         ("solve --solver cpsat", "board.tile(0, 0) * 2**50 > 0", "too large for CP-SAT"),
         ("solve --solver cpsat", "__import__('json').dumps(board.row(6100)) == '0'", "write it"),

@@ -60,7 +60,8 @@ def not_modelled(stop: BaseException, file: str, first_line: int) -> NotModelled
     """Turn the exception that stopped a run on terms into an error with a line and a tip."""
     if isinstance(stop, NotModelledError):  # from another rule, called through `board.holds`
         return stop
-    line = line_of(stop, file) or first_line
+    # NumPy may swallow the stop and raise an error of its own, and then only that has the line.
+    line = line_of(stop, file) or line_of(stop.__context__ or stop, file) or first_line
     instead = stop.instead if isinstance(stop, NeedsValue) else ONLY_OPERATORS
     source = source_line(file, line)
     if instead == TRUTH:
