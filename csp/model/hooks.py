@@ -33,11 +33,18 @@ def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
             if file := loaded_file(type(encoding)):
                 stack.enter_context(blaming(file))
             returned = method(as_model(formulation))
-        if isinstance(returned, BoundedLinearExpression | Generator):
+        if _is_left_unposted(returned):
             cause = "returned or yielded a condition, which is not posted; add it to model.cp"
             raise InputError(f"the {encoding.name} encoding {cause}")
 
     return Encoder(encoding.name, partial(run, encoding.assign), partial(run, encoding.match))
+
+
+def _is_left_unposted(returned: object) -> bool:
+    """Whether an encoding returned a condition, alone or among others, or is a generator."""
+    if isinstance(returned, list | tuple):
+        return any(_is_left_unposted(each) for each in returned)
+    return isinstance(returned, BoundedLinearExpression | Generator)
 
 
 def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | None:

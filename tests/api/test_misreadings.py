@@ -146,10 +146,11 @@ def test_an_encodings_super_match_posts_the_seams(small):
     assert csp.count(small, encoding=More(), prune=False).total == 8
 
 
-def test_a_condition_that_an_encoding_returns_is_refused(small):
+@pytest.mark.parametrize("wrapped", [lambda c: c, lambda c: [c], lambda c: (None, [c])])
+def test_a_condition_that_an_encoding_returns_is_refused(small, wrapped):
     class Returning(csp.Encoding):
         def match(self, model):
-            return model.tile(0, 0) == 6100
+            return wrapped(model.tile(0, 0) == 6100)
 
     with pytest.raises(csp.InputError, match="returned or yielded a condition"):
         csp.count(small, encoding=Returning())
