@@ -53,6 +53,15 @@ def bounds_of(expression: Value) -> tuple[int, int]:
     return least, most
 
 
+def reify(cp: CpModel, comparison: Value, holds: IntVar) -> IntVar:
+    """Post `holds <=> comparison`, and return `holds`."""
+    left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
+    allowed = comparison.bounds
+    cp.add_linear_expression_in_domain(left, allowed).only_enforce_if(holds)
+    cp.add_linear_expression_in_domain(left, allowed.complement()).only_enforce_if(~holds)
+    return holds
+
+
 class Logic(View):
     """The part of a view that is the same in every CP-SAT model."""
 
@@ -99,15 +108,7 @@ class Logic(View):
             return self.literal(condition != 0)
         if not isinstance(condition, BoundedLinearExpression):
             raise InputError(f"{excerpt(str(condition))} is no condition")
-        return self.reified(condition, self.ledger.new_bool(COMPARISON))
-
-    def reified(self, comparison: Value, holds: IntVar) -> IntVar:
-        """Post `holds <=> comparison`, and return `holds`."""
-        left = LinearExpr.weighted_sum(comparison.vars, comparison.coeffs) + comparison.offset
-        allowed = comparison.bounds
-        self.cp.add_linear_expression_in_domain(left, allowed).only_enforce_if(holds)
-        self.cp.add_linear_expression_in_domain(left, allowed.complement()).only_enforce_if(~holds)
-        return holds
+        return reify(self.cp, condition, self.ledger.new_bool(COMPARISON))
 
     def conjunction(self, literals: list[Value], every: IntVar) -> IntVar:
         """Post `every <=> all the literals are true`, and return `every`."""

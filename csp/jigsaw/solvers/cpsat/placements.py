@@ -16,6 +16,7 @@ from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.solvers.cpsat.formulation import Formulation, once
 from csp.jigsaw.solvers.cpsat.ledger import Family
+from csp.jigsaw.solvers.cpsat.logic import reify
 from csp.jigsaw.solvers.cpsat.variables import COL, ROW, Cells
 
 POSE = Family("tile{}_{}", "The tile has that pose: r1 is one turn, f1 a flip and a turn.")
@@ -178,11 +179,11 @@ class Placements(Formulation):
 
     @once
     def _in_row(self, tile: int, row: int) -> IntVar:
-        return self.reified(self.row(tile) == row, self.ledger.new_bool(IN_ROW, tile, row))
+        return reify(self.cp, self.row(tile) == row, self.ledger.new_bool(IN_ROW, tile, row))
 
     @once
     def _in_col(self, tile: int, col: int) -> IntVar:
-        return self.reified(self.col(tile) == col, self.ledger.new_bool(IN_COL, tile, col))
+        return reify(self.cp, self.col(tile) == col, self.ledger.new_bool(IN_COL, tile, col))
 
     @once
     def at(self, tile: int, row: int, col: int) -> IntVar:

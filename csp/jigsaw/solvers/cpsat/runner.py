@@ -15,8 +15,11 @@ from csp.base.errors import InputError, LimitError, StuckError
 from csp.base.watch import Watch
 from csp.jigsaw.solvers.cpsat.parameters import EMBEDDED, TUNED, is_safe_to_presolve, parsed
 from csp.jigsaw.solvers.cpsat.relay import Relay, Solution
+from csp.jigsaw.solvers.cpsat.workarounds import without_known_bugs
 
 Log = Callable[[str], None]
+
+_PROTOBUF_FIELD = r'\b[a-z_]+: (-?\d+|".*?")'  # such as `coeffs: -1` or `name: "x"`
 
 
 class Runner(NamedTuple):
@@ -61,6 +64,8 @@ class Runner(NamedTuple):
         limit, `StuckError` is raised.
         """
         watch.tick()
+        variable_count = len(cp.proto.variables)
+        cp = without_known_bugs(cp)
         solver = self.overruling(EMBEDDED, "here", watch).configured(cp)
         if solver.parameters.cp_model_presolve and not is_safe_to_presolve(cp):
             safer = self.overruling({"cp_model_presolve": False}, "on such large numbers", watch)
@@ -72,7 +77,7 @@ class Runner(NamedTuple):
             while True:
                 message = relay.next_message(watch)
                 if isinstance(message, Solution):
-                    yield message
+                    yield message._replace(values=message.values[:variable_count])
                 elif isinstance(message, str) and self.log:
                     # Log in this thread: an exception in CP-SAT's thread would end the process.
                     self.log(message)
@@ -116,11 +121,11 @@ class Runner(NamedTuple):
 
 
 def _rejection(complaint: str) -> InputError:
-    """The error for an invalid model: CP-SAT's message, without the protobuf dump that follows."""
+    """The error for an invalid model: CP-SAT's message, without its dumps of the protobuf."""
     if re.search(r"overflow|int64|too large", complaint):
         return LimitError("the model's numbers are too large for CP-SAT's 64-bit integers")
-    words = re.split(r"\s*(?:\w+ \{|\w+: [-\d\"\[]|\n)", complaint)[0]
-    return InputError(f"CP-SAT rejects the model: {words.rstrip(': ')}")
+    words = re.sub(_PROTOBUF_FIELD, " ", complaint).partition("{")[0]
+    return InputError(f"CP-SAT rejects the model: {' '.join(words.split()).rstrip(':')}")
 
 
 def _why_unproved(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
