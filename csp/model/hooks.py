@@ -4,7 +4,7 @@ A `Formulation` is our internal CP-SAT model. The callbacks show it to the user 
 """
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
@@ -14,7 +14,9 @@ from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel
 from csp.base.errors import InputError
 from csp.base.usercode import blaming, importing_beside, loaded_file, run_file
 from csp.jigsaw.problem import Encoder, OwnConstraints
+from csp.jigsaw.rules.view import is_several
 from csp.jigsaw.solvers.cpsat.formulation import Formulation
+from csp.jigsaw.solvers.cpsat.logic import is_literal
 from csp.model.members import ModelMembers
 from csp.options import Constraints, Options
 
@@ -34,17 +36,17 @@ def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
                 stack.enter_context(blaming(file))
             returned = method(as_model(formulation))
         if _is_left_unposted(returned):
-            cause = "returned or yielded a condition, which is not posted; add it to model.cp"
+            cause = "returned or yielded a condition, which is not posted; give it to model.require"
             raise InputError(f"the {encoding.name} encoding {cause}")
 
     return Encoder(encoding.name, partial(run, encoding.assign), partial(run, encoding.match))
 
 
 def _is_left_unposted(returned: object) -> bool:
-    """Whether an encoding returned a condition, alone or among others, or is a generator."""
-    if isinstance(returned, list | tuple):
-        return any(_is_left_unposted(each) for each in returned)
-    return isinstance(returned, BoundedLinearExpression | Generator)
+    """Whether an encoding returned a condition, alone or among others, or is an iterator."""
+    if isinstance(returned, BoundedLinearExpression | Iterator) or is_literal(returned):
+        return True
+    return is_several(returned) and any(_is_left_unposted(each) for each in returned)
 
 
 def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | None:

@@ -50,6 +50,15 @@ class CheckedCpModel(CpModel):
             return _checking(attribute, self)
         return attribute
 
+    def add(self, ct: Any) -> Constraint:
+        if isinstance(ct, LinearExpr):
+            raise TypeError(
+                "model.cp.add takes only a comparison, such as model.row(1951) == 0; "
+                "post any other condition with model.require, as in "
+                "model.require(model.at(1951, 0, 0))"
+            )
+        return super().add(ct)
+
 
 def _checking(method: Callable[..., Any], cp: CpModel) -> Callable[..., Any]:
     @wraps(method)

@@ -235,3 +235,16 @@ def test_an_image_that_is_not_written_is_said_not_to_be(cli, file, tmp_path, com
     run = cli(name, SMALL, argument, "--image", tmp_path / "sea.png")
     assert "sea.png was not written, because there is no layout to draw" in run.err
     assert not (tmp_path / "sea.png").exists()
+
+
+@pytest.mark.parametrize(
+    "wrapped", [lambda x: x, lambda x: ~x, lambda x: [[x]], lambda x: iter([x])]
+)
+def test_a_boolean_that_an_encoding_returns_is_refused(small, wrapped):
+    class Pinning(csp.Encoding):
+        def match(self, model):
+            super().match(model)
+            return wrapped(model.at(6100, 0, 0))
+
+    with pytest.raises(csp.InputError, match=r"not posted; give it to model\.require"):
+        csp.count(small, encoding=Pinning())

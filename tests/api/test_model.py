@@ -161,3 +161,50 @@ def test_the_graph_is_exported(cli, tmp_path, real):
     assert cli("export", "inputs/jigsaw.txt", "-o", tmp_path / "g.graphml").status == 0
     for graph in (nx.read_graphml(tmp_path / "g.graphml"), csp.graph(real)):
         assert nx.is_isomorphic(nx.Graph(graph), nx.grid_2d_graph(12, 12))
+
+
+def test_an_assumption_is_one_of_the_own_constraints(small):
+    model = csp.Model(small, rules=["corner 6100"])
+    model.cp.add_assumption(model.at(4391, 0, 0))  # that tile lies in the middle
+    assert model.solve().conflict == ["own constraints"]
+
+
+def test_a_later_assumption_does_not_spoil_an_earlier_result(small):
+    model = csp.Model(small)
+    result = model.solve()
+    model.cp.add_assumption(model.at(4391, 0, 0))
+    assert result.value(model.row(4391)) == 1
+
+
+@pytest.mark.parametrize("add", ["add", "Add"])
+def test_a_boolean_given_to_add_is_sent_to_require(small, add):
+    model = csp.Model(small)
+    with pytest.raises(TypeError, match=r"model\.require\(model\.at"):
+        getattr(model.cp, add)(model.at(6100, 0, 0))
+    model.require(model.at(6100, 0, 0))
+    assert model.count().total == 2
+
+
+@pytest.mark.parametrize("encoding", ["onehot", "table", "element", "joins"])
+def test_a_row_plus_one_is_a_divisor(small, encoding):
+    model = csp.Model(small, encoding=encoding)
+    model.cp.add_division_equality(model.col(6100), 2, model.row(6100) + 1)
+    assert model.count().total == 4
+
+
+def test_a_rejected_model_gets_the_whole_reason(small):
+    model = csp.Model(small)
+    task = model.cp.new_fixed_size_interval_var(model.row(6100), 1, "task")
+    model.cp.add_cumulative([task], [model.row(3356) - 1], 2)
+    with pytest.raises(csp.InputError, match=r"Demand must be positive in constraint: cumulative$"):
+        model.solve()
+
+
+def test_a_model_with_no_candidate_says_so(cli, tmp_path):
+    damaged = "inputs/jigsaw-damaged.txt"
+    printed = cli("export", damaged, "--encoding=onehot").out
+    of_a_board = cli("export", "tests/reported/no-layout-2x4.txt", "--size=2x4").out
+    warned = cli("export", damaged, "--encoding=table", "-o", tmp_path / "model.pb").err
+    for said in (printed, of_a_board, warned, str(csp.Model(csp.read(damaged)))):
+        assert "Pruning left no candidate" in said
+        assert "--no-prune" in said

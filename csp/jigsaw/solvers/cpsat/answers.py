@@ -121,7 +121,8 @@ class Reader(NamedTuple):
             fix(cp, index, value)
         runner = Runner.tuned(num_workers=1)
         solution = runner.first(cp, Watch())
-        assert solution, "our own constraints only define expressions, so they can always hold"
+        if solution is None:  # a user has narrowed a variable's domain through the protobuf
+            raise InputError("the model no longer allows this result; solve the model again")
         for variable in late:
             other = cp.clone()
             same_variable = other.get_int_var_from_proto_index(variable.index)

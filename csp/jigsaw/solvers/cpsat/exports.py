@@ -22,6 +22,10 @@ WIDEST_NAME = 30  # a longer name gets a line of its own in the summary
 MOST_GROUPS_PER_KIND = 6  # the summary lists this many, and then totals the rest
 LARGEST_OBJECTIVE = 2**62  # a weighted sum of goals must fit CP-SAT's 64-bit integers
 
+NO_CANDIDATES = (
+    "Pruning left no candidate, so no layout exists. "
+    "With --no-prune, or prune=False, you get the whole model."
+)
 _KINDS = ("encoding", "rule", "own", "definitions")  # of constraint groups, in the order shown
 _USERS_VARIABLES = Family("", "You made these yourself.")
 
@@ -31,6 +35,8 @@ Row = tuple[int, str, str]  # a row of the summary: a count, a name, and a sente
 def as_proto(model: Formulation) -> CpModel:
     """A copy in which each constraint has the name of its group, and the goals are one sum."""
     goals = model.goals(model.problem)
+    if model.size().get("candidates") == 0:
+        model.watch.warn(NO_CANDIDATES)
     cp = model.cp.clone()
     for group, indexes in model.ledger.groups.items():
         for index in indexes:
@@ -66,6 +72,8 @@ def as_text(model: Formulation) -> Iterator[str]:
     tiles = plural(len(model.puzzle.tiles), "tile")
     size = model.size()
     yield f"The {model.encoding} model of {tiles} on the {model.board} board."
+    if size.get("candidates") == 0:
+        yield NO_CANDIDATES
     yield from ["", f"Variables: {size['variables']:,}"]
     yield from _summary(
         [(len(each), algebra.name(each[0]), family.meaning) for family, each in families.items()]
@@ -110,7 +118,7 @@ def _constraint_rows(groups: dict[Group, list[int]], left_out: frozenset[str]) -
 
 def _summary(rows: list[Row]) -> list[str]:
     """Format the rows in three columns. A long name or sentence continues on the next line."""
-    digits = max(len(f"{count:,}") for count, _, _ in rows)
+    digits = max((len(f"{count:,}") for count, _, _ in rows), default=0)
     name_width = max((len(name) for _, name, _ in rows if len(name) <= WIDEST_NAME), default=0)
     indent = digits + name_width + 3 * len(GAP)
     lines = []

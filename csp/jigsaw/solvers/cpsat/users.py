@@ -26,8 +26,8 @@ class Preference(NamedTuple):
 class UserConstraints:
     """A user's additions to one model.
 
-    Each named constraint is enforced by a Boolean, its *switch*. All the unnamed constraints form
-    one group, which `title` names and which can only be lifted as a whole.
+    Each named constraint is enforced by a Boolean, its *switch*. The unnamed constraints and the
+    assumptions form one group, which `title` names and which can only be lifted as a whole.
     """
 
     def __init__(self, ledger: Ledger, title: str) -> None:
@@ -49,7 +49,7 @@ class UserConstraints:
     def names(self) -> list[str]:
         """The names of the constraints that can be lifted, and so can be listed in a conflict."""
         names = list(self._switches)
-        if self._ledger.groups.get(self._unnamed):
+        if self._ledger.groups.get(self._unnamed) or len(self._ledger.cp.proto.assumptions) > 0:
             names.append(self._unnamed.name)
         return names
 
@@ -59,6 +59,7 @@ class UserConstraints:
             if name in names:
                 fix(copy, switch.index, 0)
         if self._unnamed.name in names:
+            copy.clear_assumptions()
             # The unnamed constraints have no switch, so each is overwritten with an empty one.
             # Removing them would shift the indexes by which other constraints refer to intervals.
             nothing = copy.proto.constraints.add()

@@ -192,12 +192,18 @@ class Cells(Formulation):
     def row(self, tile: int) -> IntVar:
         # A spare is in no cell, so its sum is 0. Counting rows from 1 then gives it row -1.
         from_one = sum((row + 1) * self.at(tile, row, col) for row, col in self.homes(tile))
-        return self.variable(from_one - 1, -1, self.rows - 1, ROW, tile)
+        return self.variable(from_one - 1, self._least_coordinate, self.rows - 1, ROW, tile)
 
     @once
     def col(self, tile: int) -> IntVar:
         from_one = sum((col + 1) * self.at(tile, row, col) for row, col in self.homes(tile))
-        return self.variable(from_one - 1, -1, self.cols - 1, COL, tile)
+        return self.variable(from_one - 1, self._least_coordinate, self.cols - 1, COL, tile)
+
+    @property
+    def _least_coordinate(self) -> int:
+        """-1 only if a tile can be in no cell, since CP-SAT judges a divisor by its domain."""
+        may_be_absent = self.problem.has_spares or "each_tile_once" in self.problem.left_out
+        return -1 if may_be_absent else 0
 
     def looks_like(self, tile: int, looks: Collection[Look]) -> IntVar:
         return self._looks_like(tile, tuple(looks))
