@@ -10,7 +10,9 @@ import os
 import sys
 import threading
 
-INTERRUPTED = 130  # the exit status after Ctrl-C
+# Exit statuses.
+BUG = 4
+INTERRUPTED = 130
 
 
 def entry() -> None:
@@ -25,6 +27,9 @@ def entry() -> None:
         status = run()
     except KeyboardInterrupt:
         status = INTERRUPTED
+    except Exception as error:  # Python's own status would be 1, which says that no layout exists
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = BUG
     for stream in streams:
         _flush(stream)
     if any(thread.name == "cp-sat" for thread in threading.enumerate()):

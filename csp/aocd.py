@@ -7,7 +7,7 @@ DAYS = {(2020, 20): "jigsaw", (2021, 13): "fold"}
 
 
 def answers(year: int, day: int, data: str) -> tuple[int | None, int | str | None]:
-    """Give the answers to parts 1 and 2. A missing answer is None, which the runner skips."""
+    """Give the answers to parts 1 and 2. A missing answer is None, which the runner marks wrong."""
     if (year, day) not in DAYS:
         return None, None
     puzzle = parse(data)

@@ -22,3 +22,20 @@ def test_no_module_imports_a_private_name():
         for alias in node.names
     ]
     assert [(module, name) for module, name in imported if name.startswith("_")] == []
+
+
+def unguarded_imports(node, is_late=False):
+    """The lines of the imports in functions that Ctrl-C could leave half done."""
+    guard = ast.unparse(node.items[0]) if isinstance(node, ast.With) else ""
+    if guard.endswith(("importing()", "uninterrupted()")):
+        return
+    if is_late and isinstance(node, ast.Import | ast.ImportFrom):
+        yield node.lineno
+    for child in ast.iter_child_nodes(node):
+        yield from unguarded_imports(child, is_late or isinstance(node, ast.FunctionDef))
+
+
+def test_every_late_import_is_guarded():
+    library = [path for path in MODULES if path.name != "__main__.py"]  # that one ends the process
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in library}
+    assert [(name, line) for name in trees for line in unguarded_imports(trees[name])] == []

@@ -4,7 +4,9 @@ import math
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from inspect import currentframe
 from time import monotonic
+from types import FrameType
 from typing import Any, TypeVar
 
 from csp.base.signals import ctrl_c_unswallowed, handling, in_main_thread, uninterrupted
@@ -12,6 +14,8 @@ from csp.base.signals import ctrl_c_unswallowed, handling, in_main_thread, unint
 T = TypeVar("T")
 
 LONGEST_ALARM = 1e8  # seconds; `setitimer` refuses much longer delays
+SNOOZE = 0.002  # seconds until the alarm rings again, if it rang during an import
+LONGEST_IMPORT = 30.0  # seconds past the deadline; no library takes so long, so the import has hung
 
 
 class OutOfTime(BaseException):
@@ -128,8 +132,15 @@ class Watch:
             yield
             return
 
-        def ring(*_: object) -> None:
-            raise OutOfTime
+        imports_outside = _imports_under_way(currentframe())
+
+        def ring(number: int, frame: FrameType | None) -> None:
+            # An exception would leave a library half loaded for the life of the process.
+            is_importing = _imports_under_way(frame) > imports_outside
+            if is_importing and self.remaining > -LONGEST_IMPORT:
+                signal.setitimer(signal.ITIMER_REAL, SNOOZE)
+            else:
+                raise OutOfTime
 
         with handling([signal.SIGALRM], ring):
             try:
@@ -138,6 +149,15 @@ class Watch:
                 yield
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _imports_under_way(frame: FrameType | None) -> int:
+    """Count the frames of Python's import machinery in a stack."""
+    count = 0
+    while frame is not None:
+        count += frame.f_code.co_filename.startswith("<frozen importlib")
+        frame = frame.f_back
+    return count
 
 
 def _alarm_is_free() -> bool:

@@ -8,6 +8,7 @@ from typing import TextIO
 import click
 
 from csp.base.scenes import Mosaic, Paper, Scene
+from csp.base.signals import uninterrupted
 from csp.cli.console import complain, is_terminal
 from csp.cli.files import write_whole
 from csp.draw import terminal
@@ -46,7 +47,8 @@ def write_image(scene: Scene | None, name: str) -> None:
     if scene is None:
         say_not_written(name, "there is no layout to draw")
         return
-    from csp.draw.images import gif, png  # a lazy import of Pillow
+    with uninterrupted():
+        from csp.draw.images import gif, png  # a lazy import of Pillow
 
     if isinstance(scene, Paper) and name.lower().endswith(".gif"):
         write_whole(name, gif(scene))

@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 from csp.base.errors import InputError, plural
 from csp.base.grid import Cell, Mismatch, Placement
 from csp.base.scenes import Mosaic
+from csp.base.signals import uninterrupted
 from csp.draw import terminal
 from csp.result.report import INNER, Check, Report, indented
 
@@ -82,13 +83,15 @@ class Result(Report):
     def _repr_png_(self) -> bytes | None:
         if self.scene is None:
             return None
-        from csp.draw.images import png  # imported late, since it loads Pillow
+        with uninterrupted():
+            from csp.draw.images import png  # imported late, since it loads Pillow
 
         return png(self.scene)
 
     def _repr_html_(self) -> str:
         """Jupyter shows only one form of an object, so this one has both text and picture."""
-        from csp.draw.images import web_page  # imported late, since it loads Pillow
+        with uninterrupted():
+            from csp.draw.images import web_page  # imported late, since it loads Pillow
 
         return web_page(self._notebook_text(), self.scene)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from csp.base.grid import POSES, filled
 from csp.base.limits import check_range
+from csp.base.signals import uninterrupted
 from csp.fold.letters import GLYPHS
 from csp.generate import Case, fold
 from csp.generate.lifelike import REAL_SIDE, lifelike
@@ -56,7 +57,8 @@ def _dots_in(letter: str) -> int:
 def _hypothesis_strategies() -> ModuleType:
     """Hypothesis is optional, so it is imported only when a strategy is asked for."""
     try:
-        from hypothesis import strategies
+        with uninterrupted():
+            from hypothesis import strategies
     except ModuleNotFoundError:
         raise ImportError("these strategies need Hypothesis: pip install hypothesis") from None
     return strategies

@@ -5,9 +5,12 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 
 import pytest
 from support import CSP, INPUTS, ROOT, identical_tiles, needs_posix, pieces, python
+
+import csp
 
 pytestmark = needs_posix
 
@@ -153,3 +156,33 @@ click.Group.main = lambda self, arguments, *_, **__: print(arguments)
 entry()
 """
     assert python(code) == "None\n"
+
+
+@needs_posix
+def test_a_time_limit_leaves_no_import_half_done(small, file, monkeypatch):
+    slow = file("import time\ntime.sleep(0.3)\nis_loaded = True\n", "slow_library.py")
+    monkeypatch.syspath_prepend(slow.parent)
+
+    def mine(text):
+        import slow_library  # noqa: F401
+
+        while True:
+            pass
+
+    [run] = csp.compare(small, [mine], each=0.1)
+    assert run.reasons == ["time ran out"]
+    assert sys.modules.pop("slow_library").is_loaded
+
+
+def test_a_time_limit_that_passes_while_ortools_loads():
+    calls = """
+import csp
+small = csp.read("inputs/jigsaw-small.txt")
+print(csp.solve(small, without="one_join_a_side", time_limit=0.1).status, csp.solve(small).status)
+"""
+    assert python(calls) in ("unknown solved\n", "solved solved\n")
+
+
+def test_a_bug_of_ours_does_not_get_the_status_of_no_layout():
+    broken = "import csp.cli.main as m, csp.__main__ as e; m.run = lambda: 1 / 0; e.entry()"
+    assert subprocess.run([sys.executable, "-c", broken], capture_output=True).returncode == 4

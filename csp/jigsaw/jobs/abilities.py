@@ -4,6 +4,7 @@ An impossible request raises `InputError`. An option that would have no effect g
 """
 
 from csp.base.errors import InputError, excerpt
+from csp.base.signals import uninterrupted
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.options import SOLVERS, Options
@@ -133,7 +134,8 @@ def encoding_to_cut(options: Options) -> str:
 
     If the user named no encoding, the first constraint in `--without` decides the encoding.
     """
-    from csp.jigsaw.solvers.cpsat.building import constraint_names  # loads OR-Tools
+    with uninterrupted():
+        from csp.jigsaw.solvers.cpsat.building import constraint_names  # loads OR-Tools
 
     encoding = options.encoding_name
     if encoding is None:  # `onehot` stands for the cell model, in any of its encodings

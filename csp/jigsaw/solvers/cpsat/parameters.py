@@ -13,6 +13,7 @@ from ortools.sat.python.cp_model import CpModel
 from ortools.sat.python.cp_model_helper import SatParameters
 
 from csp.base.errors import InputError, excerpt
+from csp.base.signals import uninterrupted
 
 IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER  # a value for `preferred_variable_order`
 
@@ -79,8 +80,9 @@ def _largest(field: str, text: str) -> int:
 def parsed(params: Mapping[str, object]) -> Any:
     """A user's parameters as a protobuf message. Raises `InputError` for a bad or refused one."""
     # These are imported late, because they are slow to import and OR-Tools does not load them.
-    from google.protobuf import text_format
-    from ortools.sat import sat_parameters_pb2
+    with uninterrupted():
+        from google.protobuf import text_format
+        from ortools.sat import sat_parameters_pb2
 
     message = sat_parameters_pb2.SatParameters()
     known = message.DESCRIPTOR.fields_by_name
