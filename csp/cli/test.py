@@ -7,7 +7,7 @@ would give a certain wrong answer; see `csp.marking.slips`.
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -15,16 +15,18 @@ from tempfile import TemporaryDirectory, mkdtemp
 import click
 
 from csp.base.errors import plural
-from csp.base.signals import STOPPING, handling
+from csp.base.signals import STOPPING, handling, uninterrupted
 from csp.cli import flags as shared
-from csp.cli.console import say, say_json
+from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
 from csp.options import seconds
+from csp.testing.backups import Backup
 from csp.testing.commands import launch_here, launch_in_copy
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
 from csp.testing.outcomes import Outcome, grouped_failures, slip_lines
 from csp.testing.programs import Program
 from csp.testing.smaller import smallest_failure
+from csp.testing.survey import Project
 from csp.testing.trials import Trial
 
 _INDENT = " " * len("FAIL  ")
@@ -63,17 +65,18 @@ def test(
     parts = [int(part)] if part else [1, 2]
     limit = seconds(time_limit)
     chosen = [case for case in cases(kind) if case.fair or with_unfair]
+    project = Project()
     with _scratch_folder() as scratch:
         if fixed_file is None:
-            launch = launch_here(command, scratch)
+            launch = launch_here(command, project, scratch)
         else:
-            launch = launch_in_copy(command, fixed_file, scratch)
+            launch = launch_in_copy(command, fixed_file, project, scratch)
         trial = Trial(Program(launch, limit), parts, chosen)
-        outcomes = (
-            _report_as_json(trial)
-            if as_json
-            else _report_as_text(trial, shows_fairness=with_unfair)
-        )
+        with _keeping_what_changes(Backup(project, launch.named), as_json):
+            if as_json:
+                outcomes = _report_as_json(trial)
+            else:
+                outcomes = _report_as_text(trial, shows_fairness=with_unfair)
     return 0 if all(outcome.passed for outcome in outcomes) else 1
 
 
@@ -90,6 +93,22 @@ def _scratch_folder() -> Iterator[Path]:
     fatal = [number for number in STOPPING if signal.getsignal(number) is signal.SIG_DFL]
     with handling(fatal, leave), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         yield Path(folder)
+
+
+@contextmanager
+def _keeping_what_changes(backup: Backup, as_json: bool) -> Iterator[None]:
+    """However the block ends, the output ends with the user's files that have changed."""
+    try:
+        yield
+    finally:
+        with uninterrupted():
+            lines = backup.keep_what_changed()
+            if not as_json:
+                with suppress(OSError):  # if stdout is closed, stderr must serve
+                    say(lines)
+                    lines = []
+            for line in lines:
+                complain(line)
 
 
 class _SavedInputs:
@@ -205,7 +224,7 @@ def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
         elif not has_crashed:
             lines.append(
                 "It seems to read some other file than the one that --as names. "
-                "An absolute path or an installed package can lead it to your real input."
+                "An absolute path can lead it to your real input."
             )
     if copy is not None and has_crashed:
         lines.append(f"It ran in a copy of {copy.root}{_lacking(copy.incomplete)}.")

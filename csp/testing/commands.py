@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from csp.base.errors import InputError, excerpt
+from csp.testing import editable
 from csp.testing.copies import ProjectCopy
-from csp.testing.survey import is_environment, real_path
+from csp.testing.survey import Project, is_environment, real_path
 
 PLACEHOLDER = "{}"  # in a command, it stands for the input file
 # These variables name folders from which a program loads its code.
@@ -32,23 +33,23 @@ class Launch:
     variables: dict[str, str]  # environment variables to set on top of ours
     input_file: Path
     reads_stdin: bool
+    named: list[Path]  # the paths in the real project that the command mentions
     copy: ProjectCopy | None = None
 
 
-def launch_here(command: Sequence[str], scratch: Path) -> Launch:
+def launch_here(command: Sequence[str], project: Project, scratch: Path) -> Launch:
     """Run in the current folder. The input's path replaces `{}`; with no `{}`, it goes to stdin."""
     input_file = real_path(scratch) / "input.txt"
     arguments = _with_input_file(_with_program_found(command), input_file)
     reads_stdin = not any(PLACEHOLDER in argument for argument in command)
-    return Launch(
-        arguments, folder=Path.cwd(), variables={}, input_file=input_file, reads_stdin=reads_stdin
-    )
+    named = [path for path in map(project.path_of, command) if path and os.path.isfile(path)]
+    return Launch(arguments, project.here, {}, input_file, reads_stdin, named)
 
 
-def launch_in_copy(command: Sequence[str], name: str, scratch: Path) -> Launch:
+def launch_in_copy(command: Sequence[str], name: str, project: Project, scratch: Path) -> Launch:
     """Run in a copy of the project, in which the file called `name` holds the test's input."""
-    copy = ProjectCopy(scratch)
-    real_input = _checked_input(name, copy)
+    copy = ProjectCopy(project, scratch)
+    real_input = _checked_input(name, project)
     rewriter = _PathRewriter(copy)
     program, *rest = _with_program_found(command)
     arguments = [rewriter.program(program), *(rewriter.argument(each) for each in rest)]
@@ -61,17 +62,35 @@ def launch_in_copy(command: Sequence[str], name: str, scratch: Path) -> Launch:
     # A large `node_modules` is linked and not copied, so a path through it leads out of the copy.
     if not input_file.is_relative_to(copy.top):
         raise InputError(f"--as cannot name a file of an installed package: {excerpt(name)}")
-    folder = copy.place_of(copy.here)
+    folder = copy.place_of(project.here)
     variables["PWD"] = str(folder)
     arguments = _with_input_file(arguments, input_file)
-    return Launch(arguments, folder, variables, input_file, reads_stdin=False, copy=copy)
+    variables |= _for_editable_installs(copy, variables.get("PYTHONPATH"), scratch)
+    named = [path for path in (real_input, *rewriter.named) if path.is_relative_to(project.root)]
+    return Launch(
+        arguments, folder, variables, input_file, reads_stdin=False, named=named, copy=copy
+    )
 
 
-def _checked_input(name: str, copy: ProjectCopy) -> Path:
-    path = copy.in_project(name)
+def _for_editable_installs(
+    copy: ProjectCopy, python_path: str | None, scratch: Path
+) -> dict[str, str]:
+    """The variables that make any Python run `editable.py` as it starts."""
+    folder = scratch / "startup"
+    folder.mkdir()
+    shutil.copy(editable.__file__, folder / "sitecustomize.py")
+    return {
+        "PYTHONPATH": os.pathsep.join(filter(None, [python_path, str(folder)])),
+        editable.PROJECT: str(copy.root),
+        editable.COPY: str(copy.place_of(copy.root)),
+    }
+
+
+def _checked_input(name: str, project: Project) -> Path:
+    path = project.path_of(name)
     if path is None:
         raise InputError(
-            f"--as takes a file within {copy.root}, not {excerpt(name)}; "
+            f"--as takes a file within {project.root}, not {excerpt(name)}; "
             "run csp test from a folder that holds all that the program needs"
         )
     if os.path.isdir(path) or name.endswith(("/", os.sep)):
@@ -110,7 +129,7 @@ class _PathRewriter:
         if not folder:
             return program
         search_path = {Path(each) for each in os.get_exec_path() if os.path.isabs(each)}
-        current_folder = self._copy.here
+        current_folder = self._copy.project.here
         if Path(folder) in search_path - {current_folder}:
             return program
         return self._rewritten(program)
@@ -124,9 +143,9 @@ class _PathRewriter:
     def _rewritten(self, word: str) -> str:
         """Rewrite one path. A relative path already leads into the copy, and is only recorded."""
         if not os.path.isabs(word):
-            path = self._copy.in_project(word) or Path(os.path.abspath(word))
+            path = self._copy.project.path_of(word) or Path(os.path.abspath(word))
             return self._noted(path, word)
-        inside = self._copy.in_project(word)
+        inside = self._copy.project.path_of(word)
         if inside is None:
             return word
         trailing_slash = os.sep if word.endswith(os.sep) else ""
@@ -135,11 +154,11 @@ class _PathRewriter:
     def _noted(self, path: Path, name_in_copy: str) -> str:
         """Give the name that the program should use for a path, and record it for copying.
 
-        A path that does not exist is not recorded. An installed one is used where it is.
+        A path that does not exist is not recorded. An installed or private one stays where it is.
         """
         if not os.path.exists(path):
             return name_in_copy
-        if self._is_installed(path):
+        if self._is_installed(path) or self._copy.project.is_private(path.parent):
             return str(path)
         self.named.append(path)
         return name_in_copy
@@ -150,6 +169,6 @@ class _PathRewriter:
         if not environments:
             return False
         # If the user works inside the environment, only its executables count as installed.
-        if self._copy.here.is_relative_to(environments[0]):
+        if self._copy.project.here.is_relative_to(environments[0]):
             return path.parent.name in ("bin", "Scripts")
         return True

@@ -9,35 +9,27 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
-from csp.testing.survey import CAN_LINK, Survey, package_folder_of, real_path, survey
+from csp.testing.survey import CAN_LINK, Project, Survey, package_folder_of, real_path, survey
+
+MOST_FILES = 2500  # copying so many takes less than two ordinary solves; see benchmarks/run.py
 
 
 class ProjectCopy:
-    """A copy of the git repository around the current folder, or of that folder if there is none.
+    """A temporary copy of a project.
 
     The copy repeats the original's whole path: /home/me/aoc becomes SCRATCH/copy/home/me/aoc. So a
     path that climbs out of the project with `..` still ends in the scratch folder.
     """
 
-    def __init__(self, scratch: Path) -> None:
-        self.here = real_path(Path.cwd())
-        self.root = _git_root(self.here) or self.here  # the original project's folder
+    def __init__(self, project: Project, scratch: Path) -> None:
+        self.project = project
+        self.root = project.root
         self.top = real_path(scratch) / "copy"  # stands for the file system's root in the copy
         self.incomplete: list[Path] = []  # the original folders that were not copied in full
 
     def place_of(self, path: Path) -> Path:
         """Map an absolute path in the original to its counterpart in the copy."""
         return self.top / path.relative_to(path.anchor)
-
-    def in_project(self, name: str) -> Path | None:
-        """Resolve a name to an absolute path in the original project, or None if it is outside."""
-        path = Path(os.path.abspath(self.here / name))
-        # A symlink may lead into the project or out of it. So try the path with only its folder
-        # resolved, then as it is, and then fully resolved.
-        for spelling in (real_path(path.parent) / path.name, path, real_path(path)):
-            if spelling.is_relative_to(self.root):
-                return spelling
-        return None
 
     def fill(self, needed: Collection[Path], input_file: Path) -> None:
         """Copy what fits the budget, and the `needed` files even if they do not.
@@ -47,7 +39,7 @@ class ProjectCopy:
         """
         needed = [path for path in needed if ".git" not in path.parts]
         needed = [path for path in needed if not self._is_in_a_package(path)]
-        found = survey(self.root, self._starts([*needed, input_file]))
+        found = survey(self.project, self.project.starts([*needed, input_file]), MOST_FILES)
         self._copy_all(found, is_wanted=lambda path: path != input_file)
         for path in needed:
             if os.path.isfile(path) and path != input_file:
@@ -57,12 +49,6 @@ class ProjectCopy:
         self._add_packages(found.package_folders)
         self.incomplete = sorted({*found.unwanted, *found.over_budget})
 
-    def _starts(self, needed: Collection[Path]) -> list[Path]:
-        """List where the survey starts: here, at each needed path, and in the folders above."""
-        needed_folders = [path if os.path.isdir(path) else path.parent for path in needed]
-        folders = dict.fromkeys([self.here, *needed_folders, *self.here.parents])
-        return [path for path in folders if path.is_relative_to(self.root) and os.path.isdir(path)]
-
     def _is_in_a_package(self, path: Path) -> bool:
         return path.is_relative_to(self.root) and package_folder_of(path, self.root) is not None
 
@@ -71,7 +57,7 @@ class ProjectCopy:
 
         A partial `node_modules` is useless, so one that does not fit is symlinked instead.
         """
-        found = survey(self.root, folders)
+        found = survey(self.project, folders, MOST_FILES)
         too_large = {package_folder_of(folder, self.root) for folder in found.over_budget}
 
         def fits(path: Path) -> bool:
@@ -128,13 +114,6 @@ def _copy_file(file: Path, place: Path) -> None:
     """Copy a file with its modification time, which build tools use to decide what to rebuild."""
     with suppress(PermissionError, FileNotFoundError):  # the program could not read it either
         shutil.copy2(file, place)
-
-
-def _git_root(folder: Path) -> Path | None:
-    for each in (folder, *folder.parents):
-        if os.path.exists(each / ".git"):
-            return each
-    return None
 
 
 def _make_empty_repository(git_folder: Path) -> None:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 if sys.platform == "win32":
@@ -40,12 +41,39 @@ else:
 
     @contextmanager
     def process_tree(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-        """Run a command in a process group, and kill the whole group on leaving the block."""
+        """Run a command in a session of its own, and kill all that it starts on leaving."""
+        mark = os.urandom(16).hex()
+        options["env"] = {**options["env"], "CSP_TEST_RUN": mark}
         process = subprocess.Popen(arguments, start_new_session=True, **options)
         try:
             yield process
         finally:
-            with suppress(ProcessLookupError, PermissionError):  # the group may have ended already
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()  # in case `killpg` failed, so that `wait` cannot hang
+            killed: set[int] = set()
+            while survivors := _started_by(process.pid, mark) - killed:  # they may be forking
+                for survivor in survivors:
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.kill(survivor, signal.SIGKILL)
+                killed |= survivors
+            process.kill()  # in case it was not listed, so that `wait` cannot hang
             process.wait()
+
+    def _started_by(session: int, mark: str) -> set[int]:
+        """The processes of a session, and those that have left it but inherited its mark.
+
+        A process group would not do, since a program such as `timeout` starts its own.
+        """
+        found = set()
+        for pid in _all_processes():
+            with suppress(OSError):  # it has ended, or is someone else's
+                if os.getsid(pid) == session or mark.encode() in _environment_of(pid):
+                    found.add(pid)
+        return found
+
+    def _environment_of(pid: int) -> bytes:
+        return Path(f"/proc/{pid}/environ").read_bytes()
+
+    def _all_processes() -> list[int]:
+        if os.path.exists("/proc/self"):
+            return [int(name) for name in os.listdir("/proc") if name.isdigit()]
+        listing = subprocess.run(["ps", "-A", "-o", "pid="], capture_output=True, check=False)
+        return [int(word) for word in listing.stdout.split()]

@@ -1,4 +1,4 @@
-"""Choose what `copies.py` copies of a user's project, within a budget of folders, files and bytes.
+"""Find a user's project, and choose what of it to copy or back up within a budget.
 
 Source code tends to lie in small folders near the current one, while build output and downloads lie
 in large folders. So the files of a folder are grouped by suffix, each group gets a cost, and the
@@ -12,20 +12,63 @@ import heapq
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 # With these limits, copying takes at most as long as two ordinary solves; see benchmarks/run.py.
 MOST_FOLDERS = 1000
-MOST_FILES = 2500
 MOST_BYTES = 64 * 2**20
 _MOST_NAMES = 200_000  # the search stops after reading this many directory entries
 
 _NODE_MODULES = "node_modules"
+_IGNORED = (".git", "__pycache__")
 _SYSTEM_FOLDERS = (Path("/proc"), Path("/sys"), Path("/dev"))  # reading their files may block
 # A symbolic link needs a privilege on Windows, so there we copy the link's target.
 CAN_LINK = sys.platform != "win32"
+
+
+class Project:
+    """The git repository around the current folder, or that folder if there is none.
+
+    Some people keep their settings in a repository at home, which is no project.
+    """
+
+    def __init__(self) -> None:
+        self.here = real_path(Path.cwd())
+        self._home = real_path(Path(os.path.expanduser("~")))
+        below_home = [
+            each for each in (self.here, *self.here.parents) if not self._home.is_relative_to(each)
+        ]
+        self.root = next((each for each in below_home if os.path.exists(each / ".git")), self.here)
+
+    def path_of(self, name: str) -> Path | None:
+        """Resolve a name to an absolute path in the project, or None if it is outside."""
+        path = Path(os.path.abspath(self.here / name))
+        # A symlink may lead into the project or out of it. So try the path with only its folder
+        # resolved, then as it is, and then fully resolved.
+        for spelling in (real_path(path.parent) / path.name, path, real_path(path)):
+            if spelling.is_relative_to(self.root):
+                return spelling
+        return None
+
+    def starts(self, needed: Collection[Path]) -> list[Path]:
+        """List where a survey starts: here, at each needed path, and in the folders above."""
+        needed_folders = [path if os.path.isdir(path) else path.parent for path in needed]
+        folders = dict.fromkeys([self.here, *needed_folders, *self.here.parents])
+        return [path for path in folders if path.is_relative_to(self.root) and os.path.isdir(path)]
+
+    def is_home(self, folder: Path) -> bool:
+        return real_path(folder) == self._home
+
+    def is_private(self, path: Path) -> bool:
+        """Whether it is hidden in the home folder, as `.ssh` is, and the user is not in it."""
+        for spelling in (path, real_path(path)):
+            if self._home in spelling.parents:
+                top = spelling.relative_to(self._home).parts[0]
+                if top.startswith(".") and not self.here.is_relative_to(self._home / top):
+                    return True
+        return False
 
 
 @dataclass
@@ -37,6 +80,7 @@ class Survey:
     inner_links: list[Path] = field(default_factory=list)  # symlinks whose target is in the project
     unwanted: list[Path] = field(default_factory=list)  # environments and caches
     package_folders: list[Path] = field(default_factory=list)  # `node_modules`, not searched
+    too_large: list[Path] = field(default_factory=list)  # files beyond the budget of bytes
     over_budget: set[Path] = field(default_factory=set)  # folders that do not fit in full
 
 
@@ -49,12 +93,12 @@ class _Group:
     names: list[str]
 
 
-def survey(root: Path, starts: Sequence[Path]) -> Survey:
-    """Search the project at `root` from the folders in `starts`, which are in order of priority."""
+def survey(project: Project, starts: Sequence[Path], most_files: int) -> Survey:
+    """Search the project from the folders in `starts`, which are in order of priority."""
     found = Survey()
-    groups = _visit_folders(root, starts, found)
-    files = _cheapest_files(groups, found)
-    _take_smallest_files(root, files, found)
+    groups = _visit_folders(project, starts, found)
+    files = _cheapest_files(groups, most_files, found)
+    _take_smallest_files(project.root, files, found)
     return found
 
 
@@ -85,7 +129,7 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_Group]:
+def _visit_folders(project: Project, starts: Sequence[Path], found: Survey) -> list[_Group]:
     """Search the folders, cheapest first. Record them in `found`, and return their file groups."""
     waiting = [(cost, folder) for cost, folder in enumerate(starts, 1)]  # sorted, and so a heap
     visited: set[Path] = set()
@@ -96,9 +140,9 @@ def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_G
         if folder in visited:
             continue
         visited.add(folder)
-        if not _enters(folder, root, starts, found):
+        if not _enters(folder, project, starts, found):
             continue
-        subfolders, names_by_suffix = _listing(folder)
+        subfolders, names_by_suffix = _listing(folder, with_hidden=not project.is_home(folder))
         names_read += len(subfolders)
         for name in subfolders[:MOST_FOLDERS]:
             heapq.heappush(waiting, (cost * (1 + len(subfolders)), folder / name))
@@ -111,10 +155,12 @@ def _visit_folders(root: Path, starts: Sequence[Path], found: Survey) -> list[_G
     return groups
 
 
-def _enters(folder: Path, root: Path, starts: Sequence[Path], found: Survey) -> bool:
+def _enters(folder: Path, project: Project, starts: Sequence[Path], found: Survey) -> bool:
     """Record the folder in the right list of `found`, and say whether to search inside it."""
-    is_start = folder in starts
-    if _is_inner_link(folder, root):
+    root, is_start = project.root, folder in starts
+    if project.is_private(folder):
+        found.unwanted.append(folder)
+    elif _is_inner_link(folder, root):
         found.inner_links.append(folder)
     elif not is_start and _is_unwanted(folder):
         found.unwanted.append(folder)
@@ -126,15 +172,17 @@ def _enters(folder: Path, root: Path, starts: Sequence[Path], found: Survey) -> 
     return False
 
 
-def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
+def _listing(folder: Path, with_hidden: bool) -> tuple[list[str], dict[str, list[str]]]:
     """Give (the names of the subfolders, the names of the other entries grouped by suffix)."""
     subfolders = []
     names_by_suffix = defaultdict(list)
     try:
-        entries = [entry for entry in os.scandir(folder) if entry.name != ".git"]
+        entries = [entry for entry in os.scandir(folder) if entry.name not in _IGNORED]
     except OSError:  # the user's program could not read this folder either
         entries = []
     for entry in entries:
+        if entry.name.startswith(".") and not with_hidden:
+            continue
         is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
         if is_folder:
             subfolders.append(entry.name)
@@ -144,10 +192,10 @@ def _listing(folder: Path) -> tuple[list[str], dict[str, list[str]]]:
     return subfolders, names_by_suffix
 
 
-def _cheapest_files(groups: list[_Group], found: Survey) -> list[Path]:
+def _cheapest_files(groups: list[_Group], most_files: int, found: Survey) -> list[Path]:
     files: list[Path] = []
     for group in sorted(groups, key=lambda group: group.cost):
-        room = MOST_FILES - len(files)
+        room = most_files - len(files)
         files += [group.folder / name for name in group.names[:room]]
         if len(group.names) > room:
             found.over_budget.add(group.folder)
@@ -167,4 +215,5 @@ def _take_smallest_files(root: Path, paths: list[Path], found: Survey) -> None:
         if total <= MOST_BYTES:
             found.files.append(path)
         else:
+            found.too_large.append(path)
             found.over_budget.add(path.parent)

@@ -1,12 +1,16 @@
 """Under `--as`, a program finds the case wherever it looks, and no file of the user's changes."""
 
 import os
+import re
 import shlex
+import subprocess
 import sys
+import time
+import venv
 from pathlib import Path
 
 import pytest
-from support import needs_posix
+from support import CSP, needs_posix
 
 from csp import testing
 from csp.testing import survey
@@ -108,7 +112,7 @@ def test_a_script_finds_the_case_beside_its_real_path(run, project):
 
 def test_the_import_path_leads_into_the_copy(run, project, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(project))
-    assert run("sh", "-c", f'{COUNT} "$PYTHONPATH/input.txt"').status == 0
+    assert run("sh", "-c", f'{COUNT} "${{PYTHONPATH%%:*}}/input.txt"').status == 0
 
 
 def test_the_copy_starts_at_the_root_of_a_repository(run, project, monkeypatch):
@@ -150,7 +154,6 @@ def test_a_program_in_a_folder_that_is_left_out_is_still_found(run, project):
 
 
 def test_source_code_is_copied_before_a_crowd_of_other_files(project, monkeypatch):
-    monkeypatch.setattr(survey, "MOST_FILES", 10)
     monkeypatch.setattr(survey, "MOST_BYTES", 1000)
     sources = [write(project / "helper.py"), write(project / "src/main/java/Day13.java")]
     large = write(project / "film.mp4", "x" * 1000)
@@ -158,7 +161,7 @@ def test_source_code_is_copied_before_a_crowd_of_other_files(project, monkeypatc
         write(project / f"{k}.jpg")
         write(project / f"build/{k}.o")
     os.mkfifo(project / "pipe")
-    found = survey.survey(project, [project])
+    found = survey.survey(survey.Project(), [project], most_files=10)
     assert set(sources) <= set(found.files)
     assert large not in found.files
     assert len(found.files) <= 10
@@ -173,7 +176,7 @@ def test_a_small_node_modules_is_copied(run, project):
 
 
 def test_a_large_node_modules_shares_only_its_packages(run, project, monkeypatch):
-    monkeypatch.setattr(survey, "MOST_FILES", 10)
+    monkeypatch.setattr("csp.testing.copies.MOST_FILES", 10)
     for k in range(20):
         write(project / f"node_modules/pad/{k}.js")
     write(project / "node_modules/.cache/old")
@@ -193,3 +196,108 @@ def test_a_program_that_reads_the_real_input_is_told_so_at_once(run, project):
     assert "read some other file" in result.out
     assert "give --as" not in result.out
     assert "several-folds" not in result.out
+
+
+DAY_13 = f"""import pathlib, runpy, sys
+here = pathlib.Path(__file__).parent
+(here / "answer.txt").write_text("spoilt")
+sys.argv[1:] = [str(here / "input.txt")]
+runpy.run_path({str(Path(__file__).parent / "programs/count.py")!r}, run_name="__main__")
+"""
+FINDER = """import importlib.util, sys
+class Finder:
+    def find_spec(name, path, target=None):
+        if name == "aoc":
+            return importlib.util.spec_from_file_location(name, "SRC/aoc/__init__.py")
+sys.meta_path.append(Finder)
+"""
+
+
+@pytest.mark.parametrize("pth", ["SRC", "import finder"])
+def test_an_editable_install_runs_from_the_copy(run, project, tmp_path_factory, monkeypatch, pth):
+    for name, text in [("__init__.py", ""), ("day13.py", DAY_13), ("input.txt", REAL_INPUT)]:
+        write(project / "src/aoc" / name, text)
+    write(project / "src/aoc/answer.txt")
+    environment = tmp_path_factory.mktemp("elsewhere")  # as Poetry keeps it
+    venv.create(environment, symlinks=True)
+    [packages] = environment.glob("lib/*/site-packages")
+    write(packages / "aoc.pth", pth.replace("SRC", str(project / "src")))
+    write(packages / "finder.py", FINDER.replace("SRC", str(project / "src")))
+    write(packages / "sitecustomize.py", "import builtins; builtins.theirs = 1")
+    python = environment / "bin/python"
+    command = f"{python} -c theirs && {python} -m aoc.day13"
+    assert run("sh", "-c", command, name="src/aoc/input.txt").status == 0
+
+
+def kept_in(output):
+    """For each file that the output's last lines name, what they say that it held."""
+    pattern = r"Your file (.*) (?:changed|was deleted) during the test; .* is kept in (.*)\n"
+    ending = re.search(f"(?:{pattern})+$", output)[0]
+    return {name: Path(kept).read_text() for name, kept in re.findall(pattern, ending)}
+
+
+@pytest.mark.parametrize("options", [[], ["--as=input.txt"], ["--json"]])
+def test_a_real_file_that_changes_is_kept_and_named(cli, project, options):
+    write(project / "data/notes.txt")
+    write(project / "same.txt")
+    script = write(
+        project.parent / "run.sh",
+        f"""cp "$1" '{project}/input.txt' && {COUNT} "$1"
+        cd '{project}'; rm -f data/notes.txt; echo mine >same.txt; date >new.txt""",
+    )
+    result = cli("test", "fold", "--part=1", *options, "--", "sh", script, "{}")
+    assert result.status == 0
+    said = result.err if "--json" in options else result.out
+    assert kept_in(said) == {"input.txt": REAL_INPUT, "data/notes.txt": "mine\n"}
+    assert (project / "input.txt").read_text() != REAL_INPUT  # the user may be editing it
+
+
+@pytest.mark.parametrize("signal", ["INT", "TERM"])
+def test_a_changed_file_is_kept_when_the_test_is_stopped(project, signal):
+    command = ["sh", "-c", f"cat >input.txt; kill -{signal} $PPID; sleep 60"]
+    result = subprocess.run([*CSP, "test", "fold", "--", *command], capture_output=True, text=True)
+    assert kept_in(result.stdout) == {"input.txt": REAL_INPUT}
+
+
+def test_a_file_too_large_to_keep_is_still_named(cli, project, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_BYTES", 100)
+    write(project / "film.mp4", "x" * 1000)
+    result = cli("test", "fold", "--part=1", "--", "sh", "-c", f"date >film.mp4; {COUNT} {{}}")
+    assert result.out.endswith(
+        "film.mp4 changed during the test; it was too large for us to keep\n"
+    )
+
+
+def test_a_repository_at_home_is_no_project(run, project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.parent))
+    for name in (".git/config", ".ssh/key", "letters/private.txt"):
+        write(project.parent / name)
+    (project / "keys").symlink_to("../.ssh")
+    checks = "test ! -e ../letters && test ! -e ../.ssh && test ! -e keys/key"
+    program(project / "run.sh", f"{checks} && {BESIDE}")
+    assert run("./run.sh").status == 0
+
+
+def test_hidden_things_at_home_are_not_copied_even_from_there(run, project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project))
+    for name in (".git/config", ".ssh/key", ".netrc", "day13/.env"):
+        write(project / name)
+    checks = "ls -A | grep -c -e ssh -e netrc | grep -q 0 && test -e day13/.env"
+    program(project / ".tools/run", f"{checks} && {COUNT} input.txt")
+    assert run(".tools/run").status == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, timeout and setsid")
+@pytest.mark.parametrize("start", ["timeout 60", "setsid", "env -i timeout 60"])
+def test_no_process_is_left_behind(cli, project, start):
+    child = "sh -c 'echo $$ >>pids; exec sleep 60'"
+    command = f"{start} {child} | tail -1 & until [ -s pids ]; do sleep 0.01; done"
+    cli("test", "fold", "--", "sh", "-c", command)
+    for pid in (project / "pids").read_text().split():
+        status = Path(f"/proc/{pid}/status")
+        for _ in range(500):  # a killed process takes a moment to end
+            if not status.exists() or "zombie" in status.read_text():
+                break
+            time.sleep(0.01)
+        else:
+            pytest.fail(f"process {pid} is still running")
