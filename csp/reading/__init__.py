@@ -14,8 +14,9 @@ from csp.jigsaw.formats.pieces import read_json_pieces, read_list
 from csp.jigsaw.formats.tiles import read_tiles
 from csp.jigsaw.formats.vocabulary import Vocabulary
 from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.reading.comments import without_c_comments, without_hash_comments
 from csp.reading.shapes import Format, format_of
-from csp.reading.titles import without_comments, without_title
+from csp.reading.titles import without_title
 
 Puzzle: TypeAlias = Jigsaw | Sheet
 
@@ -34,9 +35,10 @@ def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     if format != "json":  # a spreadsheet may have added quotes, but JSON needs its own
         text = unquoted(text)
     if format == "pieces":
+        text = without_hash_comments(text)
         # A colour may be any word, so it takes the file's vocabulary to tell a piece from prose.
         vocabulary = Vocabulary(text)
-        text = without_comments(text, vocabulary)
+        text = without_c_comments(text, vocabulary)
         text, warnings = without_title(text, vocabulary)
     else:
         text, warnings = without_title(text)

@@ -12,6 +12,7 @@ from csp.base.errors import InputError
 from csp.base.spreadsheet import cells, unquoted
 from csp.base.text import Text
 from csp.jigsaw.formats.tetravex import TETRAVEX_PIECE
+from csp.reading.comments import before_hash, looks_like_comment
 
 Format = Literal["json", "pieces", "tiles", "fold", "link"]
 
@@ -73,16 +74,24 @@ def format_of_line(line: str) -> Format | None:
     return None
 
 
-def looks_like_comment(line: str) -> bool:
-    """Tell whether a trimmed line starts with the word `c`, as a piece list's comments do."""
-    return line[:2].lower() in ("c", "c ", "c\t")
-
-
 def _sample(text: Text) -> list[str]:
     """Give the first lines of the text, skipping comments and dropping a spreadsheet's quotes."""
-    lines = (line for _, line in text.numbered() if not looks_like_comment(line))
-    sample = [line[:SAMPLE_WIDTH] for line in islice(lines, _SAMPLE_LINES)]
+    lines = (line for _, line in text.numbered() if not _is_comment(line))
+    sample = [_without_remark(line[:SAMPLE_WIDTH]) for line in islice(lines, _SAMPLE_LINES)]
+    if not sample:  # every line starts with `#`, which may then be a colour
+        sample = [line[:SAMPLE_WIDTH] for _, line in islice(text.numbered(), _SAMPLE_LINES)]
     return unquoted(Text(None, sample)).lines
+
+
+def _is_comment(line: str) -> bool:
+    """A row of pixels or a link may start with `#` too."""
+    return looks_like_comment(line) and not format_of_line(line[:SAMPLE_WIDTH])
+
+
+def _without_remark(line: str) -> str:
+    """Drop the comment from a line like `0 7 0 0  # a corner`."""
+    start = before_hash(line).strip()
+    return start if format_of_line(start) == "pieces" else line
 
 
 def _votes(sample: list[str]) -> Counter[Format]:

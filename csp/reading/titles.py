@@ -1,4 +1,4 @@
-"""Remove a puzzle's title and comments. They become blank lines, so line numbers do not change."""
+"""Remove a puzzle's title. It becomes blank lines, so line numbers do not change."""
 
 import re
 from itertools import islice
@@ -6,7 +6,7 @@ from itertools import islice
 from csp.base.spreadsheet import SEPARATOR
 from csp.base.text import Text
 from csp.jigsaw.formats.vocabulary import Vocabulary
-from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line, looks_like_comment
+from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line
 
 # Few files have a title, so these patterns are not compiled until their first use.
 _MISTYPED_PUZZLE_LINE = r"""(?ix)
@@ -16,15 +16,6 @@ _MISTYPED_PUZZLE_LINE = r"""(?ix)
 """
 _THREE_LETTERS = r"[^\W\d_]{3}"  # the `Day` of `Day 13`
 _UNDERLINE = "=-_*"
-
-
-def without_comments(text: Text, vocabulary: Vocabulary) -> Text:
-    """Blank a piece list's lines like `c made in 2020`, unless `c` is a colour there."""
-    lines = list(text.lines)
-    for number, line in text.numbered():
-        if looks_like_comment(line) and not vocabulary.belongs(line):
-            lines[number - 1] = ""
-    return Text(text.name, lines)
 
 
 def without_title(text: Text, vocabulary: Vocabulary | None = None) -> tuple[Text, list[str]]:

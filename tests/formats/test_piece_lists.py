@@ -164,3 +164,31 @@ def test_a_spoilt_cell_is_named(right, wrong, cause):
     text = (REPORTED / "heads-tails-header.csv").read_text().replace(right, wrong)
     with pytest.raises(csp.InputError, match=f"^<text>:3: .*{cause}"):
         csp.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (REPORTED / "hash-comments.txt").read_text(),
+        "#\n#made by me today\n# 1 by 2\n#\n2 1\n0 7 0 0\n# and one more\n0 0 0 7\n#####\n",
+        "2 1 # columns, rows\n0 7 0 0  # the left one\n# 0 5 0 0\n0 0 0 7 #right\n",
+        "# a long introduction\n" * 30 + "1,0,7,0,0\n2,0,0,0,7\n",
+        "# id north south west east\n1 0 0 0 7\n2 0 0 7 0\n",
+        "# north south west east\n0 0 0 7\n0 0 7 0\n",
+        "# north south west east\n1 0 0 0 7\n2 0 0 7 0\n",
+        "#,north,south,west,east\n1,0,0,0,7\n2,0,0,7,0\n",
+    ],
+)
+def test_comments_that_start_with_a_hash(text):
+    puzzle = csp.parse(text)
+    assert {tile.id: tile.sides for tile in puzzle.tiles} == {1: (0, 7, 0, 0), 2: (0, 0, 0, 7)}
+    assert puzzle.warnings == ()
+
+
+@pytest.mark.parametrize(("rim", "seam"), [("#", "*"), ("#808080", "#ff0000"), ("x", "#")])
+def test_a_hash_may_be_a_colour(rim, seam):
+    text = f"# two of them\n{rim} {seam} {rim} {rim}\n{rim} {rim} {rim} {seam}\n"
+    assert [tile.sides for tile in csp.parse(text).tiles] == [
+        (rim, seam, rim, rim),
+        (rim, rim, rim, seam),
+    ]

@@ -79,7 +79,7 @@ def test_rules_patterns_and_layouts_share_the_text_layer(cli, file, form):
 @pytest.mark.parametrize("name", CLEAN)
 @pytest.mark.parametrize(
     "title",
-    ["--- Day 13: Transparent Origami ---", "My input", "# Day 20", "input.txt", "Day 13, 2021"],
+    ["--- Day 13: Transparent Origami ---", "My input", "== Day 20", "input.txt", "Day 13, 2021"],
 )
 def test_a_title_is_skipped_with_a_warning(name, title):
     puzzle = csp.parse(f"{title}\n{CLEAN[name]}")
