@@ -14,7 +14,14 @@ from csp.jigsaw.puzzle.tiles import Arrangement, Jigsaw, Look
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import GOALS, OBJECTIVE, PREFERENCES, Form, Region, Rule, poses_in_all
 from csp.jigsaw.rules.syntax import holds
-from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeView, Value
+from csp.jigsaw.rules.view import (
+    Context,
+    ContradictedError,
+    LayoutView,
+    NotModelledError,
+    ProbeView,
+    Value,
+)
 
 
 class OwnConstraints(NamedTuple):
@@ -49,6 +56,7 @@ class Problem:
     own_encoding: Encoder | None = None
     left_out: frozenset[str] = frozenset()  # the model's constraints that `--without` omits
     is_misread: bool = False  # the file seems miscopied, so the board is only a guess
+    is_contradicted: bool = False  # the model of a user's rule has proved wrong, so judge it
     monster: Picture = SEA_MONSTER
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     # A cache of how to run each of the user's functions, shared by copies of the problem; see
@@ -69,6 +77,10 @@ class Problem:
     def under(self, rules: Iterable[Rule]) -> "Problem":
         """The same problem, with `rules` in place of the user's rules."""
         return replace(self, rules=tuple(rules))
+
+    def with_tolerance(self, pixels: int) -> "Problem":
+        """The same problem with one more tolerance. The strictest of them counts."""
+        return self.under([*self.rules, Rule("", builtin.tolerance, (pixels,))])
 
     def without_users_rules(self) -> "Problem":
         """The problem with the user's rules dropped, except for settings such as `wrap`."""
@@ -98,6 +110,8 @@ class Problem:
         own_rules = [rule for rule in self.rules if rule.form.is_own]
         if not own_rules:
             return None
+        if self.is_contradicted:
+            return ContradictedError()
         any_layout = self.board.in_rows(tile.placed(AS_GIVEN) for tile in self.puzzle.tiles)
         view = ProbeView(self.context, any_layout)
         try:

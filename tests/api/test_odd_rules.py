@@ -124,3 +124,70 @@ def test_a_bare_except_does_not_swallow_the_time_limit(small):
     rule_that_swallows(lambda: time.sleep(60), on_call=2)
     count = csp.count(small, rules=["careless"], time_limit=0.5)
     assert (count.status, count.complete) == ("unknown", False)
+
+
+def is_true(board):
+    rare = board.at(6100, 0, 0) & board.at(7636, 0, 1) & board.at(2556, 0, 2)
+    return (rare is True) | (rare & board.at(4391, 0, 0))
+
+
+def case_true(board):
+    rare = board.at(6100, 0, 0) & board.at(7636, 0, 1) & board.at(2556, 0, 2)
+    match rare:
+        case True:
+            return board.at(4391, 0, 0)
+    return rare | board.at(4391, 1, 1)
+
+
+def two_at_once(board):
+    """No trial makes both of these plain `bool`s, so only a contradiction shows the fault."""
+    one = board.at(6100, 0, 0) & board.at(7636, 0, 1)
+    other = board.at(2556, 0, 2) & board.at(5857, 1, 0)
+    return (one is True and other is True) != (one & other & board.at(4391, 0, 0))
+
+
+@pytest.mark.parametrize(("rule", "total"), [(is_true, 1), (case_true, 7)])
+def test_the_identity_of_a_rare_condition_is_noticed_at_once(small, rule, total):
+    csp.rule("odd")(rule)
+    count = csp.count(small, rules=["odd"], check=False)
+    assert (count.total, count.solver) == (total, "search")
+    assert "'is True'" in count.warnings[0]
+
+
+@pytest.mark.parametrize(("wanted", "total"), [(1, 1), (0, 7)])
+def test_a_rule_whose_model_is_contradicted_is_judged(small, wanted, total):
+    csp.rule("odd")(lambda board: two_at_once(board) == wanted)
+    count = csp.count(small, rules=["odd"])
+    assert (count.status, count.total, count.complete) == ("solved", total, True)
+    assert "judged" in count.warnings[0]
+    assert csp.possible(small, rules=["odd"]).status == "solved"
+    assert csp.solve(small, rules=["odd", "pin 6100 at 0,0"]).status == "solved"
+    with pytest.raises(csp.InputError, match="--solver cpsat cannot judge"):
+        csp.count(small, rules=["odd"], solver="cpsat")
+
+
+@pytest.mark.parametrize(
+    ("line", "reading", "total"),
+    [
+        ("b.row(6100) == 0 & b.col(6100) == 0", "b.row(6100) == (0 & b.col(6100)) == 0", 4),
+        ("b.row(6100) == 0 | b.flipped(6100) == 1", "b.row(6100) == (0 | b.flipped(6100)) == 1", 0),
+    ],
+)
+def test_missing_brackets_are_said_to_change_the_meaning(cli, file, line, reading, total):
+    rule = file(f"import csp\n@csp.rule('odd')\ndef odd(b):\n    return {line}\n", "odd.py")
+    arguments = "count", "inputs/jigsaw-small.txt", "--load", rule, "--rule=odd", "--json"
+    judged, refused = cli(*arguments), cli(*arguments, "--solver=cpsat")
+    assert (judged.json["total"], refused.status) == (total, 2)
+    for run in (judged, refused):
+        assert f"odd.py:4: Python reads this as {reading}," in run.err
+        assert "to have it modelled" not in run.err
+
+
+def test_identity_and_a_tilde_on_one_condition_are_refused(small):
+    @csp.rule("odd")
+    def odd(board):
+        on_top = board.row(6100) == 0
+        return board.flipped(6100) if on_top is True else ~on_top
+
+    with pytest.raises(csp.InputError, match="both ~ and 'is True'"):
+        csp.count(small, rules=["odd"])

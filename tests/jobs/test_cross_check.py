@@ -203,9 +203,10 @@ def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch
 
     monkeypatch.setattr(CpSat, "model", lossy)
     found = cli(command, SMALL, "--rule", *top, "--json")
-    assert found.status == 4
-    assert (found.json["check"], found.json["complete"]) == ("disagrees", False)
-    assert cli(command, SMALL, "--rule", *top, "--no-check").status == 0
+    right_way = cli(command, SMALL, "--rule", *top, "--json", "--solver=search", "--no-check")
+    for key in ("status", "solver", "complete", "total", "tiles"):
+        assert found.json.get(key) == right_way.json.get(key)
+    assert "so they are judged" in found.err
 
 
 @pytest.mark.parametrize("job", [csp.solve, csp.count, csp.possible])

@@ -50,7 +50,7 @@ class Job:
             warnings=[*puzzle.warnings, *pattern_warnings],
             **fields,
         )
-        return last_of(self._reports(attempt, template), template, self.watch)
+        return last_of(self._trusted_reports(attempt, template), template, self.watch)
 
     def with_solver(self, solver: str, problem: Problem, report: AnyReport) -> AnyReport:
         """A copy of the report that names a solver and, for CP-SAT, its encoding."""
@@ -62,6 +62,24 @@ class Job:
     def with_last_solver(self, problem: Problem, report: AnyReport) -> AnyReport:
         """The report, with the name of the solver that has just finished the problem."""
         return self.with_solver(str(self.watch.solver), problem, report)
+
+    def _trusted_reports(
+        self, attempt: Attempt[AnyReport], template: AnyReport
+    ) -> Generator[AnyReport]:
+        """If the model of a user's rule is contradicted, start again and judge the rule."""
+        has_own_rule = any(rule.form.is_own for rule in self.request.rules)
+        has_our_model = not (self.request.own_encoding or self.options.without)
+        with closing(self._reports(attempt, template)) as reports:
+            for report in reports:
+                involves_cpsat = "cpsat" in f"{report.solver} {getattr(report, 'checker', '')}"
+                is_disputed = report.status == "disagreement" and involves_cpsat
+                if is_disputed and has_own_rule and has_our_model:
+                    break
+                yield report
+            else:
+                return
+        self.request = replace(self.request, is_contradicted=True)
+        yield from self._reports(attempt, template)
 
     def _reports(self, attempt: Attempt[AnyReport], template: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""

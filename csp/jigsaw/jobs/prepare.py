@@ -27,6 +27,7 @@ class Request:
     options: Options
     own_constraints: OwnConstraints | None = None
     own_encoding: Encoder | None = None
+    is_contradicted: bool = False  # as in `Problem`
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -92,7 +93,10 @@ class Request:
         monster, _ = self.pattern
         if self._problem_of_model:
             return replace(
-                self._problem_of_model, own_constraints=self.own_constraints, monster=monster
+                self._problem_of_model,
+                own_constraints=self.own_constraints,
+                is_contradicted=self.is_contradicted,
+                monster=monster,
             )
         if board.area > len(self.puzzle.tiles):
             have = plural(len(self.puzzle.tiles), "tile")
@@ -108,6 +112,7 @@ class Request:
             own_constraints=self.own_constraints,
             own_encoding=self.own_encoding,
             left_out=frozenset(self.options.without),
+            is_contradicted=self.is_contradicted,
             monster=monster,
         )
 

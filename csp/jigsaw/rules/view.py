@@ -43,6 +43,20 @@ class NotModelledError(InputError):
         return error_at(f"{why}; for {who}, {self.cause}", *self._place)
 
 
+class ContradictedError(NotModelledError):
+    """The model of a user's rules disagreed with the rules themselves, on a finished layout."""
+
+    def __init__(self) -> None:
+        cause = "your rules do not mean to CP-SAT what they mean on a finished layout"
+        InputError.__init__(self, f"{cause}, as can happen with is, match and type")
+
+    def warning(self) -> str:
+        return f"{self}; so they are judged on finished layouts"
+
+    def refused(self, who: str) -> InputError:
+        return InputError(f"{self}; {who} cannot judge them")
+
+
 class Context(NamedTuple):
     """What a rule may know of a problem, apart from the layout."""
 

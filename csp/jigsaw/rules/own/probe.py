@@ -3,7 +3,7 @@
 The function is run both on symbolic terms and on plain values (see this package's docstring). Most
 functions that cannot be modelled raise at once on terms. But `is`, `match`, `type` and NumPy can
 silently treat a term differently from a number, and then the run on terms is simply wrong. The
-probe looks for four signs of that.
+probe looks for five signs of that.
 
 1. The run on terms and the run on values give different results.
 2. The function makes a term and never uses it as an operand, yet behaves differently when a plain
@@ -11,17 +11,24 @@ probe looks for four signs of that.
 3. The function asks about the layout, but returns nothing that depends on the layout.
 4. The function puts conditions in a NumPy array, and behaves differently when they are `bool`s and
    when they are 0s and 1s. Terms add up as integers do, but NumPy's `+` on `bool`s means "or".
+5. The function behaves differently when one of its conditions is `True` or `False` itself, and when
+   it is a mere likeness of that. So `is True` shows up even on a condition that is seldom true.
+
+These are trials and no proof. If a model that passed them is later contradicted, the job starts
+again and judges the rules.
 """
 
 from collections.abc import Hashable
 from enum import Enum, auto
 from random import Random
+from warnings import catch_warnings
 
 from csp.base.errors import InputError, LimitError
 from csp.base.grid import POSES, Layout
 from csp.jigsaw.rules.own import advice
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction, TermRun
+from csp.jigsaw.rules.own.terms import Scope, Term
 from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeView
 
 # 32 trials are enough for a 50:50 condition to come out both ways, and for a stand-in to try every
@@ -56,7 +63,7 @@ def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) 
 
 
 def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Modelled:
-    """Look for the four signs above. Raises `NeedsValue` if the function cannot be modelled."""
+    """Look for the five signs above. Raises `NeedsValue` if the function cannot be modelled."""
     random = Random(0)
     layout = _arbitrary_layout(context, random)
     _check_is_repeatable(own, context, layout, arguments)
@@ -66,10 +73,15 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
     if asks_about_layout and not result_depends_on_layout:  # sign 3
         raise NeedsValue(advice.ONLY_OPERATORS)
 
+    tested = _tested_for_identity(own, ProbeView(context, layout), arguments, first)
+    if tested:  # sign 5
+        _refuse_if_negated_too(tested, first.scope)
+        raise NeedsValue(advice.IDENTITY)
+
     mode = Modelled.ON_VALUES
     negations_on_values = own.negations_on(LayoutView(context, layout), arguments).count
     # The run on values cannot count a `~` on a plain `bool`, so a lower count reveals one.
-    if negations_on_values < first.scope.negations:
+    if negations_on_values < len(first.scope.negated):
         mode = Modelled.ON_TERMS
     trials = WORK // (context.board.area + len(first.scope.terms))
     for trial in range(max(LEAST_TRIALS, min(trials, MOST_TRIALS))):
@@ -95,6 +107,49 @@ def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Mo
         if not is_same:
             raise NeedsValue(advice.ONLY_OPERATORS)
     return mode
+
+
+def _tested_for_identity(
+    own: OwnFunction, view: ProbeView, arguments: tuple[int, ...], first: TermRun
+) -> list[Term]:
+    """The conditions in whose place the function tells `True` or `False` from its likeness."""
+
+    def behaviour_with(number: int, value: object) -> object:
+        try:
+            return _behaviour(own.on_terms(view, arguments, stand_ins={number: value}))
+        except (Exception, NeedsValue):  # as `~` on a plain `bool` may, alike for its likeness
+            return None
+
+    def is_tested(term: Term) -> bool:
+        return any(
+            behaviour_with(term.number, value) != behaviour_with(term.number, _Likeness(value))
+            for value in (True, False)
+        )
+
+    terms = first.scope.terms
+    conditions = [term for term in terms if term.quantity.is_condition]
+    runs_for_each = 4
+    affordable = max(LEAST_TRIALS, WORK // (runs_for_each * len(terms) + 1))
+    sample = Random(0).sample(conditions, min(affordable, len(conditions)))
+    with catch_warnings(action="ignore", category=DeprecationWarning):  # of `~` on a `bool`
+        return [term for term in sample if is_tested(term)]
+
+
+def _refuse_if_negated_too(tested: list[Term], scope: Scope) -> None:
+    """No value can both be `True` itself and be negated by `~`, so the rule has no one meaning."""
+    if scope.questions_behind(tested) & scope.questions_behind(scope.negated):
+        raise InputError(
+            "this uses both ~ and 'is True' or 'case True' on conditions about one thing, "
+            "and ~True is -2 in Python; write 'not' for ~, or drop the 'is True'"
+        )
+
+
+class _Likeness(int):
+    """Passes for a `bool` in all that a term does, but is not `True` or `False` itself."""
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return bool
 
 
 def _check_is_repeatable(

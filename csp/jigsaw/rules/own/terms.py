@@ -45,7 +45,7 @@ class Scope:
         # `probe.py` reads the next three, to spot code that treats a term unlike a number.
         self.used: set[int] = set()  # the numbers of the terms that were operands or results
         self.in_arrays: set[int] = set()  # the numbers of the conditions that NumPy was given
-        self.negations = 0  # how often `~` was applied to a condition
+        self.negated: list[Term] = []  # a condition for each time that `~` was applied to one
         self.stop: BaseException | None = None  # what ended the run, even if `except:` hid it
         self._stand_ins = stand_ins
         self._total_magnitude = 0
@@ -64,7 +64,7 @@ class Scope:
         except (NeedsValue, NotModelledError, LimitError, OutOfTime) as stop:
             self.stop = stop
             raise
-        term = Term(self, len(self.terms), result)
+        term = Term(self, len(self.terms), result, [x for x in operands if isinstance(x, Term)])
         self.terms.append(term)
         self.trace.append((key or operation, *map(symbol_of, operands)))
         return self._stand_ins.get(term.number, term)
@@ -81,6 +81,14 @@ class Scope:
             self.needs_value(advice.FRACTION if isinstance(value, Real) else advice.ONLY_OPERATORS)
         return arithmetic.constant(value)
 
+    def questions_behind(self, terms: list["Term"]) -> set[Hashable]:
+        """The questions to the board from whose answers some terms were computed."""
+        needed = {term.number for term in terms}
+        for term in reversed(self.terms):
+            if term.number in needed:
+                needed.update(operand.number for operand in term.operands)
+        return {self.trace[number] for number in needed if not self.terms[number].operands}
+
     def needs_value(self, instead: str) -> NoReturn:
         self.stop = NeedsValue(instead)
         raise self.stop
@@ -88,7 +96,9 @@ class Scope:
 
 def symbol_of(operand: object) -> str:
     """What stands for a term or a constant in a trace."""
-    return f"term {operand.number}" if isinstance(operand, Term) else repr(operand)
+    if isinstance(operand, Term):
+        return f"term {operand.number}"
+    return repr(int(operand) if isinstance(operand, bool) else operand)
 
 
 class TermBoard(Board):
@@ -146,10 +156,13 @@ class Term:
 
     __array_ufunc__ = None  # makes NumPy's numbers defer to our reflected operators
 
-    def __init__(self, scope: Scope, number: int, quantity: Quantity) -> None:
+    def __init__(
+        self, scope: Scope, number: int, quantity: Quantity, operands: list["Term"]
+    ) -> None:
         self.scope = scope
         self.number = number  # its position in `scope.terms`, and not its value
         self.quantity = quantity
+        self.operands = operands
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -202,7 +215,7 @@ class Term:
 
     def __invert__(self) -> Any:
         if self.quantity.is_condition:
-            self.scope.negations += 1
+            self.scope.negated.append(self)
         return self.scope.apply(arithmetic.invert, self)
 
     def __add__(self, other: object) -> Any:
