@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from csp.base.errors import InputError
+from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.console import say
@@ -180,7 +181,8 @@ def _write_plot(name: str, runs: Comparison) -> None:
     if not series:
         say_not_written(name, "no run finished")
         return
-    from csp.draw.plot import solved_against_time  # a lazy import of matplotlib
+    with uninterrupted():
+        from csp.draw.plot import solved_against_time  # a lazy import of matplotlib
 
     label_needs_solver = not runs.has_variants or len({solver for _, solver in series}) > 1
     seconds = {}
@@ -188,6 +190,8 @@ def _write_plot(name: str, runs: Comparison) -> None:
         label = variant if runs.has_variants else ""
         if label_needs_solver:
             label = f"{label} {solver}".strip()
+        if refuted := sum(run.status == "infeasible" for run in results):
+            label += f" ({refuted} with no layout)"
         seconds[label] = [seconds_of(run) for run in results if run.status in DECIDED]
     most_runs = max(len(results) for results in series.values())
     _, _, extension = name.lower().rpartition(".")

@@ -135,14 +135,14 @@ def _single_rows(series: list[list[Result]]) -> list[list[str]]:
 def _summary_rows(series: list[list[Result]]) -> list[list[str]]:
     rows = [["solved", "check", "conflicts", "seconds"]]
     for runs in series:
-        solved = sum(run.status in DECIDED for run in runs)
+        solved = f"{sum(run.status in ('solved', 'partial') for run in runs)} of {len(runs)}"
+        if refuted := sum(run.status == "infeasible" for run in runs):
+            solved += f" ({refuted} no layout)"
         check = min((run.check for run in runs), key=_WORST_FIRST.index)
         conflicts = "-"
         if any(_conflicts_of(run) is not None for run in runs):
             conflicts = _spread(runs, lambda run: _conflicts_of(run) or 0, _count)
-        rows.append(
-            [f"{solved} of {len(runs)}", check, conflicts, _spread(runs, seconds_of, _time)]
-        )
+        rows.append([solved, check, conflicts, _spread(runs, seconds_of, _time)])
     return rows
 
 

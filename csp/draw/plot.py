@@ -50,7 +50,7 @@ def solved_against_time(seconds: Mapping[str, Sequence[float]], runs: int, exten
     height = _AXES_HEIGHT + _LEGEND_LINE_HEIGHT * legend_lines
 
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-    axes = figure.add_subplot(xscale="log", xlabel="seconds a run", ylabel="runs solved")
+    axes = figure.add_subplot(xscale="log", xlabel="seconds a run", ylabel="runs decided")
     for times, label, colour, marker in zip(
         curves.values(), labels, cycle(_COLOURS), cycle(_MARKERS)
     ):

@@ -214,3 +214,11 @@ def test_so_do_a_verdict_and_a_comparison(small):
     assert (str(verdict), repr(verdict)) == ("The layout is valid.", "<Verdict: valid>")
     assert str(runs).startswith("solver  ")
     assert repr(runs) == "<Comparison of 6 runs>"
+
+
+def test_no_layout_is_not_counted_as_solved(cli):
+    variant = "--rule 'pin 4391 at 0,0'"
+    run = cli("compare", "inputs/jigsaw-small.txt", "--variant", variant, "--seeds=2")
+    _, base, refuted, *_ = run.out.splitlines()
+    assert "2 of 2 " in base
+    assert "0 of 2 (2 no layout) " in refuted

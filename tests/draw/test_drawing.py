@@ -171,7 +171,7 @@ def test_a_long_label_is_wrapped_and_stays_in_the_plot():
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         svg = plot.solved_against_time({label: [0.5]}, 5, "svg").decode()
     texts = re.findall(r">([^<]+)</text>", svg)
-    assert " ".join(texts).endswith(f"runs solved {label}: 1 of 5")
+    assert " ".join(texts).endswith(f"runs decided {label}: 1 of 5")
 
     image = Image.open(io.BytesIO(plot.solved_against_time({label: [0.5]}, 5, "png")))
     right_edge = image.convert("RGB").crop((image.width - 2, 0, image.width, image.height))
