@@ -134,6 +134,13 @@ class Options:
     params: Mapping[str, object] | None = None
     log: Callable[[str], None] | None = None
 
+    # No keyword sets this. The runs of a comparison check one another, and so need no checker.
+    is_compared: bool = False
+
+    @property
+    def runs_a_checker(self) -> bool:
+        return self.check and not self.is_compared
+
     @property
     def seconds(self) -> float | None:
         """The time limit that is in force."""

@@ -72,7 +72,7 @@ def _warm_up(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
 
 def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     try:
-        result = run_solve(puzzle, replace(options, check=False), watch)
+        result = run_solve(puzzle, replace(options, is_compared=True), watch)
     except InputError as error:
         result = Result(file=puzzle.name, puzzle=puzzle.kind, status="error", error=str(error))
         result = replace(result, solver=options.solver)

@@ -72,7 +72,7 @@ def _reports(
     if folded is None:
         raise crease_error(sheet, folds, watch)
     result = _answered(unsolved, sheet, folds, folded)
-    if not options.check:
+    if not options.runs_a_checker:
         yield result
         return
 

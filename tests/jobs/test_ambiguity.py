@@ -64,3 +64,20 @@ def test_too_many_windows_are_not_sampled_for_their_monsters(monkeypatch, small)
     result = csp.solve(small, size="2x2")
     assert (result.unique, result.optimal) == (False, None)
     assert any("chooses among them" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_short_cut_does_not_forget_the_second_layout(seed):
+    case = jigsaw(size="3x5", ambiguous=True, seed=seed)
+    result = csp.solve(case.puzzle, rules=["tolerance 1"], check=False)
+    assert (result.part2, result.unique) == (case.part2, False)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nor_does_the_short_cut_for_damaged_tiles(seed):
+    case = jigsaw(size="3x5", ambiguous=True, seed=seed)
+    lines = case.text.split("\n")
+    for row in (1, 10):  # the top and bottom of the first tile
+        lines[row] = lines[row][:4] + "#."[lines[row][4] == "#"] + lines[row][5:]
+    result = csp.solve(csp.parse("\n".join(lines)), rules=["tolerance 1"], check=False)
+    assert (result.part2, result.unique) == (case.part2, False)

@@ -20,7 +20,7 @@ def stuck_cases():
     for seed in range(150):
         case = draw(f"stuck {seed}", boards=BOARDS, most_rules=0)
         if not {"wrap", "tolerance 1"} & set(case.twin.rules):
-            result = csp.solve(case.puzzle, solver="greedy", check=False, **case.keywords)
+            result = csp.solve(case.puzzle, solver="greedy", **case.keywords)
             if result.status == "unknown":
                 found.append((case, result))
     return found
@@ -71,3 +71,12 @@ def test_a_mistake_that_is_not_settled_is_not_named(monkeypatch):
 @pytest.mark.parametrize("solver", ["greedy", "cpsat"])
 def test_a_solver_that_is_not_stuck_has_none(small, solver):
     assert csp.solve(small, solver=solver).dead_end is None
+
+
+def test_without_the_check_no_mistake_is_sought(cli):
+    result = cli(
+        "solve", "inputs/jigsaw-repeated.txt", "--solver=greedy", "--no-check", "--json"
+    ).json
+    dead_end = result["dead_end"]
+    assert (dead_end["cell"], dead_end["mistake"], dead_end["instead"]) == ([0, 5], None, None)
+    assert "mistake" not in result["stats"]["seconds"]

@@ -141,7 +141,7 @@ def test_a_wide_tolerance_finds_the_closest_fit(damage, tolerance):
     result = csp.solve(planted.puzzle, rules=[f"tolerance {tolerance}"], check=False)
     assert result.part1 == planted.part1
     assert result.part2 == planted.part2
-    assert result.unique is None
+    assert result.unique is not True
 
 
 def test_spare_tiles(small):

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from csp.base.errors import InputError, StuckError
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.jobs.check import NOT_UNIQUE
+from csp.jigsaw.jobs.check import NOT_UNIQUE, not_unique
 from csp.jigsaw.jobs.dispatch import Dispatcher
 from csp.jigsaw.jobs.job import Job
 from csp.jigsaw.jobs.report import with_answer
@@ -20,6 +20,7 @@ from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.interface import Answers, FalseSolutionError
 from csp.jigsaw.solvers.listing import best_of_some
+from csp.options import Options
 from csp.result import Result
 
 # Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
@@ -36,16 +37,34 @@ _MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
 
 def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
     """Whether a jigsaw has several layouts, and the user has not said how to choose."""
+    return result.unique is False and _is_ours_to_choose(job, problem, result)
+
+
+def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
+    """Seek a second layout if the solver has left that open, as it does after a short cut."""
+    if result.unique is not None or not _is_ours_to_choose(job, problem, result):
+        return result
+    assert result.layout is not None
+    search = Dispatcher(Options()).search(job.watch)
+    with suppress(OutOfTime, StuckError, InputError):
+        unique = search.is_unique(problem, result.layout, _watch_for(job, problem, "unique"))
+        return not_unique(result) if unique is False else replace(result, unique=unique)
+    return result
+
+
+def _is_ours_to_choose(job: Job, problem: Problem, result: Result) -> bool:
     options = job.options
-    has_several_layouts = result.status == "solved" and result.unique is False
-    has_picture = problem.puzzle.has_pixels
-    if not (has_several_layouts and has_picture):
+    if result.status != "solved" or not problem.puzzle.has_pixels:
         return False
     if options.solver or options.encoding or options.best:
         return False
     if _is_only_listed(problem) and len(problem.puzzle.tiles) > _most_to_list(problem):
         return False  # nearly any tile can be the top left, so the list would be a mere sample
     return not (problem.has_goals or problem.own_constraints or problem.start)
+
+
+def _watch_for(job: Job, problem: Problem, phase: str) -> Watch:
+    return job.watch.for_side_job(phase, max(SECONDS, SECONDS_PER_TILE * problem.board.area))
 
 
 def with_most_monsters(
@@ -57,7 +76,7 @@ def with_most_monsters(
     """
     best = _chosen(first, is_proved=False)
     yield best
-    watch = job.watch.for_side_job("monsters", max(SECONDS, SECONDS_PER_TILE * problem.board.area))
+    watch = _watch_for(job, problem, "monsters")
     with_goal = problem.under([*problem.rules, _MOST_MONSTERS])
     answers = _answers(job, problem, with_goal, watch)
     # The best result so far stays valid whatever stops the search, even an error in a user's rule.
@@ -76,7 +95,16 @@ def with_most_monsters(
 
 def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> Answers:
     """Ever better answers to `with_goal`, which is `problem` plus the goal `most monsters`."""
-    lister = Dispatcher(job.options, counting=True, cache=job.solver.cache)
+    # Under a tolerance the cell model is large, and the search lists layouts far sooner.
+    prefers_search = problem.fit.tolerance and not job.options.tunes_cpsat
+    options = replace(job.options, solver="search") if prefers_search else job.options
+    lister = Dispatcher(options, counting=True, cache=job.solver.cache)
+    # The real tolerance may allow too many layouts to list, so first try those that fit better.
+    for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
+        listing = lister.layouts_briefly(problem.with_tolerance(pixels), watch)
+        for answer in best_of_some(with_goal, listing, _most_to_list(problem)):
+            yield answer._replace(optimal=False)
+
     listing = lister.layouts_briefly(problem, watch)
     is_settled = yield from best_of_some(with_goal, listing, _most_to_list(problem))
     if is_settled or _is_only_listed(problem):

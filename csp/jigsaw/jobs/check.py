@@ -39,7 +39,7 @@ NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
     """Yield the result before and after its check, and return the checked result."""
-    if not job.options.check or result.status not in DECIDED:
+    if not job.options.runs_a_checker or result.status not in DECIDED:
         return result
     job.watch.enter("check")
     miscount = _miscount(problem, result, result.layout) if result.layout else None

@@ -35,12 +35,15 @@ class _Prefix(NamedTuple):
 
 
 def with_dead_end(
-    template: Result, problem: Problem, stuck: DeadEndError, watch: Watch
+    template: Result, problem: Problem, stuck: DeadEndError, watch: Watch, check: bool
 ) -> Generator[Result]:
-    """Yield a result with the dead end, and then one with its cause if that is found in time."""
+    """Yield a result with the dead end, and with `check` one with its cause if that is found."""
     rows = problem.board.in_rows(stuck.laid.get(cell) for cell in problem.board.cells())
     dead_end = DeadEnd(laid=rows, cell=stuck.cell, mistake=None, instead=None)
     yield _reported(template, problem, dead_end, [str(stuck), _PROVES_NOTHING])
+
+    if not check:
+        return
 
     in_order = list(stuck.laid.items())
     try:

@@ -10,8 +10,6 @@ from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.jobs.strategy import strategy_for
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.rules import builtin
-from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.greedy import Greedy
 from csp.jigsaw.solvers.interface import (
     Answer,
@@ -20,7 +18,7 @@ from csp.jigsaw.solvers.interface import (
     ExactSolver,
     Strategy,
     Turns,
-    first_answer,
+    last_answer,
 )
 from csp.jigsaw.solvers.listing import best_of_all, best_of_some
 from csp.jigsaw.solvers.portfolio import first_turn_only, in_turns
@@ -130,8 +128,7 @@ class Dispatcher:
     ) -> Answer | None:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
         for pixels in strategy.stricter_tolerances:
-            tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels,))
-            stricter = problem.under([*problem.rules, tolerance])
+            stricter = problem.with_tolerance(pixels)
             seconds = min(SECONDS_PER_STRICTER_TOLERANCE, watch.remaining / 2)
             side_watch = watch.for_side_job("stricter", seconds)
             with suppress(OutOfTime, StuckError, LimitError):
@@ -139,11 +136,12 @@ class Dispatcher:
                     # No exact layout exists, but the exact seams alone may still place every tile.
                     answer = self._with_few_inexact_seams(stricter, problem, side_watch)
                 else:
-                    answer = first_answer(self, stricter, side_watch)
+                    answer = last_answer(self, stricter, side_watch)
                 if answer:
                     watch.figures.update(side_watch.figures)
-                    # Drop claims such as `unique`, which hold only for the stricter problem.
-                    return Answer(answer.layout, answer.solver, answer.encoding)
+                    # A second layout is valid here too, but the lack of one proves nothing.
+                    unique = False if answer.unique is False else None
+                    return Answer(answer.layout, answer.solver, answer.encoding, unique)
         return None
 
     def _with_few_inexact_seams(

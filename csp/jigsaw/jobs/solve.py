@@ -7,7 +7,7 @@ from functools import partial
 
 from csp.base.errors import InputError, plural
 from csp.base.watch import Watch
-from csp.jigsaw.jobs.ambiguity import needs_a_choice, with_most_monsters
+from csp.jigsaw.jobs.ambiguity import needs_a_choice, with_most_monsters, with_uniqueness
 from csp.jigsaw.jobs.check import cross_checked, not_unique
 from csp.jigsaw.jobs.completion import completed, misfits
 from csp.jigsaw.jobs.dead_end import with_dead_end
@@ -36,11 +36,13 @@ def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
                 if result.status == "disagreement":
                     return
     except DeadEndError as stuck:
-        yield from with_dead_end(template, problem, stuck, job.watch)
+        yield from with_dead_end(template, problem, stuck, job.watch, job.options.check)
         return
     if result is None:
         result = replace(job.with_last_solver(problem, template), status="infeasible")
-        yield result
+
+    result = with_uniqueness(job, problem, result)
+    yield result
 
     # If there are several layouts to choose from, the cross-check waits for the chosen one.
     if not needs_a_choice(job, problem, result):

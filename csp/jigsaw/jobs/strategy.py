@@ -230,7 +230,7 @@ def _best_scope(problem: Problem, options: Options) -> BestScope | None:
 
 def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, str]:
     """For each solver, another that can check it, if there is one."""
-    if not options.check or problem.own_constraints or options.best:
+    if not options.runs_a_checker or problem.own_constraints or options.best:
         return {}
     each_other = {"cpsat": "search", "search": "cpsat"}
     if counting:

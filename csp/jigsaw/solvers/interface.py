@@ -108,6 +108,18 @@ def first_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | Non
         return next(answers, None)
 
 
+def last_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | None:
+    """The solver's answer with all its claims, or with those that it has made when time is up."""
+    answer = None
+    try:
+        for answer in solver.solve(problem, watch):  # noqa: B007
+            pass
+    except OutOfTime:
+        if answer is None:
+            raise
+    return answer
+
+
 def has_layout(
     solver: Solver, problem: Problem, watch: Watch, phase: str, seconds: float
 ) -> bool | None:

@@ -17,8 +17,6 @@ from itertools import repeat
 from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.rules import builtin
-from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.solvers.best.incumbent import Incumbent
 from csp.jigsaw.solvers.best.neighbourhood import around_mismatches
 from csp.jigsaw.solvers.best.starts import from_beam, from_given, from_graph, from_joins
@@ -117,8 +115,7 @@ def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
         is_near_enough = incumbent.score.pixels <= pixels_per_seam * incumbent.score.mismatches
         if is_near_enough or not incumbent.has_fewest_mismatches:
             return
-        tolerance = Rule(text="", form=builtin.tolerance, arguments=(pixels_per_seam,))
-        tolerant = replace(problem.under([*problem.rules, tolerance]), match_seams=True)
+        tolerant = replace(problem.with_tolerance(pixels_per_seam), match_seams=True)
         with suppress(OutOfTime, StuckError, LimitError):
             if answer := first_answer(exact, tolerant, watch):
                 laid = problem.puzzle.arranged(answer.layout)

@@ -77,6 +77,11 @@ class Search:
                 return None
         return False
 
+    def is_unique(self, problem: Problem, layout: Layout, watch: Watch) -> bool | None:
+        """Whether every layout is an image of this one, or None if a short search cannot tell."""
+        with closing(self._slices(problem, watch, enough=1)) as slices:
+            return self._is_unique(problem, [layout], slices)
+
     def _turn_ends(self, first_turn: float | None) -> Iterator[bool]:
         """For each slice, whether a turn ends with it."""
         if first_turn is None:
