@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from csp.comparison import compare
     from csp.fold.sheet import Sheet
     from csp.generate import Case
-    from csp.jigsaw.puzzle.tiles import Jigsaw
     from csp.jigsaw.rules.own.board import Board
     from csp.jigsaw.rules.own.decorators import objective, rule
-    from csp.model import Encoding, Model
+    from csp.jigsaw.tiles import Jigsaw
+    from csp.open_model import Encoding, Model
     from csp.reading import Puzzle
     from csp.result import Result
     from csp.result.tallies import Count, Possible
@@ -64,7 +64,7 @@ _NAMES_IN = {
     "csp.generate": ("Case",),
     "csp.jigsaw.rules.own.board": ("Board",),
     "csp.jigsaw.rules.own.decorators": ("objective", "rule"),
-    "csp.model": ("Encoding", "Model"),
+    "csp.open_model": ("Encoding", "Model"),
     "csp.reading": ("Jigsaw", "Puzzle", "Sheet"),
     "csp.result": ("Result",),
     "csp.result.tallies": ("Count", "Possible"),

@@ -13,9 +13,9 @@ from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_range
 from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch
-from csp.jigsaw.jobs.count import count as count_layouts
-from csp.jigsaw.jobs.possible import possible as possible_tiles
-from csp.jigsaw.jobs.verify import verify as verify_layout
+from csp.jobs.count import count as count_layouts
+from csp.jobs.possible import possible as possible_tiles
+from csp.jobs.verify import verify as verify_layout
 from csp.options import Keywords, Options, checked, keywords_but, with_help_on
 from csp.reading import Puzzle, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Result
@@ -24,7 +24,7 @@ from csp.result.verdicts import Verdict
 from csp.solving import requesting, run_solve
 
 if TYPE_CHECKING:
-    from csp.jigsaw.puzzle.graph import Graph
+    from csp.jigsaw.graph import Graph
 
 LONGEST_PATH = 1000  # characters; `parse` tests only this much of a text as a file name
 
@@ -129,6 +129,6 @@ def run_verify(puzzle: Puzzle, options: Options, watch: Watch, layout: object) -
 
 def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
     with watch.importing():  # networkx is slow to import
-        from csp.jigsaw.puzzle.graph import adjacency_graph
+        from csp.jigsaw.graph import adjacency_graph
     with requesting(puzzle, options, "make a graph of") as request:
         return adjacency_graph(request.puzzle, request.fit, watch)

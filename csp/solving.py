@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from csp.base.errors import in_file
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.fold.solving import solve as solve_sheet
-from csp.jigsaw.jobs.prepare import Request
-from csp.jigsaw.jobs.solve import solve as solve_jigsaw
+from csp.fold.solve import solve as solve_sheet
+from csp.jobs.request import Request
+from csp.jobs.solve import solve as solve_jigsaw
 from csp.options import Options
 from csp.reading import Puzzle, as_jigsaw
 from csp.result import Result
@@ -35,7 +35,7 @@ def requesting(puzzle: Puzzle, options: Options, verb: str) -> Iterator[Request]
     with in_file(jigsaw.name):
         if options.constraints or has_own_encoding:
             with uninterrupted():
-                from csp.model import request_for  # imported late, since it imports OR-Tools
+                from csp.open_model import request_for  # imported late, since it imports OR-Tools
             yield request_for(jigsaw, options)
         else:
             yield Request(jigsaw, options)

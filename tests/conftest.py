@@ -57,7 +57,7 @@ def _forget_rules_that_a_test_defines():
 
 @pytest.fixture(autouse=True)
 def _let_the_checker_finish_on_any_machine(monkeypatch):
-    monkeypatch.setattr("csp.jigsaw.jobs.check.SECONDS", 600.0)
+    monkeypatch.setattr("csp.jobs.cross_check.SECONDS", 600.0)
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from draws import BOARDS, draw, draw_tiles, parsed
 from support import ENCODINGS
 
 import csp
-from csp.jigsaw.jobs import strategy
-from csp.jigsaw.jobs.abilities import JOINS_STEPS
-from csp.jigsaw.prune.steps import STEPS as CELL_STEPS
-from csp.jigsaw.solvers.search import parallel, tree
-from csp.jigsaw.solvers.search import solver as search
+from csp.cpsat.prune.steps import STEPS as CELL_STEPS
+from csp.extras.search import parallel, tree
+from csp.extras.search import solve as search
+from csp.jobs import strategy
+from csp.jobs.abilities import JOINS_STEPS
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
@@ -152,7 +152,7 @@ def test_a_search_that_restarts_is_still_exact(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", SEEDS[::4])
 def test_best_on_a_damaged_board_claims_only_what_is_true(seed, routes, monkeypatch):
-    monkeypatch.setattr("csp.jigsaw.solvers.best.solver.BEAM_SHARE", 0)  # or pieces use all of it
+    monkeypatch.setattr("csp.extras.best.solve.BEAM_SHARE", 0)  # or pieces use all of it
     random, shape = Random(seed), [(2, 2), (2, 3), (1, 5)][seed % 3]
     case = draw(f"damaged {seed}", boards=[shape], most_rules=2)
     spoilt = {id: [list(row) for row in rows] for id, rows in case.twin.tiles.items()}

@@ -1,9 +1,10 @@
 """The package's exceptions, and helpers that make a message safe to print on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 EXCERPT_LENGTH = 60
+MOST_NAMED = 8  # a message lists this many ids or colours, and then writes "..."
 
 
 class InputError(ValueError):
@@ -60,3 +61,10 @@ def excerpt(text: str) -> str:
 def plural(count: int, noun: str) -> str:
     """Put a count before its noun, as in `1 tile` and `1,200 tiles`."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def abridged(items: Iterable[object]) -> str:
+    words = [str(item) for item in items]
+    if len(words) > MOST_NAMED:
+        words = [*words[:MOST_NAMED], "..."]
+    return ", ".join(words)

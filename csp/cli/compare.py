@@ -10,9 +10,9 @@ from csp.base.errors import InputError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
 from csp.cli import flags as shared
+from csp.cli.command import EXIT_STATUS, Command
 from csp.cli.console import say
 from csp.cli.files import check_image, write_whole
-from csp.cli.jobs import EXIT_STATUS, Command
 from csp.cli.pictures import say_not_written
 from csp.cli.spreadsheet import csv_lines
 from csp.cli.variants import read_variants

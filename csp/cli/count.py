@@ -7,7 +7,7 @@ import click
 
 from csp.api import run_count
 from csp.cli import flags as shared
-from csp.cli.jobs import Command
+from csp.cli.command import Command
 from csp.result.tallies import Count
 
 

@@ -12,10 +12,10 @@ from csp.api import run_graph
 from csp.base.errors import InputError, LimitError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
+from csp.cli.command import Command
 from csp.cli.files import check_output, write_whole
-from csp.cli.jobs import Command
-from csp.jigsaw.jobs.check import NOT_UNIQUE
-from csp.jigsaw.jobs.modelling import model_for
+from csp.jobs.cross_check import NOT_UNIQUE
+from csp.jobs.modelling import model_for
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report, Result
@@ -75,14 +75,14 @@ def _contents(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
 
 def _model_text(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
     with watch.importing():  # OR-Tools
-        from csp.jigsaw.solvers.cpsat.exports import as_text
+        from csp.cpsat.export import as_text
     with requesting(puzzle, options, "model") as request:
         return list(as_text(model_for(request, watch)))
 
 
 def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
     with watch.importing():  # OR-Tools
-        from csp.jigsaw.solvers.cpsat.exports import as_proto
+        from csp.cpsat.export import as_proto
     if Path(name).suffix and not name.lower().endswith(_PROTOBUF_ENDINGS):
         watch.warn(f"{name} holds CP-SAT's binary protobuf, whatever its name suggests; see --help")
     with requesting(puzzle, options, "model") as request:
@@ -97,7 +97,7 @@ def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
 def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
     with watch.importing():  # Pillow, networkx and NumPy
         from csp.draw.images import png
-        from csp.jigsaw.jobs.network import drawable_graph, network_of
+        from csp.jobs.graph_picture import drawable_graph, network_of
     with requesting(puzzle, options, "make a graph of") as request:
         graph = drawable_graph(request, watch)
         result = _solved_briefly(puzzle, options, watch)

@@ -144,7 +144,7 @@ def encoding_named(loaded: list[ModuleType], name: str) -> Any:
     own = {}
     if loaded:
         with uninterrupted():
-            from csp.model import encodings_in  # a lazy import of OR-Tools
+            from csp.open_model import encodings_in  # a lazy import of OR-Tools
         own = encodings_in(loaded)
     if name in own and name in ENCODINGS:
         raise InputError(f"both your encoding and one of ours are called {name}; rename yours")

@@ -6,7 +6,7 @@ import click
 
 from csp.api import run_possible
 from csp.cli import flags as shared
-from csp.cli.jobs import Command
+from csp.cli.command import Command
 from csp.result.tallies import Possible
 
 

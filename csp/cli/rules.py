@@ -5,7 +5,7 @@ from contextlib import redirect_stdout
 
 import click
 
-from csp.base.tables import table
+from csp.base.columns import table
 from csp.base.usercode import run_file
 from csp.cli import flags as shared
 from csp.cli.console import say

@@ -10,11 +10,11 @@ from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
+from csp.cli.command import Command
 from csp.cli.console import complain
 from csp.cli.files import check_image
-from csp.cli.jobs import Command
 from csp.cli.stats import stats_lines
-from csp.fold.solving import solve as solve_sheet
+from csp.fold.solve import solve as solve_sheet
 from csp.options import SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import Result

@@ -21,11 +21,11 @@ from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
 from csp.options import seconds
 from csp.testing.backups import Backup
-from csp.testing.commands import launch_here, launch_in_copy
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
+from csp.testing.launch import launch_here, launch_in_copy
 from csp.testing.outcomes import Outcome, grouped_failures, slip_lines
 from csp.testing.programs import Program
-from csp.testing.smaller import smallest_failure
+from csp.testing.shrinking import smallest_failure
 from csp.testing.survey import Project
 from csp.testing.trials import Trial
 

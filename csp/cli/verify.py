@@ -8,8 +8,8 @@ from csp.api import run_verify
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli import pictures
+from csp.cli.command import Command
 from csp.cli.files import check_image
-from csp.cli.jobs import Command
 from csp.options import Options
 from csp.reading import Puzzle, from_file_or_link
 from csp.result.verdicts import Verdict

@@ -10,7 +10,7 @@ from csp.base.watch import Watch
 from csp.comparison.plans import Experiment, plans_for, variants_from
 from csp.comparison.running import run_all
 from csp.comparison.table import Comparison
-from csp.marking.solvers import OwnSolver
+from csp.marking.own_solvers import OwnSolver
 from csp.options import Keywords, OwnEncoding, checked, keywords_but, with_help_on
 from csp.reading import Puzzle, as_puzzle
 

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
-from csp.fold.solving import refuse_rules
-from csp.jigsaw.jobs.abilities import able_solvers
-from csp.jigsaw.jobs.boards import choose_board, first_guess
-from csp.jigsaw.jobs.dispatch import Dispatcher
+from csp.fold.solve import refuse_rules
 from csp.jigsaw.problem import Problem
-from csp.marking.solvers import OwnSolver, name_of
+from csp.jobs.abilities import able_solvers
+from csp.jobs.boards import choose_board, first_guess
+from csp.jobs.dispatch import Dispatcher
+from csp.marking.own_solvers import OwnSolver, name_of
 from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
 from csp.reading import Puzzle
 from csp.solving import requesting

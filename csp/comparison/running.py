@@ -10,10 +10,10 @@ from dataclasses import replace
 from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.comparison.plans import BASE, Plan
-from csp.jigsaw.jobs.check import relation, with_check
-from csp.jigsaw.jobs.dispatch import import_solver
+from csp.jobs.cross_check import relation, with_check
+from csp.jobs.dispatch import import_solver
 from csp.marking.marker import Marker
-from csp.marking.solvers import own_run
+from csp.marking.own_solvers import own_run
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result

@@ -12,12 +12,12 @@ from statistics import median
 from textwrap import wrap
 from typing import Any
 
+from csp.base.columns import GAP, table
 from csp.base.errors import plural, printable
-from csp.base.tables import GAP, table
 from csp.comparison.plans import BASE
 from csp.result import DECIDED, Result
+from csp.result.interruption import OUT_OF_TIME
 from csp.result.report import sentence
-from csp.stopping import OUT_OF_TIME
 
 WIDTH = 100
 WIDEST_CELL = 24  # characters; a longer answer is truncated, but `--json` has all of it

@@ -6,7 +6,7 @@ from math import ceil
 
 from PIL.ImageDraw import ImageDraw
 
-from csp.draw.boards import Point
+from csp.draw.board_parts import Point
 
 Ink = tuple[int, ...]  # a colour, with or without its opacity
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
 from csp.draw import palette
-from csp.draw.boards import Point
+from csp.draw.board_parts import Point
 
 # The font grows with the picture, so that it can be read when the whole picture is in view.
 _FONTS_ACROSS = 32  # the picture's width divided by the font size

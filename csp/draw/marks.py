@@ -10,8 +10,9 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.grid import Cell
 from csp.base.scenes import Mark
-from csp.draw import boards, palette
-from csp.draw.boards import Point
+from csp.draw import board_parts as boards
+from csp.draw import palette
+from csp.draw.board_parts import Point
 from csp.draw.legend import Entry, with_legend
 
 _HATCHES_PER_SIDE = 4

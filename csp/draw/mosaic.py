@@ -10,7 +10,8 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
 from csp.base.scenes import Mosaic
-from csp.draw import boards, marks, palette
+from csp.draw import board_parts as boards
+from csp.draw import marks, palette
 
 _SHORT_NAME = 2  # a name of up to this many characters fits unrotated in any triangle
 _SMALLEST_FONT = 8

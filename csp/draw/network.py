@@ -17,7 +17,7 @@ from csp.base.errors import plural
 from csp.base.grid import STEPS, Size
 from csp.base.scenes import End, Match, Network
 from csp.draw import palette
-from csp.draw.boards import Point
+from csp.draw.board_parts import Point
 from csp.draw.curves import bezier, draw_dashed, draw_solid, xy
 from csp.draw.legend import Entry, with_legend
 

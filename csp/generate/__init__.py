@@ -8,7 +8,7 @@ For example:
 
 from csp.generate.case import Case
 from csp.generate.colourings import pieces
+from csp.generate.jigsaws import jigsaw
 from csp.generate.sheets import fold
-from csp.generate.tiles import jigsaw
 
 __all__ = ["Case", "fold", "jigsaw", "pieces"]

@@ -8,7 +8,7 @@ from random import Random
 
 from csp.base.errors import InputError
 from csp.base.grid import EAST, NORTH, SOUTH, WEST, Cell, Seam, Size
-from csp.jigsaw.puzzle.tiles import unoriented
+from csp.jigsaw.tiles import unoriented
 
 # Maps (cell, side) to its edge, read from left to right or from top to bottom.
 Borders = dict[tuple[Cell, int], str]

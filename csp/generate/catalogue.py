@@ -14,6 +14,7 @@ from csp.base.scenes import Dot
 from csp.fold.direct import fold_once
 from csp.fold.sheet import Fold, Sheet
 from csp.generate.case import Case
+from csp.generate.jigsaws import jigsaw
 from csp.generate.lifelike import (
     HEADLESS_MONSTER,
     REAL_SIDE,
@@ -22,7 +23,6 @@ from csp.generate.lifelike import (
     with_corners_facing,
 )
 from csp.generate.sheets import fold
-from csp.generate.tiles import jigsaw
 
 # The name and monster count of eight jigsaws, one for each pose of the joined picture. Real inputs
 # have 15 to 43 monsters. All eight have decoys, and monsters that share a row or cross a seam.

@@ -11,9 +11,9 @@ from random import Random
 from csp.base import limits
 from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, corner_ids
 from csp.base.limits import SizeLike, check_range, parse_size
+from csp.extras.pieces.frames import FRAMED
 from csp.generate.case import Case
-from csp.jigsaw.formats.frames import FRAMED
-from csp.jigsaw.puzzle.tiles import Jigsaw, Piece
+from csp.jigsaw.tiles import Jigsaw, Piece
 
 RIM_COLOUR = 0
 

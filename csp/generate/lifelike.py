@@ -26,10 +26,10 @@ from csp.base.grid import (
 )
 from csp.generate.borders import drawn_borders
 from csp.generate.case import Case
+from csp.generate.jigsaws import USUAL_TILE_SIZE, cut_up
 from csp.generate.seas import PlantedSea, foam, with_monsters
-from csp.generate.tiles import USUAL_TILE_SIZE, cut_up
-from csp.jigsaw.puzzle.monsters import SEA_MONSTER
-from csp.jigsaw.puzzle.tiles import Jigsaw, Tile
+from csp.jigsaw.monsters import SEA_MONSTER
+from csp.jigsaw.tiles import Jigsaw, Tile
 
 REAL_SIDE = 12  # a real input is 12 by 12 tiles
 REAL_IDS = range(1000, 4000)  # as in real inputs; a product of four ids is exact as a double

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from csp.base.errors import InputError, plural
 from csp.base.grid import Cell, Picture, Size, covered, filled, size_of
-from csp.jigsaw.puzzle.monsters import SEA_MONSTER, hunt
+from csp.jigsaw.monsters import SEA_MONSTER, hunt
 
 PIXELS_PER_MONSTER = 330  # pixels of sea per monster, about as in real inputs
 MONSTER = filled(SEA_MONSTER)

@@ -7,10 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, Pose, Seam, Size
-from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.monsters import SEA_MONSTER
-from csp.jigsaw.puzzle.symmetry import Twins
-from csp.jigsaw.puzzle.tiles import Arrangement, Jigsaw, Look
+from csp.jigsaw.fit import Fit
+from csp.jigsaw.monsters import SEA_MONSTER
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import GOALS, OBJECTIVE, PREFERENCES, Form, Region, Rule, poses_in_all
 from csp.jigsaw.rules.syntax import holds
@@ -22,6 +20,8 @@ from csp.jigsaw.rules.view import (
     ProbeView,
     Value,
 )
+from csp.jigsaw.symmetry import Twins
+from csp.jigsaw.tiles import Arrangement, Jigsaw, Look
 
 
 class OwnConstraints(NamedTuple):

@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from csp.base.grid import Layout
-from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.tiles import Jigsaw
 
 Rows = Sequence[str]
 

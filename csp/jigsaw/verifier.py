@@ -7,9 +7,9 @@ from typing import NamedTuple
 from csp.base.errors import plural
 from csp.base.grid import OPPOSITE, SIDE_NAMES, Cell, Layout, Mismatch, by_cell, size_of
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.view import LayoutView
+from csp.jigsaw.tiles import Jigsaw
 
 
 class Inspection(NamedTuple):

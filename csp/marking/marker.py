@@ -14,7 +14,7 @@ from math import inf, prod
 from csp.api import run_count
 from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.puzzle.monsters import best_hunt, joined
+from csp.jigsaw.monsters import best_hunt, joined
 from csp.marking import slips, wording
 from csp.marking.drawings import Dots, Drawing, cropped, find_drawing
 from csp.marking.output import normalised

@@ -14,8 +14,8 @@ from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, covered, filled, pose
 from csp.base.scenes import Dot
 from csp.fold.direct import fold_once
 from csp.fold.sheet import Fold, Sheet
-from csp.jigsaw.puzzle.monsters import best_hunt, hunt, joined
-from csp.jigsaw.puzzle.tiles import Jigsaw
+from csp.jigsaw.monsters import best_hunt, hunt, joined
+from csp.jigsaw.tiles import Jigsaw
 from csp.marking.drawings import Dots, cropped
 
 Slips = Iterator[tuple[int | Dots, str]]  # (an answer, the description of the slip that gives it)

@@ -7,15 +7,15 @@ from typing import TypeAlias
 from csp.base.errors import InputError, excerpt
 from csp.base.spreadsheet import unquoted
 from csp.base.text import FilePath, Text, from_file, from_string
-from csp.fold.reader import read_sheet
+from csp.extras.pieces.comments import without_c_comments, without_hash_comments
+from csp.extras.pieces.links import read_link
+from csp.extras.pieces.lists import read_json_pieces, read_list
+from csp.extras.pieces.vocabulary import Vocabulary
 from csp.fold.sheet import Sheet
-from csp.jigsaw.formats.links import read_link
-from csp.jigsaw.formats.pieces import read_json_pieces, read_list
-from csp.jigsaw.formats.tiles import read_tiles
-from csp.jigsaw.formats.vocabulary import Vocabulary
-from csp.jigsaw.puzzle.tiles import Jigsaw
-from csp.reading.comments import without_c_comments, without_hash_comments
-from csp.reading.shapes import Format, format_of
+from csp.jigsaw.tiles import Jigsaw
+from csp.reading.detection import Format, format_of
+from csp.reading.fold_file import read_sheet
+from csp.reading.tile_file import read_tiles
 from csp.reading.titles import without_title
 
 Puzzle: TypeAlias = Jigsaw | Sheet

@@ -5,8 +5,8 @@ from itertools import islice
 
 from csp.base.spreadsheet import SEPARATOR
 from csp.base.text import Text
-from csp.jigsaw.formats.vocabulary import Vocabulary
-from csp.reading.shapes import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line
+from csp.extras.pieces.vocabulary import Vocabulary
+from csp.reading.detection import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line
 
 # Few files have a title, so these patterns are not compiled until their first use.
 _MISTYPED_PUZZLE_LINE = r"""(?ix)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
+from csp.base.columns import table
 from csp.base.errors import printable
 from csp.base.grid import Layout, Mismatch, Placement
 from csp.base.scenes import Scene
-from csp.base.tables import table
 
 Status = Literal[
     "solved", "partial", "infeasible", "unknown", "interrupted", "disagreement", "error"

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from csp.base.columns import table
 from csp.base.errors import plural
 from csp.base.grid import Cell, Layout, by_cell
-from csp.base.tables import table
 from csp.draw import terminal
 from csp.result.report import Check, Report
 

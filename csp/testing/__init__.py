@@ -9,6 +9,6 @@ For example:
 
 from csp.generate.catalogue import cases
 from csp.testing.assertion import assert_solves
-from csp.testing.strategies import jigsaws, sheets
+from csp.testing.for_hypothesis import jigsaws, sheets
 
 __all__ = ["assert_solves", "cases", "jigsaws", "sheets"]

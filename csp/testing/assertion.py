@@ -11,7 +11,7 @@ from csp.base.errors import InputError, excerpt
 from csp.base.limits import is_whole
 from csp.generate import Case
 from csp.marking.marker import Marker
-from csp.marking.solvers import OwnSolver, is_pair_of_answers, marked, marked_answers, name_of
+from csp.marking.own_solvers import OwnSolver, is_pair_of_answers, marked, marked_answers, name_of
 from csp.result import Result
 from csp.testing.expectations import (
     ENDINGS,

@@ -11,8 +11,8 @@ from typing import IO
 from csp.base.errors import InputError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.testing.commands import Launch
 from csp.testing.crashes import Crash, crash_of
+from csp.testing.launch import Launch
 from csp.testing.processes import process_tree
 from csp.testing.survey import real_path
 

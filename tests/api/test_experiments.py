@@ -13,7 +13,7 @@ from ortools.sat.python import cp_model
 from support import ENCODINGS, INPUTS, ids
 
 import csp
-from csp.jigsaw.solvers.cpsat.algebra import Algebra
+from csp.cpsat.algebra import Algebra
 
 SMALL, REPEATED = INPUTS / "jigsaw-small.txt", INPUTS / "jigsaw-repeated.txt"
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))

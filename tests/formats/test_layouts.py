@@ -52,7 +52,7 @@ def test_wrong_bare_ids_have_only_their_own_seams_named(small):
 
 
 def test_a_shuffled_grid_of_bare_ids_is_invalid_and_not_unknown(monkeypatch):
-    monkeypatch.setattr("csp.jigsaw.solvers.best.poses.EFFORT", 0.001)
+    monkeypatch.setattr("csp.extras.best.poses.EFFORT", 0.001)
     puzzle = csp.generate.jigsaw(size=6).puzzle
     in_file_order = np.reshape(list(puzzle.by_id), (6, 6))
     verdict = csp.verify(puzzle, in_file_order)

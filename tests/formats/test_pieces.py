@@ -7,7 +7,7 @@ import pytest
 from support import ids, pieces
 
 import csp
-from csp.jigsaw.solvers.search import parallel
+from csp.extras.search import parallel
 
 PLANTED = pieces("3x4", colours=9, seed=1)
 HEADER, *LINES = PLANTED.text.splitlines()

@@ -13,9 +13,9 @@ from support import INPUTS, jigsaw, pieces
 import csp
 from csp.base.text import from_bytes
 from csp.fold.sheet import Fold, Sheet
-from csp.jigsaw.formats.layouts import read_layout
-from csp.jigsaw.formats.patterns import read_pattern
 from csp.jigsaw.rules.syntax import read_rules
+from csp.reading.layout_file import read_layout
+from csp.reading.pattern_file import read_pattern
 
 CLEAN = {
     name: (INPUTS / f"{name}.txt").read_text() for name in ("jigsaw-small", "fold-small", "pieces")

@@ -4,7 +4,7 @@ import pytest
 from support import INPUTS, REPORTED, jigsaw
 
 import csp
-from csp.jigsaw.jobs import ambiguity
+from csp.jobs import ambiguity
 
 AMBIGUOUS = INPUTS / "jigsaw-ambiguous.txt"
 

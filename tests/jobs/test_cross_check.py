@@ -8,14 +8,15 @@ from support import INPUTS, identical_tiles, python, tile_file
 
 import csp
 from csp.base.grid import Placement
-from csp.fold import solving as folding
-from csp.jigsaw import reference
-from csp.jigsaw.jobs import pictures, recount, report
-from csp.jigsaw.puzzle import monsters
-from csp.jigsaw.solvers.cpsat.solver import CpSat
-from csp.jigsaw.solvers.greedy import Greedy
-from csp.jigsaw.solvers.interface import Answer
-from csp.jigsaw.solvers.search.solver import Search
+from csp.cpsat.solve import CpSat
+from csp.extras.search.solve import Search
+from csp.fold import solve as folding
+from csp.jigsaw import monsters, reference
+from csp.jigsaw.answer import Answer
+from csp.jigsaw.greedy import Greedy
+from csp.jobs import display as pictures
+from csp.jobs import recount
+from csp.jobs import reporting as report
 
 SMALL = INPUTS / "jigsaw-small.txt"
 

@@ -7,7 +7,7 @@ from draws import draw
 from support import INPUTS
 
 import csp
-from csp.jigsaw.jobs import dead_end
+from csp.jobs import dead_end
 
 REPEATED = INPUTS / "jigsaw-repeated.txt"
 BOARDS = [(2, 2), (2, 3), (3, 2)]  # the brute force takes seconds on a 3x3

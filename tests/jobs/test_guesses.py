@@ -4,8 +4,8 @@ import pytest
 from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
-from csp.jigsaw.jobs import boards, fitting
-from csp.jigsaw.solvers.best import starts as best
+from csp.extras.best import starts as best
+from csp.jobs import boards, fitting
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]

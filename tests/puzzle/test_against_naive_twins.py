@@ -12,16 +12,16 @@ from hypothesis import strategies as st
 import csp
 from csp.base.grid import AS_GIVEN, EAST, POSES, SIDE_NAMES, SIDES, WEST, Size, posed
 from csp.base.watch import Watch
+from csp.cpsat.prune.arrays import TooManyMatchesError, matching_positions, nested_ranges
+from csp.cpsat.prune.blocks import Blocks
+from csp.cpsat.prune.chains import reach
+from csp.extras.search.lookup import Index, NumberSet
 from csp.fold.direct import transform
 from csp.fold.reference import strip_by_strip
 from csp.fold.sheet import CreaseError, Fold
-from csp.jigsaw.prune.arrays import TooManyMatchesError, matching_positions, nested_ranges
-from csp.jigsaw.prune.blocks import Blocks
-from csp.jigsaw.prune.chains import reach
-from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.monsters import hunt
-from csp.jigsaw.puzzle.tiles import Jigsaw, Piece, Tile
-from csp.jigsaw.solvers.search.tables import Index, NumberSet
+from csp.jigsaw.fit import Fit
+from csp.jigsaw.monsters import hunt
+from csp.jigsaw.tiles import Jigsaw, Piece, Tile
 
 ENDLESS = 99  # the length of a chain that leads into a cycle
 

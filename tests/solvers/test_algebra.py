@@ -9,7 +9,7 @@ from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import INT_MAX, INT_MIN, CpModel, Domain
 
-from csp.jigsaw.solvers.cpsat.algebra import Algebra
+from csp.cpsat.algebra import Algebra
 
 SEEDS = 12
 AWKWARD_NAMES = [

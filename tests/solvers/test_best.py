@@ -3,7 +3,7 @@ from support import INPUTS, ids, jigsaw, pieces
 
 import csp
 from csp.base.watch import OutOfTime
-from csp.jigsaw.solvers.best import solver
+from csp.extras.best import solve as solver
 
 DAMAGED = INPUTS / "jigsaw-damaged.txt"
 

@@ -4,7 +4,7 @@ import pytest
 from support import INPUTS, jigsaw, torus
 
 import csp
-from csp.jigsaw.solvers.cpsat import joins
+from csp.cpsat import joins
 
 
 def test_it_is_the_default_for_an_ordinary_jigsaw(real):

@@ -10,8 +10,8 @@ from ortools.sat.python import cp_model
 
 import csp
 from csp.base.watch import Watch
-from csp.jigsaw.solvers.cpsat.parameters import ENUMERATING
-from csp.jigsaw.solvers.cpsat.runner import Runner
+from csp.cpsat.parameters import ENUMERATING
+from csp.cpsat.runner import Runner
 
 HIGHEST = (2, 2, 3, 1, 1, 1)  # of six variables, which each start at 0
 SEEDS = int(os.environ.get("CSP_TEST_SEEDS", 12))

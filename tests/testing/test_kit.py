@@ -11,8 +11,8 @@ from testing import slipped
 import csp
 from csp import testing
 from csp.base.grid import EAST, NORTH, SOUTH, WEST
-from csp.jigsaw.puzzle.monsters import SEA_MONSTER, best_hunt, hunt, joined
-from csp.jigsaw.solvers.cpsat.solver import CpSat
+from csp.cpsat.solve import CpSat
+from csp.jigsaw.monsters import SEA_MONSTER, best_hunt, hunt, joined
 
 SLIPS = [
     ("jigsaw", "overlap", "monsters-overlap", "monsters overlap"),

@@ -7,7 +7,6 @@ rule is shown to users as its meaning.
 from typing import Any
 
 from csp.base.grid import AS_GIVEN, EAST, POSES, SIDES, SOUTH, TURNS, Cell, Pose, Rim, Size
-from csp.jigsaw.puzzle.tiles import LARGEST, Jigsaw, Label, Look
 from csp.jigsaw.rules.form import (
     MONSTERS,
     Region,
@@ -17,6 +16,7 @@ from csp.jigsaw.rules.form import (
     rule,
 )
 from csp.jigsaw.rules.view import Conditions, Context, View
+from csp.jigsaw.tiles import LARGEST, Jigsaw, Label, Look
 
 
 def _invariant_under(poses: tuple[Pose, ...]) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from csp.base.grid import AS_GIVEN, POSES, Cell, Pose, Rim
-from csp.jigsaw.puzzle.tiles import Look
 from csp.jigsaw.rules.view import Conditions, Context, Value, View
+from csp.jigsaw.tiles import Look
 
 # The goals that a rule can set. Each one's score is maximised, in this order.
 PREFERENCES = "preferences"

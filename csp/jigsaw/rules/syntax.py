@@ -11,11 +11,11 @@ from csp.base import limits
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import Size
 from csp.base.text import Text
-from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules import builtin, compounds, typos
 from csp.jigsaw.rules.form import FORMS, OBJECTIVE, Form, Rule
 from csp.jigsaw.rules.patterns import NUMBER, pattern_of, tidied
 from csp.jigsaw.rules.view import Value, View
+from csp.jigsaw.tiles import Jigsaw
 
 MOST_COLOURS_NAMED = 30  # in the error for an unknown colour
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, TypeGuard
 from csp.base.errors import InputError
 from csp.base.grid import SIDE_NAMES, Cell, Layout, Picture, Pose, Rim, Size, by_cell
 from csp.base.usercode import error_at
-from csp.jigsaw.puzzle.fit import Fit
-from csp.jigsaw.puzzle.monsters import hunt, inside, joined
-from csp.jigsaw.puzzle.tiles import Jigsaw, Look
+from csp.jigsaw.fit import Fit
+from csp.jigsaw.monsters import hunt, inside, joined
+from csp.jigsaw.tiles import Jigsaw, Look
 
 Value = Any  # an integer or a CP-SAT expression; a literal is a 0/1 value that `~` negates
 Conditions = Any  # a comparison or a literal; or an iterable of them, which must all hold

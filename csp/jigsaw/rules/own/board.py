@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from csp.base.grid import Size
-from csp.jigsaw.puzzle.tiles import Jigsaw
 from csp.jigsaw.rules.view import Value, View, flattened
+from csp.jigsaw.tiles import Jigsaw
 
 N = TypeVar("N")  # a number
 C = TypeVar("C")  # a condition: 0 or 1, and negated by `~`

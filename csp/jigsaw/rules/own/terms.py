@@ -17,13 +17,13 @@ from typing import Any, NoReturn
 
 from csp.base.errors import LimitError
 from csp.base.watch import OutOfTime
-from csp.jigsaw.puzzle.tiles import LARGEST
 from csp.jigsaw.rules.own import advice, arithmetic
 from csp.jigsaw.rules.own.advice import NeedsValue, TooLarge
 from csp.jigsaw.rules.own.arithmetic import Comparison, Quantity
 from csp.jigsaw.rules.own.board import Board, Bounds, Question
 from csp.jigsaw.rules.own.values import plain, truth_of
 from csp.jigsaw.rules.view import NotModelledError, View
+from csp.jigsaw.tiles import LARGEST
 
 # CP-SAT requires the magnitudes of all its variables to add up to less than 2**63.
 LARGEST_TOTAL = 2**60

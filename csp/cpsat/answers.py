@@ -1,0 +1,135 @@
+"""Turn CP-SAT's solutions into `Answer`s for `solver.py`.
+
+If a user has added to the model, an answer also carries the objective's value, the unmet
+preferences, and a function that evaluates the user's expressions. Throughout, `values` is a
+solution: the value of every variable, by its index.
+"""
+
+from contextlib import suppress
+from functools import partial
+from numbers import Real
+from typing import NamedTuple
+
+from csp.base.errors import InputError, StuckError
+from csp.base.grid import Layout
+from csp.base.watch import Watch
+from csp.cpsat.formulation import Formulation
+from csp.cpsat.goals import linear_form, objective_of, optimise, value_of
+from csp.cpsat.own_constraints import fix
+from csp.cpsat.relay import Solution
+from csp.cpsat.runner import Runner
+from csp.jigsaw.answer import Answer, FalseSolutionError
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules.view import Value
+from csp.jigsaw.verifier import inspect
+
+
+def layout_in(solution: Solution, model: Formulation, problem: Problem) -> Layout:
+    """The solution's layout.
+
+    A user's encoding, or a constraint that was left out, may allow a solution that is not a valid
+    layout. Such a solution raises `FalseSolutionError`.
+    """
+    if not problem.left_out and not problem.own_encoding:
+        return model.decode(solution.values)
+    contents = model.contents(solution.values)
+    if all(len(placements) == 1 for placements in contents.values()):
+        layout = model.decode(solution.values)
+        faults = inspect(problem, layout).against(problem)
+        if not faults:
+            return layout
+    raise FalseSolutionError(contents)
+
+
+class Reader(NamedTuple):
+    """Reads the solutions of one model."""
+
+    model: Formulation
+    problem: Problem  # its rules may differ from `model.problem`'s, if the model is being reused
+    goals: dict[str, Value]
+    runner: Runner
+    watch: Watch
+
+    def answer(self, solution: Solution, is_final: bool) -> Answer:
+        model, values = self.model, solution.values
+        answer = Answer(layout_in(solution, model, self.problem), "cpsat", model.encoding)
+        if self.goals or model.cp.has_objective():
+            answer = answer._replace(optimal=is_final, objective_bound=self._bound(solution))
+        if model.problem.is_stated_by_rules:
+            return answer
+
+        answer = answer._replace(
+            objective=objective_of(model.cp, values), evaluate=partial(self._evaluate, values)
+        )
+        if preferences := model.users.preferences:
+            unmet = [each.name for each in preferences if not value_of(each.is_kept, values)]
+            answer = answer._replace(unmet=unmet)
+        # `for_image` costs a solve, so only the final answer offers it. If a user's hint or
+        # decision strategy steered CP-SAT to this layout, no image may replace it.
+        if is_final and not model.is_steered:
+            answer = answer._replace(for_image=partial(self._for_image, values))
+        return answer
+
+    def _bound(self, solution: Solution) -> float | None:
+        """CP-SAT's bound. A `minimize` rule is solved negated, so its sign is restored here."""
+        if solution.bound is None or self.problem.objective is None:
+            return solution.bound
+        return self.problem.objective_from(int(solution.bound))
+
+    def _for_image(self, values: list[int], layout: Layout) -> Answer | None:
+        """The answer for `layout`, an image of the solution; None unless it scores the same."""
+        literals = self.model.literals_for(layout)
+        if literals is None:
+            return None
+        cp = self.model.cp.clone()
+        cp.add_bool_and(literals)
+        cp.proto.clear_solution_hint()
+        with suppress(StuckError):
+            found = list(optimise(cp, self.goals, self.runner.quiet(), self.watch))
+            if found and self._merit(found[-1].values) == self._merit(values):
+                return self.answer(found[-1], is_final=True)
+        return None
+
+    def _merit(self, values: list[int]) -> list[object]:
+        scores = [value_of(goal, values) for goal in self.goals.values()]
+        return [*scores, objective_of(self.model.cp, values)]
+
+    def _evaluate(self, values: list[int], expression: Value) -> Value:
+        """The value of a user's expression in a solution."""
+        if isinstance(expression, Real):
+            return expression
+        variables = linear_form(expression).vars
+        if any(each.model_proto is not self.model.cp.proto for each in variables):
+            raise InputError("the expression belongs to another model than this result's")
+        # The expression may use variables that were created after the solve.
+        late = [each for each in variables if each.index >= len(values)]
+        return value_of(expression, self._extended(values, late) if late else values)
+
+    def _extended(self, values: list[int], late: list[Value]) -> list[int]:
+        """The solution, extended with values for the `late` variables, created after the solve.
+
+        A variable that the model defines, such as `model.row(1951)`, is determined by the layout,
+        so a second solve finds its value. A user's new variable may be free. If a late variable can
+        take a second value, `InputError` is raised.
+        """
+        cp = self.model.cp.clone()
+        # Switch off the user's constraints: one added after the solve may exclude this solution.
+        self.model.users.lift(cp, self.model.users.names())
+        cp.proto.clear_objective()
+        cp.proto.clear_floating_point_objective()
+        for index, value in enumerate(values):
+            fix(cp, index, value)
+        runner = Runner.tuned(num_workers=1)
+        solution = runner.first(cp, Watch())
+        if solution is None:  # a user has narrowed a variable's domain through the protobuf
+            raise InputError("the model no longer allows this result; solve the model again")
+        for variable in late:
+            other = cp.clone()
+            same_variable = other.get_int_var_from_proto_index(variable.index)
+            other.add(same_variable != solution.values[variable.index])
+            if runner.first(other, Watch()):
+                raise InputError(
+                    f"{variable} depends on a variable that was made after the solve, "
+                    "so it has no value in this result; solve the model again"
+                )
+        return solution.values

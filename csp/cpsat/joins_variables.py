@@ -1,0 +1,313 @@
+"""The variables of the model in `joins.py`: where and how each tile lies, and which edges join."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, Domain, IntVar, LinearExpr
+
+from csp.base.grid import STEPS, Cell, Layout, Placement, Pose, Rim
+from csp.base.watch import Watch
+from csp.cpsat.cells_variables import COL, ROW, Cells
+from csp.cpsat.formulation import Formulation, once
+from csp.cpsat.ledger import Family
+from csp.cpsat.logic import reify
+from csp.cpsat.prune.arcs import Candidates
+from csp.jigsaw.graph import Edge
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules.view import LookTest, Value
+from csp.jigsaw.tiles import Look
+
+POSE = Family("tile{}_{}", "The tile has that pose: r1 is one turn, f1 a flip and a turn.")
+PLACE = Family("tile{}_place", "The number of the tile's cell, in reading order.")
+USED = Family("tile{}_used", "The tile is on the board, and no spare.")
+JOIN = Family("join_{}", "Those two sides are joined.")
+IN_ROW = Family("tile{}_in_row_{}", "The tile lies in that row.")
+IN_COL = Family("tile{}_in_col_{}", "The tile lies in that column.")
+AT = Family("tile{}_at_r{}c{}", "The tile lies in that cell.")
+FIRST = Family("first_is_tile{}_{}", "The top left cell has that tile in that pose.")
+
+
+class Placements(Formulation):
+    """A row, a column and a pose for each tile, and a Boolean for each edge of the graph."""
+
+    # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
+    parameters: ClassVar = {"max_alldiff_domain_size": 1}
+
+    def __init__(
+        self,
+        problem: Problem,
+        edges: Sequence[Edge],
+        looks: dict[int, list[Look]],
+        pins: dict[int, Cell],
+        candidates: Callable[[], Candidates],
+        watch: Watch,
+    ) -> None:
+        """Make the variables.
+
+        `looks` has the looks that each tile may take, and `pins` has the cell of each tile that is
+        fixed. `candidates` computes each cell's looks, and is called only if a rule asks about a
+        cell.
+        """
+        super().__init__(problem, watch)
+        self._candidates = candidates
+        self._looks = looks
+        # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
+        self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
+
+        # These five dicts are keyed by the tile's id. Of several poses that give one look, only the
+        # first, `look.poses[0]`, has a Boolean.
+        self.pose: dict[int, dict[Pose, IntVar]] = {}
+        self.place: dict[int, IntVar] = {}  # the number of the tile's cell: `cols * row + col`
+        self._row: dict[int, IntVar] = {}
+        self._col: dict[int, IntVar] = {}
+        self._used: dict[int, IntVar] = {}  # empty unless there are spares
+        for tile in watch.ticking(looks):
+            self._add_tile(tile, pins.get(tile))
+
+        self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in edges}
+        # For a tile and one of its sides, the Booleans of all the edges at that side.
+        self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
+        for edge, joined in self.joined.items():
+            for tile, side in edge.ends:
+                self.joins_at[tile, side].append(joined)
+                if problem.has_spares:
+                    self.cp.add_implication(joined, self._used[tile])
+
+    def _add_tile(self, tile: int, pin: Cell | None) -> None:
+        problem, ledger = self.problem, self.ledger
+        # On a torus one cell thick, a look is of use only if it fits its own far side.
+        self.pose[tile] = {
+            look.poses[0]: ledger.new_bool(POSE, tile, look.poses[0])
+            for look in self._looks[tile]
+            if not problem.match_seams or problem.fits_itself(look)
+        }
+        lowest = -1 if problem.has_spares else 0  # a spare is in row -1 and column -1
+        top, left = pin or (lowest, lowest)
+        bottom, right = pin or (self.rows - 1, self.cols - 1)
+        row = self._row[tile] = ledger.new_int(Domain(top, bottom), ROW, tile)
+        col = self._col[tile] = ledger.new_int(Domain(left, right), COL, tile)
+
+        # Spares must satisfy all-different too, so each tile has a distinct place to take as a
+        # spare: -1 for the first tile, -2 for the second, and so on.
+        tiles_so_far = len(self._row)
+        spare_place = -tiles_so_far if problem.has_spares else 0
+        place = self.place[tile] = ledger.new_int(
+            Domain(spare_place, self.board.area - 1), PLACE, tile
+        )
+        in_its_cell = self.cp.add(place == self.cols * row + col)
+        if not problem.has_spares:
+            self.cp.add_exactly_one(self.pose[tile].values())
+            return
+        used = self._used[tile] = ledger.new_bool(USED, tile)
+        self.cp.add_exactly_one([~used, *self.pose[tile].values()])
+        in_its_cell.only_enforce_if(used)
+        self.post([row >= 0, col >= 0], used)
+        self.post([row == -1, col == -1, place == spare_place], ~used)
+
+    # For the constraints.
+
+    def add_step(self, tile: int, side: int, other: int, only_if: IntVar) -> None:
+        """If `only_if` is true, `other` lies in the cell that this `side` of `tile` faces.
+
+        `side` is numbered on the tile as given, so its direction depends on the tile's pose.
+        """
+        steps = [STEPS[pose.moves(side)] for pose in self.pose[tile]]
+        downs = [down for down, _ in steps]
+        rights = [right for _, right in steps]
+        self._add_axis_step(self._row, downs, self.rows, tile, other).only_enforce_if(only_if)
+        self._add_axis_step(self._col, rights, self.cols, tile, other).only_enforce_if(only_if)
+
+    def _add_axis_step(
+        self, axis: dict[int, IntVar], steps: list[int], length: int, tile: int, other: int
+    ) -> Value:
+        """Post `axis[tile] + step == axis[other]`, where `steps` has the step for each pose."""
+        variables = [axis[tile], *self.pose[tile].values(), axis[other]]
+        difference = LinearExpr.weighted_sum(variables, [1, *steps, -1])
+        return self.cp.add_linear_expression_in_domain(difference, self._zero_offsets[length])
+
+    @cached_property
+    def _zero_offsets(self) -> dict[int, Domain]:
+        """For the length of each axis, `_laps` as a domain."""
+        return {length: Domain.from_values(self._laps(length)) for length in self.board}
+
+    def _laps(self, length: int) -> list[int]:
+        """The offsets along an axis that lead to the same cell: 0, and on a torus a whole lap."""
+        return [-length, 0, length] if self.context.wrap else [0]
+
+    def on_rim(self, tile: int) -> list[Value]:
+        """For north, east, south and west, a literal that is true if no other tile lies there."""
+        if not self.context.wrap:
+            return self._on_borders(tile)
+        # On a torus every side meets a tile: the same tile, if the board is one cell thick.
+        is_one_row = self.literal(self.rows == 1)
+        is_one_col = self.literal(self.cols == 1)
+        return [is_one_row, is_one_col, is_one_row, is_one_col]
+
+    def _on_borders(self, tile: int) -> list[Value]:
+        """For north, east, south and west, a literal: the tile is on that border of the board."""
+        return [
+            self._in_row(tile, 0),
+            self._in_col(tile, self.cols - 1),
+            self._in_row(tile, self.rows - 1),
+            self._in_col(tile, 0),
+        ]
+
+    def branch_on_the_first_cell(self) -> None:
+        """Branch first on the top left cell's tile and pose.
+
+        With spares, nothing propagates until one tile is placed, and then nearly everything does.
+        """
+        firsts = []
+        for tile, poses in self.watch.ticking(self.pose.items()):
+            for pose, posed in poses.items():
+                conditions = [self.at(tile, 0, 0), posed]
+                firsts.append(self.conjunction(conditions, self.ledger.new_bool(FIRST, tile, pose)))
+        self.cp.add_exactly_one(firsts)
+        self.cp.add_decision_strategy(firsts, CHOOSE_FIRST, SELECT_MAX_VALUE)
+
+    # For rules about tiles; `View` says what each means.
+
+    def row(self, tile: int) -> IntVar:
+        self.looks_of(tile)  # raises for an unknown tile
+        return self._row[tile]
+
+    def col(self, tile: int) -> IntVar:
+        self.looks_of(tile)  # raises for an unknown tile
+        return self._col[tile]
+
+    @once
+    def _in_row(self, tile: int, row: int) -> IntVar:
+        return reify(self.cp, self.row(tile) == row, self.ledger.new_bool(IN_ROW, tile, row))
+
+    @once
+    def _in_col(self, tile: int, col: int) -> IntVar:
+        return reify(self.cp, self.col(tile) == col, self.ledger.new_bool(IN_COL, tile, col))
+
+    @once
+    def at(self, tile: int, row: int, col: int) -> IntVar:
+        self.cell(row, col)  # raises for a cell off the board
+        both = [self._in_row(tile, row), self._in_col(tile, col)]
+        return self.conjunction(both, self.ledger.new_bool(AT, tile, row, col))
+
+    def looks_like(self, tile: int, looks: Collection[Look]) -> Value:
+        return self._looks_like(tile, tuple(looks))
+
+    @once
+    def _looks_like(self, tile: int, looks: tuple[Look, ...]) -> IntVar:
+        poses = self.pose[tile]
+        chosen = [poses[look.poses[0]] for look in looks if look.poses[0] in poses]
+        return self.posed_variable(tile, looks, LinearExpr.sum(chosen))
+
+    def used(self, tile: int) -> Value:
+        return self._used[tile] if tile in self._used else super().used(tile)
+
+    def next_to(self, tile: int, side: int, other: int) -> Value:
+        down, right = STEPS[side]
+        rows_apart = self.row(other) - self.row(tile)
+        cols_apart = self.col(other) - self.col(tile)
+        return self.all_of(
+            self.used(tile),
+            self.used(other),
+            self.any_of(rows_apart == down + lap for lap in self._laps(self.rows)),
+            self.any_of(cols_apart == right + lap for lap in self._laps(self.cols)),
+        )
+
+    def how_many(self, test: LookTest) -> Value:
+        # A cell's `Rim` says which of its four sides are on the rim. A board has few distinct ones.
+        rims = sorted({self.board.rim(cell) for cell in self.board.cells()})
+        passes = []
+        for tile, looks in self.watch.ticking(self._looks.items()):
+            passing_by_rim = {rim: [look for look in looks if test(look, rim)] for rim in rims}
+            at_first_rim = passing_by_rim[rims[0]]
+            is_same_everywhere = all(passing == at_first_rim for passing in passing_by_rim.values())
+            if is_same_everywhere:
+                passes.append(self.looks_like(tile, at_first_rim))
+                continue
+            for rim, passing in passing_by_rim.items():
+                if passing:
+                    has_passing_look = self.looks_like(tile, passing)
+                    passes.append(self.all_of(has_passing_look, self._has_rim(tile, rim)))
+        return LinearExpr.sum(passes)
+
+    def _has_rim(self, tile: int, rim: Rim) -> list[Value]:
+        """Literals that are all true if the tile's cell has just those sides on the rim."""
+        return [
+            on_border if is_on_rim else ~on_border
+            for on_border, is_on_rim in zip(self._on_borders(tile), rim, strict=True)
+        ]
+
+    # For rules about cells. These use the cell model's variables, which are created and channelled
+    # to the tiles' variables only for the cells that a rule asks about.
+
+    def tile(self, row: int, col: int) -> Value:
+        return self._tied([self.cell(row, col)]).tile(row, col)
+
+    def side(self, row: int, col: int, side: str) -> Value:
+        return self._tied([self.cell(row, col)]).side(row, col, side)
+
+    def pixel(self, row: int, col: int) -> Value:
+        cell, _ = self.locate(row, col)
+        return self._tied([cell]).pixel(row, col)
+
+    def monsters(self) -> Value:
+        return self._tied(list(self.board.cells())).monsters()
+
+    def _tied(self, cells: Collection[Cell]) -> Cells:
+        """The cell model, with these cells channelled to the tiles' variables."""
+        self._cells.watch = self.watch
+        for cell in cells:
+            self._tie(cell)
+        return self._cells
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(
+            self.problem, self._candidates(), partners={}, watch=self.watch, ledger=self.ledger
+        )
+
+    @once
+    def _tie(self, cell: Cell) -> None:
+        """Channel one cell: if it holds a look, that look's tile lies there in that look's pose."""
+        for look, is_held in self._cells.literals(cell).items():
+            posed = self.pose[look.tile].get(look.poses[0], False)  # False if it was ruled out
+            self.post([self.at(look.tile, *cell), posed], is_held)
+
+    # For the solver.
+
+    def contents(self, values: Sequence[int]) -> dict[Cell, list[Placement]]:
+        contents: dict[Cell, list[Placement]] = {cell: [] for cell in self.board.cells()}
+        for tile, poses in self.pose.items():
+            cell = values[self._row[tile].index], values[self._col[tile].index]
+            for pose, posed in poses.items():
+                if values[posed.index]:  # a spare has no pose
+                    contents[cell].append(Placement(tile, *pose))
+        return contents
+
+    def literals_for(self, layout: Layout) -> list[Value] | None:
+        looks = self.puzzle.arranged(layout)
+        if any(look.poses[0] not in self.pose[look.tile] for look in looks.values()):
+            return None
+        posed = [self.pose[look.tile][look.poses[0]] for look in looks.values()]
+        placed = [self.at(look.tile, *cell) for cell, look in looks.items()]
+        return posed + placed
+
+    def values_for(self, cell: Cell, look: Look) -> Iterator[tuple[IntVar, int]]:
+        row, col = cell
+        yield self._row[look.tile], row
+        yield self._col[look.tile], col
+        for pose, posed in self.pose[look.tile].items():
+            yield posed, int(pose == look.poses[0])
+
+    def open_choices(self) -> int:
+        """A rough count of CP-SAT's choices: each surplus edge, and where the first tile goes."""
+        return len(self.joined) - self.seam_count + 1
+
+    def is_rigid(self) -> bool:
+        """With one edge for each seam, all edges are joined, and one tile then fixes the rest."""
+        if self.problem.has_spares or self.context.wrap or not self.problem.match_seams:
+            return False
+        # An "either" edge fits with or without flipping one tile, so it leaves a choice.
+        has_two_ways = any(edge.way == "either" for edge in self.joined)
+        return len(self.joined) == self.seam_count and not has_two_ways

@@ -1,0 +1,197 @@
+"""The pruning steps that `--prune` names.
+
+For the cell model, `Pruner` runs the functions in `STEPS`, which drop candidates from cells. For
+`joins`, the functions at the end of this file drop edges and poses.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from csp.base import limits
+from csp.base.grid import AS_GIVEN, OPPOSITE, Pose
+from csp.base.watch import Watch
+from csp.cpsat.prune.adjacency import MOST_ENTRIES, Adjacency
+from csp.cpsat.prune.arcs import Candidates, consistent, meeting
+from csp.jigsaw.graph import Edge
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import SymmetryBreaker
+from csp.jigsaw.tiles import Look
+
+NO_SYMMETRY = (AS_GIVEN,)
+_UNPRUNED_CANDIDATES = limits.CANDIDATES._replace(advice="leave pruning on")
+
+
+class Pruner:
+    """Runs the named steps. `adjacencies` is a cache of graphs that lasts for the whole job."""
+
+    def __init__(self, steps: Sequence[str], adjacencies: dict[object, Adjacency]) -> None:
+        self.steps = steps
+        self._adjacencies = adjacencies
+
+    def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:
+        key = problem.board, problem.fit, problem.wrap
+        if key not in self._adjacencies:
+            self._adjacencies[key] = Adjacency(problem, watch)
+        self._adjacencies[key].watch = watch  # a cached one has an earlier solve's deadline
+        return self._adjacencies[key]
+
+    def candidates(self, problem: Problem, watch: Watch) -> Candidates:
+        """Each cell's candidates, with symmetry broken: they cover one image of every layout."""
+        return self._pruned(problem, problem.symmetries, watch, watch.figures)
+
+    def with_all_images(self, problem: Problem, watch: Watch) -> Candidates:
+        """Each cell's candidates, with no symmetry broken: they cover every layout."""
+        return self._pruned(problem, NO_SYMMETRY, watch, figures={})
+
+    def _pruned(
+        self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
+    ) -> Candidates:
+        """Run the steps, which may break `symmetries`. Record in `figures` what each one leaves."""
+        if not problem.may_prune_by_rules:
+            problem = problem.without_users_rules()
+        everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
+        if not self.steps:
+            _UNPRUNED_CANDIDATES.check(size(everything))
+        if not problem.match_seams:  # then the graph rules nothing out
+            return _allowed(problem, everything, watch) if "rules" in self.steps else everything
+
+        adjacency = self.adjacency(problem, watch)
+        watch.enter("prune")
+        pruning = _Pruning(everything, symmetries)
+        left = {}
+        for name in self.steps:
+            pruning = STEPS[name](problem, adjacency, pruning)
+            left[name] = size(pruning.candidates)
+        figures["pruning"] = left
+        return pruning.candidates
+
+
+def size(candidates: Candidates) -> int:
+    """How many candidates all the cells have together."""
+    return sum(len(looks) for looks in candidates.values())
+
+
+# The steps of the cell model.
+
+
+class _Pruning(NamedTuple):
+    """What one step hands on to the next."""
+
+    candidates: Candidates
+    symmetries: tuple[Pose, ...]  # the symmetries that are not yet broken
+    is_grown: bool = False  # whether the candidates were grown from a corner
+
+
+def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """Grow the candidates outward from a corner tile, if `growth.py` applies to the puzzle.
+
+    Putting that tile at the top left breaks all the board's symmetries. So if only some may be
+    broken, or none, the images of the grown candidates are kept too.
+    """
+    if before.symmetries == problem.board.symmetries:
+        grown = adjacency.from_a_corner
+        return before if grown is None else _Pruning(grown, NO_SYMMETRY, is_grown=True)
+    grown = adjacency.from_any_corner
+    return before if grown is None else _Pruning(grown, before.symmetries, is_grown=True)
+
+
+def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """Keep the looks that some block can put in each cell."""
+    if before.is_grown:  # growing has pruned as much as blocks would
+        return before
+    if adjacency.in_blocks is None:  # there are too many blocks
+        return before
+    return before._replace(candidates=adjacency.in_blocks)
+
+
+def _apply_local_rules(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    if not problem.all_rules:
+        return before
+    return before._replace(candidates=_allowed(problem, before.candidates, adjacency.watch))
+
+
+def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidates:
+    allowed = {}
+    for cell, looks in watch.ticking(candidates.items()):
+        if looks is problem.puzzle.looks:  # the full domain, whose answer the problem caches
+            allowed[cell] = problem.allowed(cell)
+        else:
+            allowed[cell] = problem.allowed_of(cell, looks)
+    return allowed
+
+
+def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    """Break symmetry on the tile that has the fewest candidates."""
+    if before.symmetries == NO_SYMMETRY:
+        return before
+    _refuse_if_vast(before.candidates)
+    candidate_counts = Counter(look.tile for looks in before.candidates.values() for look in looks)
+    tiles = sorted(candidate_counts, key=lambda tile: candidate_counts[tile])
+    breaker = SymmetryBreaker(tiles, problem.twins, problem.board, before.symmetries)
+    kept = {
+        cell: [look for look in looks if breaker.keeps(look, cell)]
+        for cell, looks in before.candidates.items()
+    }
+    return _Pruning(kept, NO_SYMMETRY)
+
+
+def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
+    _refuse_if_vast(before.candidates)
+    revise = partial(meeting, adjacency.partners)
+    kept = consistent(before.candidates, revise, problem.board, adjacency.watch, problem.wrap)
+    return before._replace(candidates=kept)
+
+
+def _refuse_if_vast(candidates: Candidates) -> None:
+    """Raise the model's size error early, if pruning would be slow and unlikely to avoid it."""
+    if size(candidates) > MOST_ENTRIES:  # which is far above the model's limit, so the check raises
+        limits.CANDIDATES.check(size(candidates))
+
+
+STEPS: dict[str, Callable[[Problem, Adjacency, _Pruning], _Pruning]] = {
+    "corner": _grow_from_a_corner,
+    "blocks": _keep_closed_blocks,
+    "rules": _apply_local_rules,
+    "anchor": _break_symmetry,
+    "arcs": _make_arcs_consistent,
+}
+
+
+# The steps of `joins`.
+
+
+def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
+    """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
+    if min(problem.board) == 1:  # it has no 2x2 part
+        return edges
+    # Blocks obey the default rules as if the board had a rim, so they may miss a torus's seams.
+    if problem.wrap and problem.defaults:
+        return edges
+    has_edges_to_spare = len(edges) > len(problem.seams)
+    if not has_edges_to_spare or adjacency.blocks is None:
+        return edges
+
+    looks = problem.puzzle.looks
+    on_a_block = set()
+    for firsts, direction, seconds in adjacency.blocks.seams():
+        for first, second in set(zip(firsts.tolist(), seconds.tolist(), strict=True)):
+            ends = _end(looks[first], direction), _end(looks[second], OPPOSITE[direction])
+            on_a_block.add(frozenset(ends))
+    return [edge for edge in edges if frozenset(edge.ends) in on_a_block]
+
+
+def _end(look: Look, direction: int) -> tuple[int, int]:
+    """A look's tile, and the side of the unposed tile that faces `direction` in that look."""
+    return look.tile, look.poses[0].inverse().moves(direction)
+
+
+def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
+    """Each tile's looks, with symmetry broken on a tile that has many looks and many edges."""
+    looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
+    tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
+    breaker = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries)
+    return {
+        tile: [look for look in looks if breaker.keeps(look)] for tile, looks in looks_of.items()
+    }

@@ -1,0 +1,219 @@
+"""Decompose the constraints that CP-SAT 9.15 gets wrong into ones that it gets right.
+
+We tried each sort of constraint against a brute force, on some thousands of random models. CP-SAT
+lost solutions, invented them, hung or aborted on these:
+
+    always                         division, modulo, inverse, automaton, cumulative, no_overlap_2d
+    when enforced                  product, at_most_one, exactly_one, no_overlap
+    when enforced by two literals  linear
+
+Only a user's code posts them. Each new variable is determined by the old ones, so the number of
+solutions stays the same.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from ortools.sat.python.cp_model import (
+    INT_MAX,
+    BoundedLinearExpression,
+    CpModel,
+    Domain,
+    IntVar,
+    LinearExpr,
+)
+
+from csp.cpsat.logic import bounds_of, reify
+from csp.jigsaw.rules.view import Value
+
+# The lines of `model_stats` that announce such a constraint. They save a slow scan of most models.
+_SUSPECTS = re.compile(
+    r"#k(IntDiv|IntMod|Inverse|Automaton|Cumulative|NoOverlap2D)"
+    r"|#k(IntProd|AtMostOne|ExactlyOne|NoOverlap):.*#enforced"
+    r"|#kLinear.*#multi"
+)
+
+Proto = Any  # a part of OR-Tools' model
+
+
+def without_known_bugs(cp: CpModel) -> CpModel:
+    """An equivalent model, whose first variables are those of `cp`."""
+    if not _SUSPECTS.search(cp.model_stats()) or cp.validate():
+        return cp  # an invalid model is left for CP-SAT to explain
+    copy = cp.clone()
+    nothing = copy.proto.constraints.add()
+    for index, constraint in enumerate(cp.proto.constraints):
+        if _Decomposer(copy, constraint).replaces_it():
+            copy.proto.constraints[index].copy_from(nothing)  # removing it would shift the others
+    return copy
+
+
+class _Extent(NamedTuple):
+    """An interval, which is absent unless all of `present` are true."""
+
+    start: Value
+    end: Value
+    present: list[Value]
+
+
+class _Decomposer:
+    """Adds to a model the decomposition of one constraint."""
+
+    def __init__(self, cp: CpModel, constraint: Proto) -> None:
+        self.cp = cp
+        self.constraint = constraint
+        self.enforcers = self._literals(constraint.enforcement_literal)
+
+    def replaces_it(self) -> bool:
+        """Post the decomposition if the constraint needs one, and say whether it did."""
+        constraint, is_enforced = self.constraint, bool(self.enforcers)
+        if constraint.has_int_div():
+            self._division(constraint.int_div)
+        elif constraint.has_int_mod():
+            self._modulo(constraint.int_mod)
+        elif constraint.has_inverse():
+            self._inverse(constraint.inverse)
+        elif constraint.has_automaton():
+            self._automaton(constraint.automaton)
+        elif constraint.has_cumulative():
+            self._cumulative(constraint.cumulative)
+        elif constraint.has_no_overlap_2d():
+            boxes = constraint.no_overlap_2d
+            self._apart(zip(boxes.x_intervals, boxes.y_intervals, strict=True))
+        elif is_enforced and constraint.has_no_overlap():
+            self._apart([interval] for interval in constraint.no_overlap.intervals)
+        elif is_enforced and constraint.has_int_prod():
+            self._product(constraint.int_prod)
+        elif is_enforced and constraint.has_at_most_one():
+            self._require(LinearExpr.sum(self._literals(constraint.at_most_one.literals)) <= 1)
+        elif is_enforced and constraint.has_exactly_one():
+            self._require(LinearExpr.sum(self._literals(constraint.exactly_one.literals)) == 1)
+        elif len(self.enforcers) > 1 and constraint.has_linear():
+            self._linear(constraint.linear)
+        else:
+            return False
+        return True
+
+    def _division(self, equation: Proto) -> None:
+        """Divide the magnitudes, and then give the quotient its sign."""
+        target, dividend, divisor = self._expressions([equation.target, *equation.exprs])
+        quotient = self._of_magnitudes(self.cp.add_division_equality, dividend, divisor)
+        signs_agree = self._holds(self._holds(dividend >= 0) == self._holds(divisor >= 0))
+        self._require(target == quotient, signs_agree)
+        self._require(target == -quotient, ~signs_agree)
+
+    def _modulo(self, equation: Proto) -> None:
+        """CP-SAT's remainder has the sign of the dividend."""
+        target, dividend, divisor = self._expressions([equation.target, *equation.exprs])
+        remainder = self._of_magnitudes(self.cp.add_modulo_equality, dividend, divisor)
+        is_positive = self._holds(dividend >= 0)
+        self._require(target == remainder, is_positive)
+        self._require(target == -remainder, ~is_positive)
+
+    def _of_magnitudes(
+        self, post: Callable[..., object], dividend: Value, divisor: Value
+    ) -> IntVar:
+        top = self.cp.new_int_var(0, _magnitude(dividend), "")
+        bottom = self.cp.new_int_var(1, _magnitude(divisor), "")
+        self.cp.add_abs_equality(top, dividend)
+        self.cp.add_abs_equality(bottom, divisor)
+        result = self.cp.new_int_var(0, _magnitude(dividend), "")
+        post(result, top, bottom)
+        return result
+
+    def _product(self, equation: Proto) -> None:
+        """Multiply into new variables, and enforce only the equality."""
+        target, *factors = self._expressions([equation.target, *equation.exprs])
+        so_far: Value = 1
+        for factor in factors:
+            most = min(_magnitude(so_far) * _magnitude(factor), INT_MAX)  # CP-SAT refuses INT_MAX
+            with_factor = self.cp.new_int_var(-most, most, "")
+            self.cp.add_multiplication_equality(with_factor, [so_far, factor])
+            so_far = with_factor
+        self._require(target == so_far)
+
+    def _inverse(self, inverse: Proto) -> None:
+        forwards, backwards = self._variables(inverse.f_direct), self._variables(inverse.f_inverse)
+        for variable in (*forwards, *backwards):
+            self._require(variable >= 0)
+            self._require(variable < len(forwards))
+        for (i, image), (j, origin) in product(enumerate(forwards), enumerate(backwards)):
+            self._require(self._holds(image == j) == self._holds(origin == i))
+
+    def _linear(self, linear: Proto) -> None:
+        total = LinearExpr.weighted_sum(self._variables(linear.vars), list(linear.coeffs))
+        allowed = Domain.from_flat_intervals(list(linear.domain))
+        self._require(BoundedLinearExpression(total, allowed))
+
+    def _apart(self, boxes: Iterable[Iterable[int]]) -> None:
+        """Of any two boxes that are present, one ends before the other starts along some axis."""
+        extents = [[self._extent(interval) for interval in box] for box in boxes]
+        for box, other in combinations(extents, 2):
+            ways = []
+            for one, two in zip(box, other, strict=True):
+                ways += [self._holds(one.end <= two.start), self._holds(two.end <= one.start)]
+                ways += [~literal for literal in (*one.present, *two.present)]
+            self.cp.add_bool_or(ways).only_enforce_if(self.enforcers)
+
+    def _cumulative(self, cumulative: Proto) -> None:
+        """The load rises only when a task starts, so it is enough to bound it at those times."""
+        capacity, *demands = self._expressions([cumulative.capacity, *cumulative.demands])
+        tasks = [self._extent(interval) for interval in cumulative.intervals]
+        for time in [task.start for task in tasks]:
+            load = []
+            for task, demand in zip(tasks, demands, strict=True):
+                conditions = [self._holds(task.start <= time), self._holds(time < task.end)]
+                conditions += task.present
+                is_running = self._holds(sum(conditions) == len(conditions))
+                share = self.cp.new_int_var(0, _magnitude(demand), "")
+                self.cp.add(share == demand).only_enforce_if(is_running)
+                self.cp.add(share == 0).only_enforce_if(~is_running)
+                load.append(share)
+            self._require(sum(load) <= capacity)
+
+    def _automaton(self, automaton: Proto) -> None:
+        """A Boolean for each step and transition. If none is true, the word has been refused."""
+        steps = automaton.transition_tail, automaton.transition_head, automaton.transition_label
+        transitions = set(zip(*steps, strict=True))
+        is_in: dict[int, Value] = {automaton.starting_state: 1}
+        for letter in self._expressions(automaton.exprs):
+            is_next: dict[int, Value] = {}
+            for tail, head, label in sorted(transitions):
+                if tail in is_in:
+                    is_taken = self._holds(is_in[tail] + self._holds(letter == label) == 2)
+                    is_next[head] = is_next.get(head, 0) + is_taken
+            is_in = is_next
+        self._require(sum(is_in.get(state, 0) for state in set(automaton.final_states)) == 1)
+
+    def _require(self, comparison: Value, *only_if: Value) -> None:
+        self.cp.add_bool_or([self._holds(comparison)]).only_enforce_if([*self.enforcers, *only_if])
+
+    def _holds(self, comparison: Value) -> IntVar:
+        if isinstance(comparison, bool):
+            return self.cp.new_constant(int(comparison))
+        return reify(self.cp, comparison, self.cp.new_bool_var(""))
+
+    def _extent(self, index: int) -> _Extent:
+        definition = self.cp.proto.constraints[index]
+        start, end = self._expressions([definition.interval.start, definition.interval.end])
+        return _Extent(start, end, self._literals(definition.enforcement_literal))
+
+    def _expressions(self, protos: Iterable[Proto]) -> list[Value]:
+        expressions = []
+        for proto in protos:
+            terms = zip(proto.coeffs, self._variables(proto.vars), strict=True)
+            expressions.append(sum(weight * variable for weight, variable in terms) + proto.offset)
+        return expressions
+
+    def _variables(self, indexes: Iterable[int]) -> list[IntVar]:
+        return [self.cp.get_int_var_from_proto_index(index) for index in indexes]
+
+    def _literals(self, indexes: Iterable[int]) -> list[Value]:
+        boolean = self.cp.get_bool_var_from_proto_index
+        return [boolean(index) if index >= 0 else ~boolean(~index) for index in indexes]
+
+
+def _magnitude(expression: Value) -> int:
+    return max(map(abs, bounds_of(expression)))

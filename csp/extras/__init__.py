@@ -1,0 +1,6 @@
+"""What lies beyond the two puzzles. Neither `jigsaw/` nor `cpsat/` imports any of it.
+
+pieces   reads coloured pieces, which give the model harder work
+search   a second exact solver, which backtracks with NumPy
+best     `--best`, the layout with the fewest broken seams
+"""

@@ -1,0 +1,300 @@
+"""Compile a problem and an order of cells into the arrays that the search runs on.
+
+A *state* stands for a partial layout. It holds only what the rest of the search needs: a bit for
+each tile that is used, and the label on each *open* seam, which has a tile on one side only. Each
+open seam has a numbered *slot* for its label. The order of the cells is fixed, so all the states at
+one depth have the same open seams, and the slots can be planned beforehand. On a 2x2 board:
+
+    cell   closes                         opens
+    0,0                                   east in slot 0, south in slot 1
+    0,1    west from slot 0               south in slot 0
+    1,0    north from slot 1              east in slot 1
+    1,1    north from 0, west from 1
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from csp.base import limits
+from csp.base.grid import OPPOSITE, Cell, Layout
+from csp.base.watch import Watch
+from csp.extras.search.domains import Domains, Zone, narrowed_domains
+from csp.extras.search.lookup import Array, Index, NumberSet
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import Kind
+from csp.jigsaw.tiles import Label
+
+MOST_KEYS = 2**16  # an index is keyed on two sides only if that gives at most this many keys
+_WORD_BITS = 64
+
+
+class SeamSlot(NamedTuple):
+    """A seam of a cell: the side that it is on, and the slot that holds its label while open."""
+
+    side: int
+    slot: int
+
+
+class Step(NamedTuple):
+    """How to lay one cell.
+
+    Laying a cell *closes* the seams to its laid neighbours, and *opens* the seams to its empty
+    ones.
+    """
+
+    cell: Cell
+    options: Index  # the cell's looks, keyed by the labels on the `keyed` seams
+    keyed: list[SeamSlot]  # the first one or two closed seams, which are matched by that look-up
+    checked: list[SeamSlot]  # any further closed seams, which are checked after the look-up
+    opened: list[SeamSlot]
+
+    @property
+    def closed(self) -> list[SeamSlot]:
+        return self.keyed + self.checked
+
+
+class TileBits(NamedTuple):
+    """Where each look's tile is in a state's bitset of used tiles, which is a row of 64-bit words.
+
+    Each array has one entry for each look. The looks of tile number 66 have word 1 and bit 0b100.
+    """
+
+    word: Array
+    bit: Array
+    # The bit of the twin that must be laid before this tile, or 0 if it waits for no twin.
+    # In place of the array, None means that there are no twins at all.
+    earlier_twin: Array | None
+
+
+class Plan(NamedTuple):
+    """All that the search needs of a problem. It holds only numbers, so it pickles for a worker."""
+
+    steps: list[Step]
+    slot_count: int
+    labels: Array  # [side, look], numbered from 0 so that equal numbers fit
+    label_count: int
+    tile_bits: TileBits
+    # Under a tolerance, the pairs of labels (a, b) that fit, each stored as `a * label_count + b`.
+    near_pairs: NumberSet | None
+
+    @property
+    def widest(self) -> int:
+        """The largest branching factor: the most looks under one key, at any step but the first."""
+        return max((step.options.widest for step in self.steps[1:]), default=0)
+
+
+class Planner:
+    """Makes plans for one problem, which share their indexes and other arrays."""
+
+    def __init__(self, problem: Problem, watch: Watch) -> None:
+        self.problem = problem
+        self._watch = watch
+        partners = problem.fit.partners(problem.puzzle.labels, watch)
+        self._domains = _as_positions(narrowed_domains(problem, partners, watch), problem, watch)
+
+        number_of = _label_numbers(problem)
+        self._label_count = len(number_of)
+        self._labels = _numbered_sides(problem, number_of, watch)
+        self._partners = _numbered_partners(partners, number_of)
+
+        is_exact = problem.match_seams  # False for the beam search of `--best`
+        kinds = problem.twins.kinds if is_exact else []  # the twins, which are laid in order
+        self.tile_of = _numbered_tiles(problem, kinds)  # for each look, its tile's number
+        self._tile_bits = _tile_bits(problem, kinds, self.tile_of)
+        self._indexes: dict[tuple[Zone, tuple[int, ...]], Index] = {}
+
+    def is_hopeless(self) -> bool:
+        """Whether some domain is empty, or the domains hold fewer tiles than there are cells."""
+        domains = list(self._domains.values())
+        if any(len(looks) == 0 for looks in domains):
+            return True
+        tiles_with_a_cell = np.unique(self.tile_of[np.concatenate(domains)])
+        return len(tiles_with_a_cell) < self.problem.board.area
+
+    def shuffle(self, seed: int) -> None:
+        """Make later plans try the looks in another order."""
+        random = np.random.default_rng(seed)
+        self._domains = {zone: random.permutation(looks) for zone, looks in self._domains.items()}
+        self._indexes = {}
+
+    def plan(self, order: Sequence[Cell]) -> Plan:
+        """The plan that lays the cells in the given order."""
+        slots = _SlotAllocator(self.problem)
+        steps = []
+        for cell in self._watch.ticking(order):
+            closed, opened = slots.lay(cell)
+            keyed = closed[: self._sides_in_a_key]
+            checked = closed[self._sides_in_a_key :]
+            options = self.index(cell, tuple(seam.side for seam in keyed))
+            steps.append(Step(cell, options, keyed, checked, opened))
+        # The search's stack holds, for each step, the looks that are still to be tried there.
+        most_pending_looks = sum(step.options.widest for step in steps)
+        limits.SEARCH_CHOICES.check(most_pending_looks)
+        return Plan(
+            steps=steps,
+            slot_count=slots.count,
+            labels=self._labels,
+            label_count=self._label_count,
+            tile_bits=self._tile_bits,
+            near_pairs=self._near_pairs,
+        )
+
+    def layout(self, plan: Plan, path: Sequence[int]) -> Layout:
+        """The layout for a path, which lists the look that was chosen at each step of the plan."""
+        looks = self.problem.puzzle.looks
+        laid = {step.cell: looks[chosen] for step, chosen in zip(plan.steps, path, strict=True)}
+        return self.problem.layout_of(laid)
+
+    def index(self, cell: Cell, sides: tuple[int, ...]) -> Index:
+        """An index of a cell's looks, keyed by the labels that they fit on the given sides.
+
+        A key has one digit in base `label_count` for each side: with 10 labels, the label numbers 3
+        and 7 make key 37. With no sides, all the looks are under key 0.
+        """
+        zone = self.problem.zone(cell)
+        if (zone, sides) not in self._indexes:
+            self._indexes[zone, sides] = self._new_index(self._domains[zone], sides)
+        return self._indexes[zone, sides]
+
+    def _new_index(self, looks: Array, sides: tuple[int, ...]) -> Index:
+        keys = np.zeros(len(looks), np.intp)
+        for side in sides:
+            keys = keys * self._label_count + self._labels[side, looks]
+        if self.problem.fit.tolerance and sides:
+            # Under a tolerance `sides` has just one side, so each key is that side's label. File
+            # each look under every label that it fits.
+            partners_of_each = [self._partners[label] for label in keys]
+            looks = np.repeat(looks, [len(partners) for partners in partners_of_each])
+            keys = np.fromiter(chain.from_iterable(partners_of_each), np.intp)
+        return Index.of(looks, keys, key_count=self._label_count ** len(sides))
+
+    @cached_property
+    def _sides_in_a_key(self) -> int:
+        """How many sides an index is keyed on: two, unless that would make it too large."""
+        if self.problem.fit.tolerance or self._label_count**2 > MOST_KEYS:
+            return 1
+        return 2
+
+    @cached_property
+    def _near_pairs(self) -> NumberSet | None:
+        """Under a tolerance, each pair of labels that fit, as one number."""
+        if not self.problem.fit.tolerance:
+            return None
+        pairs = (
+            label * self._label_count + partner
+            for label, partners in enumerate(self._partners)
+            for partner in partners
+        )
+        return NumberSet(np.fromiter(pairs, np.intp))
+
+
+class _SlotAllocator:
+    """Gives each seam a slot as it opens, and takes the slot back for reuse when it closes."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.count = 0
+        self._problem = problem
+        self._free: list[int] = []
+        # For an empty cell and one of its sides, the slot of the open seam there.
+        self._slot_facing: dict[tuple[Cell, int], int] = {}
+
+    def lay(self, cell: Cell) -> tuple[list[SeamSlot], list[SeamSlot]]:
+        """The seams that laying a cell closes, and those that it opens."""
+        closed = []
+        empty_neighbours = []
+        for side, neighbour in self._problem.board.neighbours(cell, self._problem.wrap):
+            if neighbour == cell:  # on a torus one cell thick; `domains.py` enforces this seam
+                continue
+            if (cell, side) in self._slot_facing:
+                slot = self._slot_facing.pop((cell, side))
+                self._free.append(slot)
+                closed.append(SeamSlot(side, slot))
+            else:
+                empty_neighbours.append((side, neighbour))
+
+        opened = []
+        for side, neighbour in empty_neighbours:
+            slot = self._take_slot()
+            self._slot_facing[neighbour, OPPOSITE[side]] = slot
+            opened.append(SeamSlot(side, slot))
+        return closed, opened
+
+    def _take_slot(self) -> int:
+        if self._free:
+            return self._free.pop()
+        self.count += 1
+        return self.count - 1
+
+
+def _as_positions(domains: Domains, problem: Problem, watch: Watch) -> dict[Zone, Array]:
+    """The domains as arrays, with each look as its position in `puzzle.looks`."""
+    position = {look: number for number, look in enumerate(problem.puzzle.looks)}
+    arrays = {}
+    for zone, looks in watch.ticking(domains.items()):
+        arrays[zone] = np.array([position[look] for look in looks], np.intp)
+    return arrays
+
+
+def _label_numbers(problem: Problem) -> dict[Label, int]:
+    """Number the tiles' labels from 0, and then any of their mates that no tile shows."""
+    labels = problem.puzzle.labels
+    mates = [problem.fit.mate(label) for label in labels]
+    return _numbered([*labels, *mates])
+
+
+def _numbered_partners(
+    partners: dict[Label, list[Label]], number_of: dict[Label, int]
+) -> list[list[int]]:
+    """For each label's number, the numbers of the labels that it fits."""
+    numbered = []
+    for label in number_of:
+        numbered.append([number_of[partner] for partner in partners.get(label, ())])
+    return numbered
+
+
+def _numbered_sides(problem: Problem, number_of: dict[Label, int], watch: Watch) -> Array:
+    """The labels' numbers as [side, look], in the smallest integer type that holds them.
+
+    An east or south side gets the number of its label's mate. So two sides across a seam fit
+    exactly when their numbers are equal, even under the `halves` rule, where 3 fits -3.
+    """
+    mate = problem.fit.mate
+    rows = []
+    for look in watch.ticking(problem.puzzle.looks):
+        north, east, south, west = look.sides
+        rows.append([number_of[label] for label in (north, mate(east), mate(south), west)])
+    by_look = np.array(rows, np.min_scalar_type(len(number_of)))
+    return np.ascontiguousarray(by_look.T)
+
+
+def _numbered_tiles(problem: Problem, kinds: list[Kind]) -> Array:
+    """The number of each look's tile, from 0. The twins of one kind get consecutive numbers."""
+    twins = [tile for kind in kinds for tile in kind]
+    number_of = _numbered([*twins, *problem.puzzle.by_id])
+    return np.array([number_of[look.tile] for look in problem.puzzle.looks])
+
+
+def _numbered(values: list[int]) -> dict[int, int]:
+    """Number the distinct values from 0, in order of first appearance."""
+    return {value: number for number, value in enumerate(dict.fromkeys(values))}
+
+
+def _tile_bits(problem: Problem, kinds: list[Kind], tile_of: Array) -> TileBits:
+    """Give each tile its bit, and break the symmetry of twins by making them be laid in order.
+
+    The twins of a kind have consecutive bits, so each twin after the first waits for the bit below
+    its own. A twin in the lowest bit of a word waits for nothing. That loses no layout, and only
+    leaves a little symmetry unbroken.
+    """
+    word, place_in_word = np.divmod(tile_of, _WORD_BITS)
+    bit = np.uint64(1) << place_in_word.astype(np.uint64)
+    if not kinds:
+        return TileBits(word, bit, earlier_twin=None)
+    later_twins = {tile for kind in kinds for tile in kind[1:]}
+    must_wait = [look.tile in later_twins for look in problem.puzzle.looks]
+    one_bit_lower = bit >> np.uint64(1)
+    return TileBits(word, bit, earlier_twin=np.where(must_wait, one_bit_lower, np.uint64(0)))

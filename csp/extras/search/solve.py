@@ -1,0 +1,215 @@
+"""The exact search as an `ExactSolver`. It shares no code with CP-SAT but the tiles and rules.
+
+Its effort is measured in slices. A slice is a fixed amount of work on the tree, about 10 ms, and it
+ends early once it has found `enough` layouts: one in a solve, and many in a count.
+
+A run starts with a short *trial* in a default order of cells, which finishes an easy tree. (A run
+on a user's executor skips the trial.) The run then estimates the tree's size, and goes on in one of
+three ways: depth first in this process, with random restarts, or shared among workers.
+"""
+
+import os
+from collections.abc import Generator, Iterator
+from concurrent.futures import Executor
+from contextlib import closing, nullcontext
+from itertools import chain, count, islice, repeat
+
+from csp.base.grid import Layout, square_order
+from csp.base.watch import Watch
+from csp.extras.search.orders import best_plan, row_order
+from csp.extras.search.parallel import explore_shared, process_pool
+from csp.extras.search.plan import Plan, Planner
+from csp.extras.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
+from csp.jigsaw.answer import Answer, Turns, efforts, has_another_by_swapping
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import same_up_to_symmetry
+from csp.jigsaw.verifier import rule_faults
+
+UNIQUENESS_SLICES = 3  # the search for a second layout gets this many slices more than a trial
+SLICES_PER_TASK = 5  # a worker's task is far longer than a slice, so it counts as this many
+# A tree of more nodes than this is searched with restarts. The hardest tree that we hope to exhaust
+# has 10**12 nodes, and boards of few colours have over 10**18.
+RESTART_ABOVE_NODES = 1e15
+# States per batch under restarts: the best size from 128 to 32,768, on five shapes of board.
+RESTART_BATCH = 1024
+# The shortest restart gets one slice for this many cells, enough to descend the tree a few times.
+CELLS_PER_SLICE = 12
+LAYOUTS_PER_SLICE = 1000  # in a count, a slice ends early once it has found this many layouts
+
+Slices = Generator[list[Layout]]  # for each slice, the layouts that it found (usually none)
+
+
+class Search:
+    """Depth-first backtracking, in this process or shared among workers."""
+
+    def __init__(self, workers: int | None, executor: Executor | None) -> None:
+        if workers is None and executor is not None:
+            workers = os.cpu_count()
+        self.workers = workers or 1
+        self.executor = executor
+
+    def solve(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
+        with closing(self._slices(problem, watch, enough=1)) as slices:
+            for layouts, ends_turn in zip(slices, self._turn_ends(first_turn), strict=False):
+                if layouts:
+                    answer = Answer(layouts[0], "search")
+                    yield answer
+                    yield answer._replace(unique=self._is_unique(problem, layouts, slices))
+                    return
+                if ends_turn:
+                    yield None
+
+    def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
+        with closing(self._slices(problem, watch, enough=LAYOUTS_PER_SLICE)) as slices:
+            for layouts, ends_turn in zip(slices, self._turn_ends(first_turn), strict=False):
+                for layout in watch.ticking(layouts):
+                    yield Answer(layout, "search")
+                if ends_turn:
+                    yield None
+
+    def decide_briefly(self, problem: Problem, watch: Watch, extra_slices: int) -> bool | None:
+        """Whether a layout exists, or None if a trial plus `extra_slices` slices cannot tell."""
+        most_slices = _trial_slices(problem) + extra_slices
+        for done, layouts in enumerate(self._slices(problem, watch, enough=1)):
+            if layouts:
+                return True
+            if done == most_slices:
+                return None
+        return False
+
+    def is_unique(self, problem: Problem, layout: Layout, watch: Watch) -> bool | None:
+        """Whether every layout is an image of this one, or None if a short search cannot tell."""
+        with closing(self._slices(problem, watch, enough=1)) as slices:
+            return self._is_unique(problem, [layout], slices)
+
+    def _turn_ends(self, first_turn: float | None) -> Iterator[bool]:
+        """For each slice, whether a turn ends with it."""
+        if first_turn is None:
+            yield from repeat(False)
+            return
+        if self.workers > 1:
+            first_turn /= SLICES_PER_TASK
+        for effort in efforts(first_turn):
+            yield from repeat(False, round(effort) - 1)
+            yield True
+
+    def _is_unique(self, problem: Problem, found: list[Layout], rest: Slices) -> bool | None:
+        """Whether every layout is an image of `found[0]`, or None if a short search cannot tell.
+
+        With several workers the search does not go on, because the result would depend on timing.
+        """
+        first = found[0]
+        if has_another_by_swapping(problem, first):
+            return False
+        most_slices = (_trial_slices(problem) + UNIQUENESS_SLICES) if self.workers == 1 else 0
+        for done, layouts in enumerate(chain([found], rest)):
+            if not all(same_up_to_symmetry(problem.puzzle, first, other) for other in layouts):
+                return False
+            if done == most_slices:
+                return None
+        return True
+
+    def _slices(self, problem: Problem, watch: Watch, enough: int) -> Slices:
+        """Run the search, and yield each slice's layouts that obey all the rules."""
+        watch.enter("plan")
+        planner = Planner(problem, watch)
+        if planner.is_hopeless():
+            return
+        counters = watch.figures.setdefault("search", {})
+        with closing(self._exploring(planner, watch, enough)) as slices:
+            for plan, progress in slices:
+                counters["nodes"] = counters.get("nodes", 0) + progress.nodes
+                layouts = [planner.layout(plan, path) for path in watch.ticking(progress.paths)]
+                if problem.rules:  # a rule that spans cells is checked only on finished layouts
+                    layouts = _obeying_rules(problem, layouts, watch)
+                yield layouts
+
+    def _exploring(
+        self, planner: Planner, watch: Watch, enough: int
+    ) -> Generator[tuple[Plan, Progress]]:
+        """Explore the tree a slice at a time, in the way that suits its size."""
+        problem = planner.problem
+
+        # The trial comes first, since an easy tree takes less time to search than to estimate.
+        trial_plan = planner.plan(square_order(problem.board))
+        trial = _alone(trial_plan, watch, enough)
+        if self.executor is None:
+            for plan, progress in islice(trial, _trial_slices(problem)):
+                yield plan, progress
+                if not progress.stack:  # the tree is exhausted
+                    return
+
+        with watch.during("plan"):
+            plan, tree_size = best_plan(planner, watch)
+        wants_one_layout = enough == 1  # restarts would only repeat a count's work
+        if self.workers > 1 or self.executor is not None:
+            yield from self._shared(plan, watch, enough)
+        elif wants_one_layout and tree_size > RESTART_ABOVE_NODES:
+            trial.close()
+            yield from _with_restarts(planner, watch)
+        elif _order_of(plan) == _order_of(trial_plan):
+            yield from trial  # resume it, so that its work is not lost
+        else:
+            yield from _alone(plan, watch, enough)
+
+    def _shared(self, plan: Plan, watch: Watch, enough: int) -> Generator[tuple[Plan, Progress]]:
+        watch.enter("solve")
+        pool = nullcontext(self.executor) if self.executor else process_pool(self.workers)
+        with pool as executor:
+            tasks = explore_shared(plan, executor, self.workers, enough, watch)
+            with closing(tasks):
+                for progress in tasks:
+                    yield plan, progress
+
+
+def _obeying_rules(problem: Problem, layouts: list[Layout], watch: Watch) -> list[Layout]:
+    with watch.enforced():
+        return [layout for layout in watch.ticking(layouts) if not rule_faults(problem, layout)]
+
+
+def _alone(
+    plan: Plan, watch: Watch, enough: int, batch: int | None = None
+) -> Generator[tuple[Plan, Progress]]:
+    """Explore a plan's whole tree in this process."""
+    watch.enter("solve")
+    stack = root(plan)
+    while stack:
+        watch.tick()
+        progress = explore(plan, stack, enough, batch)
+        yield plan, progress
+        stack = progress.stack
+
+
+def _with_restarts(planner: Planner, watch: Watch) -> Generator[tuple[Plan, Progress]]:
+    """Restart on Luby's schedule: in a vast tree, backtracking never undoes an early mistake."""
+    board = planner.problem.board
+    shortest = 1 + board.area // CELLS_PER_SLICE
+    for number in count(1):
+        planner.shuffle(seed=number)
+        shuffled = planner.plan(row_order(board, last_rows=board.rows // 2))
+        slices = _alone(shuffled, watch, enough=1, batch=RESTART_BATCH)
+        for plan, progress in islice(slices, shortest * _luby(number)):
+            yield plan, progress
+            if not progress.stack:
+                return
+
+
+def _luby(number: int) -> int:
+    """The term of Luby's sequence at position `number`, counted from 1: 1, 1, 2, 1, 1, 2, 4, 1 ...
+
+    The sequence grows by repeating all its terms so far, and then appending the next power of two.
+    """
+    power: int = 2 ** (number.bit_length() - 1)  # the greatest power of two that is <= number
+    if number == 2 * power - 1:
+        return power
+    return _luby(number - power + 1)
+
+
+def _order_of(plan: Plan) -> list[tuple[int, int]]:
+    return [step.cell for step in plan.steps]
+
+
+def _trial_slices(problem: Problem) -> int:
+    """The trial's length: enough slices to descend the tree three times, plus two slices."""
+    one_walk = problem.board.area * BATCH_EFFORT
+    return 3 * one_walk // SLICE_EFFORT + 2

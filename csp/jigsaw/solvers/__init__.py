@@ -1,1 +1,0 @@
-"""The solvers. Each takes a `Problem` and yields layouts. Start with `interface.py`."""

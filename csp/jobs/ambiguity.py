@@ -1,0 +1,134 @@
+"""Choose among an ambiguous jigsaw's layouts: the puzzle means the one with the most monsters.
+
+The effort is bounded, since there may be millions of layouts. First some layouts are enumerated,
+and their monsters counted. If there are more layouts, CP-SAT maximises the number of monsters, as
+it does under the rule `most monsters`.
+"""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from csp.base.errors import InputError, StuckError
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.answer import Answers, FalseSolutionError
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.jigsaw.rules.form import Rule
+from csp.jobs.cross_check import NOT_UNIQUE, not_unique
+from csp.jobs.dispatch import Dispatcher
+from csp.jobs.job import Job
+from csp.jobs.listing import best_of_some
+from csp.jobs.reporting import with_answer
+from csp.options import Options
+from csp.result import Result
+
+# Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
+LISTED_CELLS = 25_000
+LISTED_LAYOUTS = 500
+# CP-SAT's limit, in deterministic seconds so that the same input gets the same answer.
+EFFORT = 1.0
+# The wall-clock limit, for a model that is slow even to build. The greater of these two applies.
+SECONDS = 5.0
+SECONDS_PER_TILE = 0.005
+
+_MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
+
+
+def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
+    """Whether a jigsaw has several layouts, and the user has not said how to choose."""
+    return result.unique is False and _is_ours_to_choose(job, problem, result)
+
+
+def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
+    """Seek a second layout if the solver has left that open, as it does after a short cut."""
+    if result.unique is not None or not _is_ours_to_choose(job, problem, result):
+        return result
+    assert result.layout is not None
+    search = Dispatcher(Options()).search(job.watch)
+    with suppress(OutOfTime, StuckError, InputError):
+        unique = search.is_unique(problem, result.layout, _watch_for(job, problem, "unique"))
+        return not_unique(result) if unique is False else replace(result, unique=unique)
+    return result
+
+
+def _is_ours_to_choose(job: Job, problem: Problem, result: Result) -> bool:
+    options = job.options
+    if result.status != "solved" or not problem.puzzle.has_pixels:
+        return False
+    if options.solver or options.encoding or options.best:
+        return False
+    if _is_only_listed(problem) and len(problem.puzzle.tiles) > _most_to_list(problem):
+        return False  # nearly any tile can be the top left, so the list would be a mere sample
+    return not (problem.has_goals or problem.own_constraints or problem.start)
+
+
+def _watch_for(job: Job, problem: Problem, phase: str) -> Watch:
+    return job.watch.for_side_job(phase, max(SECONDS, SECONDS_PER_TILE * problem.board.area))
+
+
+def with_most_monsters(
+    job: Job, problem: Problem, first: Result, template: Result
+) -> Generator[Result, None, Result]:
+    """Yield the result with the most monsters so far, starting with `first`, and return the last.
+
+    A tie keeps the earlier layout. `template` is the blank result that a better layout fills in.
+    """
+    best = _chosen(first, is_proved=False)
+    yield best
+    watch = _watch_for(job, problem, "monsters")
+    with_goal = problem.under([*problem.rules, _MOST_MONSTERS])
+    answers = _answers(job, problem, with_goal, watch)
+    # The best result so far stays valid whatever stops the search, even an error in a user's rule.
+    with suppress(OutOfTime, StuckError, InputError, FalseSolutionError), closing(answers):
+        for answer in answers:
+            [monsters] = with_goal.merit(answer.layout)
+            if monsters > (best.monsters or 0):
+                best = with_answer(template, problem, answer, job.request.motifs)
+            if best.status == "disagreement":  # the new layout failed verification
+                yield best
+                break
+            best = _chosen(best, is_proved=bool(answer.optimal))
+            yield best
+    return best
+
+
+def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> Answers:
+    """Ever better answers to `with_goal`, which is `problem` plus the goal `most monsters`."""
+    # Under a tolerance the cell model is large, and the search lists layouts far sooner.
+    prefers_search = problem.fit.tolerance and not job.options.tunes_cpsat
+    options = replace(job.options, solver="search") if prefers_search else job.options
+    lister = Dispatcher(options, counting=True, cache=job.solver.cache)
+    # The real tolerance may allow too many layouts to list, so first try those that fit better.
+    for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
+        listing = lister.layouts_briefly(problem.with_tolerance(pixels), watch)
+        for answer in best_of_some(with_goal, listing, _most_to_list(problem)):
+            yield answer._replace(optimal=False)
+
+    listing = lister.layouts_briefly(problem, watch)
+    is_settled = yield from best_of_some(with_goal, listing, _most_to_list(problem))
+    if is_settled or _is_only_listed(problem):
+        return
+    params = {**(job.options.params or {}), "max_deterministic_time": EFFORT}
+    optimiser = Dispatcher(replace(job.options, params=params), cache=job.solver.cache)
+    yield from optimiser.solve(with_goal, watch)
+
+
+def _most_to_list(problem: Problem) -> int:
+    return min(LISTED_LAYOUTS, LISTED_CELLS // problem.board.area)
+
+
+def _is_only_listed(problem: Problem) -> bool:
+    """With spares or on a torus a monster could be anywhere, which is too slow to model."""
+    return problem.has_spares or problem.wrap
+
+
+def _chosen(result: Result, is_proved: bool) -> Result:
+    """The result, with a warning that says how its layout was chosen."""
+    which = "with the most monsters" if is_proved else "with the most monsters that we found"
+    warnings = [warning for warning in result.warnings if not warning.startswith(NOT_UNIQUE)]
+    warnings.append(f"{NOT_UNIQUE}; these are from the layout {which}")
+    # `bound` is the lower bound on mismatched seams, and `optimal` is about the monsters.
+    return replace(
+        result, warnings=warnings, unique=False, bound=0, optimal=is_proved, seeks_monsters=True
+    )

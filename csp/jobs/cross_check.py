@@ -1,0 +1,170 @@
+"""The cross-check: independent code works out again what a solve is about to print.
+
+The *checker* is a second solver, named by the strategy, that is given the same problem.
+"""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+from math import prod
+
+from csp.base.errors import InputError, StuckError
+from csp.base.grid import Layout, corner_ids
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw import reference
+from csp.jigsaw.answer import Solver
+from csp.jigsaw.monsters import best_hunt, joined
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import same_up_to_symmetry
+from csp.jigsaw.tiles import Jigsaw
+from csp.jigsaw.verifier import inspect
+from csp.jobs.dispatch import Dispatcher, import_solver
+from csp.jobs.job import Job
+from csp.jobs.reporting import blame, disputed
+from csp.options import Options
+from csp.result import DECIDED, Check, Result, warned
+
+# The checker's time limit is the greater of these two. It need only suffice for an easy puzzle,
+# since any layout is already verified.
+SECONDS = 3.0
+SECONDS_PER_TILE = 0.002
+# A shorter limit, for cases in which the checker either finishes at once or takes very long.
+SECONDS_IF_UNLIKELY = 0.3
+
+# These errors mean that the checker is too slow or cannot take the problem. The answer stands.
+GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
+
+NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
+
+
+def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
+    """Yield the result before and after its check, and return the checked result."""
+    if not job.options.runs_a_checker or result.status not in DECIDED:
+        return result
+    job.watch.enter("check")
+    miscount = _miscount(problem, result, result.layout) if result.layout else None
+    name = job.solver.strategy(problem, job.watch).checkers.get(str(result.solver))
+    if name == "greedy" and problem.own_encoding and result.layout is None:
+        name = "search"  # the encoding may have lost every layout, and greedy may just get stuck
+    if miscount:
+        result = replace(_contradicted(result, miscount), checker=name)
+    elif name:
+        result = replace(result, check="stuck", checker=name)  # until the checker finishes
+        yield result
+        with suppress(*GIVES_UP):
+            result = _checked_by(name, job, problem, result)
+    yield result
+    return result
+
+
+def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result:
+    """Have another solver try the same problem."""
+    first_to_run = job.solver.strategy(problem, job.watch).solvers[0]
+    # If the checker ran first and yet another solver found the layout, it has failed once already.
+    lost_in_portfolio = result.layout is not None and name == first_to_run
+    optimises_with_spares = name == "cpsat" and problem.has_goals and problem.has_spares
+    is_unlikely_to_finish = problem.fit.tolerance or lost_in_portfolio or optimises_with_spares
+    seconds = SECONDS_IF_UNLIKELY if is_unlikely_to_finish else SECONDS
+    import_solver(name, job.watch)
+    watch = job.watch.for_side_job("check", max(seconds, SECONDS_PER_TILE * problem.board.area))
+    layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)
+
+    other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
+    if layout and (faults := inspect(problem, layout).all_faults):
+        return replace(disputed(result, name, faults), check="disagrees")
+    if layout and problem.has_goals:
+        other = replace(other, optimal=True, merit=problem.merit(layout))
+    return with_check(result, relation(problem.puzzle, result, other), name)
+
+
+def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
+    """Recompute the answers with independent code, and describe the first difference, if any.
+
+    Greedy's answers come from `reference.py`, and the other solvers' from `puzzle/monsters.py`, so
+    each is checked by the other file.
+    """
+    printed = _parts(result)
+    if result.solver == "greedy":
+        corners = prod(corner_ids(layout))
+        again = reference.Parts(corners, None, None)
+        if problem.puzzle.has_pixels:
+            hunt = best_hunt(joined(problem.puzzle, layout), problem.monster)
+            again = reference.Parts(corners, hunt.roughness, len(hunt.sightings))
+    else:
+        again = reference.parts_of(problem.puzzle, layout, problem.monster)
+    names = ("part 1", "part 2", "the number of monsters")
+    for name, first, second in zip(names, printed, again, strict=True):
+        if first != second:
+            return f"for one layout, {name} was worked out as {first} and as {second}"
+    return None
+
+
+def _layout_from(checker: Solver, problem: Problem, watch: Watch) -> Layout | None:
+    """The checker's first layout; under goals, its best."""
+    layout = None
+    with closing(checker.solve(problem, watch)) as answers:
+        for answer in answers:
+            layout = answer.layout
+            if not problem.has_goals:
+                break
+    return layout
+
+
+def relation(puzzle: Jigsaw, one: Result, other: Result) -> Check:
+    """Compare two decided results, whose layouts are already verified.
+
+    Gives "other-layout" if they differ, but neither contradicts what the other claims.
+    """
+    if one.layout is None and other.layout is None:
+        return "agrees"
+    if one.size != other.size:  # what holds on one board says nothing of another
+        return "other-layout"
+    if one.layout is None or other.layout is None:
+        return "disagrees"
+    if _is_beaten(one, other) or _is_beaten(other, one):
+        return "disagrees"
+    if same_up_to_symmetry(puzzle, one.layout, other.layout):
+        both_have_answers = one.part1 is not None and other.part1 is not None
+        return "disagrees" if both_have_answers and _parts(one) != _parts(other) else "agrees"
+    return "disagrees" if one.unique or other.unique else "other-layout"
+
+
+def _is_beaten(claimant: Result, other: Result) -> bool:
+    """Whether `claimant` claims to be optimal, although `other` has a greater merit."""
+    return bool(claimant.optimal) and claimant.merit < other.merit
+
+
+def _parts(result: Result) -> reference.Parts:
+    return reference.Parts(result.part1, result.part2, result.monsters)
+
+
+def with_check(result: Result, check: Check, other: str) -> Result:
+    """The result, with the outcome of its check by the solver named `other`."""
+    result = replace(result, checker=other)
+    if check == "disagrees":
+        return _contradicted(result, f"{result.solver} says {_claim(result)}, and {other} differs")
+    has_been_warned = result.unique is False
+    if check == "other-layout" and not has_been_warned:
+        result = not_unique(result)
+    return replace(result, check=check)
+
+
+def _claim(result: Result) -> str:
+    if result.part1 is None:
+        return "that no layout exists"
+    if result.optimal:
+        return "that its layout is the best"
+    answers = f"{result.part1}" if result.part2 is None else f"{result.part1} and {result.part2}"
+    return f"that the only layout gives {answers}" if result.unique else f"that {answers} is right"
+
+
+def not_unique(result: Result) -> Result:
+    warning = NOT_UNIQUE
+    if result.puzzle == "jigsaw" and not result.merit:
+        warning += '; --rule "most monsters" chooses among them'
+    return warned(replace(result, unique=False), warning)
+
+
+def _contradicted(result: Result, how: str) -> Result:
+    reasons = [f"{how}; {blame(result)}"]
+    return replace(result, status="disagreement", check="disagrees", conflict=None, reasons=reasons)

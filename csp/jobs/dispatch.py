@@ -1,0 +1,216 @@
+"""Run the solvers that a problem's strategy names."""
+
+from __future__ import annotations
+
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from csp.base.errors import LimitError, StuckError
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.answer import (
+    Answer,
+    Answers,
+    Cache,
+    ExactSolver,
+    Strategy,
+    Turns,
+    last_answer,
+)
+from csp.jigsaw.greedy import Greedy
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import broken_seams
+from csp.jobs.listing import best_of_all, best_of_some
+from csp.jobs.portfolio import first_turn_only, in_turns
+from csp.jobs.strategy import strategy_for
+from csp.options import Options
+
+if TYPE_CHECKING:
+    from csp.cpsat.solve import CpSat
+    from csp.extras.search.solve import Search
+
+SECONDS_PER_STRICTER_TOLERANCE = 30.0  # at most
+
+
+class Dispatcher:
+    """The solver that a job talks to. It gives each problem to the solvers of its strategy.
+
+    One job may solve many problems, on other boards or under fewer rules. `counting` says that the
+    job wants every layout, and not just one.
+    """
+
+    def __init__(
+        self, options: Options, counting: bool = False, cache: Cache | None = None
+    ) -> None:
+        self.options = options
+        self.counting = counting
+        self.cache = cache or Cache()
+
+    def strategy(self, problem: Problem, watch: Watch) -> Strategy:
+        with watch.enforced():  # choosing a strategy runs the user's rules, which may hang
+            return strategy_for(problem, self.options, self.counting)
+
+    def solve(self, problem: Problem, watch: Watch) -> Answers:
+        """Yield ever better answers. Ending without an answer means that no layout exists."""
+        strategy = self.strategy(problem, watch)
+        watch.solver = strategy.solvers[0]
+
+        if answer := self._under_a_stricter_tolerance(problem, strategy, watch):
+            yield answer
+            return
+        if problem.has_goals and strategy.layouts_to_list:
+            listing = self.layouts_briefly(problem, watch)
+            is_settled = yield from best_of_some(problem, listing, strategy.layouts_to_list)
+            if is_settled:
+                return
+
+        minimises_mismatches = strategy.best_scope is not None  # only `--best` sets a scope
+        if minimises_mismatches:
+            yield from self._best(problem, strategy, watch)
+        elif strategy.solvers == ("greedy",):
+            yield from Greedy().solve(problem, watch)
+        elif problem.has_goals and strategy.solvers == ("search",):
+            yield from best_of_all(problem, self.layouts(problem, watch))
+        elif problem.has_goals:  # of a portfolio, only CP-SAT can optimise
+            yield from self._in_turns(("cpsat",), problem, strategy, watch, listing=False)
+        else:
+            yield from self._in_turns(strategy.solvers, problem, strategy, watch, listing=False)
+
+    def layouts(self, problem: Problem, watch: Watch) -> Answers:
+        """Yield every layout, up to `problem.symmetries` and `problem.twins`. Some may repeat."""
+        strategy = self.strategy(problem, watch)
+        return self._in_turns(strategy.solvers, problem, strategy, watch, listing=True)
+
+    def layouts_briefly(self, problem: Problem, watch: Watch) -> Answers:
+        """Like `layouts`, for one turn of one solver. Raises `StuckError` if that is too short."""
+        strategy = self.strategy(problem, watch)
+        name = strategy.solvers[0]
+        turns = self._turns(name, problem, strategy, watch, listing=True, pauses=True)
+        return in_turns({name: first_turn_only(turns)}, watch, until_answer=False)
+
+    def _in_turns(
+        self,
+        names: tuple[str, ...],
+        problem: Problem,
+        strategy: Strategy,
+        watch: Watch,
+        listing: bool,
+    ) -> Answers:
+        pauses = len(names) > 1
+        solvers = {
+            name: self._turns(name, problem, strategy, watch, listing=listing, pauses=pauses)
+            for name in names
+        }
+        return in_turns(solvers, watch, until_answer=not listing)
+
+    def _turns(
+        self,
+        name: str,
+        problem: Problem,
+        strategy: Strategy,
+        watch: Watch,
+        listing: bool,
+        pauses: bool,
+    ) -> Turns:
+        """One exact solver's answers. As a generator, it imports nothing until its turn comes.
+
+        With `listing` the solver enumerates layouts. With `pauses` it yields None after each turn.
+        """
+        solver: ExactSolver = self.cpsat(strategy, watch) if name == "cpsat" else self.search(watch)
+        first_turn = strategy.first_turns[name] if pauses else None
+        if listing:
+            yield from solver.layouts(problem, watch, first_turn)
+        else:
+            yield from solver.solve(problem, watch, first_turn)
+
+    def _under_a_stricter_tolerance(
+        self, problem: Problem, strategy: Strategy, watch: Watch
+    ) -> Answer | None:
+        """A layout under a stricter tolerance, which is valid too and far easier to find."""
+        for pixels in strategy.stricter_tolerances:
+            stricter = problem.with_tolerance(pixels)
+            seconds = min(SECONDS_PER_STRICTER_TOLERANCE, watch.remaining / 2)
+            side_watch = watch.for_side_job("stricter", seconds)
+            with suppress(OutOfTime, StuckError, LimitError):
+                if pixels == 0 and _some_seam_must_differ(stricter):
+                    # No exact layout exists, but the exact seams alone may still place every tile.
+                    answer = self._with_few_inexact_seams(stricter, problem, side_watch)
+                else:
+                    answer = last_answer(self, stricter, side_watch)
+                if answer:
+                    watch.figures.update(side_watch.figures)
+                    # A second layout is valid here too, but the lack of one proves nothing.
+                    unique = False if answer.unique is False else None
+                    return Answer(answer.layout, answer.solver, answer.encoding, unique)
+        return None
+
+    def _with_few_inexact_seams(
+        self, exact: Problem, tolerant: Problem, watch: Watch
+    ) -> Answer | None:
+        """Maximise the seams that match exactly, until the other seams are within tolerance."""
+        with closing(self.most_exact_seams(exact, watch)) as answers:
+            for answer in answers:
+                if not broken_seams(tolerant, answer.layout):
+                    return answer
+        return None
+
+    def most_exact_seams(self, problem: Problem, watch: Watch) -> Answers:
+        """Briefly seek layouts with ever more matching seams.
+
+        Only the `joins` model is tried. So this yields nothing where that model does not apply, as
+        when there are spares, or when each side fits many others.
+        """
+        loose = replace(problem, match_seams=False)
+        strategy = self.strategy(loose, watch)
+        if "cpsat" in strategy.solvers:
+            with watch.importing():
+                from csp.extras.best.solve import joined_briefly
+            yield from joined_briefly(loose, self.cpsat(strategy, watch), watch)
+
+    def _best(self, problem: Problem, strategy: Strategy, watch: Watch) -> Answers:
+        """The answers for `--best`, which minimises the number of mismatched seams."""
+        with watch.importing():
+            from csp.extras.best.solve import Best
+        exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
+        return Best(self.cpsat(strategy, watch), exact).solve(problem, watch)
+
+    def cpsat(self, strategy: Strategy, watch: Watch) -> CpSat:
+        options = self.options
+        return cpsat_class(watch)(
+            strategy,
+            self.cache,
+            params=options.params,
+            log=options.log,
+            workers=options.workers,
+            seed=options.seed,
+        )
+
+    def search(self, watch: Watch) -> Search:
+        return search_class(watch)(self.options.workers, self.options.executor)
+
+
+def _some_seam_must_differ(problem: Problem) -> bool:
+    """Whether the tiles have fewer pairs of exactly fitting sides than the board has seams."""
+    return problem.fit.most_seams(problem.puzzle) < len(problem.seams)
+
+
+def cpsat_class(watch: Watch) -> type[CpSat]:
+    """Import the CP-SAT solver only when it is needed, since it loads OR-Tools and networkx."""
+    with watch.importing():
+        from csp.cpsat.solve import CpSat
+    return CpSat
+
+
+def search_class(watch: Watch) -> type[Search]:
+    """Import the search only when it is needed, since it loads NumPy."""
+    with watch.importing():
+        from csp.extras.search.solve import Search
+    return Search
+
+
+def import_solver(name: str, watch: Watch) -> None:
+    """Import a solver ahead of a run that is to be timed."""
+    if name == "cpsat":
+        cpsat_class(watch)
+    elif name == "search":
+        search_class(watch)

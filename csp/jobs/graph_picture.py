@@ -1,0 +1,94 @@
+"""Make the scene for a drawing of the adjacency graph.
+
+The scene gives each tile a place on a grid, and divides the edges into the seams of a layout and
+the chance matches.
+"""
+
+from csp.base import limits
+from csp.base.errors import plural
+from csp.base.grid import Cell, Layout, Size, by_cell, size_of
+from csp.base.scenes import End, Match, Network
+from csp.base.watch import Watch
+from csp.jigsaw.graph import Graph, adjacency_graph, edges_of
+from csp.jobs.request import Request
+from csp.jobs.seating import seated
+from csp.result import Result
+from csp.result.interruption import OUT_OF_TIME
+
+
+def drawable_graph(request: Request, watch: Watch) -> Graph:
+    """The adjacency graph. Raises `LimitError` if it is too large to draw."""
+    limits.DRAWN_TILES.check(len(request.puzzle.tiles))
+    if request.known_board:
+        limits.DRAWN_LENGTH.check(max(request.known_board))
+    graph = adjacency_graph(request.puzzle, request.fit, watch)
+    limits.DRAWN_EDGES.check(graph.number_of_edges())
+    return graph
+
+
+def network_of(request: Request, graph: Graph, result: Result) -> Network:
+    """The graph's scene. Tiles are placed as in the result's layout, if it has a valid one."""
+    if result.status == "solved" and result.layout:
+        return _laid_network(request, graph, result.layout, result.unique)
+    matches = [Match(End(edge.tile), End(edge.other)) for edge in edges_of(graph)]
+    remark = f"The tiles are not in solved places: {_why_not_laid(request, result)}."
+    return Network(seated(graph), laid=frozenset(), seams=[], others=matches, remarks=[remark])
+
+
+def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool | None) -> Network:
+    board = size_of(layout)
+    limits.DRAWN_LENGTH.check(max(board))  # the board may not have been known before the solve
+    problem = request.problem_on(board)
+    placements = by_cell(layout)
+    places = {placement.tile: cell for cell, placement in placements.items()}
+    poses = {placement.tile: placement.pose for placement in placements.values()}
+    touching = {
+        frozenset(End(placements[cell].tile, side) for cell, side in seam.ends)
+        for seam in problem.seams
+    }
+
+    def end_at(tile: int, side: int) -> End:
+        """An edge's end, with the direction that the side faces once posed. A spare has none."""
+        return End(tile, poses[tile].moves(side)) if tile in poses else End(tile)
+
+    seams = []
+    chance_matches = []
+    for edge in edges_of(graph):
+        match = Match(end_at(edge.tile, edge.side), end_at(edge.other, edge.other_side))
+        if frozenset(match) in touching:
+            seams.append(match)
+        else:
+            chance_matches.append(match)
+
+    spares = _places_of_spares(graph, places, board)
+    remarks = []
+    if problem.wrap:
+        remarks.append("A seam that leaves the board comes back opposite.")
+    if spares:
+        remarks.append(f"Below the board, in discs: {plural(len(spares), 'spare tile')}.")
+    if unique is False:
+        remarks.append("This is one of several layouts.")
+    return Network(places | spares, frozenset(places), seams, chance_matches, remarks)
+
+
+def _places_of_spares(graph: Graph, laid: dict[int, Cell], board: Size) -> dict[int, Cell]:
+    """Place the spare tiles below the board, after one empty row."""
+    spares = graph.copy()
+    spares.remove_nodes_from(laid)
+    top = board.rows + 1
+    return {tile: (top + row, col) for tile, (row, col) in seated(spares).items()}
+
+
+def _why_not_laid(request: Request, result: Result) -> str:
+    """Say why there is no layout to draw. Claim that none exists only if that is proved."""
+    if result.status == "disagreement":
+        return "the model's solution is not a valid layout"
+    if result.status != "infeasible":
+        stop = "ran out of time" if OUT_OF_TIME in result.reasons else "gave up"
+        return f"the solver {stop}, so a layout may still exist"
+    if request.own_encoding:  # a user's encoding may forbid valid layouts
+        return "the model has no solution in your encoding"
+    proof = f"no layout exists on the {'x'.join(map(str, result.size or ()))} board"
+    if result.rules or result.default_rules or request.own_constraints:
+        return f"{proof} under the rules in force"
+    return proof

@@ -1,0 +1,246 @@
+"""Choose how a problem is solved: by which solvers, in which encoding, with which short cuts.
+
+All the tuned thresholds are here. `dispatch.py` runs the `Strategy` that this file returns. The
+*density* of the adjacency graph is its number of edges per tile. A *window* is a board that has
+spares, and so shows only part of a larger picture.
+"""
+
+from csp.jigsaw.answer import BestScope, Branching, Strategy
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.rules import builtin
+from csp.jobs.abilities import (
+    beyond_greedy,
+    encoding_to_cut,
+    for_cpsat_alone,
+    refuse_the_impossible,
+    steps_beyond_joins,
+    warnings_for,
+)
+from csp.options import PRUNING_STEPS, Options
+
+SMALL_BOARD = 12  # cells; up to this size, any problem is quick to solve with no short cut
+# How many layouts to enumerate per cell. A torus has 8 per cell, and enumerating 10 costs about as
+# much as one solve.
+LISTED_PER_CELL = 10
+# The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
+# with random 10-pixel sides have 4, and there the cell model is ten times as fast.
+SPARSE = 2.5
+# The same limit on a torus or a window. There pruning has no corner tile to start from, so the cell
+# model is far slower.
+SPARSE_WITH_NO_CORNER = 5
+HUGE = 1_600  # tiles, a 40x40; above this `joins` takes seconds longer than the pruned cell model
+# These two are thresholds on the share of pieces that have a twin. Our branching order wins at a
+# share of 0.06, and CP-SAT's default wins from 0.3 up.
+MANY_TWINS = 0.2
+MOSTLY_TWINS = 0.5  # from here up, CP-SAT seldom needs more than a second
+# CP-SAT's first turn, in deterministic seconds, each of which is about two real seconds. On pieces,
+# CP-SAT succeeds soon or not at all.
+CPSAT_TURN = {"jigsaw": 3.0, "pieces": 0.3}
+# The search's first turn, in slices, of which a hundred take about a second.
+SEARCH_TURN = 400
+SHORT_SEARCH_TURN = 70  # used when most tiles are twins, which suits CP-SAT
+
+
+def strategy_for(problem: Problem, options: Options, counting: bool = False) -> Strategy:
+    """Choose the strategy. Raises `InputError` if the options ask what a solver cannot do."""
+    refuse_the_impossible(problem, options, counting)
+    solvers, why_these = _solvers(problem, options, counting)
+    who = solvers[0] if len(solvers) == 1 else f"{' and '.join(solvers)} in turn"
+    reason = f"{who}, because {why_these}"
+    encoding = ""
+    if "cpsat" in solvers:
+        encoding, why_this = _encoding(problem, options)
+        reason += f"; the {encoding} encoding, because {why_this}"
+    return Strategy(
+        solvers=solvers,
+        first_turns=_first_turns(problem, counting),
+        encoding=encoding,
+        pruning=_pruning(options),
+        branching=_branching(problem, encoding),
+        presolve=_presolve(problem, options, encoding),
+        stricter_tolerances=_stricter_tolerances(problem, options),
+        layouts_to_list=_layouts_to_list(problem, options, counting, solvers),
+        best_scope=_best_scope(problem, options),
+        checkers=_checkers(problem, options, counting),
+        reason=f"{reason}.",
+        warnings=tuple(warnings_for(problem, options, counting, solvers, encoding)),
+    )
+
+
+def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[str, ...], str]:
+    """The solvers, and the reason for them."""
+    only_cpsat = ("cpsat",), f"only it can take {for_cpsat_alone(problem, options)}"
+    if problem.own_constraints or options.best:
+        return only_cpsat
+    if options.solver:
+        return (options.solver,), "you named it"
+    if problem.why_judged:
+        return ("search",), "a rule needs values, which only a finished layout has"
+    is_hinted = options.start is not None and not counting
+    if options.tunes_cpsat or is_hinted:
+        return only_cpsat
+    if _has_few_windows(problem) and (counting or problem.has_goals):
+        return ("search", "cpsat"), "the search is quicker to list the boards that spares allow"
+    if problem.has_goals:
+        return ("cpsat",), "it can optimise"
+    if problem.puzzle.kind == "jigsaw":
+        return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
+    # The search checks a non-local rule only on finished layouts. A count visits them all anyway,
+    # but a solve might reject many layouts before one obeys the rule.
+    has_spanning_rule = not all(rule.is_local for rule in problem.rules)
+    if has_spanning_rule and not counting:
+        return ("cpsat", "search"), "the search can judge a rule that spans cells only at the end"
+    return ("search", "cpsat"), "colours leave much to search, at which the search is quicker"
+
+
+def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
+    """CP-SAT's encoding, and the reason for it."""
+    if options.without:
+        return encoding_to_cut(options), "it has what you left out"
+    if options.encoding_name:
+        return options.encoding_name, "you named it"
+    if problem.own_constraints:
+        return "onehot", "own constraints may use its variables"
+    if steps_beyond_joins(options):
+        return "onehot", "you named a pruning step that joins lacks"
+    if not problem.fit.has_pixels or problem.fit.tolerance:
+        return "onehot", "a side may fit many others"
+
+    has_corners = _has_corners(problem)
+    asks_about_cells = any(rule.form.asks_about_cells for rule in problem.all_rules)
+    if has_corners and problem.match_seams and asks_about_cells:
+        return "onehot", "a rule may ask what a cell holds"
+    if has_corners and len(problem.puzzle.tiles) > HUGE:
+        return "onehot", "the board is huge"
+
+    density = _density(problem)
+    most = SPARSE if has_corners else SPARSE_WITH_NO_CORNER
+    if density <= most:
+        return "joins", f"the graph is sparse, at {density:.1f} edges a tile"
+    return "onehot", f"the graph is dense, at {density:.1f} edges a tile"
+
+
+def _has_corners(problem: Problem) -> bool:
+    """Whether the puzzle's own corner tiles must lie in the board's corners."""
+    return not problem.wrap and not problem.has_spares
+
+
+def _has_few_windows(problem: Problem) -> bool:
+    """Whether the board is a window, and sides are so distinct that one tile decides the rest."""
+    if not problem.has_spares or not problem.fit.has_pixels or problem.fit.tolerance:
+        return False
+    return _density(problem) <= SPARSE_WITH_NO_CORNER
+
+
+def _density(problem: Problem) -> float:
+    """The graph's edges per tile, estimated without building it: two equal sides make an edge."""
+    puzzle = problem.puzzle
+    edges = sum(alike * (alike - 1) // 2 for alike in puzzle.side_counts.values())
+    return edges / len(puzzle.tiles)
+
+
+def _first_turns(problem: Problem, counting: bool) -> dict[str, float]:
+    suits_cpsat = not counting and _share_of_twins(problem) > MOSTLY_TWINS
+    return {
+        "cpsat": CPSAT_TURN[problem.puzzle.kind],
+        "search": SHORT_SEARCH_TURN if suits_cpsat else SEARCH_TURN,
+    }
+
+
+def _pruning(options: Options) -> tuple[str, ...]:
+    """The steps to use, in the order in which they run."""
+    if isinstance(options.prune, bool):
+        return PRUNING_STEPS if options.prune else ()
+    return tuple(step for step in PRUNING_STEPS if step in options.prune)
+
+
+def _branching(problem: Problem, encoding: str) -> Branching | None:
+    """The order in which CP-SAT is told to branch, or None to leave that to CP-SAT."""
+    if problem.has_goals or not problem.is_stated_by_rules:
+        return None
+    if encoding == "joins":
+        return "first cell" if problem.has_spares and problem.match_seams else None
+    if problem.fit.has_pixels:
+        return None
+    # Only `onehot` lets twins share variables.
+    merges_many_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
+    return None if merges_many_twins else "growing square"
+
+
+def _share_of_twins(problem: Problem) -> float:
+    """The share of pieces that have a twin. For pixel tiles, twins are too rare to look for."""
+    if problem.fit.has_pixels:
+        return 0
+    return len(problem.twins.kind_of) / len(problem.puzzle.tiles)
+
+
+def _presolve(problem: Problem, options: Options, encoding: str) -> bool:
+    if encoding == "joins":  # presolve doubles the time
+        return False
+    if not options.prune:  # presolve is slow on unpruned domains
+        return False
+    return not problem.start  # presolve may discard the hint
+
+
+def _takes_short_cuts(problem: Problem, options: Options) -> bool:
+    """`--no-prune` switches off the short cuts too, and a small board needs none."""
+    return bool(options.prune) and problem.board.area > SMALL_BOARD
+
+
+def _stricter_tolerances(problem: Problem, options: Options) -> tuple[int, ...]:
+    """The stricter tolerances to try first. Their layouts are valid too, and far easier to find."""
+    if not _takes_short_cuts(problem, options) or not problem.match_seams:
+        return ()
+    # A user's changed model must be solved as it is, and a stricter optimum may not be the best.
+    if problem.own_constraints or problem.left_out or problem.has_goals:
+        return ()
+    return tuple(pixels for pixels in (0, 1) if pixels < problem.fit.tolerance)
+
+
+def _layouts_to_list(
+    problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
+) -> int:
+    """How many layouts to enumerate first. If there are no more, the answer is among them."""
+    seeks_best_window = solvers[0] == "search" and "cpsat" in solvers and problem.has_goals
+    if seeks_best_window:  # only for that does `_solvers` put the search first under a goal
+        return LISTED_PER_CELL * len(problem.puzzle.tiles)  # any tile may start a window
+    if not _takes_short_cuts(problem, options):
+        return 0
+    # Only one layout is listed of each set of symmetric images.
+    most = LISTED_PER_CELL * problem.board.area // len(problem.symmetries)
+    if counting:
+        return most
+    if "cpsat" not in solvers or for_cpsat_alone(problem, options):
+        return 0
+    # Modelling the monsters in every place that a tile could have costs more than a short list.
+    return most if problem.rules_of(builtin.most_monsters) else 0
+
+
+def _best_scope(problem: Problem, options: Options) -> BestScope | None:
+    """How much `--best` tries to improve its first layout, or None without `--best`."""
+    if not options.best:
+        return None
+    if problem.board.area <= SMALL_BOARD:
+        return "whole board"
+    # If the file seems miscopied, the board is only a guess, so spend time on it only if asked to.
+    if problem.is_misread and options.time_limit is None:
+        return "start only"
+    return "neighbourhoods" if options.prune else "whole board"
+
+
+def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, str]:
+    """For each solver, another that can check it, if there is one."""
+    if not options.runs_a_checker or problem.own_constraints or options.best:
+        return {}
+    each_other = {"cpsat": "search", "search": "cpsat"}
+    if counting:
+        # The tests check the built-in rules by brute force, so only a user's rule needs a recount.
+        has_own_rule = any(rule.form.is_own for rule in problem.rules)
+        return each_other if has_own_rule and not problem.why_judged else {}
+    if not problem.rules:
+        return {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
+    if not problem.why_judged:  # CP-SAT cannot take a judged rule
+        return {**each_other, "greedy": "cpsat"}
+    if not beyond_greedy(problem):
+        return {"search": "greedy", "greedy": "search"}
+    return {}

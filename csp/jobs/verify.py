@@ -1,0 +1,84 @@
+"""The `verify` job: check a layout that the user gives, and name each of its faults."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from csp.base.errors import InputError, plural
+from csp.base.grid import Layout, Size
+from csp.base.watch import Watch
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
+from csp.jobs.completion import completed, misfits
+from csp.jobs.display import scene_of
+from csp.jobs.reporting import with_problem
+from csp.jobs.request import Request
+from csp.reading.layout_file import PartialLayout, as_it_lies, as_partial_layout
+from csp.result.interruption import last_of
+from csp.result.verdicts import Verdict
+
+
+def verify(request: Request, source: object, watch: Watch) -> Verdict:
+    """Check `source`, a layout in any format. If it is None, check the layout of a link puzzle."""
+    puzzle = request.puzzle
+    if request.own_constraints:
+        raise InputError("the verifier cannot check own constraints, only rules; see csp.rule")
+    given = as_it_lies(puzzle) if source is None else as_partial_layout(source, puzzle)
+    if given is None:
+        raise InputError("give a layout to verify; only a board link holds one of its own")
+    template = Verdict(
+        file=puzzle.name, puzzle=puzzle.kind, status="unknown", warnings=list(puzzle.warnings)
+    )
+
+    def reports() -> Generator[Verdict]:
+        yield _verdict(request, given, template, watch)
+
+    return last_of(reports(), template, watch)
+
+
+def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: Watch) -> Verdict:
+    verdict = replace(template, status="infeasible")  # until the layout has passed every test
+    tile_count = len(request.puzzle.tiles)
+    # Without `--size`, the layout's own board is used, and must have one cell for each tile.
+    if request.options.size is None and given.board.area != tile_count:
+        return replace(verdict, faults=[_wrong_area(given.board, tile_count)])
+
+    problem = request.problem_on(request.options.size or given.board)
+    verdict = with_problem(verdict, problem)
+    if faults := misfits(given, problem):
+        return replace(verdict, faults=faults, broken=[], mismatches=0)
+
+    layout = completed(given, problem, watch)  # chooses missing poses, and pads empty cells
+    if given.is_full:
+        inspection = inspect(problem, layout)
+        verdict = replace(verdict, layout=layout, unmet=problem.unmet(layout))
+    else:
+        inspection = _inspect_part(problem, layout, given)
+    empty = frozenset(problem.board.cells()) - given.tiles.keys()
+    verdict = replace(
+        verdict,
+        faults=inspection.all_faults,
+        broken=inspection.broken,
+        mismatches=len(inspection.broken),
+        scene=scene_of(problem, layout, inspection.broken, empty),
+    )
+    return verdict if verdict.faults else replace(verdict, status="solved", valid=True)
+
+
+def _wrong_area(board: Size, tile_count: int) -> str:
+    fault = f"the layout has {plural(board.area, 'cell')} for {plural(tile_count, 'tile')}"
+    if board.area < tile_count:
+        fault += f"; give --size {board} to allow spare tiles"
+    return fault
+
+
+def _inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Inspection:
+    """Inspect a partial layout. Only local rules, and seams between given tiles, can be checked."""
+    empty = [cell for cell in problem.board.cells() if cell not in given.tiles]
+    faults = [f"cell {row},{col} is empty" for row, col in empty]
+    faults += local_faults(problem, layout, given.tiles)
+    broken = [
+        seam
+        for seam in broken_seams(problem, layout)
+        if all(cell in given.tiles for cell in seam.cells)
+    ]
+    return Inspection(faults, broken)
