@@ -1,27 +1,31 @@
 """The library's public functions, which `csp/__init__.py` exports.
 
-`solve` checks its keywords, starts a `Watch` (the job's clock) and calls `run_solve`. The other
-jobs follow the same pattern.
+Each checks its keywords, starts a `Watch` (the job's clock) and runs a job of `jobs/` or `fold/`.
 """
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Unpack
 
-from csp.base.errors import InputError, excerpt
+from csp.base.errors import InputError, excerpt, in_file
 from csp.base.limits import check_range
+from csp.base.signals import uninterrupted
 from csp.base.text import FilePath, from_bytes, from_string
 from csp.base.watch import Watch
+from csp.fold.solve import solve as solve_sheet
 from csp.jobs.count import count as count_layouts
 from csp.jobs.possible import possible as possible_tiles
+from csp.jobs.request import Request
+from csp.jobs.solve import solve as solve_jigsaw
 from csp.jobs.verify import verify as verify_layout
 from csp.options import Keywords, Options, checked, keywords_but, with_help_on
-from csp.reading import Puzzle, as_puzzle, from_file_or_link, read_puzzle
+from csp.reading import Puzzle, as_jigsaw, as_puzzle, from_file_or_link, read_puzzle
 from csp.result import Result
 from csp.result.tallies import Count, Possible
 from csp.result.verdicts import Verdict
-from csp.solving import requesting, run_solve
 
 if TYPE_CHECKING:
     from csp.jigsaw.graph import Graph
@@ -110,6 +114,13 @@ def graph(puzzle: Puzzle, *, tolerance: int = 0) -> Graph:
 # The same jobs, for callers such as the command line, which already have `Options` and a `Watch`.
 
 
+def run_solve(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
+    if puzzle.kind == "fold":
+        return solve_sheet(puzzle, options, watch)
+    with requesting(puzzle, options, "solve") as request:
+        return solve_jigsaw(request, watch)
+
+
 def run_count(
     puzzle: Puzzle, options: Options, watch: Watch, limit: int | None, layouts: bool
 ) -> Count:
@@ -132,3 +143,20 @@ def run_graph(puzzle: Puzzle, options: Options, watch: Watch) -> Graph:
         from csp.jigsaw.graph import adjacency_graph
     with requesting(puzzle, options, "make a graph of") as request:
         return adjacency_graph(request.puzzle, request.fit, watch)
+
+
+@contextmanager
+def requesting(puzzle: Puzzle, options: Options, verb: str) -> Iterator[Request]:
+    """Give the `Request` for a jigsaw job, and add the puzzle's file name to errors that lack one.
+
+    `verb` names the job in the error for a fold puzzle: "there is nothing to count".
+    """
+    jigsaw = as_jigsaw(puzzle, verb)
+    has_own_encoding = not isinstance(options.encoding, str | None)
+    with in_file(jigsaw.name):
+        if options.constraints or has_own_encoding:
+            with uninterrupted():
+                from csp.open_model import request_for  # imported late, since it imports OR-Tools
+            yield request_for(jigsaw, options)
+        else:
+            yield Request(jigsaw, options)

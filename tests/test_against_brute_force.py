@@ -14,7 +14,7 @@ from csp.cpsat.prune.steps import STEPS as CELL_STEPS
 from csp.extras.search import parallel, tree
 from csp.extras.search import solve as search
 from csp.jobs import strategy
-from csp.jobs.abilities import JOINS_STEPS
+from csp.jobs.strategy import JOINS_STEPS
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]

@@ -2,6 +2,8 @@
 
 import ast
 
+import grimp
+import networkx as nx
 from importlinter.cli import lint_imports
 from support import ROOT
 
@@ -39,3 +41,13 @@ def test_every_late_import_is_guarded():
     library = [path for path in MODULES if path.name != "__main__.py"]  # that one ends the process
     trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in library}
     assert [(name, line) for name in trees for line in unguarded_imports(trees[name])] == []
+
+
+def test_no_import_is_circular():
+    imports = grimp.build_graph("csp", exclude_type_checking_imports=True, cache_dir=None)
+    graph = nx.DiGraph(
+        (module, imported)
+        for module in imports.modules - {"csp"}  # which imports its names lazily
+        for imported in imports.find_modules_directly_imported_by(module)
+    )
+    assert list(nx.simple_cycles(graph)) == []

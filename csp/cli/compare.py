@@ -1,7 +1,9 @@
 """`csp compare`: read the flags and files, call `csp.comparison`, and print or plot the runs."""
 
+import shlex
 from collections.abc import Sequence
 from importlib.util import find_spec
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import click
@@ -12,14 +14,22 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.command import EXIT_STATUS, Command
 from csp.cli.console import say
+from csp.cli.csv_output import csv_lines
 from csp.cli.files import check_image, write_whole
+from csp.cli.flags import refuse_repeats
 from csp.cli.pictures import say_not_written
-from csp.cli.spreadsheet import csv_lines
-from csp.cli.variants import read_variants
-from csp.comparison.plans import BadVariantError, Experiment, Plan, plans_for
+from csp.comparison.plans import (
+    BadVariantError,
+    Experiment,
+    Run,
+    Variant,
+    blaming_variant,
+    plans_for,
+    variants_from,
+)
 from csp.comparison.running import run_all
 from csp.comparison.table import Comparison, seconds_of
-from csp.options import ENCODINGS, Options
+from csp.options import ENCODINGS, SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Result
 
@@ -28,7 +38,7 @@ class _Ready(NamedTuple):
     """A file that has been read, with the runs to make on it."""
 
     puzzle: Puzzle
-    plans: list[Plan]
+    plans: list[Run]
     seconds_per_run: float | None  # from --each
 
 
@@ -109,7 +119,7 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 
 
 def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready | Result]]:
-    """Plan the runs on every file before any run starts, so that a bad variant wastes no time.
+    """Run the runs on every file before any run starts, so that a bad variant wastes no time.
 
     Each file's name is paired with its plans, or with a `Result` that says why planning failed.
     After Ctrl-C, only the interrupted file is returned, so that nothing is run.
@@ -196,3 +206,54 @@ def _write_plot(name: str, runs: Comparison) -> None:
     most_runs = max(len(results) for results in series.values())
     _, _, extension = name.lower().rpartition(".")
     write_whole(name, solved_against_time(seconds, most_runs, extension))
+
+
+# The text of a variant, such as "--encoding joins --no-prune".
+
+
+@click.command(add_help_option=False)
+@click.option("--solver", type=click.Choice([*SOLVERS, "direct"]))  # "direct" is for folds
+@shared.no_check
+@shared.encoding
+@shared.rule
+@shared.rules
+@shared.model
+@shared.running
+def _variant(**flags: Any) -> None:
+    """Never run. It only says which options a variant may hold."""
+
+
+def read_variants(texts: tuple[str, ...], loaded: list[ModuleType]) -> list[Variant]:
+    """Parse each text into a variant. The text also serves as the variant's name."""
+    keywords = {}
+    for text in texts:
+        with blaming_variant(text):
+            keywords[text] = shared.keywords_from(_flags_in(text), loaded)
+    return variants_from(keywords)
+
+
+def _flags_in(text: str) -> shared.Flags:
+    words = _words(text)
+    try:
+        refuse_repeats(_variant, words, click.Context(_variant))
+        return _variant.make_context("variant", words).params
+    except click.NoSuchOption as error:
+        allowed = ", ".join(option.opts[0] for option in _variant.params)
+        cause = f"it cannot hold {error.option_name}; a variant takes only {allowed}"
+        raise InputError(f"{cause}, and any other option goes outside it") from None
+    except click.UsageError as error:
+        raise InputError(f"{error.format_message()}; put a rule's words in quotes") from None
+
+
+def _words(text: str) -> list[str]:
+    """Split as a shell does, but keep backslashes, which Windows paths contain."""
+    reader = shlex.shlex(text, posix=True)
+    reader.whitespace_split = True
+    reader.commenters = reader.escape = ""
+    try:
+        words = list(reader)
+    except ValueError:
+        raise InputError("a quote is not closed") from None
+    if not words:
+        raise InputError("it holds no option")
+    return words

@@ -8,18 +8,17 @@ from typing import Any
 
 import click
 
-from csp.api import run_graph
+from csp.api import requesting, run_graph, run_solve
 from csp.base.errors import InputError, LimitError
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.command import Command
 from csp.cli.files import check_output, write_whole
 from csp.jobs.cross_check import NOT_UNIQUE
-from csp.jobs.modelling import model_for
+from csp.jobs.job import model_for
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Report, Result
-from csp.solving import requesting, run_solve
 
 # "txt" has no dot, so that it matches both `.txt` and `.pbtxt`.
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")

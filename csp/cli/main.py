@@ -8,7 +8,7 @@ import click
 
 from csp.base.errors import InputError, printable
 from csp.cli.console import complain
-from csp.cli.repeats import refuse_repeats
+from csp.cli.flags import refuse_repeats
 
 COMMANDS = (
     "solve",

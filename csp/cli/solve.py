@@ -82,7 +82,7 @@ def _solved(
         return solve_sheet(puzzle, options, watch)
     # These imports are lazy, since loading the jigsaw code would slow a fold's start by a third.
     with watch.importing():
-        from csp.solving import run_solve
+        from csp.api import run_solve
     result = run_solve(puzzle, options, watch)
     if not flags["mine"]:
         return result

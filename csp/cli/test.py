@@ -20,14 +20,12 @@ from csp.cli import flags as shared
 from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
 from csp.options import seconds
-from csp.testing.backups import Backup
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
 from csp.testing.launch import launch_here, launch_in_copy
-from csp.testing.outcomes import Outcome, grouped_failures, slip_lines
 from csp.testing.programs import Program
+from csp.testing.project import Backup, Project
 from csp.testing.shrinking import smallest_failure
-from csp.testing.survey import Project
-from csp.testing.trials import Trial
+from csp.testing.trials import Outcome, Trial, grouped_failures, slip_lines
 
 _INDENT = " " * len("FAIL  ")
 _MOST_FOLDERS_NAMED = 3

@@ -1,6 +1,6 @@
 """Work out which runs a comparison makes, and refuse an invalid run before any has started.
 
-An `Experiment` holds what the user asked to compare. `plans_for` expands it into one `Plan` for
+An `Experiment` holds what the user asked to compare. `plans_for` expands it into one `Run` for
 each combination of variant, solver, encoding and seed.
 """
 
@@ -9,18 +9,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from csp.api import requesting
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
 from csp.fold.solve import refuse_rules
 from csp.jigsaw.problem import Problem
-from csp.jobs.abilities import able_solvers
 from csp.jobs.boards import choose_board, first_guess
 from csp.jobs.dispatch import Dispatcher
+from csp.jobs.strategy import able_solvers
 from csp.marking.own_solvers import OwnSolver, name_of
 from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
 from csp.reading import Puzzle
-from csp.solving import requesting
 
 BASE = "base"  # the label of the run with nothing added
 MOST_SEEDS = 10_000
@@ -85,7 +85,7 @@ class Experiment(NamedTuple):
         )
 
 
-class Plan(NamedTuple):
+class Run(NamedTuple):
     """One run."""
 
     variant: str  # the variant's label
@@ -138,7 +138,7 @@ def blaming_variant(label: str) -> Iterator[None]:
         raise BadVariantError(f"variant {excerpt(label)}: {error}") from None
 
 
-def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch) -> list[Plan]:
+def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch) -> list[Run]:
     """List every run on a puzzle. A faulty rule raises here, once, instead of in every run."""
     base = replace(base, check=True)
     plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
@@ -156,7 +156,7 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
 
 def _plans(
     puzzle: Puzzle, base: Options, variant: Variant, experiment: Experiment, watch: Watch
-) -> list[Plan]:
+) -> list[Run]:
     """List the runs of one variant: one for each solver, encoding and seed."""
     options = variant.added_to(base)
     if experiment.seeds and options.seed:
@@ -169,11 +169,11 @@ def _plans(
         # solvers refuse them or warn of them.
         for_others = variant.added_to(_untuned(base))
 
-    plans: list[Plan] = []
+    plans: list[Run] = []
     for solver in solvers:
         if callable(solver):
             if variant is NOTHING_ADDED:  # a user's function takes no options
-                plans.append(Plan(variant.label, options, solver))
+                plans.append(Run(variant.label, options, solver))
             continue
         if puzzle.kind == "fold":
             runs = [replace(for_others, solver="greedy" if solver == "greedy" else "direct")]
@@ -184,8 +184,8 @@ def _plans(
             runs = [replace(for_others, solver=solver)]
         for run in runs:
             # On a fold, "cpsat" and "search" have both become "direct", which needs only one run.
-            if Plan(variant.label, run) not in plans:
-                plans.append(Plan(variant.label, run))
+            if Run(variant.label, run) not in plans:
+                plans.append(Run(variant.label, run))
 
     seeds = range(experiment.seeds) if experiment.seeds else [options.seed]
     return [
@@ -236,7 +236,7 @@ def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
     return ["cpsat", "search"]  # time ran out before the rules could be examined
 
 
-def _refuse_bad_runs(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
+def _refuse_bad_runs(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
     """Raise the `InputError` that any of these runs would raise before it began to search."""
     # The runs of a series differ only in their seed, so it is enough to try one of each.
     by_series = {plan.series: plan.options for plan in plans if plan.function is None}

@@ -7,9 +7,10 @@ A *witness* is a result that the other runs of the same problem are checked agai
 import math
 from dataclasses import replace
 
+from csp.api import run_solve
 from csp.base.errors import InputError
 from csp.base.watch import Watch
-from csp.comparison.plans import BASE, Plan
+from csp.comparison.plans import BASE, Run
 from csp.jobs.cross_check import relation, with_check
 from csp.jobs.dispatch import import_solver
 from csp.marking.marker import Marker
@@ -17,7 +18,6 @@ from csp.marking.own_solvers import own_run
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
-from csp.solving import run_solve
 
 SECONDS_PER_RUN = 60.0  # the default limit for one run, if there is no overall time limit
 
@@ -26,7 +26,7 @@ _WORST_FIRST: tuple[Check, ...] = ("disagrees", "other-layout", "agrees")
 
 def run_all(
     puzzle: Puzzle,
-    plans: list[Plan],
+    plans: list[Run],
     seconds_per_run: float | None,
     watch: Watch,
     results: list[Result],
@@ -35,7 +35,7 @@ def run_all(
     _warm_up(puzzle, plans, watch)
     done: dict[int, Result] = {}  # keyed by the index in `plans`
 
-    def watch_for(plan: Plan) -> Watch:
+    def watch_for(plan: Run) -> Watch:
         """Give the next run a deadline: at most an equal share of the time that is left."""
         watch.progress = f"run {len(done) + 1:,} of {len(plans):,}"
         share = watch.remaining / (len(plans) - len(done))
@@ -61,7 +61,7 @@ def run_all(
         results += _final_results(puzzle, finished)
 
 
-def _warm_up(puzzle: Puzzle, plans: list[Plan], watch: Watch) -> None:
+def _warm_up(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
     """Do the one-off work in advance, so that it does not count in the first run's time."""
     if puzzle.kind == "fold":
         return
@@ -87,7 +87,7 @@ def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watc
     return _our_run(puzzle, replace(options, without=()), watch)
 
 
-def _final_results(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Result]:
+def _final_results(puzzle: Puzzle, runs: list[tuple[Run, Result]]) -> list[Result]:
     """Add each run's variant, seed and series to its result, and cross-check our solvers' runs."""
     peers: dict[object, list[Result]] = {}  # the runs that decided each problem
     for plan, result in runs:
@@ -104,7 +104,7 @@ def _final_results(puzzle: Puzzle, runs: list[tuple[Plan, Result]]) -> list[Resu
     return final
 
 
-def _as_witness(plan: Plan, result: Result) -> list[Result]:
+def _as_witness(plan: Run, result: Result) -> list[Result]:
     """The run's result as a witness, in a list that is empty if the result is no evidence.
 
     A user's own encoding may have lost layouts, so only the layout that it found is evidence. Its
@@ -116,11 +116,11 @@ def _as_witness(plan: Plan, result: Result) -> list[Result]:
     return [replace(result, unique=None, optimal=None)] if result.layout else []
 
 
-def _is_checked(plan: Plan) -> bool:
+def _is_checked(plan: Run) -> bool:
     return plan.function is None and plan.options.check
 
 
-def _problem_key(plan: Plan, result: Result) -> object:
+def _problem_key(plan: Run, result: Result) -> object:
     """Runs are compared only if they share this key: the same rules and own constraints."""
     return frozenset(result.rules), tuple(map(repr, plan.options.constraints))
 

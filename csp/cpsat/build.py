@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from csp.base.watch import Watch
 from csp.cpsat import cells, joins
-from csp.cpsat.cells_variables import Cells
+from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
-from csp.cpsat.joins_variables import Placements
+from csp.cpsat.joins_variables import JoinsModel
 from csp.cpsat.prune.steps import Pruner, on_closed_blocks, with_one_pose_fixed
 from csp.jigsaw.answer import Strategy
 from csp.jigsaw.graph import edges_of
@@ -35,7 +35,7 @@ def build(
         if strategy.branching == "first cell":
             model.branch_on_the_first_cell()
     else:  # seams need not match, so the model only assigns tiles to cells and needs no edges
-        unjoined = Placements(
+        unjoined = JoinsModel(
             problem,
             edges=[],
             looks=problem.puzzle.looks_of,
@@ -49,7 +49,7 @@ def build(
     return model
 
 
-def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Placements:
+def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> JoinsModel:
     """Build the `joins` model, after running the pruning steps that apply to it."""
     adjacency = pruner.adjacency(problem, watch)
     watch.enter("prune")
@@ -75,12 +75,12 @@ def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> Place
     # These candidates keep every image: `anchor` breaks symmetry on `looks`, and breaking it on the
     # cells too could lose layouts.
     candidates = partial(pruner.with_all_images, problem, watch)
-    return joins.formulate(Placements(problem, edges, looks, pins, candidates, watch))
+    return joins.formulate(JoinsModel(problem, edges, looks, pins, candidates, watch))
 
 
 def _on_cells(
     problem: Problem, strategy: Strategy, pruner: Pruner, seed: int, watch: Watch
-) -> Cells:
+) -> CellModel:
     encoder = problem.own_encoding or cells.ENCODERS[strategy.encoding]
     candidates = pruner.candidates(problem, watch)
     partners = pruner.adjacency(problem, watch).partners if problem.match_seams else {}
@@ -92,7 +92,7 @@ def _on_cells(
     # Twins can share variables only under one-hot's `each_tile_once`, which counts a kind's uses.
     merges_twins = encoder is cells.ONE_HOT and "each_tile_once" not in problem.left_out
     twins = problem.twins if merges_twins else None
-    model = cells.formulate(Cells(problem, candidates, partners, watch, twins), encoder)
+    model = cells.formulate(CellModel(problem, candidates, partners, watch, twins), encoder)
     if strategy.branching == "growing square":
         cells.branch_from_a_corner(model)
 

@@ -40,7 +40,7 @@ MONSTER = Family("monster_{n}", "A monster lies at one place in the picture.")
 MONSTERS = Family("monsters", "How many monsters the picture has.")
 
 
-class Cells(Formulation):
+class CellModel(Formulation):
     """A choice among its candidates for each cell. `cells.py` has the constraints."""
 
     def __init__(

@@ -49,7 +49,7 @@ def once(method: Method) -> Method:
 
 
 class Formulation(Logic):
-    """A problem as a CP-SAT model. Its subclasses are `Placements` (joins) and `Cells`."""
+    """A problem as a CP-SAT model. Its subclasses are `JoinsModel` (joins) and `CellModel`."""
 
     parameters: ClassVar[dict[str, object]] = {}  # CP-SAT parameters that suit this model
 

@@ -2,16 +2,16 @@
 
 Each tile has a row, a column and a pose, and a `place`, which is the number of its cell. Each edge
 of the graph, a pair of sides that fit, has a Boolean that says whether the two sides are joined.
-`placements.py` defines these variables.
+`joins_variables.py` defines these variables.
 """
 
 from ortools.sat.python.cp_model import LinearExpr
 
 from csp.base.grid import SIDES
-from csp.cpsat.joins_variables import Placements
+from csp.cpsat.joins_variables import JoinsModel
 
 
-def one_tile_a_cell(model: Placements) -> None:
+def one_tile_a_cell(model: JoinsModel) -> None:
     """Each cell has just one tile."""
     model.cp.add_all_different(model.place.values())
     if model.problem.has_spares:
@@ -19,7 +19,7 @@ def one_tile_a_cell(model: Placements) -> None:
         model.cp.add(LinearExpr.sum(used) == model.board.area)
 
 
-def joined_tiles_meet(model: Placements) -> None:
+def joined_tiles_meet(model: JoinsModel) -> None:
     """A joined tile lies one step away, and is posed to face the join."""
     for edge, joined in model.joined.items():
         model.add_step(edge.tile, edge.side, edge.other, only_if=joined)
@@ -29,20 +29,20 @@ def joined_tiles_meet(model: Placements) -> None:
             model.cp.add_bool_or([~joined, ~posed, *facing])
 
 
-def one_join_a_side(model: Placements) -> None:
+def one_join_a_side(model: JoinsModel) -> None:
     """A side of a tile is joined to at most one other side."""
     for joins in model.joins_at.values():
         if len(joins) > 1:
             model.cp.add_at_most_one(joins)
 
 
-def every_seam_is_joined(model: Placements) -> None:
+def every_seam_is_joined(model: JoinsModel) -> None:
     """As many edges are joined as the board has seams."""
     if model.problem.match_seams:
         model.cp.add(LinearExpr.sum(list(model.joined.values())) == model.seam_count)
 
 
-def unjoined_sides_face_the_rim(model: Placements) -> None:
+def unjoined_sides_face_the_rim(model: JoinsModel) -> None:
     """A side that is joined to nothing lies on the rim.
 
     This constraint is redundant, but it helps CP-SAT to find which edges must stay unjoined.
@@ -66,18 +66,18 @@ CONSTRAINTS = (
 )
 
 
-def formulate(model: Placements) -> Placements:
+def formulate(model: JoinsModel) -> JoinsModel:
     model.add_constraints(CONSTRAINTS)
     model.add_rules()
     return model
 
 
-def _all_edges_must_be_joined(model: Placements) -> bool:
+def _all_edges_must_be_joined(model: JoinsModel) -> bool:
     """Whether every seam needs an edge, and the graph has no edge to spare."""
     seams_need_edges = every_seam_is_joined.__name__ not in model.problem.left_out
     return seams_need_edges and len(model.joined) <= model.seam_count
 
 
-def join_as_many_as_can_be(model: Placements) -> None:
+def join_as_many_as_can_be(model: JoinsModel) -> None:
     """The objective for damaged tiles, whose seams need not all match."""
     model.cp.maximize(LinearExpr.sum(list(model.joined.values())))

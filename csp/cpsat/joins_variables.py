@@ -9,7 +9,7 @@ from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, Domain, 
 
 from csp.base.grid import STEPS, Cell, Layout, Placement, Pose, Rim
 from csp.base.watch import Watch
-from csp.cpsat.cells_variables import COL, ROW, Cells
+from csp.cpsat.cells_variables import COL, ROW, CellModel
 from csp.cpsat.formulation import Formulation, once
 from csp.cpsat.ledger import Family
 from csp.cpsat.logic import reify
@@ -29,7 +29,7 @@ AT = Family("tile{}_at_r{}c{}", "The tile lies in that cell.")
 FIRST = Family("first_is_tile{}_{}", "The top left cell has that tile in that pose.")
 
 
-class Placements(Formulation):
+class JoinsModel(Formulation):
     """A row, a column and a pose for each tile, and a Boolean for each edge of the graph."""
 
     # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
@@ -254,7 +254,7 @@ class Placements(Formulation):
     def monsters(self) -> Value:
         return self._tied(list(self.board.cells())).monsters()
 
-    def _tied(self, cells: Collection[Cell]) -> Cells:
+    def _tied(self, cells: Collection[Cell]) -> CellModel:
         """The cell model, with these cells channelled to the tiles' variables."""
         self._cells.watch = self.watch
         for cell in cells:
@@ -262,8 +262,8 @@ class Placements(Formulation):
         return self._cells
 
     @cached_property
-    def _cells(self) -> Cells:
-        return Cells(
+    def _cells(self) -> CellModel:
+        return CellModel(
             self.problem, self._candidates(), partners={}, watch=self.watch, ledger=self.ledger
         )
 

@@ -1,6 +1,6 @@
 """Record what each variable of a model means, and why each constraint is there.
 
-`exports.py` prints these records, and `users.py` finds a user's constraints by them.
+`export.py` prints these records, and `own_constraints.py` finds a user's constraints by them.
 """
 
 from collections import defaultdict

@@ -1,25 +1,84 @@
-"""Run CP-SAT with layered parameters, and raise `StuckError` unless the solve ends in a proof.
+"""Run CP-SAT on a model, and raise `StuckError` unless the solve ends in a proof.
 
-Every solve goes through a `Runner`. The parameter sets are in `parameters.py`, and `relay.py` runs
-the solver's thread.
+Every solve goes through a `Runner`, which layers our tuned parameters, a user's, and those that we
+must enforce because other values make CP-SAT report false results.
 """
 
+import difflib
 import re
+import threading
 from collections.abc import Callable, Generator, Mapping
+from contextlib import suppress
 from math import isclose
+from queue import Empty, Full, Queue
+from time import monotonic
 from typing import Any, NamedTuple
 
 from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model_helper import SatParameters
 
-from csp.base.errors import InputError, LimitError, StuckError
+from csp.base.errors import InputError, LimitError, StuckError, excerpt
+from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.cpsat.parameters import EMBEDDED, TUNED, is_safe_to_presolve, parsed
-from csp.cpsat.relay import Relay, Solution
 from csp.cpsat.workarounds import without_known_bugs
+
+IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER  # a value for `preferred_variable_order`
+
+# These models are clauses and little else, so the LP and most simplification only cost time.
+TUNED: dict[str, object] = {
+    "linearization_level": 0,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+    "max_presolve_iterations": 1,
+    # With the default of either, CP-SAT would ignore very small differences in the objective.
+    "absolute_gap_limit": 0,
+    "mip_wanted_precision": 0,
+}
+# We handle Ctrl-C and the log ourselves.
+EMBEDDED = {"catch_sigint_signal": False, "log_to_stdout": False}
+# `UNFROZEN` keeps a hint from fixing variables, and `ENUMERATING` is for listing every solution.
+# With other values for these parameters, CP-SAT loses solutions but still reports a full search.
+UNFROZEN = {"fix_variables_to_their_hinted_value": False}
+ENUMERATING = UNFROZEN | {
+    "enumerate_all_solutions": True,
+    "keep_all_feasible_solutions_in_presolve": True,
+    "use_optional_variables": False,
+    "num_workers": 1,
+    "num_search_workers": 1,
+}
+# A parameter whose name has one of these prefixes can abort the process, write files, or report an
+# incomplete solution or a false bound.
+_REFUSED = (
+    "debug_",
+    "output_",
+    "disable_constraint_expansion",
+    "instantiate_all_variables",
+    "mip_compute_true_objective_bound",
+)
+
+# Presolve loses solutions, and still reports success, if a variable in a product can be 2**26, or
+# if a coefficient is near 2**32. It also makes new coefficients by multiplying, so the product of a
+# coefficient and a bound is limited too. Each limit is a quarter of the number that fails.
+SAFE_NUMBER = 2**24
+SAFE_PRODUCT = 2**30
+_INFINITE = 2**62  # CP-SAT writes "no bound" as a number above this
 
 Log = Callable[[str], None]
 
 _PROTOBUF_FIELD = r'\b[a-z_]+: (-?\d+|".*?")'  # such as `coeffs: -1` or `name: "x"`
+
+POLL_SECONDS = 0.05  # how often a waiting thread checks the deadline or the stop flag
+GRACE_SECONDS = 1.0  # how long `stop` waits for CP-SAT's thread to end
+MOST_WAITING = 32  # messages in the queue; when it is full, CP-SAT waits for the caller
+
+
+class Solution(NamedTuple):
+    """One solution of a model."""
+
+    values: list[int]  # the value of every variable, by its index
+    bound: float | None = None  # CP-SAT's best bound on the objective
 
 
 class Runner(NamedTuple):
@@ -71,11 +130,11 @@ class Runner(NamedTuple):
             safer = self.overruling({"cp_model_presolve": False}, "on such large numbers", watch)
             solver = safer.with_overrides(**EMBEDDED).configured(cp)
 
-        relay = Relay(solver, cp, has_log=self.log is not None)
+        thread = _SolverThread(solver, cp, has_log=self.log is not None)
         try:
-            relay.start()
+            thread.start()
             while True:
-                message = relay.next_message(watch)
+                message = thread.next_message(watch)
                 if isinstance(message, Solution):
                     yield message._replace(values=message.values[:variable_count])
                 elif isinstance(message, str) and self.log:
@@ -85,8 +144,8 @@ class Runner(NamedTuple):
                     status = message
                     break
         finally:
-            relay.stop()
-            if relay.has_ended:
+            thread.stop()
+            if thread.has_ended:
                 _record(solver, watch)
 
         if status == cp_model.MODEL_INVALID:
@@ -151,3 +210,122 @@ def _record(solver: cp_model.CpSolver, watch: Watch) -> None:
     counters = watch.figures.setdefault("search", {})
     counters["branches"] = counters.get("branches", 0) + solver.num_branches
     counters["conflicts"] = counters.get("conflicts", 0) + solver.num_conflicts
+
+
+# Parameters.
+
+
+def is_safe_to_presolve(cp: CpModel) -> bool:
+    """Whether the model's numbers are small enough for presolve to be trusted.
+
+    The numbers are read from the model's text format, which covers every kind of constraint.
+    """
+    if cp.proto.has_floating_point_objective():  # CP-SAT scales it up to large integers
+        return False
+    text = str(cp.proto)
+    coefficient = _largest("coeffs", text)
+    bound = max(_largest("domain", text), _largest("offset", text))
+    return max(coefficient, bound) < SAFE_NUMBER and coefficient * bound < SAFE_PRODUCT
+
+
+def _largest(field: str, text: str) -> int:
+    """The largest finite absolute value of a protobuf field in a model's text."""
+    sizes = map(int, set(re.findall(rf"{field}: -?(\d+)", text)))
+    return max((size for size in sizes if size < _INFINITE), default=1)
+
+
+def parsed(params: Mapping[str, object]) -> Any:
+    """A user's parameters as a protobuf message. Raises `InputError` for a bad or refused one."""
+    # These are imported late, because they are slow to import and OR-Tools does not load them.
+    with uninterrupted():
+        from google.protobuf import text_format
+        from ortools.sat import sat_parameters_pb2
+
+    message = sat_parameters_pb2.SatParameters()
+    known = message.DESCRIPTOR.fields_by_name
+    for name, given in params.items():
+        if name not in known:
+            [nearest] = difflib.get_close_matches(str(name), list(known), n=1, cutoff=0)
+            cause = f"CP-SAT has no parameter {excerpt(str(name))}; did you mean '{nearest}'?"
+            raise InputError(cause)
+        value = str(getattr(given, "name", given))  # an OR-Tools enum value is written as its name
+        is_text = known[name].type == known[name].TYPE_STRING
+        needs_quotes = is_text and not value.startswith(("'", '"', "["))
+        try:
+            text_format.Merge(f"{name}: {repr(value) if needs_quotes else value}", message)
+        except (text_format.ParseError, ValueError):
+            raise InputError(f"{excerpt(value)} is no value for CP-SAT's {name}") from None
+    for field, value in message.ListFields():
+        if field.name.startswith(_REFUSED) and value != field.default_value:
+            raise InputError(f"CP-SAT's {field.name} is refused: no answer could then be trusted")
+    return message
+
+
+# CP-SAT's thread. Its own signal handler is off, so Ctrl-C stays an ordinary KeyboardInterrupt.
+
+
+class _SolverThread(cp_model.CpSolverSolutionCallback):
+    """Runs one solve. A message is a `Solution`, a log line, or finally the solve's status."""
+
+    def __init__(self, solver: cp_model.CpSolver, cp: cp_model.CpModel, has_log: bool) -> None:
+        super().__init__()
+        self.has_ended = False
+        self._solver = solver
+        self._cp = cp
+        self._queue: Queue[object] = Queue(MOST_WAITING)
+        self._is_stopped = False
+        self._values: list[int] | None = None  # of the latest solution
+        self._thread = threading.Thread(target=self._solve, name="cp-sat", daemon=True)
+        if cp.has_objective():
+            solver.best_bound_callback = self._post_solution  # again, with the better bound
+        if has_log:
+            solver.log_callback = self._post
+
+    # In the caller's thread.
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def next_message(self, watch: Watch) -> object:
+        while True:
+            watch.tick()
+            with suppress(Empty):
+                message = self._queue.get(timeout=POLL_SECONDS)
+                if isinstance(message, Exception):
+                    raise message
+                return message
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        give_up = monotonic() + GRACE_SECONDS
+        while self._thread.is_alive() and monotonic() < give_up:
+            self._solver.stop_search()  # repeated, since a call before the solve starts is lost
+            self._thread.join(POLL_SECONDS)
+
+    # In CP-SAT's thread.
+
+    def _solve(self) -> None:
+        try:
+            status = self._solver.solve(self._cp, self)
+            self.has_ended = True
+            self._post(status)
+        except Exception as error:
+            self._post(error)
+
+    def on_solution_callback(self) -> None:
+        self._values = list(self.response_proto.solution)
+        self._post_solution(self.best_objective_bound)
+
+    def _post_solution(self, bound: float) -> None:
+        """Post the latest solution, if there is one, with this bound."""
+        if self._values is None:
+            return
+        if not self._cp.proto.has_floating_point_objective():
+            bound = float(round(bound))  # CP-SAT's own scaling leaves noise in the last digits
+        self._post(Solution(self._values, bound))
+
+    def _post(self, message: object) -> None:
+        while not self._is_stopped:
+            with suppress(Full):
+                self._queue.put(message, timeout=POLL_SECONDS)
+                return

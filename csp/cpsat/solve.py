@@ -8,13 +8,11 @@ from ortools.sat.python.cp_model import CpModel
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
-from csp.cpsat.answers import Reader, layout_in
 from csp.cpsat.build import build
 from csp.cpsat.formulation import Formulation
-from csp.cpsat.goals import optimise
-from csp.cpsat.parameters import ENUMERATING, IN_RANDOM_ORDER
 from csp.cpsat.prune.steps import Pruner
-from csp.cpsat.runner import Runner
+from csp.cpsat.runner import ENUMERATING, IN_RANDOM_ORDER, Runner
+from csp.cpsat.solutions import Reader, layout_in, optimise
 from csp.jigsaw.answer import (
     Answer,
     Answers,

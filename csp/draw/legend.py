@@ -8,7 +8,9 @@ from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
 from csp.draw import palette
-from csp.draw.board_parts import Point
+
+Point = tuple[float, float]  # x and y in the image
+
 
 # The font grows with the picture, so that it can be read when the whole picture is in view.
 _FONTS_ACROSS = 32  # the picture's width divided by the font size
@@ -23,14 +25,14 @@ _MARGIN = 0.75
 Symbol = Callable[[ImageDraw, Point, float], None]  # draws a symbol, given (pen, centre, height)
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """A symbol with its meaning, or a remark that has no symbol."""
 
     text: str
     symbol: Symbol | None = None
 
 
-def with_legend(picture: Image.Image, entries: Sequence[Entry]) -> Image.Image:
+def with_legend(picture: Image.Image, entries: Sequence[LegendEntry]) -> Image.Image:
     """Give a taller image, with the entries below the picture."""
     font_size = min(picture.width // _FONTS_ACROSS, _LARGEST_FONT)
     font = ImageFont.load_default(font_size)
@@ -53,11 +55,11 @@ def with_legend(picture: Image.Image, entries: Sequence[Entry]) -> Image.Image:
     return page
 
 
-def _wrapped(entries: Sequence[Entry]) -> list[Entry]:
+def _wrapped(entries: Sequence[LegendEntry]) -> list[LegendEntry]:
     """Break each long entry into one entry a line. Only the first line keeps the symbol."""
     lines = []
     for entry in entries:
         first, *rest = wrap(entry.text, _CHARACTERS_PER_LINE)
-        lines.append(Entry(first, entry.symbol))
-        lines += [Entry(text) for text in rest]
+        lines.append(LegendEntry(first, entry.symbol))
+        lines += [LegendEntry(text) for text in rest]
     return lines

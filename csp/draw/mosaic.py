@@ -11,7 +11,8 @@ from PIL.ImageDraw import ImageDraw
 from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
 from csp.base.scenes import Mosaic
 from csp.draw import board_parts as boards
-from csp.draw import marks, palette
+from csp.draw import board_parts as marks
+from csp.draw import palette
 
 _SHORT_NAME = 2  # a name of up to this many characters fits unrotated in any triangle
 _SMALLEST_FONT = 8
@@ -22,7 +23,7 @@ _NO_CHARACTER = "\uffff"  # no font has it
 
 def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     board = size_of(mosaic.layout)
-    painter = _Painter(mosaic)
+    painter = _MosaicPainter(mosaic)
     for cell in board.cells():
         if cell not in mosaic.empty:
             painter.draw_piece(cell)
@@ -33,7 +34,7 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     return marks.with_labels(boards.widened(painter.image), mosaic.marks)
 
 
-class _Painter:
+class _MosaicPainter:
     """Holds a mosaic's image while it is drawn, with the scale and the colours' names."""
 
     def __init__(self, mosaic: Mosaic) -> None:

@@ -9,6 +9,9 @@ and so is empty if there is no layout. A point is a complex number, x + yj, in p
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil
 
 from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
@@ -17,9 +20,7 @@ from csp.base.errors import plural
 from csp.base.grid import STEPS, Size
 from csp.base.scenes import End, Match, Network
 from csp.draw import palette
-from csp.draw.board_parts import Point
-from csp.draw.curves import bezier, draw_dashed, draw_solid, xy
-from csp.draw.legend import Entry, with_legend
+from csp.draw.legend import LegendEntry, Point, with_legend
 
 # These are in pixels.
 _LEAST_WIDTH = 720
@@ -48,9 +49,15 @@ _CURVES_PER_TILE = 4
 _OPAQUE = 255
 _FAINTEST = 28
 
+Ink = tuple[int, ...]  # a colour, with or without its opacity
+
+# A step is the segment between two consecutive points of a curve.
+_STEPS_PER_DASH = 3
+_STEPS_PER_PERIOD = 5  # a dash and the gap after it
+
 
 def draw_network(network: Network) -> Image.Image:
-    painter = _Painter(network)
+    painter = _NetworkPainter(network)
     painter.draw_curves()
     for seam in network.seams:
         painter.draw_seam(seam)
@@ -72,7 +79,7 @@ def _opacity(network: Network) -> int:
     return max(_FAINTEST, round(_OPAQUE * share))
 
 
-class _Painter:
+class _NetworkPainter:
     """Holds a graph's image while it is drawn, with the scale and the position of each tile."""
 
     def __init__(self, network: Network) -> None:
@@ -179,22 +186,24 @@ def _outwards(end: End) -> complex:
     return complex(right, down)
 
 
-def _legend(network: Network) -> list[Entry]:
+def _legend(network: Network) -> list[LegendEntry]:
     curves = len(network.others)
     if network.laid:
         noun = "chance matches"
         entries = [
-            Entry(plural(len(network.seams), "true seam"), _draw_sample_seam),
-            Entry("1 chance match" if curves == 1 else f"{curves:,} {noun}", _draw_sample_chance),
+            LegendEntry(plural(len(network.seams), "true seam"), _draw_sample_seam),
+            LegendEntry(
+                "1 chance match" if curves == 1 else f"{curves:,} {noun}", _draw_sample_chance
+            ),
         ]
         if curves:
-            entries.append(Entry("a side that has a chance match", _draw_sample_dot))
+            entries.append(LegendEntry("a side that has a chance match", _draw_sample_dot))
     else:
         noun = "matches"
-        entries = [Entry(f"{plural(curves, 'pair')} of sides that match", _draw_sample_match)]
+        entries = [LegendEntry(f"{plural(curves, 'pair')} of sides that match", _draw_sample_match)]
     if _is_dense(network):
-        entries.append(Entry(f"In brackets: how many {noun} a tile has."))
-    return entries + [Entry(remark) for remark in network.remarks]
+        entries.append(LegendEntry(f"In brackets: how many {noun} a tile has."))
+    return entries + [LegendEntry(remark) for remark in network.remarks]
 
 
 def _sample_line(centre: Point, size: float) -> list[complex]:
@@ -218,3 +227,33 @@ def _draw_sample_dot(pen: ImageDraw, centre: Point, size: float) -> None:
 
 def _draw_sample_match(pen: ImageDraw, centre: Point, size: float) -> None:
     draw_solid(pen, _sample_line(centre, size), palette.MATCH, size / 14)
+
+
+# Curved and dashed lines, which Pillow lacks.
+
+
+def xy(point: complex) -> Point:
+    return point.real, point.imag
+
+
+def bezier(controls: Sequence[complex], step: float) -> list[complex]:
+    """Give points about a `step` apart along the cubic Bezier curve of four control points."""
+    start, first, second, end = controls
+    # The control polygon's length is an upper bound on the curve's length.
+    length = sum(abs(later - earlier) for earlier, later in pairwise(controls))
+    steps = max(1, ceil(length / step))
+    points = []
+    for number in range(steps + 1):
+        t = number / steps
+        s = 1 - t
+        points.append(s**3 * start + 3 * s**2 * t * first + 3 * s * t**2 * second + t**3 * end)
+    return points
+
+
+def draw_solid(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float) -> None:
+    pen.line([xy(point) for point in points], fill=ink, width=max(1, round(width)))
+
+
+def draw_dashed(pen: ImageDraw, points: Sequence[complex], ink: Ink, width: float) -> None:
+    for start in range(0, len(points) - 1, _STEPS_PER_PERIOD):
+        draw_solid(pen, points[start : start + _STEPS_PER_DASH + 1], ink, width)

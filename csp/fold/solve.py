@@ -9,8 +9,7 @@ from csp.base.errors import InputError, plural
 from csp.base.scenes import Dot, Paper, Stage
 from csp.base.watch import Watch
 from csp.fold import direct, letters, reference
-from csp.fold.creases import crease_error
-from csp.fold.sheet import CreaseError, Fold, Folded, Sheet
+from csp.fold.sheet import CreaseError, Fold, Folded, Sheet, crease_error
 from csp.options import Options
 from csp.result import Result
 from csp.result.interruption import last_of

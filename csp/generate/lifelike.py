@@ -24,10 +24,15 @@ from csp.base.grid import (
     posed,
     size_of,
 )
-from csp.generate.borders import drawn_borders
 from csp.generate.case import Case
-from csp.generate.jigsaws import USUAL_TILE_SIZE, cut_up
-from csp.generate.seas import PlantedSea, foam, with_monsters
+from csp.generate.jigsaws import (
+    USUAL_TILE_SIZE,
+    PlantedSea,
+    cut_up,
+    drawn_borders,
+    foam,
+    with_monsters,
+)
 from csp.jigsaw.monsters import SEA_MONSTER
 from csp.jigsaw.tiles import Jigsaw, Tile
 

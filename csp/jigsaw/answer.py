@@ -81,7 +81,7 @@ class FalseSolutionError(Exception):
 Answers = Generator[Answer]
 
 # An exact solver's answers, with a None wherever it has used up the effort of one turn.
-# Only `portfolio.py` reads these.
+# Only `jobs/dispatch.py` reads these.
 Turns = Generator[Answer | None]
 
 

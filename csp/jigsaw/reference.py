@@ -1,6 +1,6 @@
 """Work out a layout's two answers in the plain way that the puzzle's text describes.
 
-`puzzle/monsters.py` joins the picture and finds monsters by a quicker method. The two files share
+`monsters.py` joins the picture and finds monsters by a quicker method. The two files share
 no code, so that each can check the other.
 """
 

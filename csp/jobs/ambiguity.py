@@ -16,9 +16,8 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jobs.cross_check import NOT_UNIQUE, not_unique
-from csp.jobs.dispatch import Dispatcher
+from csp.jobs.dispatch import Dispatcher, best_of_some
 from csp.jobs.job import Job
-from csp.jobs.listing import best_of_some
 from csp.jobs.reporting import with_answer
 from csp.options import Options
 from csp.result import Result

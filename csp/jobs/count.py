@@ -19,8 +19,8 @@ from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import Twins, image
 from csp.jigsaw.verifier import inspect
+from csp.jobs.cross_check import with_second_listing
 from csp.jobs.job import Job
-from csp.jobs.recount import with_second_listing
 from csp.jobs.reporting import by_solver_of, disputed
 from csp.jobs.request import Request
 from csp.result.tallies import Count

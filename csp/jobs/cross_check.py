@@ -1,12 +1,13 @@
-"""The cross-check: independent code works out again what a solve is about to print.
+"""The cross-check: independent code works out again what a job is about to print.
 
 The *checker* is a second solver, named by the strategy, that is given the same problem.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 from math import prod
+from typing import TypeVar
 
 from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout, corner_ids
@@ -23,6 +24,7 @@ from csp.jobs.job import Job
 from csp.jobs.reporting import blame, disputed
 from csp.options import Options
 from csp.result import DECIDED, Check, Result, warned
+from csp.result.tallies import Count, Possible
 
 # The checker's time limit is the greater of these two. It need only suffice for an easy puzzle,
 # since any layout is already verified.
@@ -35,6 +37,14 @@ SECONDS_IF_UNLIKELY = 0.3
 GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
 
 NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
+
+# The checker of a count gets as long as the count took, and at least this long.
+LEAST_SECONDS_FOR_A_COUNT = 1.0
+
+Listing = TypeVar("Listing", Count, Possible)
+
+
+# A solve.
 
 
 def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Result, None, Result]:
@@ -80,7 +90,7 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
 def _miscount(problem: Problem, result: Result, layout: Layout) -> str | None:
     """Recompute the answers with independent code, and describe the first difference, if any.
 
-    Greedy's answers come from `reference.py`, and the other solvers' from `puzzle/monsters.py`, so
+    Greedy's answers come from `reference.py`, and the other solvers' from `monsters.py`, so
     each is checked by the other file.
     """
     printed = _parts(result)
@@ -168,3 +178,61 @@ def not_unique(result: Result) -> Result:
 def _contradicted(result: Result, how: str) -> Result:
     reasons = [f"{how}; {blame(result)}"]
     return replace(result, status="disagreement", check="disagrees", conflict=None, reasons=reasons)
+
+
+# A count, or `possible`.
+
+
+def with_second_listing(
+    work: Callable[[Job, Problem, Listing], Generator[Listing]],
+    job: Job,
+    problem: Problem,
+    template: Listing,
+) -> Generator[Listing]:
+    """Run `work`, a count or `possible`, and repeat it with the checker if there is one.
+
+    The verifier checks each layout that is found, but only a second enumeration can show that a
+    layout was missed. The strategy names a checker for this only under a user's own rule.
+    """
+    report = template
+    for report in work(job, problem, template):
+        yield report
+    # If both solvers contributed, as in "search+cpsat", the checker is that of the first.
+    first_solver, _, _ = str(report.solver).partition("+")
+    name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
+    if name is None or report.status not in DECIDED:
+        return
+    report = replace(report, check="stuck", checker=name)  # until the checker finishes
+    yield report
+
+    seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
+    import_solver(name, job.watch)
+    request = replace(job.request, options=Options(solver=name))
+    checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
+    other = template
+    try:
+        for other in work(checker, problem.as_we_model_it(), template):
+            if report.complete and other.has_more_than(report):
+                break
+    except GIVES_UP:
+        return
+    if other.status == "disagreement":
+        yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)
+    elif other.has_more_than(report):
+        yield _listing_contradicted(report, f"{name} finds a layout that {report.solver} does not")
+    elif report.has_more_than(other):
+        yield _listing_contradicted(report, f"{report.solver} finds a layout that {name} does not")
+    else:
+        yield replace(report, check="agrees")
+
+
+def _listing_contradicted(report: Listing, how: str) -> Listing:
+    reasons = [f"{how}; {blame(report)}"]
+    return replace(
+        report,
+        status="disagreement",
+        check="disagrees",
+        complete=False,
+        conflict=None,
+        reasons=reasons,
+    )

@@ -1,8 +1,14 @@
-"""Run the solvers that a problem's strategy names."""
+"""Run the solvers that a problem's strategy names.
+
+Two exact solvers form a *portfolio*, and take turns until one of them finishes. A turn is measured
+in effort and not in time, so the same input always gets the same answer.
+"""
 
 from __future__ import annotations
 
-from contextlib import closing, suppress
+from collections import deque
+from collections.abc import Generator, Mapping
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -20,8 +26,6 @@ from csp.jigsaw.answer import (
 from csp.jigsaw.greedy import Greedy
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import broken_seams
-from csp.jobs.listing import best_of_all, best_of_some
-from csp.jobs.portfolio import first_turn_only, in_turns
 from csp.jobs.strategy import strategy_for
 from csp.options import Options
 
@@ -214,3 +218,88 @@ def import_solver(name: str, watch: Watch) -> None:
         cpsat_class(watch)
     elif name == "search":
         search_class(watch)
+
+
+# Taking turns.
+
+
+def in_turns(solvers: Mapping[str, Turns], watch: Watch, until_answer: bool) -> Answers:
+    """Yield the solvers' answers. The solvers take turns in the mapping's order.
+
+    With `until_answer`, the first solver to find an answer finishes the job alone. Afterwards,
+    `watch.solver` names the solver that finished.
+    """
+    waiting = deque(solvers)
+
+    def one_turn(name: str) -> Generator[Answer, None, bool]:
+        """Yield the answers of one turn, and return whether the solver has finished."""
+        for answer in solvers[name]:
+            if answer is None:  # the turn's effort is spent
+                return False
+            if until_answer:
+                waiting.clear()  # the other solvers get no more turns
+            yield answer
+        return True
+
+    with ExitStack() as stack:
+        for turns in solvers.values():
+            stack.enter_context(closing(turns))
+        while True:
+            name = waiting.popleft()
+            watch.solver = name
+            try:
+                has_finished = yield from one_turn(name)
+            except LimitError:
+                if not waiting:
+                    raise
+                continue  # the problem is too large for this solver, which drops out
+            if has_finished:
+                return
+            waiting.append(name)
+
+
+def first_turn_only(turns: Turns) -> Turns:
+    """Yield the answers of a solver's first turn. Raise `StuckError` if it needs a second turn."""
+    with closing(turns):
+        for answer in turns:
+            if answer is None:
+                raise StuckError("the solver's first turn was not enough")
+            yield answer
+
+
+# Meeting a goal by comparing the layouts of a *listing*, a solver's stream of them all.
+
+
+def best_of_all(problem: Problem, listing: Answers) -> Answers:
+    """Yield each layout that improves the merit, and then the last one again, marked optimal."""
+    best = None
+    best_merit: tuple[int, ...] = ()  # less than any layout's merit
+    with closing(listing):
+        for answer in listing:
+            merit = problem.merit(answer.layout)
+            if merit <= best_merit:
+                continue
+            best, best_merit = answer, merit
+            yield best._replace(optimal=False)
+            if problem.is_perfect(best.layout):
+                break
+    if best:
+        yield best._replace(optimal=True)
+
+
+def best_of_some(problem: Problem, listing: Answers, most: int) -> Generator[Answer, None, bool]:
+    """`best_of_all` on at most `most` layouts. Returns False if it stopped short of a proof."""
+    try:
+        yield from best_of_all(problem, at_most(most, listing))
+    except StuckError:
+        return False
+    return True
+
+
+def at_most(most: int, listing: Answers) -> Answers:
+    """Yield the first `most` answers, and then raise `StuckError` if there are more."""
+    with closing(listing):
+        for number, answer in enumerate(listing, 1):
+            if number > most:
+                raise StuckError(f"there are more than {most:,} layouts")
+            yield answer

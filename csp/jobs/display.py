@@ -12,7 +12,7 @@ from csp.jigsaw.symmetry import image
 from csp.jigsaw.verifier import rule_faults
 
 
-class Survey(NamedTuple):
+class Hunted(NamedTuple):
     """A joined picture, and what hunting it in every orientation found."""
 
     picture: list[str]
@@ -20,7 +20,7 @@ class Survey(NamedTuple):
     elsewhere: int  # how many monsters the other orientations show
 
 
-def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
+def upright(problem: Problem, answer: Answer) -> tuple[Answer, Hunted]:
     """Turn the board so that the monsters stand upright, if its shape and the rules let it."""
     picture = joined(problem.puzzle, answer.layout)
     hunts = hunt(picture, problem.monster)
@@ -41,8 +41,8 @@ def upright(problem: Problem, answer: Answer) -> tuple[Answer, Survey]:
         if turned_answer:
             picture = list(posed(picture, pose))
             [best] = hunt(picture, problem.monster, [AS_GIVEN])
-            return turned_answer, Survey(picture, best, elsewhere)
-    return answer, Survey(picture, best, elsewhere)
+            return turned_answer, Hunted(picture, best, elsewhere)
+    return answer, Hunted(picture, best, elsewhere)
 
 
 def _if_as_good(problem: Problem, answer: Answer, turned: Layout) -> Answer | None:

@@ -1,8 +1,16 @@
 """Make the scene for a drawing of the adjacency graph.
 
 The scene gives each tile a place on a grid, and divides the edges into the seams of a layout and
-the chance matches.
+the chance matches. A tile that no layout places is put near the tiles that it matches, by Brandes
+and Pich's pivot MDS (multidimensional scaling). We avoid networkx's force-directed drawing, which
+needs SciPy for a large graph.
 """
+
+from cmath import rect
+from math import ceil, dist, pi, sqrt
+
+import networkx as nx
+import numpy as np
 
 from csp.base import limits
 from csp.base.errors import plural
@@ -11,9 +19,11 @@ from csp.base.scenes import End, Match, Network
 from csp.base.watch import Watch
 from csp.jigsaw.graph import Graph, adjacency_graph, edges_of
 from csp.jobs.request import Request
-from csp.jobs.seating import seated
 from csp.result import Result
 from csp.result.interruption import OUT_OF_TIME
+
+_PIVOTS = 150  # the most tiles to measure distances from; each costs a breadth-first search
+_ANGLES = 30  # how many rotations of the points are tried, spread over a quarter turn
 
 
 def drawable_graph(request: Request, watch: Watch) -> Graph:
@@ -32,7 +42,9 @@ def network_of(request: Request, graph: Graph, result: Result) -> Network:
         return _laid_network(request, graph, result.layout, result.unique)
     matches = [Match(End(edge.tile), End(edge.other)) for edge in edges_of(graph)]
     remark = f"The tiles are not in solved places: {_why_not_laid(request, result)}."
-    return Network(seated(graph), laid=frozenset(), seams=[], others=matches, remarks=[remark])
+    return Network(
+        placed_near_matches(graph), laid=frozenset(), seams=[], others=matches, remarks=[remark]
+    )
 
 
 def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool | None) -> Network:
@@ -76,7 +88,7 @@ def _places_of_spares(graph: Graph, laid: dict[int, Cell], board: Size) -> dict[
     spares = graph.copy()
     spares.remove_nodes_from(laid)
     top = board.rows + 1
-    return {tile: (top + row, col) for tile, (row, col) in seated(spares).items()}
+    return {tile: (top + row, col) for tile, (row, col) in placed_near_matches(spares).items()}
 
 
 def _why_not_laid(request: Request, result: Result) -> str:
@@ -92,3 +104,49 @@ def _why_not_laid(request: Request, result: Result) -> str:
     if result.rules or result.default_rules or request.own_constraints:
         return f"{proof} under the rules in force"
     return proof
+
+
+# Places for tiles that are not laid.
+
+
+def placed_near_matches(graph: Graph) -> dict[int, Cell]:
+    """A cell for each tile, on a grid that is about square, chosen to keep the edges short."""
+    if len(graph) <= 2:
+        return {tile: (0, col) for col, tile in enumerate(graph)}
+    points = _pivot_mds(graph)
+    edges = list(graph.edges())
+
+    def total_length(cells: dict[int, Cell]) -> float:
+        return sum(dist(cells[one], cells[other]) for one, other in edges)
+
+    angles = [step / _ANGLES * pi / 2 for step in range(_ANGLES)]
+    return min((_snapped(points, angle) for angle in angles), key=total_length)
+
+
+def _pivot_mds(graph: Graph) -> dict[int, complex]:
+    """A point for each tile, as x + yj, so that distances approximate those in the graph."""
+    tiles = sorted(graph)
+    pivots = tiles[:: ceil(len(tiles) / _PIVOTS)]
+    from_pivots = [nx.single_source_shortest_path_length(graph, pivot) for pivot in pivots]
+    if_unreachable = 1 + max(max(lengths.values()) for lengths in from_pivots)
+    distances = [[lengths.get(tile, if_unreachable) for lengths in from_pivots] for tile in tiles]
+
+    squares = np.array(distances, dtype=float) ** 2
+    # Centre the columns and the rows. The first two left singular vectors are then x and y.
+    centred = squares - squares.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    axes = np.linalg.svd(centred, full_matrices=False).U
+    return {tile: complex(x, y) for tile, (x, y) in zip(tiles, axes[:, :2], strict=True)}
+
+
+def _snapped(points: dict[int, complex], angle: float) -> dict[int, Cell]:
+    """Rotate the points, cut them into rows from the top, and order each row from the left."""
+    turned = {tile: point * rect(1, angle) for tile, point in points.items()}
+    from_the_top = sorted(turned, key=lambda tile: turned[tile].imag)
+    cols = ceil(sqrt(len(points)))
+    cells = {}
+    for row, start in enumerate(range(0, len(points), cols)):
+        in_row = sorted(from_the_top[start : start + cols], key=lambda tile: turned[tile].real)
+        for col, tile in enumerate(in_row):
+            cells[tile] = (row, col)
+    return cells

@@ -1,9 +1,11 @@
 """The steps that solve, count and `possible` share: find the board, and explain infeasibility."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from csp.base.watch import Watch
 from csp.jigsaw.answer import FalseSolutionError
@@ -11,10 +13,9 @@ from csp.jigsaw.census import census
 from csp.jigsaw.problem import Problem
 from csp.jobs.boards import choose_board, first_guess
 from csp.jobs.dispatch import Dispatcher
-from csp.jobs.findings import with_false_solution
 from csp.jobs.miscopy import likely_cause
 from csp.jobs.no_layout import explained
-from csp.jobs.reporting import with_problem
+from csp.jobs.reporting import with_false_solution, with_problem
 from csp.jobs.request import Request
 from csp.result import AnyReport, warned
 from csp.result.interruption import last_of
@@ -22,6 +23,9 @@ from csp.result.interruption import last_of
 # A job's work on one board. It takes the problem and a template report, and yields filled-in copies
 # of the template. If the problem has no layout, the last report's status is `infeasible`.
 Attempt = Callable[[Problem, AnyReport], Generator[AnyReport]]
+
+if TYPE_CHECKING:
+    from csp.cpsat.formulation import Formulation
 
 
 class Job:
@@ -136,3 +140,16 @@ class Job:
         except FalseSolutionError as error:
             yield with_false_solution(started, problem, error.contents)
         return failure
+
+
+def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formulation:
+    """The model, unsolved. With `match_seams` false, it allows seams to mismatch."""
+    problem = request.problem_on(choose_board(request, watch).board)
+    problem = replace(problem, match_seams=match_seams)
+    if problem.why_judged:
+        raise problem.why_judged.refused("a csp.Model or an export")
+    dispatcher = Dispatcher(replace(request.options, solver="cpsat"))
+    strategy = dispatcher.strategy(problem, watch)
+    for warning in strategy.warnings:
+        watch.warn(warning)
+    return dispatcher.cpsat(strategy, watch).model(problem, watch)

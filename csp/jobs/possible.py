@@ -18,9 +18,9 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import ban_rule, pin_rule
 from csp.jigsaw.tiles import Look
 from csp.jigsaw.verifier import inspect
+from csp.jobs.cross_check import with_second_listing
+from csp.jobs.dispatch import at_most
 from csp.jobs.job import Job
-from csp.jobs.listing import at_most
-from csp.jobs.recount import with_second_listing
 from csp.jobs.reporting import disputed
 from csp.jobs.request import Request
 from csp.result.tallies import Possible

@@ -1,18 +1,25 @@
-"""Helpers that copy a report with more filled in: the problem, the solver, a verified layout."""
+"""Fill in a report: with its problem, and with a verified layout or with a layout's faults."""
 
 from dataclasses import replace
 from math import prod
+from typing import cast
 
 from csp.base.errors import plural
-from csp.base.grid import Layout, corner_ids
+from csp.base.grid import Cell, Layout, Placement, corner_ids
 from csp.base.scenes import Sea
 from csp.extras.pieces.links import viewer_warning, write_link
 from csp.jigsaw import reference
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import most_monsters
-from csp.jigsaw.verifier import faults_but_for_seams, inspect
-from csp.jobs.display import Survey, mosaic_of, upright
+from csp.jigsaw.verifier import (
+    broken_seams,
+    faults_but_for_seams,
+    inspect,
+    misused_tiles,
+    rule_faults,
+)
+from csp.jobs.display import Hunted, mosaic_of, padded, scene_of, upright
 from csp.options import ENCODINGS
 from csp.result import AnyReport, Report, Result, warned
 
@@ -32,16 +39,7 @@ def by_solver_of(answer: Answer, report: AnyReport) -> AnyReport:
     return replace(report, solver=answer.solver, encoding=answer.encoding)
 
 
-def blame(report: Report) -> str:
-    """Say where the bug is when results contradict: in csp, or in the user's encoding."""
-    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
-    return f"this is a bug in {culprit}"
-
-
-def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
-    """The report for a layout that the verifier has failed."""
-    reason = f"the layout from {solver} fails the verifier; {blame(report)}"
-    return replace(report, status="disagreement", reasons=[reason, *faults[:MOST_FAULTS_NAMED]])
+# A solver's answer.
 
 
 def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | None) -> Result:
@@ -50,11 +48,11 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
     `motifs` is the `motifs_order` parameter for the link to a layout of pieces.
     """
     result = by_solver_of(answer, result)
-    survey = None
+    hunted = None
     has_picture = problem.puzzle.has_pixels
     # A layout with a wrong tile or a broken rule is left as it is, for `inspect` to fail below.
     if has_picture and not faults_but_for_seams(problem, answer.layout):
-        answer, survey = upright(problem, answer)
+        answer, hunted = upright(problem, answer)
     layout = answer.layout
 
     inspection = inspect(problem, layout)
@@ -76,8 +74,8 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
         seeks_monsters=bool(problem.rules_of(most_monsters)),
         evaluate=answer.evaluate,
     )
-    if survey:
-        result = _with_monsters(result, layout, survey)
+    if hunted:
+        result = _with_monsters(result, layout, hunted)
     else:
         result = _with_colours(result, layout, problem, motifs)
     if answer.solver == "greedy":  # greedy is the reference, so its parts are independent too
@@ -102,9 +100,9 @@ def _with_colours(result: Result, layout: Layout, problem: Problem, motifs: str 
     return replace(result, link=link, scene=mosaic)
 
 
-def _with_monsters(result: Result, layout: Layout, survey: Survey) -> Result:
+def _with_monsters(result: Result, layout: Layout, hunted: Hunted) -> Result:
     """Fill in part 2. `best` is the hunt in the orientation that shows the most monsters."""
-    picture, best, elsewhere = survey
+    picture, best, elsewhere = hunted
     if not best.sightings:
         result = warned(result, "no monster is seen in any orientation, so part 2 counts every #")
     elif elsewhere:
@@ -123,3 +121,72 @@ def _with_monsters(result: Result, layout: Layout, survey: Survey) -> Result:
         filled="".join(picture).count("#"),
         scene=Sea(layout, result.broken or [], picture, best.shape, best.sightings),
     )
+
+
+# A layout that is not valid. A model admits one if the user has weakened it.
+
+
+def blame(report: Report) -> str:
+    """Say where the bug is when results contradict: in csp, or in the user's encoding."""
+    culprit = "csp" if report.encoding in (None, *ENCODINGS) else f"the {report.encoding} encoding"
+    return f"this is a bug in {culprit}"
+
+
+def disputed(report: AnyReport, solver: str, faults: list[str]) -> AnyReport:
+    """The report for a layout that the verifier has failed."""
+    reason = f"the layout from {solver} fails the verifier; {blame(report)}"
+    return replace(report, status="disagreement", reasons=[reason, *faults[:MOST_FAULTS_NAMED]])
+
+
+def with_false_solution(
+    report: AnyReport, problem: Problem, contents: dict[Cell, list[Placement]]
+) -> AnyReport:
+    """The report, with the solution's faults. `contents` may put no tile or several in a cell."""
+    board = problem.board
+    shown = {cell: placements[0] for cell, placements in contents.items() if placements}
+    with_dummies, empty = padded(problem, shown)
+
+    faults = _cell_faults(contents)
+    faults += misused_tiles(problem.puzzle, [placement.tile for placement in shown.values()])
+    if not faults:  # the rules assume a tile in each cell, and no tile twice
+        faults += rule_faults(problem, with_dummies)
+    broken = []
+    if problem.match_seams:
+        mismatched = broken_seams(problem, with_dummies)
+        broken = [seam for seam in mismatched if empty.isdisjoint(seam.cells)]
+    faults += [f"broken seam: {seam}" for seam in broken]
+    if len(faults) > MOST_FAULTS_NAMED:
+        more = plural(len(faults) - MOST_FAULTS_NAMED, "more fault")
+        faults[MOST_FAULTS_NAMED:] = [f"and {more}"]
+
+    cause = _cause(problem)
+    report = replace(
+        report,
+        status="disagreement",
+        cause=cause,
+        reasons=[cause, *faults],
+        layout=cast(Layout, board.in_rows(shown.get(cell) for cell in board.cells())),
+        scene=scene_of(problem, with_dummies, broken, empty),
+    )
+    if isinstance(report, Result):
+        return replace(report, check="disagrees", broken=broken, mismatches=len(broken))
+    return report
+
+
+def _cell_faults(contents: dict[Cell, list[Placement]]) -> list[str]:
+    faults = []
+    for (row, col), placements in contents.items():
+        if not placements:
+            faults.append(f"cell {row},{col} is empty")
+        elif len(placements) > 1:
+            tiles = ", ".join(str(placement.tile) for placement in placements)
+            faults.append(f"cell {row},{col} has {len(placements)} tiles: {tiles}")
+    return faults
+
+
+def _cause(problem: Problem) -> str:
+    model = f"the {problem.own_encoding.name} encoding" if problem.own_encoding else "the model"
+    finding = f"{model} admits a solution that is no layout"
+    if problem.left_out:
+        return f"without {' and '.join(sorted(problem.left_out))}, {finding}"
+    return finding

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, prod
 
-from csp.api import run_count
+from csp.api import requesting, run_count
 from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.monsters import best_hunt, joined
@@ -21,7 +21,6 @@ from csp.marking.output import normalised
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result, warned
-from csp.solving import requesting
 
 # The limits on enumerating an ambiguous puzzle's other layouts, whose answers are also right.
 MOST_LAYOUTS = 10_000

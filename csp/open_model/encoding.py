@@ -10,8 +10,7 @@ from inspect import Parameter, isabstract, signature
 from types import ModuleType
 
 from csp.base.usercode import blaming
-from csp.cpsat.cells import match_by_labels
-from csp.cpsat.integers import all_different
+from csp.cpsat.cells import all_different, match_by_labels
 from csp.open_model.model import Model
 
 

@@ -1,8 +1,8 @@
 """The members of `csp.Model`: what a user can ask of a CP-SAT model, and add to it.
 
 Most members forward to a `Formulation`, our internal model, and wrap its variables in the guarded
-classes of `expressions.py`. There are two sorts of formulation. `Cells` chooses a look for each
-cell. `Placements`, the `joins` encoding, has a Boolean for each edge of the adjacency graph.
+classes of `guards.py`. There are two sorts of formulation. `CellModel` chooses a look for each
+cell. `JoinsModel`, the `joins` encoding, has a Boolean for each edge of the adjacency graph.
 """
 
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
@@ -23,9 +23,9 @@ from csp.base.errors import InputError, excerpt
 from csp.base.grid import Cell, Seam
 from csp.base.limits import check_range
 from csp.base.watch import Watch
-from csp.cpsat.cells_variables import Cells
+from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
-from csp.cpsat.joins_variables import Placements
+from csp.cpsat.joins_variables import JoinsModel
 from csp.cpsat.ledger import DEFINITIONS, Family, Group
 from csp.cpsat.logic import bounds_of, is_literal
 from csp.cpsat.own_constraints import Preference
@@ -35,8 +35,7 @@ from csp.jigsaw.rules.own.board import Bounds, Members, Question
 from csp.jigsaw.rules.own.function import conditions_in
 from csp.jigsaw.rules.view import NotModelledError, Value, flattened
 from csp.jigsaw.tiles import Look
-from csp.open_model.expressions import Condition, Member, unguarded
-from csp.open_model.strangers import CheckedCpModel, without_strangers
+from csp.open_model.guards import CheckedCpModel, Condition, Member, refusing_foreign, unguarded
 
 # Families of helper variables: each has a template for their names, and a meaning to print.
 NEGATION = Family("not_{}", "The opposite of that condition.")
@@ -70,7 +69,7 @@ class ModelMembers(Members[IntVar, IntVar]):
     def joined(self) -> Mapping[GraphEdge, IntVar]:
         """Under `joins`, for each edge `(tile, other, key)` of `graph`: whether it is a seam."""
         view = self._view
-        if not isinstance(view, Placements) or not view.problem.match_seams:
+        if not isinstance(view, JoinsModel) or not view.problem.match_seams:
             raise InputError("model.joined needs the joins encoding, with seams that must match")
         literal_of = _ByEdge()  # only for the edges that survived pruning
         for kept, literal in view.joined.items():
@@ -188,9 +187,9 @@ class ModelMembers(Members[IntVar, IntVar]):
         """The integer that `side` gives for a `label`."""
         return self.puzzle.code(label)
 
-    def _cells(self, member: str) -> Cells:
+    def _cells(self, member: str) -> CellModel:
         """Give the cell model. Under `joins` there is none, so refuse the `member` that asked."""
-        if not isinstance(self._view, Cells):
+        if not isinstance(self._view, CellModel):
             raise InputError(f"joins has no model.{member}, which belongs to the cell encodings")
         return self._view
 
@@ -238,7 +237,7 @@ class ModelMembers(Members[IntVar, IntVar]):
 
     def _unwrapped(self, values: list[Any]) -> list[Value]:
         """Check that a user's expressions belong to this model, and unwrap each `Member`."""
-        return [unguarded(each) for each in without_strangers(values, self._view.cp)]
+        return [unguarded(each) for each in refusing_foreign(values, self._view.cp)]
 
     def _as_condition(self, literal: Value) -> Condition:
         """Wrap a literal as a `Condition`. A negated literal gets a new variable that equals it."""

@@ -12,7 +12,7 @@ from csp.cpsat.formulation import Formulation
 from csp.jigsaw.problem import OwnConstraints
 from csp.jigsaw.tiles import Jigsaw
 from csp.jobs.count import count
-from csp.jobs.modelling import model_for
+from csp.jobs.job import model_for
 from csp.jobs.request import Request
 from csp.jobs.solve import solve
 from csp.open_model.hooks import own_constraints, own_encoding, title_of

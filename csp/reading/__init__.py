@@ -7,10 +7,9 @@ from typing import TypeAlias
 from csp.base.errors import InputError, excerpt
 from csp.base.spreadsheet import unquoted
 from csp.base.text import FilePath, Text, from_file, from_string
-from csp.extras.pieces.comments import without_c_comments, without_hash_comments
+from csp.extras.pieces.comments import Vocabulary, without_c_comments, without_hash_comments
 from csp.extras.pieces.links import read_link
 from csp.extras.pieces.lists import read_json_pieces, read_list
-from csp.extras.pieces.vocabulary import Vocabulary
 from csp.fold.sheet import Sheet
 from csp.jigsaw.tiles import Jigsaw
 from csp.reading.detection import Format, format_of

@@ -12,7 +12,7 @@ from csp.base.errors import InputError
 from csp.base.spreadsheet import cells, unquoted
 from csp.base.text import Text
 from csp.extras.pieces.comments import before_hash, looks_like_comment
-from csp.extras.pieces.tetravex import TETRAVEX_PIECE
+from csp.extras.pieces.rows import TETRAVEX_PIECE
 
 Format = Literal["json", "pieces", "tiles", "fold", "link"]
 

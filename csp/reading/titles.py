@@ -5,7 +5,7 @@ from itertools import islice
 
 from csp.base.spreadsheet import SEPARATOR
 from csp.base.text import Text
-from csp.extras.pieces.vocabulary import Vocabulary
+from csp.extras.pieces.comments import Vocabulary
 from csp.reading.detection import MOST_TITLE_LINES, SAMPLE_WIDTH, format_of_line
 
 # Few files have a title, so these patterns are not compiled until their first use.

@@ -59,7 +59,7 @@ class Result(Report):
     variant: str | None = None  # in a comparison, the label of this run's options
     seed: int | None = None  # in a comparison, this run's seed
 
-    series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Plan`
+    series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Run`
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, as sentences
     is_partly_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # whether monsters were maximised

@@ -8,9 +8,16 @@ is a word that could be a fold's part 2.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from csp.marking.labels import labelled_text, unclaimed_text
 from csp.marking.marker import Marker
-from csp.marking.output import capital_words_in, numbers_in, spells, without_asides, without_noise
+from csp.marking.output import (
+    capital_words_in,
+    labelled_text,
+    numbers_in,
+    spells,
+    unclaimed_text,
+    without_asides,
+    without_noise,
+)
 from csp.marking.slips import SIZED
 
 # These four are numbers of characters.

@@ -1,7 +1,7 @@
 """Make a Python program that runs in a copy of its project import its own code from that copy.
 
 An editable install leads to the real project, by a `.pth` file or by a finder of its own. So
-`commands.py` puts this file on the program's PYTHONPATH, as `sitecustomize.py`. It runs in
+`launch.py` puts this file on the program's PYTHONPATH, as `sitecustomize.py`. It runs in
 the user's Python, which may be older than ours.
 """
 

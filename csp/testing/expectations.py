@@ -1,11 +1,11 @@
 """The expected answers and input formats that `csp test` and `assert_solves` share."""
 
+from csp.api import run_solve
 from csp.base.grid import size_of
 from csp.base.watch import Watch
 from csp.generate import Case
 from csp.marking.marker import Marker
 from csp.options import Options
-from csp.solving import run_solve
 
 # The trailing newlines that an input may have, with their descriptions. A solver passes if it
 # handles any one of them.

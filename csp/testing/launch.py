@@ -13,8 +13,7 @@ from pathlib import Path
 
 from csp.base.errors import InputError, excerpt
 from csp.testing import editable
-from csp.testing.copies import ProjectCopy
-from csp.testing.survey import Project, is_environment, real_path
+from csp.testing.project import Project, ProjectCopy, is_environment, real_path
 
 PLACEHOLDER = "{}"  # in a command, it stands for the input file
 # These variables name folders from which a program loads its code.

@@ -18,8 +18,7 @@ from csp.generate import Case, fold
 from csp.generate.catalogue import with_dots
 from csp.generate.lifelike import lifelike
 from csp.marking.slips import count_slips
-from csp.testing.outcomes import Outcome, standing_slips
-from csp.testing.trials import Trial
+from csp.testing.trials import Outcome, Trial, standing_slips
 
 _SMALL_WIDTHS = (3, 6)  # in tiles; the smallest boards that fit one monster, and two side by side
 _SMALL_SHEETS = 4  # how many small sheets are tried

@@ -14,8 +14,8 @@ from csp.fold import solve as folding
 from csp.jigsaw import monsters, reference
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.greedy import Greedy
+from csp.jobs import cross_check as recount
 from csp.jobs import display as pictures
-from csp.jobs import recount
 from csp.jobs import reporting as report
 
 SMALL = INPUTS / "jigsaw-small.txt"

@@ -5,7 +5,8 @@ from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
 from csp.extras.best import starts as best
-from csp.jobs import boards, fitting
+from csp.jobs import boards
+from csp.jobs import boards as fitting
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]

@@ -12,9 +12,13 @@ from hypothesis import strategies as st
 import csp
 from csp.base.grid import AS_GIVEN, EAST, POSES, SIDE_NAMES, SIDES, WEST, Size, posed
 from csp.base.watch import Watch
-from csp.cpsat.prune.arrays import TooManyMatchesError, matching_positions, nested_ranges
-from csp.cpsat.prune.blocks import Blocks
-from csp.cpsat.prune.chains import reach
+from csp.cpsat.prune.blocks import (
+    Blocks,
+    TooManyMatchesError,
+    matching_positions,
+    nested_ranges,
+    reach,
+)
 from csp.extras.search.lookup import Index, NumberSet
 from csp.fold.direct import transform
 from csp.fold.reference import strip_by_strip

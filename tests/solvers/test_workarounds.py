@@ -10,8 +10,7 @@ from ortools.sat.python import cp_model
 
 import csp
 from csp.base.watch import Watch
-from csp.cpsat.parameters import ENUMERATING
-from csp.cpsat.runner import Runner
+from csp.cpsat.runner import ENUMERATING, Runner
 
 HIGHEST = (2, 2, 3, 1, 1, 1)  # of six variables, which each start at 0
 SEEDS = int(os.environ.get("CSP_TEST_SEEDS", 12))

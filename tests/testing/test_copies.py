@@ -13,7 +13,7 @@ import pytest
 from support import CSP, needs_posix
 
 from csp import testing
-from csp.testing import survey
+from csp.testing import project as survey
 
 pytestmark = needs_posix
 
@@ -176,7 +176,7 @@ def test_a_small_node_modules_is_copied(run, project):
 
 
 def test_a_large_node_modules_shares_only_its_packages(run, project, monkeypatch):
-    monkeypatch.setattr("csp.testing.copies.MOST_FILES", 10)
+    monkeypatch.setattr("csp.testing.project.MOST_COPIED", 10)
     for k in range(20):
         write(project / f"node_modules/pad/{k}.js")
     write(project / "node_modules/.cache/old")

@@ -13,8 +13,8 @@ from support import CSP, ROOT, needs_posix
 import csp
 from csp import testing
 from csp.testing.expectations import marker_for
-from csp.testing.outcomes import Outcome, slip_lines
 from csp.testing.programs import Execution
+from csp.testing.trials import Outcome, slip_lines
 
 pytestmark = needs_posix
 

@@ -1,6 +1,6 @@
 """Arc consistency on a grid, by AC-3: drop each value that a neighbouring cell cannot support.
 
-`steps.py` runs it on domains of looks, and `chains.py` on domains of blocks.
+`steps.py` runs it on domains of looks, and `blocks.py` on domains of blocks.
 """
 
 from collections import deque

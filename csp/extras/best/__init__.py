@@ -1,1 +1,1 @@
-"""`--best`: find the layout with the fewest mismatched seams. Start with `solver.py`."""
+"""`--best`: find the layout with the fewest mismatched seams. Start with `solve.py`."""

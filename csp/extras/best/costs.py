@@ -6,21 +6,21 @@ from ortools.sat.python.cp_model import IntVar, LinearExpr, LinearExprT
 
 from csp.base.grid import Cell, Seam
 from csp.cpsat.cells import label_literals
-from csp.cpsat.cells_variables import Cells
+from csp.cpsat.cells_variables import CellModel
 from csp.jigsaw.tiles import Arrangement, Label
 
 # For one side of a cell: each label that the side can show, and a literal that is true if it does.
 Shown = dict[Label, IntVar]
 
 
-def minimise_mismatches(model: Cells, laid: Arrangement, free: Collection[Cell]) -> None:
+def minimise_mismatches(model: CellModel, laid: Arrangement, free: Collection[Cell]) -> None:
     """Minimise the cost of the seams of the `free` cells, which may change. `laid` is the hint."""
     seams = [seam for seam in model.seams if seam.first in free or seam.second in free]
     model.cp.minimize(mismatch_cost(model, seams, by_pixel=seams))
     model.hint(model.cp, {cell: laid[cell] for cell in sorted(free)})
 
 
-def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
+def mismatch_cost(model: CellModel, seams: list[Seam], by_pixel: list[Seam]) -> LinearExprT:
     """The total cost of `seams`. The seams in `by_pixel` also pay for each pixel that differs."""
     pixels_per_side = model.puzzle.tile_width  # 0 for pieces
     weight = len(seams) * pixels_per_side + 1  # so one mismatch outweighs all differing pixels
@@ -28,7 +28,7 @@ def mismatch_cost(model: Cells, seams: list[Seam], by_pixel: list[Seam]) -> Line
     return LinearExpr.sum([_cost(model, seam, weight, seam in counted) for seam in seams])
 
 
-def _cost(model: Cells, seam: Seam, weight: int, counts_pixels: bool) -> LinearExprT:
+def _cost(model: CellModel, seam: Seam, weight: int, counts_pixels: bool) -> LinearExprT:
     """0 if the seam matches; otherwise `weight`, plus 1 for each pixel that differs.
 
     Without `counts_pixels` just one pixel is charged, unless one side's label is fixed.
@@ -46,7 +46,7 @@ def _cost(model: Cells, seam: Seam, weight: int, counts_pixels: bool) -> LinearE
     return weight * is_broken + _differing_pixels(model, fewer, more, is_broken)
 
 
-def _cost_against(model: Cells, known: Label, other: Shown, weight: int) -> LinearExprT:
+def _cost_against(model: CellModel, known: Label, other: Shown, weight: int) -> LinearExprT:
     """The cost of a seam with one fixed label: a constant for each label of the other side."""
     costs = []
     for label in other:
@@ -55,7 +55,7 @@ def _cost_against(model: Cells, known: Label, other: Shown, weight: int) -> Line
     return LinearExpr.weighted_sum(list(other.values()), costs)
 
 
-def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
+def _is_broken(model: CellModel, one: Shown, other: Shown) -> IntVar:
     """A literal that must be true unless the two sides show labels that fit."""
     cp, fit = model.cp, model.context.fit
     matches = []  # for each label of `one`, a literal that implies that the seam matches on it
@@ -71,7 +71,7 @@ def _is_broken(model: Cells, one: Shown, other: Shown) -> IntVar:
     return is_broken
 
 
-def _differing_pixels(model: Cells, one: Shown, other: Shown, is_broken: IntVar) -> LinearExpr:
+def _differing_pixels(model: CellModel, one: Shown, other: Shown, is_broken: IntVar) -> LinearExpr:
     """An upper bound on the Hamming distance across a broken seam. Minimising makes it exact."""
     cp = model.cp
     differs = [cp.new_bool_var("pixel_differs") for _ in range(model.puzzle.tile_width)]

@@ -1,6 +1,6 @@
 """The incumbent of a `--best` run: the best layout so far, and a lower bound on the mismatches.
 
-`starts.py` and `solver.py` offer it arrangements. An *arrangement* is a layout as a dict from cell
+`starts.py` and `solve.py` offer it arrangements. An *arrangement* is a layout as a dict from cell
 to look. *Free* cells are the cells that CP-SAT may change, while all the others stay fixed.
 """
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.cpsat.cells import ENCODERS, ONE_HOT
-from csp.cpsat.parameters import UNFROZEN
+from csp.cpsat.runner import UNFROZEN
 from csp.cpsat.solve import CpSat
 from csp.extras.best.costs import minimise_mismatches
 from csp.extras.best.neighbourhood import neighbourhood_model

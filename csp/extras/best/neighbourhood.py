@@ -11,7 +11,7 @@ from csp.base.errors import InputError
 from csp.base.grid import Cell
 from csp.base.watch import Watch
 from csp.cpsat.cells import formulate
-from csp.cpsat.cells_variables import Cells
+from csp.cpsat.cells_variables import CellModel
 from csp.jigsaw.problem import Encoder, Problem
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.view import LayoutView
@@ -23,7 +23,7 @@ MOST_SPARES = 40  # spare tiles offered to a neighbourhood, unless it is the who
 
 def neighbourhood_model(
     problem: Problem, laid: Arrangement, free: Collection[Cell], encoder: Encoder, watch: Watch
-) -> Cells:
+) -> CellModel:
     """A model of all the rules, in which any free cell may take any freed tile or offered spare."""
     tiles = [laid[cell].tile for cell in sorted(free)]
     tiles += _spares(problem, laid, are_all_wanted=len(free) == len(laid))
@@ -36,7 +36,7 @@ def neighbourhood_model(
         candidates[cell] = problem.allowed_of(cell, offered)
 
     watch.enter("build")
-    model = formulate(Cells(problem, candidates, partners={}, watch=watch), encoder)
+    model = formulate(CellModel(problem, candidates, partners={}, watch=watch), encoder)
     if problem.own_constraints and problem.own_constraints.constrain:
         problem.own_constraints.constrain(model)
         if model.cp.has_objective() or model.users.preferences:

@@ -10,7 +10,7 @@ from csp.base.errors import StuckError
 from csp.base.grid import Cell, Layout, Seam
 from csp.base.watch import Watch
 from csp.cpsat.cells import ONE_HOT, formulate
-from csp.cpsat.cells_variables import Cells
+from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.runner import Runner
 from csp.extras.best.costs import mismatch_cost
 from csp.jigsaw.problem import Problem
@@ -56,7 +56,7 @@ def _fewest_broken(
     watch: Watch,
 ) -> Layout | None:
     """The layout with the fewest mismatches that a brief solve finds; None if it is infeasible."""
-    model = formulate(Cells(problem, looks, partners={}, watch=watch), ONE_HOT)
+    model = formulate(CellModel(problem, looks, partners={}, watch=watch), ONE_HOT)
     runner = Runner.tuned(num_workers=1, cp_model_presolve=False)
     best = runner.first(model.cp, watch)
     if best is None:

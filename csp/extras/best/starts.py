@@ -1,4 +1,4 @@
-"""Ways to build a starting layout for `--best`. `solver.py` chooses among them.
+"""Ways to build a starting layout for `--best`. `solve.py` chooses among them.
 
 Each `from_` function offers its layout to the incumbent, and yields an answer if that improves on
 the incumbent. A string such as "beam+cpsat" is the solver's name that the answer reports.

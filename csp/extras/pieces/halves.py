@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from csp.base.errors import excerpt
 from csp.base.text import Text
-from csp.extras.pieces.written import Entry, spelling
+from csp.extras.pieces.rows import Entry, spelling
 from csp.jigsaw.tiles import Label
 
 _SIGN_FIRST = r"(?P<mark>[-+]?)(?P<name>[^-+].*)"  # `-ant`, with `+ant` or just `ant`

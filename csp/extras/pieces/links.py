@@ -14,9 +14,9 @@ from urllib.parse import quote, unquote
 from csp.base import limits
 from csp.base.grid import SIDES, Size, by_cell, size_of
 from csp.base.text import Text
-from csp.extras.pieces.defaults import puzzle_of
+from csp.extras.pieces.colours import puzzle_of
 from csp.extras.pieces.frames import COMPASS
-from csp.extras.pieces.written import Entry, is_digits
+from csp.extras.pieces.rows import Entry, is_digits
 from csp.jigsaw.tiles import Jigsaw
 
 VIEWER = "https://e2.bucas.name/"

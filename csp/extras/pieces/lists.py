@@ -6,12 +6,11 @@ from csp.base import limits
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import SIDES, Size
 from csp.base.text import Text, read_json
-from csp.extras.pieces import headers
-from csp.extras.pieces.columns import read_entries
-from csp.extras.pieces.defaults import puzzle_of
+from csp.extras.pieces import rows as headers
+from csp.extras.pieces.colours import puzzle_of
 from csp.extras.pieces.frames import framing_colours
+from csp.extras.pieces.rows import Entry, Row, read_entries, rows_of
 from csp.extras.pieces.tetravex import is_tetravex, read_tetravex
-from csp.extras.pieces.written import Entry, Row, rows_of
 from csp.jigsaw.tiles import Jigsaw
 
 

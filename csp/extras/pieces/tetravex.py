@@ -1,20 +1,17 @@
 """Read TetraVex, where a piece is four digits such as `0215`, and `0215 @` is pinned in place."""
 
-import re
 from dataclasses import replace
 
 from csp.base.errors import plural
 from csp.base.grid import SIDES, Size
 from csp.base.text import Text
-from csp.extras.pieces.labels import labelled
-from csp.extras.pieces.written import Entry, Row
+from csp.extras.pieces.colours import labelled
+from csp.extras.pieces.rows import TETRAVEX_PIECE, Entry, Row
 from csp.jigsaw.tiles import Jigsaw
 
 _USUAL_ORDER = "NWES"  # the sides that a piece's four digits stand for
 _DEFAULT_RULES = ("no flips", "no turns", "rim free")
 
-# `0215` or `0215 @`, and whatever separates it from the next piece. The groups are digits and pin.
-TETRAVEX_PIECE = re.compile(r"([0-9]{4})(?![0-9])\s*+(@?)[\s,;]*+")
 # `1001 1002 1003 1004` may be four pieces, or one piece's four colours. They are pieces if more
 # than this share of the file's fields are distinct.
 _MOST_DISTINCT_SHARE = 0.75

@@ -34,7 +34,7 @@ POLL_SECONDS = 0.05  # how often the parent checks its deadline while it waits
 MOST_ON_WINDOWS = 61  # the most processes that Python allows in a pool on Windows
 
 
-class Mark(NamedTuple):
+class Bookmark(NamedTuple):
     """Of one depth's moves, `start:stop` are being explored and `stop:end` are still to come."""
 
     start: int
@@ -43,7 +43,7 @@ class Mark(NamedTuple):
 
 
 # A stack in compact form, with a mark for each depth. It is small enough to send to a worker.
-Checkpoint = list[Mark]
+Checkpoint = list[Bookmark]
 Task = Future[tuple[Progress, Checkpoint]]
 
 
@@ -157,7 +157,7 @@ def _task(plan: Plan, start: Checkpoint, enough: int) -> tuple[Progress, Checkpo
 
 
 def checkpoint(stack: Stack) -> Checkpoint:
-    return [Mark(level.start, level.stop, level.moves.size) for level in stack]
+    return [Bookmark(level.start, level.stop, level.moves.size) for level in stack]
 
 
 def restored(plan: Plan, marks: Checkpoint) -> Stack:
@@ -183,7 +183,7 @@ def split(marks: Checkpoint) -> list[Checkpoint]:
         if end - stop >= moves_needed:
             middle = (stop + end) // 2
             above, below = marks[:depth], marks[depth + 1 :]
-            kept = [*above, Mark(start, stop, middle), *below]
-            given_away = [*above, Mark(middle, middle, end)]
+            kept = [*above, Bookmark(start, stop, middle), *below]
+            given_away = [*above, Bookmark(middle, middle, end)]
             return [kept, given_away]
     return [marks]

@@ -12,8 +12,7 @@ from csp.base.errors import InputError, excerpt
 from csp.base.grid import Size
 from csp.base.text import Text
 from csp.jigsaw.rules import builtin, compounds, typos
-from csp.jigsaw.rules.form import FORMS, OBJECTIVE, Form, Rule
-from csp.jigsaw.rules.patterns import NUMBER, pattern_of, tidied
+from csp.jigsaw.rules.form import FORMS, NUMBER, OBJECTIVE, Form, Rule, pattern_of, tidied
 from csp.jigsaw.rules.view import Value, View
 from csp.jigsaw.tiles import Jigsaw
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 
-from csp.jigsaw.rules.patterns import PLACEHOLDER, tidied, wordings
+from csp.jigsaw.rules.form import PLACEHOLDER, tidied, wordings
 
 LONGEST = 500  # characters of a line that are worth comparing with the forms
 

@@ -9,11 +9,10 @@ from typing import TypeVar
 from csp.base.errors import InputError, excerpt
 from csp.base.signals import ctrl_c_unswallowed
 from csp.base.usercode import blaming
-from csp.jigsaw.rules.form import FORMS, Form
+from csp.jigsaw.rules.form import FORMS, PLACEHOLDER, Form, pattern_of, tidied
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction
 from csp.jigsaw.rules.own.probe import Modelled, run_mode_of
-from csp.jigsaw.rules.patterns import PLACEHOLDER, pattern_of, tidied
 from csp.jigsaw.rules.view import LayoutView, NotModelledError, ProbeView, Value, View
 
 Function = TypeVar("Function", bound=Callable[..., object])

@@ -1,15 +1,30 @@
-"""OR-Tools' expressions, made to refuse the Python logic that would misread them.
+"""Stop two mistakes that OR-Tools would silently misread.
 
 OR-Tools gives `a == b` a truth value: whether the two are the same variable. So `a == b or c` and
 `a in {0, 2}` run without an error, but do not mean what they say. The subclasses here raise
 `TypeError` in those cases, and otherwise behave as OR-Tools' classes do.
+
+It also identifies a variable only by its index, so it would take a *foreign* variable, one of
+another model, for this model's variable with the same index.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import Any, NoReturn
 
-from ortools.sat.python.cp_model import BoundedLinearExpression, IntVar, LinearExpr
+from ortools.sat.python.cp_model import (
+    BoundedLinearExpression,
+    Constraint,
+    CpModel,
+    IntervalVar,
+    IntVar,
+    LinearExpr,
+)
 from ortools.sat.python.cp_model_helper import IntAffine
+
+from csp.base.errors import InputError
+from csp.cpsat.solutions import linear_form
+from csp.jigsaw.rules.view import is_several
 
 NO_TRUTH = (
     "this is not true or false until the model is solved, so Python's and, or, not, if, in and "
@@ -26,6 +41,12 @@ NO_HASH = (
     "write model.any_of(x == v for v in values) for 'x in values', or key a dict by x.index"
 )
 
+# The methods of `CpModel` that take variables all start with one of these.
+_TAKING_VARIABLES = ("add", "new_", "maximize", "minimize")
+
+
+# Python's logic.
+
 
 class _WithoutBitOperators:
     """Refuses `&`, `|` and `^` with advice. They work in a user's own rule, but not on a model."""
@@ -36,7 +57,7 @@ class _WithoutBitOperators:
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _refuse
 
 
-class Comparison(_WithoutBitOperators, BoundedLinearExpression):
+class _GuardedComparison(_WithoutBitOperators, BoundedLinearExpression):
     """A comparison that refuses to be true or false, such as `model.row(1951) == 0`."""
 
     def __init__(self, comparison: BoundedLinearExpression) -> None:
@@ -51,7 +72,7 @@ class Comparison(_WithoutBitOperators, BoundedLinearExpression):
 
 
 class _Guarded(_WithoutBitOperators):
-    """The operators of `Member` and `Sum`. Each calls OR-Tools' operator, and wraps the result."""
+    """The operators of a guarded number. Each calls OR-Tools' operator, and wraps the result."""
 
     def __bool__(self) -> NoReturn:
         raise TypeError(NO_TRUTH)
@@ -117,7 +138,7 @@ class Condition(Member):
         return self._negate(self)
 
 
-class Sum(_Guarded, IntAffine):
+class _GuardedSum(_Guarded, IntAffine):
     """A linear expression with a member in it, such as `model.row(1951) - 1`."""
 
     def __init__(self, expression: LinearExpr) -> None:
@@ -125,15 +146,78 @@ class Sum(_Guarded, IntAffine):
 
 
 def _guarded(operator: Callable[..., object], *operands: object) -> object:
-    """Apply one of OR-Tools' operators, and wrap the result as a `Comparison` or a `Sum`."""
+    """Apply one of OR-Tools' operators, and guard the result."""
     result = operator(*operands)
     if isinstance(result, BoundedLinearExpression):
-        return Comparison(result)
+        return _GuardedComparison(result)
     if isinstance(result, LinearExpr) and result.is_integer():
-        return Sum(result)
+        return _GuardedSum(result)
     return result  # such as a float expression, which OR-Tools itself refuses to compare
 
 
 def unguarded(value: Any) -> Any:
     """Unwrap a `Member` to a plain `IntVar`, for internal use. Other values pass unchanged."""
     return IntVar(value.model_proto, value.index) if isinstance(value, Member) else value
+
+
+# Foreign variables.
+
+
+def refusing_foreign(argument: Any, cp: CpModel) -> Any:
+    """Give the argument back, unless it holds a foreign variable. An iterator becomes a list."""
+    if isinstance(argument, Iterator):
+        argument = list(argument)
+    if isinstance(argument, IntVar | IntervalVar):
+        if argument.model_proto is not cp.proto:
+            raise InputError(f"{argument} belongs to another model; ask this model for its own")
+    elif isinstance(argument, LinearExpr | BoundedLinearExpression):
+        refusing_foreign(linear_form(argument).vars, cp)
+    elif is_several(argument):
+        for each in argument:
+            if not isinstance(each, Iterator):  # checking a nested iterator would exhaust it
+                refusing_foreign(each, cp)
+    return argument
+
+
+class CheckedCpModel(CpModel):
+    """A second handle on an existing `CpModel`, whose methods refuse foreign variables."""
+
+    def __getattribute__(self, name: str) -> Any:
+        attribute = super().__getattribute__(name)
+        if name.startswith(_TAKING_VARIABLES):
+            return _checking(attribute, self)
+        return attribute
+
+    def add(self, ct: Any) -> Constraint:
+        if isinstance(ct, LinearExpr):
+            raise TypeError(
+                "model.cp.add takes only a comparison, such as model.row(1951) == 0; "
+                "post any other condition with model.require, as in "
+                "model.require(model.at(1951, 0, 0))"
+            )
+        return super().add(ct)
+
+
+def _checking(method: Callable[..., Any], cp: CpModel) -> Callable[..., Any]:
+    @wraps(method)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        arguments = tuple(refusing_foreign(each, cp) for each in arguments)
+        keywords = {name: refusing_foreign(each, cp) for name, each in keywords.items()}
+        result = method(*arguments, **keywords)
+        return _CheckedConstraint(cp, result.index) if isinstance(result, Constraint) else result
+
+    return checked
+
+
+class _CheckedConstraint(Constraint):
+    """A constraint that checks its enforcement literals for foreign variables."""
+
+    def __init__(self, cp: CpModel, index: int) -> None:
+        super().__init__(cp, index)
+        self._cp = cp
+
+    def only_enforce_if(self, *literals: Any) -> Any:
+        super().only_enforce_if(*(refusing_foreign(each, self._cp) for each in literals))
+        return self
+
+    OnlyEnforceIf = only_enforce_if  # OR-Tools' older spelling
