@@ -9,7 +9,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from inspect import cleandoc
 from numbers import Real
@@ -30,6 +30,7 @@ PRUNING_STEPS = ("corner", "blocks", "rules", "anchor", "arcs")  # in the order 
 BEST_SECONDS = 60.0  # the default time limit under `best`, which seeks the fewest mismatched seams
 LARGEST_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 
+T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 Constraints = Callable[[Any], object] | FilePath
 
@@ -42,7 +43,10 @@ class OwnEncoding(Protocol):
 
 
 class Keywords(TypedDict, total=False):
-    """The options as a caller gives them from Python. None always means the default."""
+    """The options as a caller gives them from Python. None always means the default.
+
+    This is for type checkers, which cannot derive it from `Options`.
+    """
 
     size: SizeLike | None
     rules: TextSource | Sequence[TextSource] | None
@@ -64,116 +68,6 @@ class Keywords(TypedDict, total=False):
     without: str | Sequence[str] | None
     params: Mapping[str, object] | None
     log: Callable[[str], None] | bool | None
-
-
-KEYWORD_HELP = {
-    "size": 'the board: "3x5", (3, 5), or a square\'s side',
-    "rules": "rules as they are typed, or a `Path` to a file of them; or a list of either",
-    "default_rules": "False drops the rules that a format of pieces brings",
-    "constraints": "a function of a `csp.Model`, or a file with `constrain(model)`; or a list",
-    "best": "True allows mismatched seams, and seeks the fewest",
-    "pattern": "the shape to hunt for: its text, its rows or a `Path`",
-    "pins": "a layout, whose tiles stay where they are",
-    "start": "a layout, as a hint for CP-SAT",
-    "folds": "stop after so many folds",
-    "solver": '"cpsat", "search", or for one layout "greedy"; for a fold, "direct" or "greedy"',
-    "check": "False skips the cross-check",
-    "time_limit": "in seconds, for the whole job",
-    "workers": "CP-SAT's threads, or the search's processes",
-    "executor": "a `concurrent.futures` executor, whose workers share the search",
-    "seed": "any but 0 shuffles CP-SAT's variables, and so gives another search",
-    "encoding": '"joins", "onehot", "table", "element", or an instance of a `csp.Encoding`',
-    "prune": "False, or the names of the pruning steps to use",
-    "without": "the names of the model's constraints to leave out",
-    "params": "CP-SAT's parameters, as a dict",
-    "log": "True, or a function of each line of CP-SAT's log",
-}
-
-
-def with_help_on(*names: str) -> Callable[[Function], Function]:
-    """A decorator that appends the help for the named keywords to a function's docstring."""
-    lines = [f"{name:14} {meaning}" for name, meaning in KEYWORD_HELP.items() if name in names]
-
-    def decorate(function: Function) -> Function:
-        heading = "These keywords are the command line's options."
-        function.__doc__ = "\n".join([cleandoc(function.__doc__ or ""), "", heading, "", *lines])
-        return function
-
-    return decorate
-
-
-def keywords_but(*names: str) -> list[str]:
-    return [name for name in KEYWORD_HELP if name not in names]
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Options:
-    """The options after validation, each normalised to one type. `KEYWORD_HELP` explains them."""
-
-    # What to solve.
-    size: Size | None = None
-    rules: tuple[Text, ...] = ()
-    default_rules: bool = True
-    constraints: tuple[Constraints, ...] = ()
-    best: bool = False
-    pattern: Text | None = None
-    pins: tuple[object, ...] = ()  # layouts, in any form that `formats.layouts` reads
-    start: object = None
-    folds: int | None = None
-    # How to solve it.
-    solver: str | None = None
-    check: bool = True
-    time_limit: float | None = None
-    workers: int | None = None
-    executor: Executor | None = None
-    seed: int = 0
-    # For CP-SAT alone.
-    encoding: str | OwnEncoding | None = None
-    prune: bool | tuple[str, ...] = True
-    without: tuple[str, ...] = ()
-    params: Mapping[str, object] | None = None
-    log: Callable[[str], None] | None = None
-
-    # No keyword sets this. The runs of a comparison check one another, and so need no checker.
-    is_compared: bool = False
-
-    @property
-    def runs_a_checker(self) -> bool:
-        return self.check and not self.is_compared
-
-    @property
-    def seconds(self) -> float | None:
-        """The time limit that is in force."""
-        if self.best and self.time_limit is None:
-            return BEST_SECONDS
-        return self.time_limit
-
-    @property
-    def encoding_name(self) -> str | None:
-        if self.encoding is None or isinstance(self.encoding, str):
-            return self.encoding
-        return self.encoding.name
-
-    @property
-    def tunes_cpsat(self) -> bool:
-        """Whether any of the options for CP-SAT alone is set."""
-        chooses_pruning = self.prune is not True
-        return any([self.encoding, self.without, self.params, self.log, chooses_pruning])
-
-
-def checked(keywords: Mapping[str, Any]) -> Options:
-    """Validate keywords into `Options`. Files are read here, once, since they may be pipes."""
-    return updated(Options(), keywords)
-
-
-def updated(options: Options, keywords: Mapping[str, Any]) -> Options:
-    """Copy the options, overriding those that the keywords name. None restores a default."""
-    values: dict[str, Any] = {}
-    for name, value in keywords.items():
-        if name not in _READERS:
-            raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(_READERS)}")
-        values[name] = getattr(Options(), name) if value is None else _READERS[name](value)
-    return replace(options, **values)
 
 
 # Each function below validates one keyword's value, and converts it to its type in `Options`.
@@ -223,7 +117,7 @@ def _pattern(pattern: object) -> Text:
 
 
 def _layout(layout: object) -> object:
-    """Read a path's file. Any other form is left for `formats.layouts` to check."""
+    """Read a path's file. Any other form is left for `reading/layout_file.py` to check."""
     return as_text(layout) if isinstance(layout, os.PathLike) else layout
 
 
@@ -277,25 +171,138 @@ def _log(log: object) -> object:
     return log
 
 
-_READERS: dict[str, Callable[[Any], object]] = {
-    "size": parse_size,
-    "rules": _rules,
-    "default_rules": partial(_boolean, "default_rules"),
-    "constraints": _constraints,
-    "best": partial(_boolean, "best"),
-    "pattern": _pattern,
-    "pins": _pins,
-    "start": _layout,
-    "folds": partial(check_range, "folds", least=1),
-    "solver": partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
-    "check": partial(_boolean, "check"),
-    "time_limit": seconds,
-    "workers": partial(check_range, "workers", least=1, most=limits.WORKERS.most),
-    "executor": lambda executor: executor,
-    "seed": partial(check_range, "seed", least=0, most=LARGEST_SEED),
-    "encoding": _encoding,
-    "prune": _prune,
-    "without": _without,
-    "params": _params,
-    "log": _log,
-}
+def _keyword(default: T, read: Callable[[Any], object], meaning: str) -> T:
+    """A field of `Options` that a keyword sets, with the function that validates it."""
+    return field(default=default, metadata={"read": read, "meaning": meaning})
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Options:
+    """The options after validation, each normalised to one type."""
+
+    # What to solve.
+    size: Size | None = _keyword(None, parse_size, 'the board: "3x5", (3, 5), or a square\'s side')
+    rules: tuple[Text, ...] = _keyword(
+        (), _rules, "rules as they are typed, or a `Path` to a file of them; or a list of either"
+    )
+    default_rules: bool = _keyword(
+        True,
+        partial(_boolean, "default_rules"),
+        "False drops the rules that a format of pieces brings",
+    )
+    constraints: tuple[Constraints, ...] = _keyword(
+        (),
+        _constraints,
+        "a function of a `csp.Model`, or a file with `constrain(model)`; or a list",
+    )
+    best: bool = _keyword(
+        False, partial(_boolean, "best"), "True allows mismatched seams, and seeks the fewest"
+    )
+    pattern: Text | None = _keyword(
+        None, _pattern, "the shape to hunt for: its text, its rows or a `Path`"
+    )
+    pins: tuple[object, ...] = _keyword((), _pins, "a layout, whose tiles stay where they are")
+    start: object = _keyword(None, _layout, "a layout, as a hint for CP-SAT")
+    folds: int | None = _keyword(
+        None, partial(check_range, "folds", least=1), "stop after so many folds"
+    )
+    # How to solve it.
+    solver: str | None = _keyword(
+        None,
+        partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
+        '"cpsat", "search", or for one layout "greedy"; for a fold, "direct" or "greedy"',
+    )
+    check: bool = _keyword(True, partial(_boolean, "check"), "False skips the cross-check")
+    time_limit: float | None = _keyword(None, seconds, "in seconds, for the whole job")
+    workers: int | None = _keyword(
+        None,
+        partial(check_range, "workers", least=1, most=limits.WORKERS.most),
+        "CP-SAT's threads, or the search's processes",
+    )
+    executor: Executor | None = _keyword(
+        None,
+        lambda executor: executor,
+        "a `concurrent.futures` executor, whose workers share the search",
+    )
+    seed: int = _keyword(
+        0,
+        partial(check_range, "seed", least=0, most=LARGEST_SEED),
+        "any but 0 shuffles CP-SAT's variables, and so gives another search",
+    )
+    # For CP-SAT alone.
+    encoding: str | OwnEncoding | None = _keyword(
+        None, _encoding, '"joins", "onehot", "table", "element", or an instance of a `csp.Encoding`'
+    )
+    prune: bool | tuple[str, ...] = _keyword(
+        True, _prune, "False, or the names of the pruning steps to use"
+    )
+    without: tuple[str, ...] = _keyword(
+        (), _without, "the names of the model's constraints to leave out"
+    )
+    params: Mapping[str, object] | None = _keyword(None, _params, "CP-SAT's parameters, as a dict")
+    log: Callable[[str], None] | None = _keyword(
+        None, _log, "True, or a function of each line of CP-SAT's log"
+    )
+
+    # No keyword sets this. The runs of a comparison check one another, and so need no checker.
+    is_compared: bool = False
+
+    @property
+    def runs_a_checker(self) -> bool:
+        return self.check and not self.is_compared
+
+    @property
+    def seconds(self) -> float | None:
+        """The time limit that is in force."""
+        if self.best and self.time_limit is None:
+            return BEST_SECONDS
+        return self.time_limit
+
+    @property
+    def encoding_name(self) -> str | None:
+        if self.encoding is None or isinstance(self.encoding, str):
+            return self.encoding
+        return self.encoding.name
+
+    @property
+    def tunes_cpsat(self) -> bool:
+        """Whether any of the options for CP-SAT alone is set."""
+        chooses_pruning = self.prune is not True
+        return any([self.encoding, self.without, self.params, self.log, chooses_pruning])
+
+
+_KEYWORDS = {spec.name: spec for spec in fields(Options) if spec.metadata}
+
+
+def checked(keywords: Mapping[str, Any]) -> Options:
+    """Validate keywords into `Options`. Files are read here, once, since they may be pipes."""
+    return updated(Options(), keywords)
+
+
+def updated(options: Options, keywords: Mapping[str, Any]) -> Options:
+    """Copy the options, overriding those that the keywords name. None restores a default."""
+    values: dict[str, Any] = {}
+    for name, value in keywords.items():
+        if name not in _KEYWORDS:
+            raise TypeError(f"unknown keyword {name!r}; choose from {', '.join(_KEYWORDS)}")
+        spec = _KEYWORDS[name]
+        values[name] = spec.default if value is None else spec.metadata["read"](value)
+    return replace(options, **values)
+
+
+def with_help_on(*names: str) -> Callable[[Function], Function]:
+    """A decorator that appends the help for the named keywords to a function's docstring."""
+    lines = [
+        f"{name:14} {_KEYWORDS[name].metadata['meaning']}" for name in _KEYWORDS if name in names
+    ]
+
+    def decorate(function: Function) -> Function:
+        heading = "These keywords are the command line's options."
+        function.__doc__ = "\n".join([cleandoc(function.__doc__ or ""), "", heading, "", *lines])
+        return function
+
+    return decorate
+
+
+def keywords_but(*names: str) -> list[str]:
+    return [name for name in _KEYWORDS if name not in names]
