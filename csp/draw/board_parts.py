@@ -11,7 +11,6 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.grid import SIDE_NAMES, STEPS, Cell, Mismatch, Size
 from csp.base.scenes import Mark
-from csp.draw import board_parts as boards
 from csp.draw import palette
 from csp.draw.legend import LegendEntry, Point, with_legend
 from csp.draw.palette import Colour
@@ -108,7 +107,7 @@ def hatch(image: Image.Image, cells: Iterable[Cell], cell_size: int) -> None:
 def draw_marks(pen: ImageDraw, marks: Sequence[Mark], cell_size: int) -> None:
     for mark in marks:
         draw_symbol = _SYMBOLS[mark.what]
-        draw_symbol(pen, boards.centre_of(mark.cell, cell_size), max(cell_size, _SMALLEST_MARK))
+        draw_symbol(pen, centre_of(mark.cell, cell_size), max(cell_size, _SMALLEST_MARK))
 
 
 def with_labels(image: Image.Image, marks: Sequence[Mark]) -> Image.Image:

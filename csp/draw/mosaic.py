@@ -10,9 +10,8 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.grid import EAST, SIDES, WEST, Cell, size_of
 from csp.base.scenes import Mosaic
-from csp.draw import board_parts as boards
-from csp.draw import board_parts as marks
-from csp.draw import palette
+from csp.draw import board_parts, palette
+from csp.draw.legend import Point
 
 _SHORT_NAME = 2  # a name of up to this many characters fits unrotated in any triangle
 _SMALLEST_FONT = 8
@@ -27,11 +26,11 @@ def draw_mosaic(mosaic: Mosaic) -> Image.Image:
     for cell in board.cells():
         if cell not in mosaic.empty:
             painter.draw_piece(cell)
-    marks.hatch(painter.image, mosaic.empty, painter.cell_size)
-    boards.draw_seams(painter.pen, board, painter.cell_size, palette.BLACK)
-    boards.mark_broken(painter.pen, mosaic.broken, painter.cell_size, palette.BLACK)
-    marks.draw_marks(painter.pen, mosaic.marks, painter.cell_size)
-    return marks.with_labels(boards.widened(painter.image), mosaic.marks)
+    board_parts.hatch(painter.image, mosaic.empty, painter.cell_size)
+    board_parts.draw_seams(painter.pen, board, painter.cell_size, palette.BLACK)
+    board_parts.mark_broken(painter.pen, mosaic.broken, painter.cell_size, palette.BLACK)
+    board_parts.draw_marks(painter.pen, mosaic.marks, painter.cell_size)
+    return board_parts.with_labels(board_parts.widened(painter.image), mosaic.marks)
 
 
 class _MosaicPainter:
@@ -48,17 +47,17 @@ class _MosaicPainter:
 
         board = size_of(mosaic.layout)
         has_long_names = self.longest_name_length > _SHORT_NAME
-        wanted = 2 * boards.USUAL_CELL if has_long_names else boards.USUAL_CELL
-        self.cell_size = boards.cell_size_for(board, wanted)
+        wanted = 2 * board_parts.USUAL_CELL if has_long_names else board_parts.USUAL_CELL
+        self.cell_size = board_parts.cell_size_for(board, wanted)
         size = (board.cols * self.cell_size, board.rows * self.cell_size)
         self.image = Image.new("RGB", size, palette.WHITE)
         self.pen = ImageDraw(self.image)
-        self.font = _font(boards.font_size_for(self.cell_size))
+        self.font = _font(board_parts.font_size_for(self.cell_size))
 
     def draw_piece(self, cell: Cell) -> None:
         row, col = cell
-        centre = boards.centre_of(cell, self.cell_size)
-        has_room_to_write = self.cell_size >= boards.SMALLEST_LABELLED_CELL
+        centre = board_parts.centre_of(cell, self.cell_size)
+        has_room_to_write = self.cell_size >= board_parts.SMALLEST_LABELLED_CELL
         for side, colour in zip(SIDES, self.mosaic.colours[row][col], strict=True):
             self._draw_triangle(centre, side, colour)
             if has_room_to_write:
@@ -66,9 +65,9 @@ class _MosaicPainter:
         if has_room_to_write:
             self._write_id(centre, self.mosaic.layout[row][col].tile)
 
-    def _draw_triangle(self, centre: boards.Point, side: int, colour: int) -> None:
+    def _draw_triangle(self, centre: Point, side: int, colour: int) -> None:
         x, y = centre
-        dx, dy = boards.towards_side(side, self.cell_size)
+        dx, dy = board_parts.towards_side(side, self.cell_size)
         middle_x, middle_y = x + dx, y + dy
         # Swapping dx and dy gives the step from the middle of the side to one of its ends.
         one_end = (middle_x - dy, middle_y - dx)
@@ -76,16 +75,16 @@ class _MosaicPainter:
         paint = palette.piece_colour(colour)
         self.pen.polygon([centre, one_end, other_end], fill=paint, outline=palette.BLACK)
 
-    def _write_name(self, centre: boards.Point, side: int, colour: int) -> None:
+    def _write_name(self, centre: Point, side: int, colour: int) -> None:
         x, y = centre
-        dx, dy = boards.towards_side(side, self.cell_size)
+        dx, dy = board_parts.towards_side(side, self.cell_size)
         mask = _lettering(self.names[colour], side, self.cell_size, self.longest_name_length)
         left = round(x + _NAME_OFFSET * dx - mask.width / 2)
         top = round(y + _NAME_OFFSET * dy - mask.height / 2)
         ink = palette.ink_on(palette.piece_colour(colour))
         self.image.paste(ink, (left, top), mask)
 
-    def _write_id(self, centre: boards.Point, id: int) -> None:
+    def _write_id(self, centre: Point, id: int) -> None:
         radius = self.cell_size / 6  # the disc is a third as wide as the piece
         self.pen.circle(centre, radius, fill=palette.WHITE, outline=palette.BLACK)
         self.pen.text(centre, str(id), fill=palette.BLACK, font=self.font, anchor="mm")
@@ -111,7 +110,7 @@ def _lettering(name: str, side: int, cell_size: int, longest_name_length: int) -
     The mosaic's longest name decides the font size of all, and whether they run along their sides.
     """
     size_that_fits = int(_NAME_ROOM * cell_size / longest_name_length)
-    font = _font(min(boards.font_size_for(cell_size), size_that_fits))
+    font = _font(min(board_parts.font_size_for(cell_size), size_that_fits))
     mask = Image.new("L", (cell_size, cell_size))
     middle = (cell_size / 2, cell_size / 2)
     ImageDraw(mask).text(middle, name, fill="white", font=font, anchor="mm")

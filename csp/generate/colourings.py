@@ -13,7 +13,7 @@ from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, corner_ids
 from csp.base.limits import SizeLike, check_range, parse_size
 from csp.extras.pieces.frames import FRAMED
 from csp.generate.case import Case
-from csp.jigsaw.tiles import Jigsaw, Piece
+from csp.jigsaw.tiles import Jigsaw, Piece, PieceFile
 
 RIM_COLOUR = 0
 
@@ -49,7 +49,7 @@ def pieces(
         tiles.append(turned)
         placements[cell] = turned.placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
-    puzzle = Jigsaw(tuple(tiles), "pieces", board, FRAMED)
+    puzzle = Jigsaw(tuple(tiles), PieceFile(board, FRAMED))
     name = f"pieces-{board}-seed-{seed}"
     return Case(name, puzzle, part1=prod(corner_ids(layout)), part2=None, layout=layout)
 

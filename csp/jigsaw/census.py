@@ -13,7 +13,7 @@ from csp.jigsaw.tiles import Jigsaw
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
     """The figures for `--stats`: how often readings recur, and how many tiles are of each sort."""
-    if puzzle.kind == "pieces":
+    if not puzzle.has_pixels:
         colours = {
             puzzle.name_of(label): sides for label, sides in sorted(puzzle.side_counts.items())
         }

@@ -26,7 +26,7 @@ class Parts(NamedTuple):
 def parts_of(puzzle: Jigsaw, layout: Layout, monster: Rows) -> Parts:
     top, bottom = layout[0], layout[-1]
     corners = {top[0].tile, top[-1].tile, bottom[0].tile, bottom[-1].tile}
-    if puzzle.kind == "pieces":
+    if not puzzle.has_pixels:
         return Parts(prod(corners), None, None)
     picture = _joined(puzzle, layout)
     filled = "".join(picture).count("#")

@@ -10,7 +10,7 @@ Each side is read from left to right or from top to bottom:
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
@@ -224,27 +224,36 @@ def _looks_of(tile: Tile) -> list[Look]:
 
 
 @dataclass(frozen=True)
+class PieceFile:
+    """What a file of coloured pieces says about laying them. A file of tiles says none of it."""
+
+    board: Size | None = None
+    default_rules: tuple[str, ...] = ()  # the rules that the format implies, as text
+    pinned: tuple[int, ...] = ()  # ids of pieces that the file fixes: piece n in the nth cell
+    is_laid: bool = False  # whether the file also gives a layout, as a link does
+    motifs: str | None = None  # a link's `motifs_order` parameter, kept for the link we print
+    text: Text | None = field(default=None, compare=False)  # which `str` of the puzzle gives back
+    # The order in which we assumed that a piece's sides are listed, if `--sides` did not say.
+    assumed_order: str | None = field(default=None, compare=False)
+    # Says that the first line, read as a piece, may be a header. Errors about the frame cite it.
+    header_suspicion: InputError | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
 class Jigsaw:
-    """Pixel tiles or coloured pieces, with what their file says about laying them.
+    """Pixel tiles or coloured pieces.
 
     `tiles` is in the file's order, and `by_id` finds one by its id.
     """
 
     tiles: tuple[Tile, ...]
-    kind: Literal["jigsaw", "pieces"] = "jigsaw"  # pixel tiles, or coloured pieces
-    board: Size | None = None  # the board that the file gives, if any
-    default_rules: tuple[str, ...] = ()  # the rules that the format implies, as text
-    pinned: tuple[int, ...] = ()  # ids of pieces that the file fixes: piece n in the nth cell
-    is_laid: bool = False  # whether the file also gives a layout, as a link does
-    motifs: str | None = None  # a link's `motifs_order` parameter, kept for the link we print
-    # The source of a file of pieces, which `str` gives back in its own format.
-    text: Text | None = field(default=None, compare=False)
+    piece_file: PieceFile = PieceFile()
     name: str | None = field(default=None, compare=False)  # the file's name
-    # The order in which we assumed that a piece's sides are listed, if `--sides` did not say.
-    assumed_order: str | None = field(default=None, compare=False)
-    # Says that the first line, read as a piece, may be a header. Errors about the frame cite it.
-    header_suspicion: InputError | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    def with_piece_file(self, **facts: Any) -> "Jigsaw":
+        """A copy in which these fields of `piece_file` are replaced."""
+        return replace(self, piece_file=replace(self.piece_file, **facts))
 
     def __repr__(self) -> str:
         if not self.has_pixels:
@@ -253,11 +262,11 @@ class Jigsaw:
 
     def __str__(self) -> str:
         """The puzzle as a clean file."""
-        if self.text:
-            return "\n".join(self.text.lines)
+        if self.piece_file.text:
+            return "\n".join(self.piece_file.text.lines)
         if self.has_pixels:
             return _file_of_tiles(self.tiles)
-        return _file_of_pieces(self.tiles, self.board)
+        return _file_of_pieces(self.tiles, self.piece_file.board)
 
     @property
     def tile_width(self) -> int:
@@ -266,7 +275,12 @@ class Jigsaw:
 
     @property
     def has_pixels(self) -> bool:
+        """False for coloured pieces."""
         return self.tile_width > 0
+
+    @property
+    def kind(self) -> Literal["jigsaw", "pieces"]:
+        return "jigsaw" if self.has_pixels else "pieces"
 
     # Tiles and their looks.
 
@@ -326,7 +340,7 @@ class Jigsaw:
     @cached_property
     def colours(self) -> dict[str, Label]:
         """Each colour as it was written, with its label. Pixel tiles have no colours."""
-        if self.kind != "pieces":
+        if self.has_pixels:
             return {}
         colours = {}
         for piece in self.tiles:

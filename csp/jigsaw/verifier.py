@@ -75,8 +75,8 @@ def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
         if one == wanted:
             continue
         differing = [pixel for pixel in range(fit.tile_width) if one[pixel] != other[pixel]]
-        has_pixels = fit.has_pixels  # two different colours are never tolerated
-        is_tolerated = has_pixels and len(differing) <= fit.tolerance
+        # Two different colours are never tolerated.
+        is_tolerated = problem.puzzle.has_pixels and len(differing) <= fit.tolerance
         if not is_tolerated:
             seam = Mismatch(
                 tiles=(laid[first].tile, laid[second].tile),

@@ -127,7 +127,7 @@ def _plausible_boards(request: Request) -> list[Size]:
 def _warn_of_a_strip(request: Request, board: Size, watch: Watch) -> None:
     """Warn if pieces fill only a thinner board than the squarest, which is usually by chance."""
     squarest = _plausible_boards(request)[0]
-    if request.puzzle.kind == "pieces" and min(board) < min(squarest):
+    if not request.puzzle.has_pixels and min(board) < min(squarest):
         advice = other_order(request.bare_problem_on(squarest), watch) or "--size gives the board"
         watch.warn(f"no layout was found on the {squarest} board; {advice}")
 
@@ -197,7 +197,7 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     """
     puzzle = request.puzzle
     boards = rectangles(len(puzzle.tiles))  # squarest first, and so with ever fewer seams
-    if puzzle.kind == "pieces":  # colours fit any board about as well
+    if not puzzle.has_pixels:  # colours fit any board about as well
         return Fitting(boards[0], None, in_doubt=len(boards) > 1)
 
     problems = [Problem(puzzle, board) for board in boards]

@@ -70,10 +70,11 @@ def scene_of(
     problem: Problem, layout: Layout, broken: list[Mismatch], empty: frozenset[Cell]
 ) -> Sea | Mosaic:
     """The scene of a layout, without turning it. The tiles in the `empty` cells are hidden."""
-    tile_width = problem.puzzle.tile_width
-    if tile_width == 0:  # pieces have no pixels
+    if not problem.puzzle.has_pixels:
         return mosaic_of(problem, layout, broken)._replace(empty=empty)
-    inner_width = tile_width - 2  # joining drops a tile's border, a pixel on each side
+    inner_width = (
+        problem.puzzle.tile_width - 2
+    )  # joining drops a tile's border, a pixel on each side
     picture = _blanked(joined(problem.puzzle, layout), empty, inner_width)
     best = best_hunt(picture, problem.monster)
     return Sea(layout, broken, picture, best.shape, best.sightings, empty)

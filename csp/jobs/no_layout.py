@@ -73,7 +73,7 @@ def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     blame.
     """
     cause = likely_cause(problem.puzzle)
-    order_was_guessed = problem.puzzle.assumed_order is not None
+    order_was_guessed = problem.puzzle.piece_file.assumed_order is not None
     if not cause and not order_was_guessed:
         return None
     with suppress(OutOfTime):  # infeasibility is proved even if no cause is found
@@ -93,7 +93,7 @@ def _about_the_board(request: Request, problem: Problem) -> list[str]:
 def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
         return [f"the {problem.own_encoding.name} encoding allows no layout, and may be to blame"]
-    if has_cause and problem.puzzle.assumed_order:
+    if has_cause and problem.puzzle.piece_file.assumed_order:
         return []  # the cause is the order of the sides, and nothing need be added
     if choice.in_doubt:
         # If the file is miscopied, the board is probably wrong, and its diagnosis would mislead.

@@ -61,7 +61,7 @@ class Request:
     def known_board(self) -> Size | None:
         """The board that the user, a layout, the file's header or the pieces' frame gives."""
         puzzle = self.puzzle
-        given = self.options.size or self._board_of_a_layout or puzzle.board
+        given = self.options.size or self._board_of_a_layout or puzzle.piece_file.board
         if given:
             return given
         for rule in self._rules_of_the_format:
@@ -81,7 +81,7 @@ class Request:
     @property
     def motifs(self) -> str | None:
         """The `motifs_order` parameter of an input link, to be copied to the link that we print."""
-        orders = [self.puzzle.motifs, *(given.motifs for given in self._given_layouts)]
+        orders = [self.puzzle.piece_file.motifs, *(given.motifs for given in self._given_layouts)]
         return next((order for order in orders if order), None)
 
     def names_only_cells_of(self, board: Size) -> bool:
@@ -130,7 +130,7 @@ class Request:
             return True
         # Rules such as "rim 0" and "no flips" define a puzzle of pieces, as its defaults do.
         is_about_rim_or_poses = rule.form.look_test is not None
-        return is_about_rim_or_poses and self.puzzle.kind == "pieces"
+        return is_about_rim_or_poses and not self.puzzle.has_pixels
 
     @property
     def _problem_of_model(self) -> Problem | None:
@@ -169,7 +169,7 @@ class Request:
 
     @cached_property
     def _rules_of_the_format(self) -> list[Rule]:
-        return [read_rule(text, self.puzzle).rule for text in self.puzzle.default_rules]
+        return [read_rule(text, self.puzzle).rule for text in self.puzzle.piece_file.default_rules]
 
     @cached_property
     def _defaults(self) -> list[Rule]:
@@ -183,7 +183,10 @@ class Request:
         """The pins of a TetraVex file, which may fix piece n in the nth cell in reading order."""
         if not self.options.default_rules:
             return []
-        pins = [builtin.pin_rule(tile, divmod(tile - 1, board.cols)) for tile in self.puzzle.pinned]
+        pins = [
+            builtin.pin_rule(tile, divmod(tile - 1, board.cols))
+            for tile in self.puzzle.piece_file.pinned
+        ]
         return [read_rule(pin.text, self.puzzle) for pin in pins]
 
     def _check_frame(self, board: Size) -> None:

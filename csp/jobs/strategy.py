@@ -79,7 +79,7 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
         return ("search", "cpsat"), "the search is quicker to list the boards that spares allow"
     if problem.has_goals:
         return ("cpsat",), "it can optimise"
-    if problem.puzzle.kind == "jigsaw":
+    if problem.puzzle.has_pixels:
         return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
     # The search checks a non-local rule only on finished layouts. A count visits them all anyway,
     # but a solve might reject many layouts before one obeys the rule.
@@ -99,7 +99,7 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
         return "onehot", "own constraints may use its variables"
     if steps_beyond_joins(options):
         return "onehot", "you named a pruning step that joins lacks"
-    if not problem.fit.has_pixels or problem.fit.tolerance:
+    if not problem.puzzle.has_pixels or problem.fit.tolerance:
         return "onehot", "a side may fit many others"
 
     has_corners = _has_corners(problem)
@@ -123,7 +123,7 @@ def _has_corners(problem: Problem) -> bool:
 
 def _has_few_windows(problem: Problem) -> bool:
     """Whether the board is a window, and sides are so distinct that one tile decides the rest."""
-    if not problem.has_spares or not problem.fit.has_pixels or problem.fit.tolerance:
+    if not problem.has_spares or not problem.puzzle.has_pixels or problem.fit.tolerance:
         return False
     return _density(problem) <= SPARSE_WITH_NO_CORNER
 
@@ -156,7 +156,7 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
         return None
     if encoding == "joins":
         return "first cell" if problem.has_spares and problem.match_seams else None
-    if problem.fit.has_pixels:
+    if problem.puzzle.has_pixels:
         return None
     # Only `onehot` lets twins share variables.
     merges_many_twins = encoding == "onehot" and _share_of_twins(problem) > MANY_TWINS
@@ -165,7 +165,7 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
 
 def _share_of_twins(problem: Problem) -> float:
     """The share of pieces that have a twin. For pixel tiles, twins are too rare to look for."""
-    if problem.fit.has_pixels:
+    if problem.puzzle.has_pixels:
         return 0
     return len(problem.twins.kind_of) / len(problem.puzzle.tiles)
 
@@ -348,7 +348,7 @@ def warnings_for(
     takes_a_hint = solver == "cpsat" and not counting
     if options.start is not None and not takes_a_hint:
         warnings.append("--start is a hint for CP-SAT's solve, and has no effect here")
-    if options.pattern and not problem.fit.has_pixels:
+    if options.pattern and not problem.puzzle.has_pixels:
         warnings.append("--pattern has no effect on pieces")
     if options.tunes_cpsat and solver != "cpsat":
         warnings.append(f"tuning CP-SAT has no effect on the {solver} solver")

@@ -82,10 +82,10 @@ def _names_a_file(string: str) -> bool:
 
 def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
     """Give the layout that a puzzle's own file shows. Only a link shows one."""
-    if not puzzle.is_laid or puzzle.board is None:
+    if not puzzle.piece_file.is_laid or puzzle.piece_file.board is None:
         return None
     placements = [tile.placed(AS_GIVEN) for tile in puzzle.tiles]
-    return _from_rows(puzzle.board.in_rows(placements))
+    return _from_rows(puzzle.piece_file.board.in_rows(placements))
 
 
 def read_layout(text: Text, puzzle: Jigsaw) -> PartialLayout:

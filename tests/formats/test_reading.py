@@ -283,7 +283,7 @@ def test_pieces_as_a_spreadsheet_saves_them(
     for read, made in zip(puzzle.tiles, planted.tiles, strict=True):
         assert read.id == (made.id + 10 if has_ids else made.id)
         assert [str(side) for side in read.sides] == [names[colour] for colour in made.sides]
-    assert puzzle.default_rules == ("no flips", f"rim {names[0]}")
+    assert puzzle.piece_file.default_rules == ("no flips", f"rim {names[0]}")
 
 
 @settings(max_examples=100)

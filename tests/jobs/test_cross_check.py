@@ -14,7 +14,7 @@ from csp.fold import solve as folding
 from csp.jigsaw import monsters, reference
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.greedy import Greedy
-from csp.jobs import cross_check as recount
+from csp.jobs import cross_check
 from csp.jobs import display as pictures
 from csp.jobs import reporting as report
 
@@ -185,7 +185,7 @@ def top():
 @pytest.mark.parametrize("job", [csp.count, csp.possible])
 @pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
 def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):
-    monkeypatch.setattr(recount, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    monkeypatch.setattr(cross_check, "LEAST_SECONDS_FOR_A_COUNT", 600)
     checked = job(small, rules=top, solver=solver)
     assert (checked.status, checked.check, checked.checker) == ("solved", "agrees", checker)
     assert job(small, rules=top, solver=solver, check=False).check == "skipped"
@@ -194,7 +194,7 @@ def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solv
 
 @pytest.mark.parametrize("command", ["count", "possible"])
 def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch, top, command):
-    monkeypatch.setattr(recount, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    monkeypatch.setattr(cross_check, "LEAST_SECONDS_FOR_A_COUNT", 600)
     right = CpSat.model
 
     def lossy(self, problem, watch):

@@ -6,7 +6,6 @@ from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 import csp
 from csp.extras.best import starts as best
 from csp.jobs import boards
-from csp.jobs import boards as fitting
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -59,7 +58,7 @@ def test_a_thin_board_does_not_win_a_tie_by_having_fewer_seams():
 
 def test_best_gives_a_layout_when_there_is_no_time_to_try_every_board(monkeypatch):
     planted = jigsaw("3x12", damage=5, seed=70)
-    monkeypatch.setattr(fitting, "CPSAT_SHARE", 0)
+    monkeypatch.setattr(boards, "CPSAT_SHARE", 0)
     result = csp.solve(planted.puzzle, best=True)
     assert result.part1 == planted.part1
     assert "the 3x12 board is a guess" in " ".join(result.warnings)

@@ -83,7 +83,7 @@ def test_the_looks_of_a_tile(rows):
 @given(four_halves)
 def test_the_looks_of_a_piece(colours):
     piece = Piece(1, colours)
-    puzzle = Jigsaw((piece,), "pieces")
+    puzzle = Jigsaw((piece,))
     for pose in POSES:
         square = naive.posed(naive.piece(*colours), *pose)
         shown = tuple(colour for _, colour, _ in naive.edges(square))
@@ -97,7 +97,7 @@ def test_the_looks_of_a_piece(colours):
 @given(st.lists(four_halves, min_size=1, max_size=3))
 def test_unmatched_halves(all_colours):
     pieces = tuple(Piece(id, colours) for id, colours in enumerate(all_colours))
-    unmatched = Jigsaw(pieces, "pieces").unmatched_halves
+    unmatched = Jigsaw(pieces).unmatched_halves
     for piece in pieces:
         elsewhere = {half for other in pieces if other is not piece for half in other.readings}
         assert unmatched[piece.id] == [s for s in SIDES if -piece.readings[s] not in elsewhere]

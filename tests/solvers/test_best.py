@@ -3,7 +3,7 @@ from support import INPUTS, ids, jigsaw, pieces
 
 import csp
 from csp.base.watch import OutOfTime
-from csp.extras.best import solve as solver
+from csp.extras.best import solve
 
 DAMAGED = INPUTS / "jigsaw-damaged.txt"
 
@@ -99,7 +99,7 @@ def test_a_run_that_is_cut_short_says_that_its_pixels_are_not_proved_fewest(monk
     def out_of_time(*_, **__):
         raise OutOfTime
 
-    monkeypatch.setattr(solver, "_with_near_misses", out_of_time)
+    monkeypatch.setattr(solve, "_with_near_misses", out_of_time)
     case = csp.generate.jigsaw(size="1x14", damage=2, seed=18)
     result = csp.solve(case.puzzle, best=True, size="1x14")
     assert (result.mismatches, result.bound) == (2, 2)

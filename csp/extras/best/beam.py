@@ -66,7 +66,7 @@ def beam_search(planner: Planner, width: int, seed: int, watch: Watch) -> Layout
 def _order(problem: Problem, random: np.random.Generator) -> list[Cell]:
     """The order in which to lay the cells."""
     board = problem.board
-    if problem.puzzle.kind != "pieces":
+    if problem.puzzle.has_pixels:
         return square_order(board)
     # The last rows go column by column, so that their seams close while many pieces are still left.
     last_rows = int(random.integers(FEWEST_LAST_ROWS, MOST_LAST_ROWS + 1))
@@ -197,7 +197,7 @@ def _colours(problem: Problem, plan: Plan) -> Array:
     of each number cannot be kept. All sides then get colour 0, which gives every state the same
     commonness.
     """
-    if problem.puzzle.kind == "pieces" and not problem.fit.halves:
+    if not problem.puzzle.has_pixels and not problem.fit.halves:
         return plan.labels
     return np.zeros_like(plan.labels)
 

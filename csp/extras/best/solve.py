@@ -72,7 +72,7 @@ class Best:
             yield from from_given(incumbent)
             if incumbent.laid and self.scope != "whole board":
                 yield from _improve(incumbent, whole_board=False)
-        if incumbent.problem.puzzle.kind == "pieces":
+        if not incumbent.problem.puzzle.has_pixels:
             yield from from_beam(incumbent, FIRST_BEAM)
             return
         if self.scope != "start only":
@@ -107,7 +107,7 @@ def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
     This runs only once the mismatches are proved fewest, to reduce the pixels that differ.
     """
     problem = incumbent.problem
-    may_add_tolerance = problem.fit.has_pixels and problem.fit.tolerance == 0
+    may_add_tolerance = problem.puzzle.has_pixels and problem.fit.tolerance == 0
     if not (may_add_tolerance and problem.is_stated_by_rules):
         return
     watch = incumbent.watch.for_side_job("near", EXACT_SHARE * incumbent.watch.remaining)
@@ -127,7 +127,7 @@ def _wider_beams(incumbent: Incumbent) -> Answers:
     """Run wide beams: the best use of time on pieces. Tiles need them only after a poor start."""
     watch = incumbent.watch
     until = watch.elapsed + BEAM_SHARE * watch.remaining
-    if incumbent.problem.puzzle.kind == "pieces":
+    if not incumbent.problem.puzzle.has_pixels:
         widths: Iterable[int] = repeat(WIDE_BEAM)
         good_enough = 0
     else:

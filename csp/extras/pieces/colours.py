@@ -16,7 +16,7 @@ from csp.base.text import Text
 from csp.extras.pieces.frames import COMPASS, FRAMED, clockwise, framing_colours
 from csp.extras.pieces.halves import Halves, check_no_stray_half, find_halves
 from csp.extras.pieces.rows import Entry, is_digits, spelling
-from csp.jigsaw.tiles import Jigsaw, Label, Piece
+from csp.jigsaw.tiles import Jigsaw, Label, Piece, PieceFile
 
 _RULES_FOR_HALVES = ("no flips", "rim free", "halves")
 
@@ -37,7 +37,7 @@ def puzzle_of(
     puzzle = labelled(text, entries, order)
     if board is not None:
         _check_area(text, board, len(entries))
-    puzzle = replace(puzzle, board=board, assumed_order=None if sides else COMPASS)
+    puzzle = puzzle.with_piece_file(board=board, assumed_order=None if sides else COMPASS)
 
     frame_colours = framing_colours(puzzle)
     rim = puzzle.name_of(frame_colours[0]) if len(frame_colours) == 1 else None
@@ -45,14 +45,16 @@ def puzzle_of(
         # Label the sides again, so that the two halves of a picture are mates.
         pieces = named_pieces(text, entries, order, halves.labels)
         warnings = () if halves.is_certain else (_warning_about(halves),)
-        return replace(puzzle, tiles=pieces, default_rules=_RULES_FOR_HALVES, warnings=warnings)
+        puzzle = puzzle.with_piece_file(default_rules=_RULES_FOR_HALVES)
+        return replace(puzzle, tiles=pieces, warnings=warnings)
 
     check_no_stray_half(text, entries)
     # Unless just one colour frames the board, assume 0. `check_frame` later tests that assumption.
     if rim is None or frame_colours == [0]:
-        return replace(puzzle, default_rules=FRAMED)
+        return puzzle.with_piece_file(default_rules=FRAMED)
     warning = f"colour {rim} frames the board, so it is taken for the rim"
-    return replace(puzzle, default_rules=("no flips", f"rim {rim}"), warnings=(warning,))
+    puzzle = puzzle.with_piece_file(default_rules=("no flips", f"rim {rim}"))
+    return replace(puzzle, warnings=(warning,))
 
 
 def _check_area(text: Text, board: Size, piece_count: int) -> None:
@@ -81,10 +83,10 @@ def labelled(text: Text, entries: Sequence[Entry], order: str) -> Jigsaw:
     uses = Counter(spelling(side) for entry in entries for side in entry.sides)
     _check_entries(text, entries, uses)
     if all(is_digits(colour) for colour in uses):
-        return Jigsaw(_numbered_pieces(text, entries, order), "pieces", name=text.name, text=text)
+        return Jigsaw(_numbered_pieces(text, entries, order), PieceFile(text=text), text.name)
 
     labels = {colour: label for label, colour in enumerate(sorted(uses), 1)}
-    puzzle = Jigsaw(named_pieces(text, entries, order, labels), "pieces", name=text.name, text=text)
+    puzzle = Jigsaw(named_pieces(text, entries, order, labels), PieceFile(text=text), text.name)
     letters = {colour for colour in uses if len(colour) == 1 and colour.isalpha()}
     may_mean_halves = any(letter.swapcase() in uses for letter in letters)  # as in `A` and `a`
     if may_mean_halves:

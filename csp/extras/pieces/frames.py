@@ -37,14 +37,16 @@ def other_orders(puzzle: Jigsaw) -> Iterator[tuple[str, Jigsaw]]:
 
     Yield nothing if the user or the file stated the order.
     """
-    if not puzzle.assumed_order:
+    if not puzzle.piece_file.assumed_order:
         return
     for order in _ORDERS:
-        if order == puzzle.assumed_order:
+        if order == puzzle.piece_file.assumed_order:
             continue
         pieces = []
         for piece in puzzle.tiles:
-            as_listed = [piece.readings[COMPASS.index(letter)] for letter in puzzle.assumed_order]
+            as_listed = [
+                piece.readings[COMPASS.index(letter)] for letter in puzzle.piece_file.assumed_order
+            ]
             pieces.append(Piece(piece.id, clockwise(as_listed, order)))
         yield order, replace(puzzle, tiles=tuple(pieces))
 
@@ -91,7 +93,7 @@ def check_frame(puzzle: Jigsaw, board: Size, colour: int) -> None:
         return
     cause = f"{_why_no_frame(board, rim_sides)}. {_advice(puzzle, board, colour)}"
     # The first piece may really be a header, so say that first.
-    if suspicion := puzzle.header_suspicion:
+    if suspicion := puzzle.piece_file.header_suspicion:
         raise InputError(f"{suspicion.cause}. If not: {cause}", suspicion.file, suspicion.line)
     raise InputError(cause, puzzle.name)
 
@@ -121,6 +123,6 @@ def _advice(puzzle: Jigsaw, board: Size, colour: int) -> str:
     ]
     # If the colour is on more sides than the rim has, no order of the sides keeps it off the seams.
     fits_on_the_rim = puzzle.side_counts[colour] <= board.perimeter
-    if puzzle.assumed_order and fits_on_the_rim:
+    if puzzle.piece_file.assumed_order and fits_on_the_rim:
         ways.append("--sides if they are not listed north, east, south, west")
     return f"To read it otherwise, give {'; '.join(ways)}"

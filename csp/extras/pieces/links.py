@@ -6,7 +6,6 @@ each cell: the colours of the north, east, south and west sides. The letter `a` 
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -79,7 +78,7 @@ def read_link(text: Text, sides: str | None) -> Jigsaw:
     for id, colours in enumerate(link.cells, 1):
         entries.append(Entry(number, id, [str(colour) for colour in colours]))
     puzzle = puzzle_of(text, entries, link.board, sides or COMPASS)
-    return replace(puzzle, is_laid=True, motifs=link.motifs)
+    return puzzle.with_piece_file(is_laid=True, motifs=link.motifs)
 
 
 def write_link(colours: Colours, motifs: str | None) -> str | None:

@@ -39,9 +39,9 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
     warnings += column_warnings
     puzzle = puzzle_of(text, entries, board, order)
     if board is None and header is None:
-        puzzle = replace(puzzle, header_suspicion=_suspicion_of_a_header(text, rows, puzzle))
-    if puzzle.header_suspicion:
-        warnings.append(str(puzzle.header_suspicion))
+        puzzle = puzzle.with_piece_file(header_suspicion=_suspicion_of_a_header(text, rows, puzzle))
+    if puzzle.piece_file.header_suspicion:
+        warnings.append(str(puzzle.piece_file.header_suspicion))
     return replace(puzzle, warnings=(*warnings, *puzzle.warnings))
 
 

@@ -1,7 +1,5 @@
 """Read TetraVex, where a piece is four digits such as `0215`, and `0215 @` is pinned in place."""
 
-from dataclasses import replace
-
 from csp.base.errors import plural
 from csp.base.grid import SIDES, Size
 from csp.base.text import Text
@@ -61,8 +59,7 @@ def read_tetravex(text: Text, rows: list[Row], board: Size | None, sides: str | 
     is_grid = len(rows) > 1 and width > 1
     if board is None and is_grid:
         board = Size(len(rows), width)
-    return replace(
-        labelled(text, entries, sides or _USUAL_ORDER),
+    return labelled(text, entries, sides or _USUAL_ORDER).with_piece_file(
         board=board,
         default_rules=_DEFAULT_RULES,
         pinned=tuple(pinned),

@@ -151,7 +151,7 @@ def flips_at_most(view: View, count: int) -> Conditions:
 
 
 def _needs_colours(puzzle: Jigsaw, colour: Label) -> str | None:
-    if puzzle.kind == "pieces":
+    if not puzzle.has_pixels:
         return None
     return "pixel tiles have no colours (did you mean 'rim unmatched'?)"
 
@@ -218,7 +218,7 @@ def most_monsters(view: View) -> Conditions:
 
 
 def _needs_pixels(puzzle: Jigsaw, tolerance: int) -> str | None:
-    return "coloured pieces have no pixels" if tolerance > 0 and puzzle.kind == "pieces" else None
+    return "coloured pieces have no pixels" if tolerance > 0 and not puzzle.has_pixels else None
 
 
 def _needs_halves(puzzle: Jigsaw) -> str | None:

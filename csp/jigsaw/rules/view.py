@@ -158,10 +158,9 @@ class View(ABC):
     # These helpers validate a rule's arguments, and raise `InputError` for a bad one.
 
     def picture_size(self) -> Size:
-        tile_width = self.puzzle.tile_width
-        if tile_width == 0:
+        if not self.puzzle.has_pixels:
             raise InputError("coloured pieces have no picture")
-        inner_width = tile_width - 2  # the picture omits each tile's border
+        inner_width = self.puzzle.tile_width - 2  # the picture omits each tile's border
         return Size(self.rows * inner_width, self.cols * inner_width)
 
     def locate(self, row: int, col: int) -> tuple[Cell, Cell]:
