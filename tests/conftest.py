@@ -12,6 +12,7 @@ import csp
 from csp.cli import main
 from csp.jigsaw.rules import builtin  # noqa: F401  (it fills FORMS)
 from csp.jigsaw.rules.form import FORMS
+from csp.jobs.budgets import Budget
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -57,7 +58,7 @@ def _forget_rules_that_a_test_defines():
 
 @pytest.fixture(autouse=True)
 def _let_the_checker_finish_on_any_machine(monkeypatch):
-    monkeypatch.setattr("csp.jobs.cross_check.SECONDS", 600.0)
+    monkeypatch.setattr("csp.jobs.budgets.CHECK", Budget(600.0))
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.command import Command
 from csp.cli.files import check_output, write_whole
+from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE
 from csp.jobs.job import model_for
 from csp.options import Options
@@ -22,8 +23,6 @@ from csp.result import Report, Result
 
 # "txt" has no dot, so that it matches both `.txt` and `.pbtxt`.
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
-# The graph's picture places the tiles by solving the puzzle, and export has no --time-limit.
-_SECONDS_TO_SOLVE = 10.0
 
 
 @click.command()
@@ -105,9 +104,11 @@ def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
 
 def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     """Solve the puzzle for the picture. If a limit is hit, the graph is drawn without a layout."""
-    options = replace(options, check=False, time_limit=_SECONDS_TO_SOLVE)
+    options = replace(options, check=False, time_limit=budgets.GRAPH_PICTURE.seconds)
     try:
-        result = run_solve(puzzle, options, watch.for_side_job("solve", _SECONDS_TO_SOLVE))
+        result = run_solve(
+            puzzle, options, watch.for_side_job("solve", budgets.GRAPH_PICTURE.seconds)
+        )
     except LimitError as error:
         watch.warn(error.cause)
         return Result(status="unknown")

@@ -249,8 +249,8 @@ def _refuse_bad_runs(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
             strategy = dispatcher.strategy(problem, watch)
             if "cpsat" in strategy.solvers:
                 dispatcher.cpsat(strategy, watch)  # raises for a bad parameter
-            if problem.own_constraints:
-                problem.own_constraints.load()
+        with requesting(puzzle, options, "compare") as request:
+            request.own_code.load()
 
 
 @contextmanager

@@ -1,21 +1,80 @@
-"""From a problem to a model: prune, make the variables, and post the constraints."""
+"""The three stages from a graph to a model: prune, make the variables, post the constraints.
+
+Each stage has a branch for the `joins` model and one for the cell model. `solve.py` calls them.
+"""
 
 from collections.abc import Iterable
-from functools import partial
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from csp.base.watch import Watch
 from csp.cpsat import cells, joins
 from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.joins_variables import JoinsModel
-from csp.cpsat.prune.steps import Pruner, on_closed_blocks, with_one_pose_fixed
-from csp.jigsaw.answer import Strategy
-from csp.jigsaw.graph import edges_of
+from csp.cpsat.prune.arcs import Candidates
+from csp.cpsat.prune.steps import Adjacency, JoinsDomains, pruned_candidates, pruned_edges
+from csp.cpsat.settings import OwnCode, Settings
+from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Problem
 
 T = TypeVar("T")
+
+
+class CellDomains(NamedTuple):
+    """What pruning leaves to the cell model."""
+
+    candidates: Candidates
+    partners: Partners
+
+
+Domains = JoinsDomains | CellDomains
+
+
+def prune(problem: Problem, graph: Adjacency | None, settings: Settings, watch: Watch) -> Domains:
+    if settings.encoding == "joins" and not problem.own_encoding:
+        return pruned_edges(problem, graph, settings.pruning, watch)
+    candidates = pruned_candidates(problem, graph, settings.pruning, watch)
+    return CellDomains(candidates, graph.partners if graph else {})
+
+
+def make_variables(
+    problem: Problem, domains: Domains, settings: Settings, watch: Watch
+) -> Formulation:
+    watch.enter("build")
+    if settings.seed:
+        domains = _reordered(domains, Random(settings.seed))
+    model: Formulation
+    if isinstance(domains, JoinsDomains):
+        model = JoinsModel(problem, domains, watch)
+    else:
+        # Twins can share variables only under one-hot's `each_tile_once`, which counts their uses.
+        is_one_hot = settings.encoding == "onehot" and not problem.own_encoding
+        merges_twins = is_one_hot and "each_tile_once" not in problem.left_out
+        twins = problem.twins if merges_twins else None
+        model = CellModel(problem, domains.candidates, domains.partners, watch, twins)
+    model.encoding = settings.encoding
+    model.seed = settings.seed
+    return model
+
+
+def post_constraints(model: Formulation, settings: Settings, own_code: OwnCode) -> None:
+    """Post the encoding's constraints, the rules, an order of branching and a user's additions."""
+    problem = model.problem
+    if isinstance(model, JoinsModel):
+        model.add_constraints(joins.CONSTRAINTS)
+        model.add_rules()
+        if settings.branching == "first cell":
+            model.branch_on_the_first_cell()
+    elif isinstance(model, CellModel):
+        own_encoder = own_code.encoder if problem.own_encoding else None
+        cells.formulate(model, own_encoder or cells.ENCODERS[settings.encoding])
+        if settings.branching == "growing square":
+            cells.branch_from_a_corner(model)
+        if model.open_choices() <= 0:
+            _note_that_nothing_is_left(problem, model.watch)
+    if problem.own_constraints and own_code.constrain:
+        own_code.constrain(model)
 
 
 def constraint_names(encoding: str) -> list[str]:
@@ -24,92 +83,29 @@ def constraint_names(encoding: str) -> list[str]:
     return [constraint.__name__ for constraint in constraints]
 
 
-def build(
-    problem: Problem, strategy: Strategy, pruner: Pruner, seed: int, watch: Watch
-) -> Formulation:
-    model: Formulation
-    if strategy.encoding != "joins" or problem.own_encoding:
-        model = _on_cells(problem, strategy, pruner, seed, watch)
-    elif problem.match_seams:
-        model = on_edges(problem, pruner, seed, watch)
-        if strategy.branching == "first cell":
-            model.branch_on_the_first_cell()
-    else:  # seams need not match, so the model only assigns tiles to cells and needs no edges
-        unjoined = JoinsModel(
-            problem,
-            edges=[],
-            looks=problem.puzzle.looks_of,
-            pins={},
-            candidates=partial(pruner.candidates, problem, watch),
-            watch=watch,
+def _note_that_nothing_is_left(problem: Problem, watch: Watch) -> None:
+    if not problem.own_constraints:  # those may add variables of their own
+        watch.figures["nothing_to_decide"] = True
+    if problem.own_encoding:
+        watch.warn(
+            f"pruning left {problem.own_encoding} nothing to decide; test it with prune=False"
         )
-        model = joins.formulate(unjoined)
-    model.encoding = strategy.encoding
-    model.seed = seed
-    return model
+    elif problem.left_out:
+        watch.warn(
+            "pruning left CP-SAT nothing to decide; to see what --without does, add --no-prune"
+        )
 
 
-def on_edges(problem: Problem, pruner: Pruner, seed: int, watch: Watch) -> JoinsModel:
-    """Build the `joins` model, after running the pruning steps that apply to it."""
-    adjacency = pruner.adjacency(problem, watch)
-    watch.enter("prune")
-    edges = edges_of(adjacency.graph)
-    looks = problem.puzzle.looks_of
-    pins = {}
-    edges_left = watch.figures["pruning"] = {}  # for `--stats`; only `blocks` removes edges
-    if "blocks" in pruner.steps and problem.match_seams:
-        edges = on_closed_blocks(problem, adjacency, edges)
-        edges_left["blocks"] = len(edges)
-    if "rules" in pruner.steps and problem.may_prune_by_rules:
-        pins = {tile: cell for cell, tile in problem.pinned.items()}
-        edges_left["rules"] = len(edges)
-    if "anchor" in pruner.steps:
-        looks = with_one_pose_fixed(problem, adjacency)
-        edges_left["anchor"] = len(edges)
-
-    watch.enter("build")
-    if seed:
-        random = Random(seed)
-        edges = _shuffled(edges, random)
-        looks = dict(_shuffled(looks.items(), random))
-    # These candidates keep every image: `anchor` breaks symmetry on `looks`, and breaking it on the
-    # cells too could lose layouts.
-    candidates = partial(pruner.with_all_images, problem, watch)
-    return joins.formulate(JoinsModel(problem, edges, looks, pins, candidates, watch))
-
-
-def _on_cells(
-    problem: Problem, strategy: Strategy, pruner: Pruner, seed: int, watch: Watch
-) -> CellModel:
-    encoder = problem.own_encoding or cells.ENCODERS[strategy.encoding]
-    candidates = pruner.candidates(problem, watch)
-    partners = pruner.adjacency(problem, watch).partners if problem.match_seams else {}
-
-    watch.enter("build")
-    if seed:
-        random = Random(seed)
-        candidates = {cell: _shuffled(looks, random) for cell, looks in candidates.items()}
-    # Twins can share variables only under one-hot's `each_tile_once`, which counts a kind's uses.
-    merges_twins = encoder is cells.ONE_HOT and "each_tile_once" not in problem.left_out
-    twins = problem.twins if merges_twins else None
-    model = cells.formulate(CellModel(problem, candidates, partners, watch, twins), encoder)
-    if strategy.branching == "growing square":
-        cells.branch_from_a_corner(model)
-
-    if model.open_choices() <= 0:
-        if not problem.own_constraints:  # those may add variables of their own
-            watch.figures["nothing_to_decide"] = True
-        if problem.own_encoding:
-            watch.warn(f"pruning left {encoder.name} nothing to decide; test it with prune=False")
-        elif problem.left_out:
-            watch.warn(
-                "pruning left CP-SAT nothing to decide; to see what --without does, add --no-prune"
-            )
-    return model
+def _reordered(domains: Domains, random: Random) -> Domains:
+    """Our seed reorders the variables, since CP-SAT's own has no effect on these models."""
+    if isinstance(domains, JoinsDomains):
+        edges = _shuffled(domains.edges, random)
+        return domains._replace(edges=edges, looks=dict(_shuffled(domains.looks.items(), random)))
+    candidates = {cell: _shuffled(looks, random) for cell, looks in domains.candidates.items()}
+    return domains._replace(candidates=candidates)
 
 
 def _shuffled(items: Iterable[T], random: Random) -> list[T]:
-    """A shuffled copy. Our seed reorders the variables, since CP-SAT's own has no effect here."""
     shuffled = list(items)
     random.shuffle(shuffled)
     return shuffled

@@ -21,7 +21,7 @@ from csp.base.grid import SIDE_NAMES, Cell, Seam, square_order
 from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import NamedConstraint
 from csp.cpsat.ledger import Family
-from csp.jigsaw.problem import Encoder
+from csp.cpsat.settings import Encoder
 from csp.jigsaw.tiles import Label, Look
 
 SHOWS = Family("r{}c{}_{}_is_{}", "The cell shows that label on that side.")

@@ -66,12 +66,6 @@ CONSTRAINTS = (
 )
 
 
-def formulate(model: JoinsModel) -> JoinsModel:
-    model.add_constraints(CONSTRAINTS)
-    model.add_rules()
-    return model
-
-
 def _all_edges_must_be_joined(model: JoinsModel) -> bool:
     """Whether every seam needs an edge, and the graph has no edge to spare."""
     seams_need_edges = every_seam_is_joined.__name__ not in model.problem.left_out

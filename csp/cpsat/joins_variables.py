@@ -1,7 +1,7 @@
 """The variables of the model in `joins.py`: where and how each tile lies, and which edges join."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,8 +13,7 @@ from csp.cpsat.cells_variables import COL, ROW, CellModel
 from csp.cpsat.formulation import Formulation, once
 from csp.cpsat.ledger import Family
 from csp.cpsat.logic import reify
-from csp.cpsat.prune.arcs import Candidates
-from csp.jigsaw.graph import Edge
+from csp.cpsat.prune.steps import JoinsDomains
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.tiles import Look
@@ -35,24 +34,10 @@ class JoinsModel(Formulation):
     # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
     parameters: ClassVar = {"max_alldiff_domain_size": 1}
 
-    def __init__(
-        self,
-        problem: Problem,
-        edges: Sequence[Edge],
-        looks: dict[int, list[Look]],
-        pins: dict[int, Cell],
-        candidates: Callable[[], Candidates],
-        watch: Watch,
-    ) -> None:
-        """Make the variables.
-
-        `looks` has the looks that each tile may take, and `pins` has the cell of each tile that is
-        fixed. `candidates` computes each cell's looks, and is called only if a rule asks about a
-        cell.
-        """
+    def __init__(self, problem: Problem, domains: JoinsDomains, watch: Watch) -> None:
         super().__init__(problem, watch)
-        self._candidates = candidates
-        self._looks = looks
+        self._candidates = domains.candidates
+        self._looks = domains.looks
         # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
         self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
 
@@ -63,10 +48,10 @@ class JoinsModel(Formulation):
         self._row: dict[int, IntVar] = {}
         self._col: dict[int, IntVar] = {}
         self._used: dict[int, IntVar] = {}  # empty unless there are spares
-        for tile in watch.ticking(looks):
-            self._add_tile(tile, pins.get(tile))
+        for tile in watch.ticking(domains.looks):
+            self._add_tile(tile, domains.pins.get(tile))
 
-        self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in edges}
+        self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in domains.edges}
         # For a tile and one of its sides, the Booleans of all the edges at that side.
         self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
         for edge, joined in self.joined.items():

@@ -25,7 +25,7 @@ from csp.base.watch import Watch
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.own_constraints import fix
 from csp.cpsat.runner import Runner, Solution
-from csp.jigsaw.answer import Answer, FalseSolutionError
+from csp.jigsaw.answer import Answer, FalseSolutionError, Turns
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import OBJECTIVE
 from csp.jigsaw.rules.view import Value
@@ -141,6 +141,29 @@ class Reader(NamedTuple):
                     "so it has no value in this result; solve the model again"
                 )
         return solution.values
+
+
+class Found(NamedTuple):
+    """A solution, with the reader of its model and with what CP-SAT claims of it."""
+
+    solution: Solution
+    reader: Reader
+    is_final: bool = False  # whether no better one will follow
+    unique: bool | None = None
+
+
+def layouts_in(solutions: Generator[Found | None]) -> Turns:
+    """An answer for each solution. A None, which ends a turn in a portfolio, is passed on."""
+    last_read = None
+    with closing(solutions):
+        for found in solutions:
+            if found is None:
+                yield None
+                continue
+            if last_read != (found.solution, found.is_final):  # else only a claim is new
+                answer = found.reader.answer(found.solution, found.is_final)
+                last_read = found.solution, found.is_final
+            yield answer._replace(unique=found.unique)
 
 
 def optimise(

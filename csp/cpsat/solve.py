@@ -1,28 +1,21 @@
-"""Solve and enumerate with CP-SAT: build the model, run it, and read layouts from its solutions."""
+"""Solve and enumerate with CP-SAT. `CpSat.from_tiles_to_layouts` is the table of contents."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
+from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
-from csp.cpsat.build import build
+from csp.cpsat.build import make_variables, post_constraints, prune
 from csp.cpsat.formulation import Formulation
-from csp.cpsat.prune.steps import Pruner
+from csp.cpsat.prune.steps import Adjacency, adjacency_of
 from csp.cpsat.runner import ENUMERATING, IN_RANDOM_ORDER, Runner
-from csp.cpsat.solutions import Reader, layout_in, optimise
-from csp.jigsaw.answer import (
-    Answer,
-    Answers,
-    Cache,
-    FalseSolutionError,
-    Strategy,
-    Turns,
-    efforts,
-    has_another_by_swapping,
-)
+from csp.cpsat.settings import Settings, Shared
+from csp.cpsat.solutions import Found, Reader, layout_in, layouts_in, optimise
+from csp.jigsaw.answer import FalseSolutionError, Turns, efforts, has_another_by_swapping
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
 
@@ -34,126 +27,144 @@ UNIQUENESS_EFFORT = 0.1  # in CP-SAT's deterministic seconds, so that the result
 REPEATS = 50
 SEEDS = 2**31  # CP-SAT's seed is a 32-bit integer
 
-Work = Callable[[Formulation, Problem, Runner, Watch], Answers]  # `_solve` or `_enumerate`
+
+class Task(NamedTuple):
+    """What is asked of CP-SAT."""
+
+    is_listing: bool  # whether every layout is wanted, and not just the best
+    first_turn: float | None  # the effort of its first turn in a portfolio
 
 
 class CpSat:
-    """The exact solver that models a problem in the strategy's encoding."""
+    """The exact solver that models a problem in the encoding of its settings."""
 
-    def __init__(
-        self,
-        strategy: Strategy,
-        cache: Cache,
-        params: Mapping[str, object] | None,
-        log: Callable[[str], None] | None,
-        workers: int | None,
-        seed: int,
-    ) -> None:
-        self.strategy = strategy
-        self.cache = cache
-        self.seed = seed
-        self.pruner = Pruner(strategy.pruning, cache.graphs)
-        self.runner = Runner.tuned(params, log, num_workers=workers or 1, random_seed=seed)
+    def __init__(self, settings: Settings, shared: Shared) -> None:
+        self.settings = settings
+        self.shared = shared
+        self.runner = Runner.tuned(
+            settings.params,
+            settings.log,
+            num_workers=settings.workers or 1,
+            random_seed=settings.seed,
+        )
+
+    def from_tiles_to_layouts(self, problem: Problem, task: Task, watch: Watch) -> Turns:
+        """Every stage of the work: graph, pruning, variables, constraints, solve and layout."""
+        graph = self.graph_of(problem, watch)
+        domains = prune(problem, graph, self.settings, watch)
+        model = make_variables(problem, domains, self.settings, watch)
+        post_constraints(model, self.settings, self.shared.own_code)
+        solutions = self._solutions(model, problem, task, watch)
+        yield from layouts_in(solutions)
 
     def solve(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
-        return self._run(self._solve, self.runner, problem, watch, first_turn)
+        return self._answers(problem, Task(is_listing=False, first_turn=first_turn), watch)
 
     def layouts(self, problem: Problem, watch: Watch, first_turn: float | None) -> Turns:
-        runner = self.runner.overruling(ENUMERATING, "in a count", watch)
-        return self._run(self._enumerate, runner, problem, watch, first_turn)
+        return self._answers(problem, Task(is_listing=True, first_turn=first_turn), watch)
 
-    def model(self, problem: Problem, watch: Watch) -> Formulation:
-        """Build the problem's model, or reuse the model that has the user's own constraints.
-
-        Own constraints may run only once, so their model is reused even if the rules have changed.
-        `Formulation.under` then switches the right rules on.
-        """
-        own = problem.own_constraints
-        model: Formulation | None = None
-        if own:
-            model = own.model or self.cache.constrained_model
-        if model is None:
-            model = build(problem, self.strategy, self.pruner, self.seed, watch)
-            if own and own.constrain:
-                own.constrain(model)
-                self.cache.constrained_model = model
-        watch.figures["model"] = model.size()
+    def unsolved_model(self, problem: Problem, watch: Watch) -> Formulation:
+        """The first four stages alone, for `csp.Model` and `csp export`."""
+        domains = prune(problem, self.graph_of(problem, watch), self.settings, watch)
+        model = make_variables(problem, domains, self.settings, watch)
+        post_constraints(model, self.settings, self.shared.own_code)
         return model
 
-    def _run(
-        self, work: Work, runner: Runner, problem: Problem, watch: Watch, first_turn: float | None
-    ) -> Turns:
-        """Run `work` on the model. In a portfolio, each turn restarts it with more effort."""
-        model = self.model(problem, watch)
-        # Presolve could remove the solution that a user's hint or decision strategy aims at.
-        presolve = self.strategy.presolve and not model.is_steered
-        runner = runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
-        if self.seed != model.seed:
-            # A seed normally shuffles the model as it is built. A `csp.Model` was built before this
-            # seed was given, so CP-SAT must do the shuffling.
-            runner = runner.with_defaults(preferred_variable_order=IN_RANDOM_ORDER)
-        if first_turn is None:
-            yield from work(model, problem, runner, watch)
+    def graph_of(self, problem: Problem, watch: Watch) -> Adjacency | None:
+        """The adjacency graph; None if seams need not match."""
+        return adjacency_of(problem, self.shared.graphs, watch) if problem.match_seams else None
+
+    def _answers(self, problem: Problem, task: Task, watch: Watch) -> Turns:
+        """Own constraints may run only once, so their model is reused even under other rules.
+
+        `Formulation.under` then switches the right rules on.
+        """
+        model = self.shared.own_code.model or self.shared.constrained_model
+        if model and problem.own_constraints:
+            return layouts_in(self._solutions(model, problem, task, watch))
+        return self.from_tiles_to_layouts(problem, task, watch)
+
+    def _solutions(
+        self, model: Formulation, problem: Problem, task: Task, watch: Watch
+    ) -> Generator[Found | None]:
+        """Run CP-SAT. In a portfolio None ends a turn, and the next restarts with more effort."""
+        if problem.own_constraints:
+            self.shared.constrained_model = model
+        goals = {} if task.is_listing else model.goals(problem)
+        watch.figures["model"] = model.size()
+        runner = self._runner_for(model, task, watch)
+        find = _all_solutions if task.is_listing else _best_solutions
+        if task.first_turn is None:
+            yield from find(Reader(model, problem, goals, runner, watch))
             return
-        for number, effort in enumerate(efforts(first_turn)):
+        for number, effort in enumerate(efforts(task.first_turn)):
             restart = runner.with_overrides(
                 max_deterministic_time=effort,
-                random_seed=(self.seed + number) % SEEDS,
+                random_seed=(self.settings.seed + number) % SEEDS,
                 permute_variable_randomly=number % 2 == 1,
             )
             with suppress(StuckError):
-                yield from work(model, problem, restart, watch)
+                yield from find(Reader(model, problem, goals, restart, watch))
                 return
             yield None
 
-    def _solve(self, model: Formulation, problem: Problem, runner: Runner, watch: Watch) -> Answers:
-        goals = model.goals(problem)
-        watch.figures["model"] = model.size()  # the goals may have added to it
-        cp = model.under(problem) if problem.own_constraints or goals else model.cp
-        if problem.start:
-            model.hint(cp, problem.start)
-        reader = Reader(model, problem, goals, runner, watch)
-        watch.enter("solve")
-        if goals or cp.has_objective():
-            best = None
-            with closing(optimise(cp, goals, runner, watch)) as solutions:
-                for best in solutions:
-                    yield reader.answer(best, is_final=False)
-            if best:
-                yield reader.answer(best, is_final=True)
-        elif solution := runner.first(cp, watch):
-            answer = reader.answer(solution, is_final=True)
-            yield answer
-            yield answer._replace(unique=_is_unique(model, problem, answer.layout, runner, watch))
+    def _runner_for(self, model: Formulation, task: Task, watch: Watch) -> Runner:
+        # Presolve could remove the solution that a user's hint or decision strategy aims at.
+        presolve = self.settings.presolve and not model.is_steered
+        runner = self.runner.with_defaults(**model.parameters, cp_model_presolve=presolve)
+        if self.settings.seed != model.seed:
+            # A seed normally shuffles the model as it is built. A `csp.Model` was built before this
+            # seed was given, so CP-SAT must do the shuffling.
+            runner = runner.with_defaults(preferred_variable_order=IN_RANDOM_ORDER)
+        return runner.overruling(ENUMERATING, "in a count", watch) if task.is_listing else runner
 
-    def _enumerate(
-        self, model: Formulation, problem: Problem, runner: Runner, watch: Watch
-    ) -> Answers:
-        """Yield the layout of every solution.
 
-        If a user's changes leave some variables free, one layout has many solutions. Once most
-        solutions repeat a layout, the enumeration restarts with all the layouts seen so far
-        forbidden.
-        """
-        watch.enter("solve")
-        may_repeat = bool(problem.left_out) or not problem.is_stated_by_rules
-        seen: dict[str, Layout] = {}
-        while True:
-            cp = _forbidding(seen.values(), model, problem)
-            repeats = 0
-            with closing(runner.solutions(cp, watch)) as solutions:
-                for solution in solutions:
-                    layout = layout_in(solution, model, problem)
-                    yield Answer(layout, "cpsat", model.encoding)
-                    if not may_repeat:
-                        continue
-                    if repr(layout) in seen:
-                        repeats += 1
-                    seen[repr(layout)] = layout
-                    if repeats > len(seen) + REPEATS:
-                        break
-                else:  # the solutions ran out, so no restart is needed
-                    return
+def _best_solutions(reader: Reader) -> Generator[Found]:
+    """One solution or, under goals, ever better ones."""
+    model, problem, goals, runner, watch = reader
+    cp = model.under(problem) if problem.own_constraints or goals else model.cp
+    if problem.start:
+        model.hint(cp, problem.start)
+    watch.enter("solve")
+    if goals or cp.has_objective():
+        best = None
+        with closing(optimise(cp, goals, runner, watch)) as solutions:
+            for best in solutions:
+                yield Found(best, reader)
+        if best:
+            yield Found(best, reader, is_final=True)
+    elif solution := runner.first(cp, watch):
+        yield Found(solution, reader, is_final=True)
+        unique = _is_unique(model, problem, layout_in(solution, model, problem), runner, watch)
+        yield Found(solution, reader, is_final=True, unique=unique)
+
+
+def _all_solutions(reader: Reader) -> Generator[Found]:
+    """Every solution.
+
+    If a user's changes leave some variables free, one layout has many solutions. Once most
+    solutions repeat a layout, the enumeration restarts with all the layouts seen so far forbidden.
+    """
+    model, problem, _, runner, watch = reader
+    watch.enter("solve")
+    may_repeat = bool(problem.left_out) or not problem.is_stated_by_rules
+    seen: dict[str, Layout] = {}
+    while True:
+        cp = _forbidding(seen.values(), model, problem)
+        repeats = 0
+        with closing(runner.solutions(cp, watch)) as solutions:
+            for solution in solutions:
+                yield Found(solution, reader)
+                if not may_repeat:
+                    continue
+                layout = model.decode(solution.values)
+                if repr(layout) in seen:
+                    repeats += 1
+                seen[repr(layout)] = layout
+                if repeats > len(seen) + REPEATS:
+                    break
+            else:  # the solutions ran out, so no restart is needed
+                return
 
 
 def _is_unique(

@@ -1,15 +1,13 @@
-"""The protocols that solvers implement, the `Strategy` they follow and the `Answer` they yield.
+"""What a solver is: a generator of `Answer`s, so that its caller can stop it and keep the last one.
 
-A solver is a generator of answers, so its caller can stop it at any time and keep the last one.
 *Effort* is a deterministic measure of work: slices for the search, and deterministic seconds for
 CP-SAT.
 """
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Cell, Layout, Placement
@@ -17,38 +15,9 @@ from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import same_up_to_symmetry
 
-Branching = Literal["first cell", "growing square"]
-BestScope = Literal["whole board", "neighbourhoods", "start only"]
-
 # Each turn has this many times the effort of the one before. Run times are heavy-tailed, so it
 # pays to grow slowly and to restart often.
 TURN_GROWTH = 1.4
-
-
-@dataclass(frozen=True, kw_only=True)
-class Strategy:
-    """How a problem is to be solved. `jobs/strategy.py` decides it, and the solvers obey."""
-
-    solvers: tuple[str, ...]  # two or more form a portfolio, and take turns in this order
-    first_turns: Mapping[str, float]  # the effort of each solver's first turn in a portfolio
-    encoding: str  # the name of the CP-SAT encoding; empty if CP-SAT does not run
-    pruning: tuple[str, ...]  # the names of the pruning steps, in the order in which they run
-    branching: Branching | None  # None leaves the branching order to CP-SAT
-    presolve: bool
-    stricter_tolerances: tuple[int, ...]  # to try before the real one, in pixels that may differ
-    layouts_to_list: int  # first enumerate up to this many layouts, in case there are no more
-    best_scope: BestScope | None  # how much of the board `--best` optimises; None without `--best`
-    checkers: Mapping[str, str]  # for each solver that may answer, the solver that cross-checks it
-    reason: str  # a sentence that tells the user why this strategy was chosen
-    warnings: tuple[str, ...]
-
-
-@dataclass
-class Cache:
-    """What the solves of one job share, so that it is made only once."""
-
-    graphs: dict[object, Any] = field(default_factory=dict)  # `Pruner`'s adjacency graphs
-    constrained_model: Any = None  # a user's constraints run only once, so their model is kept
 
 
 class Answer(NamedTuple):

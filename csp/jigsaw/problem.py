@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from csp.base.grid import AS_GIVEN, Cell, Layout, Picture, Pose, Seam, Size
 from csp.jigsaw.fit import Fit
@@ -18,6 +18,7 @@ from csp.jigsaw.rules.view import (
     LayoutView,
     NotModelledError,
     ProbeView,
+    RunMode,
     Value,
 )
 from csp.jigsaw.symmetry import Twins
@@ -29,18 +30,7 @@ class OwnConstraints(NamedTuple):
 
     title: str  # a conflict's name for all the constraints that the user left unnamed
     names: list[str]  # the named constraints; filled in when the user's code has run
-    load: Callable[[], object] = lambda: None  # runs the user's files, if there are any
-    constrain: Callable[[Any], None] | None = None  # adds the constraints to a new model
-    model: Any = None  # instead of `constrain`: a model that already has the constraints
     lifted: Collection[str] = ()  # the names that are switched off while a conflict is minimised
-
-
-class Encoder(NamedTuple):
-    """How the cell model says "each tile once" and "seams match". Both functions take the model."""
-
-    name: str
-    assign: Callable[[Any], None]
-    match: Callable[[Any], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +43,7 @@ class Problem:
     defaults: tuple[Rule, ...] = ()  # the rules that the file's format implies
     match_seams: bool = True  # False if seams may mismatch, as under `--best`
     own_constraints: OwnConstraints | None = None
-    own_encoding: Encoder | None = None
+    own_encoding: str | None = None  # the name of a user's encoding
     left_out: frozenset[str] = frozenset()  # the model's constraints that `--without` omits
     is_misread: bool = False  # the file seems miscopied, so the board is only a guess
     is_contradicted: bool = False  # the model of a user's rule has proved wrong, so judge it
@@ -61,7 +51,7 @@ class Problem:
     start: Mapping[Cell, Look] = field(default_factory=dict)  # a hint, for some cells or all
     # A cache of how to run each of the user's functions, shared by copies of the problem; see
     # `Context`.
-    run_modes: dict[Hashable, Any] = field(default_factory=dict)
+    run_modes: dict[Hashable, RunMode] = field(default_factory=dict)
     # Memoizes `allowed`, by zone.
     _allowed: dict[Hashable, list[Look]] = field(default_factory=dict, init=False, repr=False)
 

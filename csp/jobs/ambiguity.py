@@ -15,11 +15,11 @@ from csp.jigsaw.answer import Answers, FalseSolutionError
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
+from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE, not_unique
-from csp.jobs.dispatch import Dispatcher, best_of_some
+from csp.jobs.dispatch import best_of_some, side_solver
 from csp.jobs.job import Job
 from csp.jobs.reporting import with_answer
-from csp.options import Options
 from csp.result import Result
 
 # Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
@@ -27,9 +27,6 @@ LISTED_CELLS = 25_000
 LISTED_LAYOUTS = 500
 # CP-SAT's limit, in deterministic seconds so that the same input gets the same answer.
 EFFORT = 1.0
-# The wall-clock limit, for a model that is slow even to build. The greater of these two applies.
-SECONDS = 5.0
-SECONDS_PER_TILE = 0.005
 
 _MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
 
@@ -44,7 +41,7 @@ def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
     if result.unique is not None or not _is_ours_to_choose(job, problem, result):
         return result
     assert result.layout is not None
-    search = Dispatcher(Options()).search(job.watch)
+    search = side_solver().search(job.watch)
     with suppress(OutOfTime, StuckError, InputError):
         unique = search.is_unique(problem, result.layout, _watch_for(job, problem, "unique"))
         return not_unique(result) if unique is False else replace(result, unique=unique)
@@ -63,7 +60,7 @@ def _is_ours_to_choose(job: Job, problem: Problem, result: Result) -> bool:
 
 
 def _watch_for(job: Job, problem: Problem, phase: str) -> Watch:
-    return job.watch.for_side_job(phase, max(SECONDS, SECONDS_PER_TILE * problem.board.area))
+    return job.watch.for_side_job(phase, budgets.AMBIGUITY.on(problem.board.area))
 
 
 def with_most_monsters(
@@ -96,8 +93,7 @@ def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> An
     """Ever better answers to `with_goal`, which is `problem` plus the goal `most monsters`."""
     # Under a tolerance the cell model is large, and the search lists layouts far sooner.
     prefers_search = problem.fit.tolerance and not job.options.tunes_cpsat
-    options = replace(job.options, solver="search") if prefers_search else job.options
-    lister = Dispatcher(options, counting=True, cache=job.solver.cache)
+    lister = job.solver.but(counting=True, solver="search" if prefers_search else None)
     # The real tolerance may allow too many layouts to list, so first try those that fit better.
     for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
         listing = lister.layouts_briefly(problem.with_tolerance(pixels), watch)
@@ -109,7 +105,7 @@ def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> An
     if is_settled or _is_only_listed(problem):
         return
     params = {**(job.options.params or {}), "max_deterministic_time": EFFORT}
-    optimiser = Dispatcher(replace(job.options, params=params), cache=job.solver.cache)
+    optimiser = job.solver.but(params=params)
     yield from optimiser.solve(with_goal, watch)
 
 

@@ -17,17 +17,14 @@ from csp.jigsaw.answer import has_layout
 from csp.jigsaw.census import lone_sides
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import broken_seams, inspect
-from csp.jobs.dispatch import Dispatcher
+from csp.jobs import budgets
+from csp.jobs.dispatch import side_solver
 from csp.jobs.miscopy import likely_cause, wrong_number_of_tiles
 from csp.jobs.request import Request
-from csp.options import Options
 
 # Each board first gets a short search, and gets a full solve only if that does not decide it.
 SHORT_SEARCH_SLICES = 15  # for each board; about a second
 SHORT_SEARCH_CELLS = 20_000  # summed over the boards searched; a few seconds on a large puzzle
-# The limit on a full solve if the job has no time limit. A long thin board can take for ever to
-# refute.
-SECONDS_PER_BOARD = 10.0
 FEW_TILES = 12  # under a tolerance, the short search decides every board up to this size
 
 QUARTER_TURN = TURNS[1]
@@ -145,7 +142,7 @@ def other_order(problem: Problem, watch: Watch) -> str | None:
 
 def search_fills(problem: Problem, watch: Watch) -> bool | None:
     """Whether the problem has a layout, if a short search can tell."""
-    search = Dispatcher(Options()).search(watch)
+    search = side_solver().search(watch)
     with suppress(LimitError):
         return search.decide_briefly(problem, watch.for_side_job("size"), SHORT_SEARCH_SLICES)
     return None
@@ -160,8 +157,8 @@ def _briefly_fills(problem: Problem, boards_tried: int, watch: Watch) -> bool | 
 
 def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
     """Whether the problem has a layout, by a full solve; None if its share of time runs out."""
-    share = watch.remaining / boards_left if watch.has_deadline else SECONDS_PER_BOARD
-    return has_layout(Dispatcher(Options()), problem, watch, "size", share)
+    share = watch.remaining / boards_left if watch.has_deadline else budgets.BOARD.seconds
+    return has_layout(side_solver(), problem, watch, "size", share)
 
 
 # The closest fit, for damaged tiles.
@@ -230,7 +227,7 @@ def _best_by_cpsat(problems: list[Problem], start: _Trial, watch: Watch) -> tupl
     try:
         for problem in problems:
             if len(problem.seams) >= max(trial.matched for trial in trials):
-                for answer in Dispatcher(Options()).most_exact_seams(problem, side_watch):
+                for answer in side_solver().most_exact_seams(problem, side_watch):
                     trials.append(_scored(problem, answer.layout))
     except OutOfTime:
         is_cut_short = True

@@ -11,8 +11,7 @@ from csp.jigsaw.answer import first_answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import pin_rule
 from csp.jigsaw.verifier import misused_tiles
-from csp.jobs.dispatch import Dispatcher
-from csp.options import Options
+from csp.jobs.dispatch import side_solver
 from csp.reading.layout_file import PartialLayout
 
 
@@ -59,6 +58,6 @@ def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) 
     rules = (*problem.without_goals().rules, *pins)
     pinned = replace(problem.as_we_model_it(), rules=rules, match_seams=True, own_constraints=None)
     # With every tile pinned there is little to search, so skip OR-Tools and pruning.
-    search = Dispatcher(Options(solver="search", prune=False))
+    search = side_solver("search", prune=False)
     answer = first_answer(search, pinned, watch.for_side_job("poses"))
     return answer.layout if answer else None

@@ -19,27 +19,18 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jigsaw.tiles import Jigsaw
 from csp.jigsaw.verifier import inspect
-from csp.jobs.dispatch import Dispatcher, import_solver
+from csp.jobs import budgets
+from csp.jobs.dispatch import import_solver, side_solver
 from csp.jobs.job import Job
 from csp.jobs.reporting import blame, disputed
-from csp.options import Options
 from csp.result import DECIDED, Check, Result, warned
 from csp.result.tallies import Count, Possible
-
-# The checker's time limit is the greater of these two. It need only suffice for an easy puzzle,
-# since any layout is already verified.
-SECONDS = 3.0
-SECONDS_PER_TILE = 0.002
-# A shorter limit, for cases in which the checker either finishes at once or takes very long.
-SECONDS_IF_UNLIKELY = 0.3
 
 # These errors mean that the checker is too slow or cannot take the problem. The answer stands.
 GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
 
 NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
 
-# The checker of a count gets as long as the count took, and at least this long.
-LEAST_SECONDS_FOR_A_COUNT = 1.0
 
 Listing = TypeVar("Listing", Count, Possible)
 
@@ -74,10 +65,10 @@ def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result
     lost_in_portfolio = result.layout is not None and name == first_to_run
     optimises_with_spares = name == "cpsat" and problem.has_goals and problem.has_spares
     is_unlikely_to_finish = problem.fit.tolerance or lost_in_portfolio or optimises_with_spares
-    seconds = SECONDS_IF_UNLIKELY if is_unlikely_to_finish else SECONDS
+    budget = budgets.UNLIKELY_CHECK if is_unlikely_to_finish else budgets.CHECK
     import_solver(name, job.watch)
-    watch = job.watch.for_side_job("check", max(seconds, SECONDS_PER_TILE * problem.board.area))
-    layout = _layout_from(Dispatcher(Options(solver=name)), problem.as_we_model_it(), watch)
+    watch = job.watch.for_side_job("check", budget.on(problem.board.area))
+    layout = _layout_from(side_solver(name), problem.as_we_model_it(), watch)
 
     other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
     if layout and (faults := inspect(problem, layout).all_faults):
@@ -205,9 +196,9 @@ def with_second_listing(
     report = replace(report, check="stuck", checker=name)  # until the checker finishes
     yield report
 
-    seconds = max(job.watch.worked, LEAST_SECONDS_FOR_A_COUNT)
+    seconds = max(job.watch.worked, budgets.RECOUNT.seconds)
     import_solver(name, job.watch)
-    request = replace(job.request, options=Options(solver=name))
+    request = replace(job.request, options=side_solver(name).options)
     checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
     other = template
     try:

@@ -17,12 +17,10 @@ from csp.jigsaw.answer import first_answer
 from csp.jigsaw.greedy import DeadEndError
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import pin_rule
-from csp.jobs.dispatch import Dispatcher
+from csp.jobs import budgets
+from csp.jobs.dispatch import side_solver
 from csp.jobs.display import padded, scene_of
-from csp.options import Options
 from csp.result import DeadEnd, Result
-
-SECONDS = 5.0  # for the whole binary search; a 12x12 with repeated sides takes about a second
 
 _PROVES_NOTHING = "this proves nothing, since greedy never takes a tile back; try --solver cpsat"
 
@@ -47,7 +45,9 @@ def with_dead_end(
 
     in_order = list(stuck.laid.items())
     try:
-        prefix = _longest_good_prefix(problem, in_order, watch.for_side_job("mistake", SECONDS))
+        prefix = _longest_good_prefix(
+            problem, in_order, watch.for_side_job("mistake", budgets.MISTAKE.seconds)
+        )
     except (OutOfTime, StuckError, InputError):
         return  # the exact solver gave no verdict, so the dead end is reported without a cause
     if prefix.layout is None:
@@ -66,7 +66,8 @@ def with_dead_end(
 def _longest_good_prefix(
     problem: Problem, laid: list[tuple[Cell, Placement]], watch: Watch
 ) -> _Prefix:
-    exact = Dispatcher(Options())
+    exact = side_solver()
+    problem = problem.as_we_model_it()
 
     def layout_extending(length: int) -> Layout | None:
         pins = [pin_rule(placement.tile, cell, placement.pose) for cell, placement in laid[:length]]

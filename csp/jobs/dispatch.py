@@ -10,30 +10,30 @@ from collections import deque
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
+from csp.cpsat.settings import Shared
+from csp.extras.best import BestScope
 from csp.jigsaw.answer import (
     Answer,
     Answers,
-    Cache,
     ExactSolver,
-    Strategy,
     Turns,
     last_answer,
 )
 from csp.jigsaw.greedy import Greedy
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.verifier import broken_seams
-from csp.jobs.strategy import strategy_for
+from csp.jobs import budgets
+from csp.jobs.strategy import Strategy, strategy_for
 from csp.options import Options
 
 if TYPE_CHECKING:
     from csp.cpsat.solve import CpSat
     from csp.extras.search.solve import Search
-
-SECONDS_PER_STRICTER_TOLERANCE = 30.0  # at most
 
 
 class Dispatcher:
@@ -44,15 +44,22 @@ class Dispatcher:
     """
 
     def __init__(
-        self, options: Options, counting: bool = False, cache: Cache | None = None
+        self, options: Options, counting: bool = False, shared: Shared | None = None
     ) -> None:
         self.options = options
         self.counting = counting
-        self.cache = cache or Cache()
+        self.shared = shared or Shared()
+        self._strategies: WeakKeyDictionary[Problem, Strategy] = WeakKeyDictionary()
+
+    def but(self, counting: bool = False, **options: Any) -> Dispatcher:
+        """A dispatcher for the same job, with some options changed."""
+        return Dispatcher(replace(self.options, **options), counting, self.shared)
 
     def strategy(self, problem: Problem, watch: Watch) -> Strategy:
-        with watch.enforced():  # choosing a strategy runs the user's rules, which may hang
-            return strategy_for(problem, self.options, self.counting)
+        if problem not in self._strategies:
+            with watch.enforced():  # choosing a strategy runs the user's rules, which may hang
+                self._strategies[problem] = strategy_for(problem, self.options, self.counting)
+        return self._strategies[problem]
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         """Yield ever better answers. Ending without an answer means that no layout exists."""
@@ -68,9 +75,8 @@ class Dispatcher:
             if is_settled:
                 return
 
-        minimises_mismatches = strategy.best_scope is not None  # only `--best` sets a scope
-        if minimises_mismatches:
-            yield from self._best(problem, strategy, watch)
+        if strategy.best_scope:
+            yield from self._best(problem, strategy, strategy.best_scope, watch)
         elif strategy.solvers == ("greedy",):
             yield from Greedy().solve(problem, watch)
         elif problem.has_goals and strategy.solvers == ("search",):
@@ -133,7 +139,7 @@ class Dispatcher:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
         for pixels in strategy.stricter_tolerances:
             stricter = problem.with_tolerance(pixels)
-            seconds = min(SECONDS_PER_STRICTER_TOLERANCE, watch.remaining / 2)
+            seconds = min(budgets.STRICTER_TOLERANCE.seconds, watch.remaining / 2)
             side_watch = watch.for_side_job("stricter", seconds)
             with suppress(OutOfTime, StuckError, LimitError):
                 if pixels == 0 and _some_seam_must_differ(stricter):
@@ -171,26 +177,25 @@ class Dispatcher:
                 from csp.extras.best.solve import joined_briefly
             yield from joined_briefly(loose, self.cpsat(strategy, watch), watch)
 
-    def _best(self, problem: Problem, strategy: Strategy, watch: Watch) -> Answers:
+    def _best(
+        self, problem: Problem, strategy: Strategy, scope: BestScope, watch: Watch
+    ) -> Answers:
         """The answers for `--best`, which minimises the number of mismatched seams."""
         with watch.importing():
             from csp.extras.best.solve import Best
-        exact = Dispatcher(replace(self.options, best=False, start=None), cache=self.cache)
-        return Best(self.cpsat(strategy, watch), exact).solve(problem, watch)
+        exact = self.but(best=False, start=None)
+        return Best(self.cpsat(strategy, watch), exact, scope).solve(problem, watch)
 
     def cpsat(self, strategy: Strategy, watch: Watch) -> CpSat:
-        options = self.options
-        return cpsat_class(watch)(
-            strategy,
-            self.cache,
-            params=options.params,
-            log=options.log,
-            workers=options.workers,
-            seed=options.seed,
-        )
+        return cpsat_class(watch)(strategy.cpsat, self.shared)
 
     def search(self, watch: Watch) -> Search:
         return search_class(watch)(self.options.workers, self.options.executor)
+
+
+def side_solver(name: str | None = None, prune: bool = True) -> Dispatcher:
+    """A solver for a question of our own, to which none of the user's options apply."""
+    return Dispatcher(Options(solver=name, prune=prune))
 
 
 def _some_seam_must_differ(problem: Problem) -> bool:

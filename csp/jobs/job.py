@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from csp.base.watch import Watch
+from csp.cpsat.settings import Shared
 from csp.jigsaw.answer import FalseSolutionError
 from csp.jigsaw.census import census
 from csp.jigsaw.problem import Problem
@@ -38,7 +39,7 @@ class Job:
         self.request = request
         self.options = request.options
         self.watch = watch
-        self.solver = Dispatcher(request.options, counting)
+        self.solver = Dispatcher(request.options, counting, Shared(request.own_code))
 
     def run(
         self, attempt: Attempt[AnyReport], report_class: type[AnyReport], **fields: Any
@@ -61,7 +62,7 @@ class Job:
         """A copy of the report that names a solver and, for CP-SAT, its encoding."""
         encoding = None
         if solver == "cpsat":
-            encoding = self.solver.strategy(problem, self.watch).encoding
+            encoding = self.solver.strategy(problem, self.watch).cpsat.encoding
         return replace(report, solver=solver, encoding=encoding)
 
     def with_last_solver(self, problem: Problem, report: AnyReport) -> AnyReport:
@@ -148,8 +149,10 @@ def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formu
     problem = replace(problem, match_seams=match_seams)
     if problem.why_judged:
         raise problem.why_judged.refused("a csp.Model or an export")
-    dispatcher = Dispatcher(replace(request.options, solver="cpsat"))
+    dispatcher = Dispatcher(
+        replace(request.options, solver="cpsat"), shared=Shared(request.own_code)
+    )
     strategy = dispatcher.strategy(problem, watch)
     for warning in strategy.warnings:
         watch.warn(warning)
-    return dispatcher.cpsat(strategy, watch).model(problem, watch)
+    return dispatcher.cpsat(strategy, watch).unsolved_model(problem, watch)

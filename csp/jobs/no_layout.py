@@ -17,15 +17,12 @@ from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.answer import Solver, has_layout
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import Rule
+from csp.jobs import budgets
 from csp.jobs.boards import BoardChoice, other_order, search_fills
 from csp.jobs.diagnosis import diagnosis
 from csp.jobs.miscopy import likely_cause
 from csp.jobs.request import Request
 from csp.result import AnyReport, warned
-
-# Dropping a rule may make the problem far harder, so each trial has a time limit: this, or twice
-# the job's time so far if that is longer.
-TRY_SECONDS = 10.0
 
 Suspects = tuple[Rule | str, ...]  # rules, and the names of own constraints
 
@@ -92,7 +89,7 @@ def _about_the_board(request: Request, problem: Problem) -> list[str]:
 
 def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> list[str]:
     if problem.own_encoding:
-        return [f"the {problem.own_encoding.name} encoding allows no layout, and may be to blame"]
+        return [f"the {problem.own_encoding} encoding allows no layout, and may be to blame"]
     if has_cause and problem.puzzle.piece_file.assumed_order:
         return []  # the cause is the order of the sides, and nothing need be added
     if choice.in_doubt:
@@ -107,7 +104,7 @@ def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> 
 
 def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conflict]:
     """Ever smaller conflicts of an infeasible problem, each of them proved."""
-    seconds = max(TRY_SECONDS, 2 * watch.elapsed)
+    seconds = max(budgets.CONFLICT_TRIAL.seconds, 2 * watch.elapsed)
 
     def is_feasible(trial: Problem) -> bool | None:
         return has_layout(solver, trial, watch, "explain", seconds)

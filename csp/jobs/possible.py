@@ -72,7 +72,7 @@ def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
             yield from at_most(strategy.layouts_to_list, job.solver.layouts(problem, job.watch))
             return
 
-    unsettled = _candidates(job, problem, strategy.pruning)
+    unsettled = _candidates(job, problem, strategy.cpsat.pruning)
     while unsettled:
         job.watch.progress = f"{len(unsettled):,} cells to go"
         cell = next(iter(unsettled))
@@ -92,9 +92,10 @@ def _covering_layouts(job: Job, problem: Problem, seen: Seen) -> Answers:
 def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell, list[Look]]:
     """Each cell's candidates after pruning. A pruned tile is impossible there, with no solve."""
     with job.watch.importing():  # loads networkx and NumPy
-        from csp.cpsat.prune.steps import Pruner
+        from csp.cpsat.prune.steps import adjacency_of, pruned_candidates
     try:
-        return Pruner(steps, job.solver.cache.graphs).with_all_images(problem, job.watch)
+        graph = adjacency_of(problem, job.solver.shared.graphs, job.watch)
+        return pruned_candidates(problem, graph, steps, job.watch, keeps_images=True)
     except LimitError:  # too large to prune, so every look stays a candidate
         return dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
 

@@ -185,7 +185,7 @@ def _cell_faults(contents: dict[Cell, list[Placement]]) -> list[str]:
 
 
 def _cause(problem: Problem) -> str:
-    model = f"the {problem.own_encoding.name} encoding" if problem.own_encoding else "the model"
+    model = f"the {problem.own_encoding} encoding" if problem.own_encoding else "the model"
     finding = f"{model} admits a solution that is no layout"
     if problem.left_out:
         return f"without {' and '.join(sorted(problem.left_out))}, {finding}"

@@ -1,15 +1,16 @@
 """`Request`: combine a puzzle with a caller's options, and make a `Problem` for any board."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from csp.base.errors import InputError, plural
 from csp.base.grid import Picture, Size, rectangles
 from csp.base.text import Text
+from csp.cpsat.settings import OwnCode
 from csp.extras.pieces.frames import check_frame, framed_board
 from csp.jigsaw.fit import Fit
 from csp.jigsaw.monsters import SEA_MONSTER
-from csp.jigsaw.problem import Encoder, OwnConstraints, Problem
+from csp.jigsaw.problem import OwnConstraints, Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.syntax import ParsedRule, read_rule, read_rules
@@ -26,8 +27,12 @@ class Request:
     puzzle: Jigsaw
     options: Options
     own_constraints: OwnConstraints | None = None
-    own_encoding: Encoder | None = None
+    own_code: OwnCode = field(default_factory=OwnCode)
     is_contradicted: bool = False  # as in `Problem`
+
+    @property
+    def own_encoding(self) -> str | None:
+        return self.own_code.encoder.name if self.own_code.encoder else None
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
@@ -135,10 +140,7 @@ class Request:
     @property
     def _problem_of_model(self) -> Problem | None:
         """If the caller gave a `csp.Model`, the problem that the model was built for."""
-        if self.own_constraints is None or self.own_constraints.model is None:
-            return None
-        problem: Problem = self.own_constraints.model.problem
-        return problem
+        return self.own_code.model.problem if self.own_code.model else None
 
     @cached_property
     def _parsed_rules(self) -> list[ParsedRule]:

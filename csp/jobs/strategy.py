@@ -5,9 +5,13 @@
 graph is its number of edges per tile.
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from csp.base.errors import InputError, excerpt
 from csp.base.signals import uninterrupted
-from csp.jigsaw.answer import BestScope, Branching, Strategy
+from csp.cpsat.settings import Branching, Settings
+from csp.extras.best import BestScope
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.options import PRUNING_STEPS, SOLVERS, Options
@@ -37,6 +41,21 @@ SHORT_SEARCH_TURN = 70  # used when most tiles are twins, which suits CP-SAT
 JOINS_STEPS = ("blocks", "rules", "anchor")  # the pruning steps that the `joins` encoding has
 
 
+@dataclass(frozen=True, kw_only=True)
+class Strategy:
+    """How a problem is to be solved."""
+
+    solvers: tuple[str, ...]  # two or more form a portfolio, and take turns in this order
+    first_turns: Mapping[str, float]  # the effort of each solver's first turn in a portfolio
+    cpsat: Settings
+    stricter_tolerances: tuple[int, ...]  # to try before the real one, in pixels that may differ
+    layouts_to_list: int  # first enumerate up to this many layouts, in case there are no more
+    best_scope: BestScope | None  # how much of the board `--best` optimises; None without `--best`
+    checkers: Mapping[str, str]  # for each solver that may answer, the solver that cross-checks it
+    reason: str  # a sentence that tells the user why this strategy was chosen
+    warnings: tuple[str, ...]
+
+
 def strategy_for(problem: Problem, options: Options, counting: bool = False) -> Strategy:
     """Choose the strategy. Raises `InputError` if the options ask what a solver cannot do."""
     refuse_the_impossible(problem, options, counting)
@@ -50,10 +69,16 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
     return Strategy(
         solvers=solvers,
         first_turns=_first_turns(problem, counting),
-        encoding=encoding,
-        pruning=_pruning(options),
-        branching=_branching(problem, encoding),
-        presolve=_presolve(problem, options, encoding),
+        cpsat=Settings(
+            encoding=encoding,
+            pruning=_pruning(options),
+            branching=_branching(problem, encoding),
+            presolve=_presolve(problem, options, encoding),
+            params=options.params,
+            log=options.log,
+            workers=options.workers,
+            seed=options.seed,
+        ),
         stricter_tolerances=_stricter_tolerances(problem, options),
         layouts_to_list=_layouts_to_list(problem, options, counting, solvers),
         best_scope=_best_scope(problem, options),

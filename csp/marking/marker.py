@@ -15,6 +15,7 @@ from csp.api import requesting, run_count
 from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.monsters import best_hunt, joined
+from csp.jobs import budgets
 from csp.marking import slips, wording
 from csp.marking.drawings import Dots, Drawing, cropped, find_drawing
 from csp.marking.output import normalised
@@ -22,9 +23,8 @@ from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import Result, warned
 
-# The limits on enumerating an ambiguous puzzle's other layouts, whose answers are also right.
+# The limit on enumerating an ambiguous puzzle's other layouts, whose answers are also right.
 MOST_LAYOUTS = 10_000
-SECONDS = 10.0
 
 _OF_ANOTHER_LAYOUT = " of another valid layout"
 _BUT_THE_PUZZLE_MEANS_OURS = ", but the puzzle means the one with the most monsters, as above"
@@ -234,7 +234,7 @@ class Marker:
         assert self.result.layout is not None
         board = size_of(self.result.layout)
         options = replace(self.options, solver=None, best=False, size=board)
-        watch = self.watch.for_side_job("mark", SECONDS)
+        watch = self.watch.for_side_job("mark", budgets.OTHER_ANSWERS.seconds)
         listing = Watch(watch.remaining / 2)  # the other half is for scoring the layouts
         count = run_count(self.puzzle, options, listing, MOST_LAYOUTS, layouts=True)
         with requesting(self.puzzle, options, "mark") as request:

@@ -4,8 +4,7 @@ model         `Model`, which builds and solves
 members       the variables and constraints that a user can ask for or add
 encoding      `Encoding`, the base class of a user's encodings
 hooks         runs a user's constraints and encodings on the models that a job builds
-expressions   stops Python's `and`, `or` and `in` from misreading OR-Tools' expressions
-strangers     refuses the variables of other models
+guards        refuses Python's `and`, `or` and `in`, and the variables of other models
 """
 
 from csp.open_model.encoding import Encoding, encodings_in

@@ -15,8 +15,11 @@ from csp.base.errors import InputError
 from csp.base.usercode import blaming, importing_beside, loaded_file, run_file
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.logic import is_literal
-from csp.jigsaw.problem import Encoder, OwnConstraints
+from csp.cpsat.settings import Encoder, OwnCode
+from csp.jigsaw.problem import OwnConstraints
 from csp.jigsaw.rules.view import is_several
+from csp.jigsaw.tiles import Jigsaw
+from csp.jobs.request import Request
 from csp.open_model.members import ModelMembers
 from csp.options import Constraints, Options
 
@@ -24,7 +27,17 @@ AsModel = Callable[[Formulation], ModelMembers]  # makes the `csp.Model` that a 
 Hook = Callable[[ModelMembers], object]  # a user's code, which adds constraints to that model
 
 
-def own_encoding(options: Options, as_model: AsModel) -> Encoder | None:
+def request_with_hooks(puzzle: Jigsaw, options: Options, as_model: AsModel) -> Request:
+    """A job's `Request`, with callbacks for the user's constraints and encoding, if any."""
+    encoder = _own_encoder(options, as_model)
+    if not options.constraints:
+        return Request(puzzle, options, own_code=OwnCode(encoder))
+    names: list[str] = []  # the constraints' names, which are known only once they have run
+    own_code = _own_constraints(options, as_model, names)._replace(encoder=encoder)
+    return Request(puzzle, options, OwnConstraints(title_of(options), names), own_code)
+
+
+def _own_encoder(options: Options, as_model: AsModel) -> Encoder | None:
     encoding: Any = options.encoding
     if isinstance(encoding, str | None):  # a built-in encoding's name, or no choice at all
         return None
@@ -49,11 +62,7 @@ def _is_left_unposted(returned: object) -> bool:
     return is_several(returned) and any(_is_left_unposted(each) for each in returned)
 
 
-def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | None:
-    if not options.constraints:
-        return None
-    names: list[str] = []  # the constraints' names, which `constrain` fills in
-
+def _own_constraints(options: Options, as_model: AsModel, names: list[str]) -> OwnCode:
     @cache  # so that a user's Python file is run only once, on first use
     def hooks() -> list[Hook]:
         return [_hook(each) for each in options.constraints]
@@ -71,7 +80,7 @@ def own_constraints(options: Options, as_model: AsModel) -> OwnConstraints | Non
         # Lift the deadline, since `result.value` may add expressions to this model afterwards.
         formulation.watch = formulation.watch.unlimited()
 
-    return OwnConstraints(title_of(options), names, load=hooks, constrain=constrain)
+    return OwnCode(load=hooks, constrain=constrain)
 
 
 def _hook(function_or_file: Constraints) -> Hook:

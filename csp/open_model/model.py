@@ -9,13 +9,14 @@ from csp.base.watch import Watch
 from csp.cpsat.cells_variables import MONSTERS
 from csp.cpsat.export import as_text
 from csp.cpsat.formulation import Formulation
+from csp.cpsat.settings import OwnCode
 from csp.jigsaw.problem import OwnConstraints
 from csp.jigsaw.tiles import Jigsaw
 from csp.jobs.count import count
 from csp.jobs.job import model_for
 from csp.jobs.request import Request
 from csp.jobs.solve import solve
-from csp.open_model.hooks import own_constraints, own_encoding, title_of
+from csp.open_model.hooks import request_with_hooks, title_of
 from csp.open_model.members import ModelMembers
 from csp.options import Keywords, Options, checked, updated, with_help_on
 from csp.reading import Puzzle, as_jigsaw
@@ -88,10 +89,10 @@ class Model(ModelMembers):
         if too_late:
             raise InputError(f"give {', '.join(too_late)} to csp.Model: the model is already built")
         options = replace(_for_a_model(updated(self._options, keywords)), size=formulation.board)
-        own = OwnConstraints(title_of(options), formulation.users.names(), model=formulation)
+        own = OwnConstraints(title_of(options), formulation.users.names())
         watch = Watch(options.seconds)
         watch.warnings += formulation.watch.warnings
-        return Request(formulation.puzzle, options, own), watch
+        return Request(formulation.puzzle, options, own, OwnCode(model=formulation)), watch
 
 
 class _LentModel(Model):
@@ -104,10 +105,7 @@ class _LentModel(Model):
 
 def request_for(puzzle: Jigsaw, options: Options) -> Request:
     """Make a job's `Request`, with callbacks for the user's constraints and encoding, if any."""
-    as_model = partial(_LentModel, options)
-    return Request(
-        puzzle, options, own_constraints(options, as_model), own_encoding(options, as_model)
-    )
+    return request_with_hooks(puzzle, options, partial(_LentModel, options))
 
 
 def _for_a_model(options: Options) -> Options:

@@ -8,15 +8,16 @@ from support import INPUTS, identical_tiles, python, tile_file
 
 import csp
 from csp.base.grid import Placement
+from csp.cpsat.build import post_constraints
 from csp.cpsat.solve import CpSat
 from csp.extras.search.solve import Search
 from csp.fold import solve as folding
 from csp.jigsaw import monsters, reference
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.greedy import Greedy
-from csp.jobs import cross_check
 from csp.jobs import display as pictures
 from csp.jobs import reporting as report
+from csp.jobs.budgets import Budget
 
 SMALL = INPUTS / "jigsaw-small.txt"
 
@@ -185,7 +186,7 @@ def top():
 @pytest.mark.parametrize("job", [csp.count, csp.possible])
 @pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
 def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):
-    monkeypatch.setattr(cross_check, "LEAST_SECONDS_FOR_A_COUNT", 600)
+    monkeypatch.setattr("csp.jobs.budgets.RECOUNT", Budget(600))
     checked = job(small, rules=top, solver=solver)
     assert (checked.status, checked.check, checked.checker) == ("solved", "agrees", checker)
     assert job(small, rules=top, solver=solver, check=False).check == "skipped"
@@ -194,15 +195,13 @@ def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solv
 
 @pytest.mark.parametrize("command", ["count", "possible"])
 def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch, top, command):
-    monkeypatch.setattr(cross_check, "LEAST_SECONDS_FOR_A_COUNT", 600)
-    right = CpSat.model
+    monkeypatch.setattr("csp.jobs.budgets.RECOUNT", Budget(600))
 
-    def lossy(self, problem, watch):
-        model = right(self, problem, watch)
+    def lossy(model, *given):
+        post_constraints(model, *given)
         model.post(model.col(6100) == 0)
-        return model
 
-    monkeypatch.setattr(CpSat, "model", lossy)
+    monkeypatch.setattr("csp.cpsat.solve.post_constraints", lossy)
     found = cli(command, SMALL, "--rule", *top, "--json")
     right_way = cli(command, SMALL, "--rule", *top, "--json", "--solver=search", "--no-check")
     for key in ("status", "solver", "complete", "total", "tiles"):
@@ -217,7 +216,7 @@ def test_a_checker_that_cannot_take_the_problem_does_not_cost_the_answer(
     def refuse(*given):
         raise csp.InputError("CP-SAT rejects the model")
 
-    monkeypatch.setattr(CpSat, "model", refuse)
+    monkeypatch.setattr("csp.cpsat.solve.post_constraints", refuse)
     found = job(small, rules=top, solver="search")
     assert (found.status, found.check, found.checker) == ("solved", "stuck", "cpsat")
 

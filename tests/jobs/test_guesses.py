@@ -6,6 +6,7 @@ from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 import csp
 from csp.extras.best import starts as best
 from csp.jobs import boards
+from csp.jobs.budgets import Budget
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -24,7 +25,7 @@ def test_while_a_board_is_undecided_the_status_is_unknown(job, monkeypatch):
     # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.
     planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
     monkeypatch.setattr(boards, "SHORT_SEARCH_CELLS", 0)
-    monkeypatch.setattr(boards, "SECONDS_PER_BOARD", 0)
+    monkeypatch.setattr("csp.jobs.budgets.BOARD", Budget(0))
     report = job(planted.puzzle)
     assert report.status == "unknown"
     assert report.conflict is None

@@ -4,6 +4,7 @@ import pytest
 from support import INPUTS, REPORTED
 
 import csp
+from csp.jobs.strategy import strategy_for
 
 TILES, PIECES = INPUTS / "jigsaw-small.txt", INPUTS / "pieces.txt"
 
@@ -32,3 +33,15 @@ def test_stats_gives_the_reason(cli, path, flags, says):
 def test_every_job_that_solves_has_one(small):
     reports = csp.count(small), csp.possible(small), csp.Model(small).solve()
     assert all("because" in report.stats["strategy"] for report in reports)
+
+
+def test_a_problems_strategy_is_worked_out_once(monkeypatch, small):
+    problems = []
+
+    def noting(problem, *given):
+        problems.append(problem)
+        return strategy_for(problem, *given)
+
+    monkeypatch.setattr("csp.jobs.dispatch.strategy_for", noting)
+    assert csp.solve(small).check == "agrees"
+    assert len(problems) == 2  # the solve's, and its checker's

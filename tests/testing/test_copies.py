@@ -13,7 +13,7 @@ import pytest
 from support import CSP, needs_posix
 
 from csp import testing
-from csp.testing import project
+from csp.testing.project import Project, survey
 
 pytestmark = needs_posix
 
@@ -154,14 +154,14 @@ def test_a_program_in_a_folder_that_is_left_out_is_still_found(run, project):
 
 
 def test_source_code_is_copied_before_a_crowd_of_other_files(project, monkeypatch):
-    monkeypatch.setattr(project, "MOST_BYTES", 1000)
+    monkeypatch.setattr("csp.testing.project.MOST_BYTES", 1000)
     sources = [write(project / "helper.py"), write(project / "src/main/java/Day13.java")]
     large = write(project / "film.mp4", "x" * 1000)
     for k in range(50):
         write(project / f"{k}.jpg")
         write(project / f"build/{k}.o")
     os.mkfifo(project / "pipe")
-    found = project.survey(project.Project(), [project], most_files=10)
+    found = survey(Project(), [project], most_files=10)
     assert set(sources) <= set(found.files)
     assert large not in found.files
     assert len(found.files) <= 10
@@ -260,7 +260,7 @@ def test_a_changed_file_is_kept_when_the_test_is_stopped(project, signal):
 
 
 def test_a_file_too_large_to_keep_is_still_named(cli, project, monkeypatch):
-    monkeypatch.setattr(project, "MOST_BYTES", 100)
+    monkeypatch.setattr("csp.testing.project.MOST_BYTES", 100)
     write(project / "film.mp4", "x" * 1000)
     result = cli("test", "fold", "--part=1", "--", "sh", "-c", f"date >film.mp4; {COUNT} {{}}")
     assert result.out.endswith(

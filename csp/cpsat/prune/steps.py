@@ -5,19 +5,27 @@ at the end of this file drop edges and poses.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from csp.base import limits
-from csp.base.grid import AS_GIVEN, EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST, Pose
+from csp.base.grid import AS_GIVEN, EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST, Cell, Pose
 from csp.base.watch import Watch
 from csp.cpsat.prune.arcs import Candidates, consistent, meeting
 from csp.cpsat.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
 from csp.cpsat.prune.corner import grown, with_images
-from csp.jigsaw.graph import Edge, LookPair, Partners, adjacency_graph, fitting_pairs, partners
+from csp.jigsaw.graph import (
+    Edge,
+    LookPair,
+    Partners,
+    adjacency_graph,
+    edges_of,
+    fitting_pairs,
+    partners,
+)
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import SymmetryBreaker
 from csp.jigsaw.tiles import Look
@@ -130,49 +138,12 @@ class Adjacency:
         return np.array([firsts, seconds], dtype=int)
 
 
-class Pruner:
-    """Runs the named steps. `adjacencies` is a cache of graphs that lasts for the whole job."""
-
-    def __init__(self, steps: Sequence[str], adjacencies: dict[object, Adjacency]) -> None:
-        self.steps = steps
-        self._adjacencies = adjacencies
-
-    def adjacency(self, problem: Problem, watch: Watch) -> Adjacency:
-        key = problem.board, problem.fit, problem.wrap
-        if key not in self._adjacencies:
-            self._adjacencies[key] = Adjacency(problem, watch)
-        self._adjacencies[key].watch = watch  # a cached one has an earlier solve's deadline
-        return self._adjacencies[key]
-
-    def candidates(self, problem: Problem, watch: Watch) -> Candidates:
-        """Each cell's candidates, with symmetry broken: they cover one image of every layout."""
-        return self._pruned(problem, problem.symmetries, watch, watch.figures)
-
-    def with_all_images(self, problem: Problem, watch: Watch) -> Candidates:
-        """Each cell's candidates, with no symmetry broken: they cover every layout."""
-        return self._pruned(problem, NO_SYMMETRY, watch, figures={})
-
-    def _pruned(
-        self, problem: Problem, symmetries: tuple[Pose, ...], watch: Watch, figures: dict[str, Any]
-    ) -> Candidates:
-        """Run the steps, which may break `symmetries`. Record in `figures` what each one leaves."""
-        if not problem.may_prune_by_rules:
-            problem = problem.without_users_rules()
-        everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
-        if not self.steps:
-            _UNPRUNED_CANDIDATES.check(size(everything))
-        if not problem.match_seams:  # then the graph rules nothing out
-            return _allowed(problem, everything, watch) if "rules" in self.steps else everything
-
-        adjacency = self.adjacency(problem, watch)
-        watch.enter("prune")
-        pruning = _Pruning(everything, symmetries)
-        left = {}
-        for name in self.steps:
-            pruning = STEPS[name](problem, adjacency, pruning)
-            left[name] = size(pruning.candidates)
-        figures["pruning"] = left
-        return pruning.candidates
+def adjacency_of(problem: Problem, known: dict[Hashable, Adjacency], watch: Watch) -> Adjacency:
+    """The problem's graph, which is built only if it is not among the `known` ones."""
+    key = problem.board, problem.fit, problem.wrap
+    if key not in known:
+        known[key] = Adjacency(problem, watch)
+    return known[key]
 
 
 def size(candidates: Candidates) -> int:
@@ -181,6 +152,34 @@ def size(candidates: Candidates) -> int:
 
 
 # The steps of the cell model.
+
+
+def pruned_candidates(
+    problem: Problem,
+    adjacency: Adjacency | None,
+    steps: Sequence[str],
+    watch: Watch,
+    keeps_images: bool = False,
+) -> Candidates:
+    """Each cell's candidates. They cover one image of every layout, or with `keeps_images` all."""
+    if not problem.may_prune_by_rules:
+        problem = problem.without_users_rules()
+    everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
+    if not steps:
+        _UNPRUNED_CANDIDATES.check(size(everything))
+    if adjacency is None or not problem.match_seams:  # then the graph rules nothing out
+        return _allowed(problem, everything, watch) if "rules" in steps else everything
+
+    watch.enter("prune")
+    adjacency.watch = watch  # a known one has an earlier solve's deadline
+    pruning = _Pruning(everything, NO_SYMMETRY if keeps_images else problem.symmetries)
+    left = {}
+    for name in steps:
+        pruning = STEPS[name](problem, adjacency, pruning)
+        left[name] = size(pruning.candidates)
+    if not keeps_images:
+        watch.figures["pruning"] = left
+    return pruning.candidates
 
 
 class _Pruning(NamedTuple):
@@ -269,7 +268,43 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _Pruning], _Pruning]] = {
 # The steps of `joins`.
 
 
-def on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
+class JoinsDomains(NamedTuple):
+    """What pruning leaves of the graph and the tiles."""
+
+    edges: list[Edge]
+    looks: dict[int, list[Look]]  # by the tile's id
+    pins: dict[int, Cell]  # the cell of each tile that is fixed
+    # Works out each cell's candidates, which is needed only if a rule asks about a cell. They keep
+    # every image, since breaking symmetry on both `looks` and the cells could lose layouts.
+    candidates: Callable[[], Candidates]
+
+
+def pruned_edges(
+    problem: Problem, adjacency: Adjacency | None, steps: Sequence[str], watch: Watch
+) -> JoinsDomains:
+    """Run those of the steps that `joins` has. With no graph, there are no edges to join."""
+    looks, pins = problem.puzzle.looks_of, {}
+    candidates = partial(pruned_candidates, problem, adjacency, steps, watch, keeps_images=True)
+    if adjacency is None:
+        return JoinsDomains([], looks, {}, candidates)
+
+    watch.enter("prune")
+    adjacency.watch = watch
+    edges = edges_of(adjacency.graph)
+    edges_left = watch.figures["pruning"] = {}  # for `--stats`; only `blocks` removes edges
+    if "blocks" in steps and problem.match_seams:
+        edges = _on_closed_blocks(problem, adjacency, edges)
+        edges_left["blocks"] = len(edges)
+    if "rules" in steps and problem.may_prune_by_rules:
+        pins = {tile: cell for cell, tile in problem.pinned.items()}
+        edges_left["rules"] = len(edges)
+    if "anchor" in steps:
+        looks = _with_one_pose_fixed(problem, adjacency)
+        edges_left["anchor"] = len(edges)
+    return JoinsDomains(edges, looks, pins, candidates)
+
+
+def _on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
     """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
     if min(problem.board) == 1:  # it has no 2x2 part
         return edges
@@ -294,7 +329,7 @@ def _end(look: Look, direction: int) -> tuple[int, int]:
     return look.tile, look.poses[0].inverse().moves(direction)
 
 
-def with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
+def _with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
     """Each tile's looks, with symmetry broken on a tile that has many looks and many edges."""
     looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
     tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))

@@ -9,9 +9,11 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from csp.base.errors import InputError
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
 from csp.cpsat.cells import ENCODERS, ONE_HOT
+from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.runner import UNFROZEN
 from csp.cpsat.solve import CpSat
 from csp.extras.best.costs import minimise_mismatches
@@ -45,13 +47,14 @@ class Incumbent:
         self.problem = problem
         self.cpsat = cpsat
         self.watch = watch
-        self.random = Random(cpsat.seed)
+        self.random = Random(cpsat.settings.seed)
         # The incumbent is CP-SAT's hint, so a user's parameter must not fix variables to the hint.
         runner = cpsat.runner.overruling(UNFROZEN, "under --best", watch)
-        is_pruned = bool(cpsat.strategy.pruning)  # presolve is slow on unpruned domains
+        is_pruned = bool(cpsat.settings.pruning)  # presolve is slow on unpruned domains
         self.runner = runner.with_defaults(cp_model_presolve=is_pruned)
+        own_code = self._own_code = cpsat.shared.own_code
         # A neighbourhood needs the cell model, so `onehot` replaces the `joins` encoding here.
-        self.encoder = problem.own_encoding or ENCODERS.get(cpsat.strategy.encoding, ONE_HOT)
+        self.encoder = own_code.encoder or ENCODERS.get(cpsat.settings.encoding, ONE_HOT)
 
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)  # worse than any arrangement's
@@ -115,15 +118,24 @@ class Incumbent:
 
     def repair(self, start: Arrangement, free: set[Cell]) -> Arrangement | None:
         """`start` with its free cells changed so that all rules hold, or None if infeasible."""
-        model = neighbourhood_model(self.problem, start, free, self.encoder, self.watch)
+        model = self._model(start, free)
         solution = self.runner.first(model.cp, self.watch)
         if solution is None:
             return None
         return self.problem.puzzle.arranged(model.decode(solution.values))
 
+    def _model(self, laid: Arrangement, free: set[Cell]) -> CellModel:
+        model = neighbourhood_model(self.problem, laid, free, self.encoder, self.watch)
+        if self._own_code.constrain:
+            self._own_code.constrain(model)
+            if model.cp.has_objective() or model.users.preferences:
+                raise InputError("--best has its own objective, so own constraints cannot set one")
+        self.watch.figures["model"] = model.size()
+        return model
+
     def optimise(self, free: set[Cell], solver: str, effort: float | None = EFFORT) -> Answers:
         """Optimise the free cells. Raises `StuckError` if `effort` runs out before a proof."""
-        model = neighbourhood_model(self.problem, self.laid, free, self.encoder, self.watch)
+        model = self._model(self.laid, free)
         minimise_mismatches(model, self.laid, free)
         self.watch.enter("solve")
         runner = self.runner

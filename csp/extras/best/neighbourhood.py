@@ -7,12 +7,12 @@ from collections.abc import Collection
 from random import Random
 
 from csp.base import limits
-from csp.base.errors import InputError
 from csp.base.grid import Cell
 from csp.base.watch import Watch
 from csp.cpsat.cells import formulate
 from csp.cpsat.cells_variables import CellModel
-from csp.jigsaw.problem import Encoder, Problem
+from csp.cpsat.settings import Encoder
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import Rule
 from csp.jigsaw.rules.view import LayoutView
 from csp.jigsaw.tiles import Arrangement
@@ -36,13 +36,7 @@ def neighbourhood_model(
         candidates[cell] = problem.allowed_of(cell, offered)
 
     watch.enter("build")
-    model = formulate(CellModel(problem, candidates, partners={}, watch=watch), encoder)
-    if problem.own_constraints and problem.own_constraints.constrain:
-        problem.own_constraints.constrain(model)
-        if model.cp.has_objective() or model.users.preferences:
-            raise InputError("--best has its own objective, so own constraints cannot set one")
-    watch.figures["model"] = model.size()
-    return model
+    return formulate(CellModel(problem, candidates, partners={}, watch=watch), encoder)
 
 
 def _spares(problem: Problem, laid: Arrangement, are_all_wanted: bool) -> list[int]:

@@ -17,6 +17,7 @@ from itertools import repeat
 from csp.base.errors import LimitError, StuckError
 from csp.base.watch import OutOfTime, Watch
 from csp.cpsat.solve import CpSat
+from csp.extras.best import BestScope
 from csp.extras.best.incumbent import Incumbent
 from csp.extras.best.neighbourhood import around_mismatches
 from csp.extras.best.starts import from_beam, from_given, from_graph, from_joins
@@ -47,10 +48,10 @@ NEAR_MISSES = (1, 2)  # tolerances; past 2, sides 10 pixels wide fit far too man
 class Best:
     """Minimises the mismatched seams. `exact` decides whether a layout with no mismatch exists."""
 
-    def __init__(self, cpsat: CpSat, exact: Solver) -> None:
+    def __init__(self, cpsat: CpSat, exact: Solver, scope: BestScope) -> None:
         self.cpsat = cpsat
         self.exact = exact
-        self.scope = cpsat.strategy.best_scope
+        self.scope = scope
 
     def solve(self, problem: Problem, watch: Watch) -> Answers:
         incumbent = Incumbent(problem, self.cpsat, watch)
@@ -61,7 +62,7 @@ class Best:
             yield from _without_mismatches(incumbent, self.exact)
         if self.scope == "neighbourhoods":
             yield from _wider_beams(incumbent)
-        if self.cpsat.strategy.pruning:  # without it, a solve under a tolerance is too slow
+        if self.cpsat.settings.pruning:  # without it, a solve under a tolerance is too slow
             yield from _with_near_misses(incumbent, self.exact)
         yield from _improve(incumbent, whole_board=self.scope == "whole board")
         # `for_image` checks a turned layout, which may cost a solve, so only this answer has it.

@@ -9,7 +9,9 @@ from contextlib import suppress
 from csp.base.errors import LimitError, StuckError
 from csp.base.grid import AS_GIVEN, Cell
 from csp.cpsat import joins
-from csp.cpsat.build import on_edges
+from csp.cpsat.build import make_variables, post_constraints, prune
+from csp.cpsat.joins_variables import JoinsModel
+from csp.cpsat.prune.steps import adjacency_of
 from csp.extras.best.assembly import assemble, blocks_of
 from csp.extras.best.beam import beam_search
 from csp.extras.best.incumbent import Incumbent, score
@@ -40,9 +42,13 @@ def from_joins(incumbent: Incumbent) -> Answers:
     If CP-SAT proves that layout optimal, its mismatches also become the incumbent's lower bound.
     """
     problem, watch = incumbent.problem, incumbent.watch
-    if incumbent.cpsat.strategy.encoding != "joins" or not _joins_count_the_seams(problem):
+    if incumbent.cpsat.settings.encoding != "joins" or not _joins_count_the_seams(problem):
         return
-    model = on_edges(problem, incumbent.cpsat.pruner, incumbent.cpsat.seed, watch)
+    settings, shared = incumbent.cpsat.settings, incumbent.cpsat.shared
+    domains = prune(problem, adjacency_of(problem, shared.graphs, watch), settings, watch)
+    model = make_variables(problem, domains, settings, watch)
+    assert isinstance(model, JoinsModel)
+    post_constraints(model, settings, shared.own_code)
     joins.join_as_many_as_can_be(model)
     watch.figures["model"] = model.size()
     watch.enter("solve")

@@ -6,10 +6,18 @@ from csp.base import limits
 from csp.base.errors import InputError, excerpt
 from csp.base.grid import SIDES, Size
 from csp.base.text import Text, read_json
-from csp.extras.pieces import rows as headers
 from csp.extras.pieces.colours import puzzle_of
 from csp.extras.pieces.frames import framing_colours
-from csp.extras.pieces.rows import Entry, Row, read_entries, rows_of
+from csp.extras.pieces.rows import (
+    Entry,
+    Row,
+    may_end_in_size,
+    read_entries,
+    rows_of,
+    take_header,
+    take_size,
+    without_pandas_header,
+)
 from csp.extras.pieces.tetravex import is_tetravex, read_tetravex
 from csp.jigsaw.tiles import Jigsaw
 
@@ -19,12 +27,12 @@ def read_list(text: Text, sides: str | None) -> Jigsaw:
 
     `sides` is the side order that the user gave, such as "NSWE". It overrides the header's order.
     """
-    board, rows = headers.take_size(text, rows_of(text))
-    rows = headers.without_pandas_header(rows)
+    board, rows = take_size(text, rows_of(text))
+    rows = without_pandas_header(rows)
     if is_tetravex(rows):
         return read_tetravex(text, rows, board, sides)
 
-    header, rows = headers.take_header(rows)
+    header, rows = take_header(rows)
     order = sides
     warnings = []
     if header is not None:
@@ -52,7 +60,7 @@ def _suspicion_of_a_header(text: Text, rows: list[Row], puzzle: Jigsaw) -> Input
     the board's size.
     """
     first = rows[0]
-    if framing_colours(puzzle) or not headers.may_end_in_size(first, rows_below=len(rows) - 1):
+    if framing_colours(puzzle) or not may_end_in_size(first, rows_below=len(rows) - 1):
         return None
     cause = (
         f"line {first.line} is read as a piece, but may be a header that ends in the size; "

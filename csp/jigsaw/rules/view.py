@@ -6,6 +6,7 @@ integers. A user's `csp.Board` has most of the same methods, and `own/board.py` 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard
 
@@ -57,6 +58,18 @@ class ContradictedError(NotModelledError):
         return InputError(f"{self}; {who} cannot judge them")
 
 
+class Modelled(Enum):
+    """How a function that can be modelled is run on a finished layout."""
+
+    ON_VALUES = auto()  # the usual way, which checks the model independently
+    # For a function that needs `~` to negate a comparison such as `0.5 > x`. On values that
+    # comparison is always a plain `bool`, which `~` turns into -1 or -2.
+    ON_TERMS = auto()
+
+
+RunMode = Modelled | NotModelledError  # the error means that the function must be judged
+
+
 class Context(NamedTuple):
     """What a rule may know of a problem, apart from the layout."""
 
@@ -66,7 +79,7 @@ class Context(NamedTuple):
     wrap: bool
     monster: Picture
     holds: Callable[["View", str], Value]  # `syntax.holds`, passed in to avoid a circular import
-    run_modes: dict[Hashable, Any]  # memoizes how to run each user function; see `own/probe.py`
+    run_modes: dict[Hashable, RunMode]  # how to run each user's function; see `own/probe.py`
 
 
 class View(ABC):

@@ -12,8 +12,8 @@ from csp.base.usercode import blaming
 from csp.jigsaw.rules.form import FORMS, PLACEHOLDER, Form, pattern_of, tidied
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction
-from csp.jigsaw.rules.own.probe import Modelled, run_mode_of
-from csp.jigsaw.rules.view import LayoutView, NotModelledError, ProbeView, Value, View
+from csp.jigsaw.rules.own.probe import run_mode_of
+from csp.jigsaw.rules.view import LayoutView, Modelled, NotModelledError, ProbeView, Value, View
 
 Function = TypeVar("Function", bound=Callable[..., object])
 

@@ -19,7 +19,6 @@ again and judges the rules.
 """
 
 from collections.abc import Hashable
-from enum import Enum, auto
 from random import Random
 from warnings import catch_warnings
 
@@ -29,25 +28,20 @@ from csp.jigsaw.rules.own import advice
 from csp.jigsaw.rules.own.advice import NeedsValue, not_modelled
 from csp.jigsaw.rules.own.function import OwnFunction, TermRun
 from csp.jigsaw.rules.own.terms import Scope, Term
-from csp.jigsaw.rules.view import Context, LayoutView, NotModelledError, ProbeView
+from csp.jigsaw.rules.view import (
+    Context,
+    LayoutView,
+    Modelled,
+    NotModelledError,
+    ProbeView,
+    RunMode,
+)
 
 # 32 trials are enough for a 50:50 condition to come out both ways, and for a stand-in to try every
 # row of a 12x12 board. A large board or a long function gets fewer, to keep the probe near 50 ms.
 MOST_TRIALS = 32
 LEAST_TRIALS = 3
 WORK = 20_000  # the budget for all trials together; a trial costs one for each cell and each term
-
-
-class Modelled(Enum):
-    """How a function that can be modelled is run on a finished layout."""
-
-    ON_VALUES = auto()  # the usual way, which checks the model independently
-    # For a function that needs `~` to negate a comparison such as `0.5 > x`. On values that
-    # comparison is always a plain `bool`, which `~` turns into -1 or -2.
-    ON_TERMS = auto()
-
-
-RunMode = Modelled | NotModelledError  # the error means that the function must be judged
 
 
 def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> RunMode:
@@ -58,8 +52,7 @@ def run_mode_of(own: OwnFunction, context: Context, arguments: tuple[int, ...]) 
             context.run_modes[key] = _probe(own, context, arguments)
         except (NeedsValue, NotModelledError) as stop:
             context.run_modes[key] = not_modelled(stop, *own.place)
-    mode: RunMode = context.run_modes[key]
-    return mode
+    return context.run_modes[key]
 
 
 def _probe(own: OwnFunction, context: Context, arguments: tuple[int, ...]) -> Modelled:
