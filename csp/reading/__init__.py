@@ -31,10 +31,11 @@ def from_file_or_link(name: FilePath) -> Text:
 def read_puzzle(text: Text, sides: str | None = None) -> Puzzle:
     """Read a puzzle in any format. `sides` is the order of each piece's sides, such as "NSWE"."""
     format = format_of(text)
+    if format == "pieces":
+        text = without_hash_comments(text)
     if format != "json":  # a spreadsheet may have added quotes, but JSON needs its own
         text = unquoted(text)
     if format == "pieces":
-        text = without_hash_comments(text)
         # A colour may be any word, so it takes the file's vocabulary to tell a piece from prose.
         vocabulary = Vocabulary(text)
         text = without_c_comments(text, vocabulary)

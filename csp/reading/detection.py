@@ -11,7 +11,7 @@ from typing import Literal
 from csp.base.errors import InputError
 from csp.base.spreadsheet import cells, unquoted
 from csp.base.text import Text
-from csp.extras.pieces.comments import before_hash, looks_like_comment
+from csp.extras.pieces.comments import before_hash, looks_like_c_comment
 from csp.extras.pieces.rows import TETRAVEX_PIECE
 
 Format = Literal["json", "pieces", "tiles", "fold", "link"]
@@ -76,22 +76,16 @@ def format_of_line(line: str) -> Format | None:
 
 def _sample(text: Text) -> list[str]:
     """Give the first lines of the text, skipping comments and dropping a spreadsheet's quotes."""
-    lines = (line for _, line in text.numbered() if not _is_comment(line))
-    sample = [_without_remark(line[:SAMPLE_WIDTH]) for line in islice(lines, _SAMPLE_LINES)]
-    if not sample:  # every line starts with `#`, which may then be a colour
+    lines = (line[:SAMPLE_WIDTH] for _, line in text.numbered() if not looks_like_c_comment(line))
+    sample = list(islice(filter(None, map(_uncommented, lines)), _SAMPLE_LINES))
+    if not _votes(unquoted(Text(None, sample)).lines):  # then `#` may be part of a colour
         sample = [line[:SAMPLE_WIDTH] for _, line in islice(text.numbered(), _SAMPLE_LINES)]
     return unquoted(Text(None, sample)).lines
 
 
-def _is_comment(line: str) -> bool:
-    """A row of pixels or a link may start with `#` too."""
-    return looks_like_comment(line) and not format_of_line(line[:SAMPLE_WIDTH])
-
-
-def _without_remark(line: str) -> str:
-    """Drop the comment from a line like `0 7 0 0  # a corner`."""
-    start = before_hash(line).strip()
-    return start if format_of_line(start) == "pieces" else line
+def _uncommented(line: str) -> str:
+    """Cut a line at its `#`, unless it is a row of pixels, a link or JSON."""
+    return line if format_of_line(line) else before_hash(line).strip()
 
 
 def _votes(sample: list[str]) -> Counter[Format]:
@@ -123,4 +117,5 @@ def _may_be_piece_in_words(line: str) -> bool:
 
 def _is_tetravex_two_wide(text: Text) -> bool:
     """Tell whether every line is like `0215 9826`. A fold puzzle would also have fold lines."""
-    return all(re.fullmatch(_TWO_TETRAVEX, line) for _, line in text.numbered())
+    lines = (before_hash(line).strip() for _, line in text.numbered())
+    return all(re.fullmatch(_TWO_TETRAVEX, line) for line in lines if line)

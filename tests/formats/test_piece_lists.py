@@ -176,6 +176,10 @@ def test_a_spoilt_cell_is_named(right, wrong, cause):
         "# id north south west east\n1 0 0 0 7\n2 0 0 7 0\n",
         "# north south west east\n0 0 0 7\n0 0 7 0\n",
         "# north south west east\n1 0 0 0 7\n2 0 0 7 0\n",
+        "# N S W E\n2 1\n0 0 0 7\n0 0 7 0\n",
+        "1 0 7 0 0\n2 0 0 0 7\n#3 0 7 0 7\n#1 is a corner\n#4 4\n#add bad face bed\n",
+        '# the "easy" set\n0,7,0,0,# left\n0,0,0,7#1\n"# saved by a spreadsheet",,,\n',
+        "0 7 0 0 #5\n0 0 0 7 #9\n",
         "#,north,south,west,east\n1,0,0,0,7\n2,0,0,7,0\n",
     ],
 )
@@ -192,3 +196,12 @@ def test_a_hash_may_be_a_colour(rim, seam):
         (rim, seam, rim, rim),
         (rim, rim, rim, seam),
     ]
+
+
+@pytest.mark.parametrize("text", ["# mine\n9826 0215\n6747 5430", "9826 0215 # top\n6747 5430"])
+def test_tetravex_may_have_comments(text):
+    assert csp.parse(text) == csp.parse("9826 0215\n6747 5430")
+
+
+def test_four_words_of_comment_are_no_piece():
+    assert len(csp.parse("grey red grey grey\ngrey grey grey red\n#my own test set\n").tiles) == 2

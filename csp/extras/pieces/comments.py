@@ -13,11 +13,11 @@ from itertools import islice
 from csp.base.grid import SIDES
 from csp.base.spreadsheet import cells
 from csp.base.text import Text
-from csp.extras.pieces.rows import as_header
+from csp.extras.pieces.rows import TETRAVEX_PIECE, as_header
 
-# Not the `#` of a colour such as `#ff0000`, of an id such as `#1`, or of the cell in `#,top`.
-_HASH = re.compile(r"(?:^|(?<=\s))#(?![0-9a-fA-F]+\b|[,;])")
-
+# A line up to its first `#` outside quotes. A spreadsheet may have quoted a whole comment.
+_BEFORE_HASH = re.compile(r'(?!\s*"#)(?:[^"#]|"[^"]*"?)*+')
+_SIZE_OR_TETRAVEX = re.compile(r"[0-9]+(?:[\s,;]+[0-9]+)?|(?:[0-9]{4}[\s@]*)+")
 _SAMPLE_LINES = 2000
 _COMMENT_START = "c "
 _PIECE_WIDTHS = (4, 5)  # the cells in a piece's row: four sides, and perhaps an id
@@ -75,64 +75,72 @@ def _without_numbers(stems: set[str]) -> set[str]:
     return {stem for stem in stems if stem and not stem.isdigit()}
 
 
-def looks_like_comment(line: str) -> bool:
-    """Tell whether a trimmed line starts with the word `c`, or with `#`."""
-    return line[:2].lower() in ("c", "c ", "c\t") or bool(_HASH.match(line))
-
-
-def before_hash(line: str) -> str:
-    return _HASH.split(line, maxsplit=1)[0]
-
-
 def without_c_comments(text: Text, vocabulary: Vocabulary) -> Text:
     lines = list(text.lines)
     for number, line in text.numbered():
-        if line[0] in "cC" and looks_like_comment(line) and not vocabulary.belongs(line):
+        if looks_like_c_comment(line) and not vocabulary.belongs(line):
             lines[number - 1] = ""
     return Text(text.name, lines)
 
 
+def looks_like_c_comment(line: str) -> bool:
+    """Tell whether a trimmed line starts with the word `c`."""
+    return line[:2].lower() in ("c", "c ", "c\t")
+
+
+def before_hash(line: str) -> str:
+    start = _BEFORE_HASH.match(line)
+    return start[0] if start else ""
+
+
 def without_hash_comments(text: Text) -> Text:
-    """Cut each line at its `#`. A comment that names the columns stays, as their header."""
+    """Cut each line at its `#`, unless that would spoil a piece.
+
+    If it would, then `#` is part of the data, as in `#ff0000` or the id `#1`. Only a line that
+    starts with `#` and could not be a piece is then a comment.
+    """
     if not any("#" in line for line in text.lines):
         return text
-    rows = {number: cells(line) for number, line in text.numbered()}
-    width = _width_of_a_piece(text)
-    lines_with = Counter(cell for row in rows.values() for cell in set(row))
-    may_be_a_colour = any(len(row) == width and "#" in row[1:] for row in rows.values())
+    cut = [before_hash(line) for line in text.lines]
+    width = _usual_width(cut)
+    remnants = [start for start, line in zip(cut, text.lines, strict=True) if start != line]
+    has_pieces = width is not None or any(TETRAVEX_PIECE.match(line.strip()) for line in cut)
+    if has_pieces and all(_is_whole(start, width) for start in remnants):
+        return Text(text.name, _with_header(cut, text.lines, width))
 
-    def is_piece(row: list[str]) -> bool:
-        are_colours = all(cell.isdigit() or lines_with[cell] > 1 for cell in row)
-        return may_be_a_colour and len(row) == width and are_colours
+    width = _usual_width(text.lines)
+    lines_with = Counter(cell for line in text.lines for cell in set(cells(line)))
 
-    lines = list(text.lines)
-    for number, row in rows.items():
-        is_header = len(row) == width and as_header(row)
-        if not is_piece(row) and not is_header:
-            lines[number - 1] = before_hash(text.line(number))
+    def is_comment(line: str) -> bool:
+        row = cells(line)
+        meets_another = any(lines_with[cell] > 1 for cell in row[1:])
+        is_row = len(row) == width and (meets_another or as_header(row))
+        return line.lstrip().startswith("#") and not is_row
 
-    first_piece = next((k for k in rows if len(cells(lines[k - 1])) == width), None)
-    if first_piece is not None and not as_header(rows[first_piece]):
-        for number in reversed(range(1, first_piece)):
-            if lines[number - 1].strip():  # a header cannot stand above the size
-                break
-            names = text.line(number).lstrip("# \t")
+    return Text(text.name, ["" if is_comment(line) else line for line in text.lines])
+
+
+def _usual_width(lines: list[str]) -> int | None:
+    """The commonest number of cells in a row that has room for four sides, and is no header."""
+    rows = [row for row in map(cells, lines) if len(row) >= len(SIDES) and not as_header(row)]
+    widths = Counter(len(row) for row in rows)
+    return max(widths, key=lambda width: widths[width], default=None)
+
+
+def _is_whole(start: str, width: int | None) -> bool:
+    """Whether what stands before a `#` is nothing, or a whole row of the file."""
+    row = cells(start)
+    return len(row) in (0, width) or bool(_SIZE_OR_TETRAVEX.fullmatch(start.strip()))
+
+
+def _with_header(cut: list[str], uncut: list[str], width: int | None) -> list[str]:
+    """Restore a comment above the pieces that names their columns, such as `# id top left ...`."""
+    first_row = next((k for k, line in enumerate(cut) if len(cells(line)) == width), None)
+    if first_row is None or as_header(cells(cut[first_row])):
+        return cut
+    for k in reversed(range(first_row)):
+        for names in (uncut[k], uncut[k].lstrip("# \t")):  # `#` itself may head the ids
             if len(cells(names)) == width and as_header(cells(names)):
-                lines[number - 1] = names
-                break
-    return Text(text.name, lines)
-
-
-def _width_of_a_piece(text: Text) -> int | None:
-    """The commonest number of cells in a row that has room for four sides.
-
-    The lines with no `#` decide. If there are none, either every piece has a comment after it, or
-    every piece has the colour `#`.
-    """
-    lines = [line for _, line in text.numbered()]
-    plain = [line for line in lines if not _HASH.search(line)]
-    for sample in (plain, map(before_hash, lines), lines):
-        widths = Counter(len(row) for row in map(cells, sample) if len(row) >= len(SIDES))
-        if widths:
-            return max(widths, key=lambda width: widths[width])
-    return None
+                # A header must come after the size, so it goes just above the first piece.
+                return [*cut[:k], *cut[k + 1 : first_row], names, *cut[first_row:]]
+    return cut
