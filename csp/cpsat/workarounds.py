@@ -3,7 +3,8 @@
 We tried each sort of constraint against a brute force, on some thousands of random models. CP-SAT
 lost solutions, invented them, hung or aborted on these:
 
-    always                         division, modulo, inverse, automaton, cumulative, no_overlap_2d
+    always                         division, modulo, inverse, automaton, cumulative, reservoir,
+                                   no_overlap_2d
     when enforced                  product, at_most_one, exactly_one, no_overlap
     when enforced by two literals  linear
 
@@ -30,7 +31,7 @@ from csp.jigsaw.rules.view import Value
 
 # The lines of `model_stats` that announce such a constraint. They save a slow scan of most models.
 _SUSPECTS = re.compile(
-    r"#k(IntDiv|IntMod|Inverse|Automaton|Cumulative|NoOverlap2D)"
+    r"#k(IntDiv|IntMod|Inverse|Automaton|Cumulative|Reservoir|NoOverlap2D)"
     r"|#k(IntProd|AtMostOne|ExactlyOne|NoOverlap):.*#enforced"
     r"|#kLinear.*#multi"
 )
@@ -79,6 +80,8 @@ class _Decomposer:
             self._automaton(constraint.automaton)
         elif constraint.has_cumulative():
             self._cumulative(constraint.cumulative)
+        elif constraint.has_reservoir():
+            self._reservoir(constraint.reservoir)
         elif constraint.has_no_overlap_2d():
             boxes = constraint.no_overlap_2d
             self._apart(zip(boxes.x_intervals, boxes.y_intervals, strict=True))
@@ -166,12 +169,29 @@ class _Decomposer:
             for task, demand in zip(tasks, demands, strict=True):
                 conditions = [self._holds(task.start <= time), self._holds(time < task.end)]
                 conditions += task.present
-                is_running = self._holds(sum(conditions) == len(conditions))
-                share = self.cp.new_int_var(0, _magnitude(demand), "")
-                self.cp.add(share == demand).only_enforce_if(is_running)
-                self.cp.add(share == 0).only_enforce_if(~is_running)
-                load.append(share)
+                load.append(self._if_all(conditions, demand))
             self._require(sum(load) <= capacity)
+
+    def _reservoir(self, reservoir: Proto) -> None:
+        """The level starts at 0, and changes only at the times of the events."""
+        times = self._expressions(reservoir.time_exprs)
+        changes = self._expressions(reservoir.level_changes)
+        actives = self._literals(reservoir.active_literals) or [1] * len(times)
+        for now in times:
+            level = sum(
+                self._if_all([self._holds(time <= now), is_active], change)
+                for time, change, is_active in zip(times, changes, actives, strict=True)
+            )
+            self._require(level >= reservoir.min_level)
+            self._require(level <= reservoir.max_level)
+
+    def _if_all(self, literals: list[Value], amount: Value) -> IntVar:
+        """A variable that equals `amount` if all the literals are true, and otherwise 0."""
+        are_true = self._holds(sum(literals) == len(literals))
+        result = self.cp.new_int_var(-_magnitude(amount), _magnitude(amount), "")
+        self.cp.add(result == amount).only_enforce_if(are_true)
+        self.cp.add(result == 0).only_enforce_if(~are_true)
+        return result
 
     def _automaton(self, automaton: Proto) -> None:
         """A Boolean for each step and transition. If none is true, the word has been refused."""

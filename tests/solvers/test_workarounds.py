@@ -131,10 +131,22 @@ def cumulative(draw):
     return draw.cp.add_cumulative(xs, [demand] * len(xs), most), fits
 
 
+def reservoir(draw):
+    (times, at), (active, is_on) = draw.several(draw.number), draw.literal()
+    changes = [draw.random.randint(-2, 2) for _ in times]
+
+    def keeps_its_level(v):
+        events = list(zip(at(v), changes, strict=True)) if is_on(v) else []
+        return all(-1 <= sum(by for time, by in events if time <= t) <= 1 for t in range(-9, 12))
+
+    post = draw.cp.add_reservoir_constraint_with_active
+    return post(times, changes, [active] * len(times), -1, 1), keeps_its_level
+
+
 SORTS = (division, modulo, multiplication, at_most_one, exactly_one, linear, inverse, automaton)
 
 
-@pytest.mark.parametrize("sort", [*SORTS, no_overlap, no_overlap_2d, cumulative])
+@pytest.mark.parametrize("sort", [*SORTS, no_overlap, no_overlap_2d, cumulative, reservoir])
 def test_the_solutions_are_those_of_a_brute_force(sort):
     for seed in range(SEEDS):
         draw = Draw(seed)
