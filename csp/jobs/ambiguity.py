@@ -20,7 +20,7 @@ from csp.jobs.cross_check import NOT_UNIQUE, not_unique
 from csp.jobs.dispatch import best_of_some, side_solver
 from csp.jobs.job import Job
 from csp.jobs.reporting import with_answer
-from csp.result import Result
+from csp.result import Result, warned
 
 # Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
 LISTED_CELLS = 25_000
@@ -38,13 +38,24 @@ def needs_a_choice(job: Job, problem: Problem, result: Result) -> bool:
 
 def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
     """Seek a second layout if the solver has left that open, as it does after a short cut."""
-    if result.unique is not None or not _is_ours_to_choose(job, problem, result):
+    fits_exactly_under_best = job.options.best and result.mismatches == 0
+    may_warn = fits_exactly_under_best and problem.puzzle.has_pixels and problem.is_stated_by_rules
+    if result.unique is not None or not (may_warn or _is_ours_to_choose(job, problem, result)):
         return result
+    problem = replace(problem, match_seams=True, start={})
     assert result.layout is not None
     search = side_solver().search(job.watch)
     with suppress(OutOfTime, StuckError, InputError):
         unique = search.is_unique(problem, result.layout, _watch_for(job, problem, "unique"))
         return not_unique(result) if unique is False else replace(result, unique=unique)
+    job.watch.tick()  # raises if it was the whole job's time that ran out
+    return result
+
+
+def while_unsettled(job: Job, problem: Problem, result: Result) -> Result:
+    """The result as it is to be given if time runs out before we have sought a second layout."""
+    if result.unique is None and _is_ours_to_choose(job, problem, result):
+        return warned(result, "time ran out before we could tell whether another layout exists")
     return result
 
 

@@ -10,7 +10,7 @@ from csp.base.watch import Watch
 from csp.jigsaw.answer import Answer
 from csp.jigsaw.greedy import DeadEndError
 from csp.jigsaw.problem import Problem
-from csp.jobs.ambiguity import needs_a_choice, with_most_monsters, with_uniqueness
+from csp.jobs.ambiguity import needs_a_choice, while_unsettled, with_most_monsters, with_uniqueness
 from csp.jobs.completion import completed, misfits
 from csp.jobs.cross_check import cross_checked, not_unique
 from csp.jobs.dead_end import with_dead_end
@@ -32,7 +32,7 @@ def _attempt(job: Job, problem: Problem, template: Result) -> Generator[Result]:
     try:
         with closing(_verified_results(job, problem, template)) as results:
             for result in results:
-                yield result
+                yield while_unsettled(job, problem, result)
                 if result.status == "disagreement":
                     return
     except DeadEndError as stuck:

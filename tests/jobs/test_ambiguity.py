@@ -81,3 +81,15 @@ def test_nor_does_the_short_cut_for_damaged_tiles(seed):
         lines[row] = lines[row][:4] + "#."[lines[row][4] == "#"] + lines[row][5:]
     result = csp.solve(csp.parse("\n".join(lines)), rules=["tolerance 1"], check=False)
     assert (result.part2, result.unique) == (case.part2, False)
+
+
+def test_a_solve_that_is_cut_short_never_passes_off_the_wrong_picture(steady_clock):
+    case = jigsaw(size="3x3", ambiguous=True, seed=1)
+    results = [csp.solve(case.puzzle, time_limit=step / 200) for step in range(1, 60)]
+    wrong = [result for result in results if result.part2 not in (None, case.part2)]
+    assert wrong
+    assert all("another" in " ".join(result.warnings) for result in wrong)
+
+
+def test_best_warns_of_a_second_layout():
+    assert csp.solve(jigsaw(size="5x5", ambiguous=True, seed=1).puzzle, best=True).unique is False
