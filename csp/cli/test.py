@@ -221,8 +221,8 @@ def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
             )
         elif not has_crashed:
             lines.append(
-                "It seems to read some other file than the one that --as names. "
-                "An absolute path can lead it to your real input."
+                "It seems to read some other file than the one that --as names, "
+                "such as your real input by an absolute path, or a copy that it has saved."
             )
     if copy is not None and has_crashed:
         lines.append(f"It ran in a copy of {copy.root}{_lacking(copy.incomplete)}.")

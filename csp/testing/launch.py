@@ -32,7 +32,7 @@ class Launch:
     variables: dict[str, str]  # environment variables to set on top of ours
     input_file: Path
     reads_stdin: bool
-    named: list[Path]  # the paths in the real project that the command mentions
+    named: list[Path]  # the real files that the command mentions, which are all backed up
     copy: ProjectCopy | None = None
 
 
@@ -41,7 +41,7 @@ def launch_here(command: Sequence[str], project: Project, scratch: Path) -> Laun
     input_file = real_path(scratch) / "input.txt"
     arguments = _with_input_file(_with_program_found(command), input_file)
     reads_stdin = not any(PLACEHOLDER in argument for argument in command)
-    named = [path for path in map(project.path_of, command) if path and os.path.isfile(path)]
+    named = _files_named(command)
     return Launch(arguments, project.here, {}, input_file, reads_stdin, named)
 
 
@@ -65,10 +65,16 @@ def launch_in_copy(command: Sequence[str], name: str, project: Project, scratch:
     variables["PWD"] = str(folder)
     arguments = _with_input_file(arguments, input_file)
     variables |= _for_editable_installs(copy, variables.get("PYTHONPATH"), scratch)
-    named = [path for path in (real_input, *rewriter.named) if path.is_relative_to(project.root)]
+    named = [real_input, *_files_named(command)]
     return Launch(
         arguments, folder, variables, input_file, reads_stdin=False, named=named, copy=copy
     )
+
+
+def _files_named(command: Sequence[str]) -> list[Path]:
+    """The files that a command's arguments name, or that they hold as a shell's command does."""
+    words = [*command[1:], *re.findall(f"{_PATH_CHARACTER}+", " ".join(command[1:]))]
+    return [Path(os.path.abspath(word)) for word in words if os.path.isfile(word)]
 
 
 def _for_editable_installs(

@@ -351,8 +351,11 @@ class Backup:
     def __init__(self, project: Project, needed: Sequence[Path]) -> None:
         self._project = project
         found = survey(project, project.starts(needed), MOST_BACKED_UP)
-        files = dict.fromkeys([*filter(os.path.isfile, needed), *found.files])
-        self._stamps = {file: _stamp(file) for file in [*files, *found.too_large]}
+        needed = [file for file in needed if os.path.isfile(file)]
+        files = dict.fromkeys(
+            [file for file in needed if os.path.getsize(file) <= MOST_BYTES] + found.files
+        )
+        self._stamps = {file: _stamp(file) for file in [*files, *needed, *found.too_large]}
         self._contents = {file: _content(file) for file in files}
 
     def keep_what_changed(self) -> list[str]:
@@ -366,7 +369,8 @@ class Backup:
             what = "changed" if os.path.exists(file) else "was deleted"
             fate = "it was too large for us to keep"
             if (content := self._contents.get(file)) is not None:
-                kept = folder / file.relative_to(self._project.root)
+                is_inside = file.is_relative_to(self._project.root)
+                kept = folder / file.relative_to(self._project.root if is_inside else file.anchor)
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 kept.write_bytes(content)
                 fate = f"what it held before is kept in {kept}"

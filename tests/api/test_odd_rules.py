@@ -152,6 +152,7 @@ def test_the_identity_of_a_rare_condition_is_noticed_at_once(small, rule, total)
     count = csp.count(small, rules=["odd"], check=False)
     assert (count.total, count.solver) == (total, "search")
     assert "'is True'" in count.warnings[0]
+    assert "True" in count.warnings[0].partition("to have it modelled")[0]  # it quotes that line
 
 
 @pytest.mark.parametrize(("wanted", "total"), [(1, 1), (0, 7)])

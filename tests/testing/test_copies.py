@@ -301,3 +301,10 @@ def test_no_process_is_left_behind(cli, project, start):
             time.sleep(0.01)
         else:
             pytest.fail(f"process {pid} is still running")
+
+
+def test_a_file_that_the_command_names_is_kept_even_outside_the_project(cli, project):
+    write(project.parent / "input.txt", REAL_INPUT)
+    command = f"cp {{}} ../input.txt; {COUNT} ../input.txt"
+    result = cli("test", "fold", "--part=1", "--", "sh", "-c", command)
+    assert kept_in(result.out) == {"../input.txt": REAL_INPUT}

@@ -82,6 +82,8 @@ def not_modelled(stop: BaseException, file: str, first_line: int) -> NotModelled
     if misread := _unbracketed(file, first_line):
         return MisreadError(*misread)
     instead = stop.instead if isinstance(stop, NeedsValue) else ONLY_OPERATORS
+    if instead == IDENTITY:  # this was found by trials, so no traceback has its line
+        line = min(_lines_that_test_identity(file, first_line), default=line)
     source = source_line(file, line)
     if instead == TRUTH:
         instead = _for_truth(source)
@@ -100,7 +102,7 @@ def _for_truth(source: str) -> str:
 
 def _unbracketed(file: str, first_line: int) -> tuple[str, str, int] | None:
     """Find a line like `a == 0 & b == 0` in a function. Give what to say, the file and the line."""
-    lines = [line.rstrip("\n") for line in linecache.getlines(file)]
+    lines = _lines_of(file)
     for node in _nodes_of_function(lines, first_line):
         if not isinstance(node, ast.Compare):
             continue
@@ -116,6 +118,19 @@ def _unbracketed(file: str, first_line: int) -> tuple[str, str, int] | None:
             )
             return cause, file, node.lineno
     return None
+
+
+def _lines_that_test_identity(file: str, first_line: int) -> list[int]:
+    lines = []
+    for node in _nodes_of_function(_lines_of(file), first_line):
+        match node:
+            case ast.MatchSingleton() | ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                lines.append(node.lineno)
+    return lines
+
+
+def _lines_of(file: str) -> list[str]:
+    return [line.rstrip("\n") for line in linecache.getlines(file)]
 
 
 def _nodes_of_function(lines: list[str], first_line: int) -> list[ast.AST]:
