@@ -1,10 +1,16 @@
 """Folding a sheet by either solver, and reading its letters."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import INPUTS
 
 import csp
+from csp.base.watch import Watch
+from csp.fold.direct import transform
 from csp.fold.letters import GLYPHS
+from csp.fold.reference import strip_by_strip
+from csp.fold.sheet import CreaseError, Fold
 
 SOLVERS = ["direct", "greedy"]
 
@@ -95,3 +101,22 @@ def test_an_option_for_jigsaws_gets_a_warning(keywords, option):
     result = csp.solve(csp.read(INPUTS / "fold-small.txt"), **keywords)
     assert result.warnings == [f"{option} has no effect on a fold"]
     assert result.part2 == "CSP"
+
+
+@given(
+    st.lists(st.tuples(st.integers(-5, 40), st.integers(-5, 40)), min_size=1, max_size=12),
+    st.lists(st.builds(Fold, st.sampled_from("xy"), st.integers(-9, 30)), min_size=1, max_size=6),
+    st.booleans(),
+)
+def test_the_direct_transform(dots, folds, clear_of_lines):
+    if clear_of_lines:  # odd dots stay odd when they are folded along even lines
+        dots = [(x - x % 2 + 1, y - y % 2 + 1) for x, y in dots]
+        folds = [Fold(axis, at - at % 2) for axis, at in folds]
+
+    def outcome(solver):
+        try:
+            return solver(dots, folds, Watch())
+        except CreaseError:
+            return "on a line"
+
+    assert outcome(transform) == outcome(strip_by_strip)

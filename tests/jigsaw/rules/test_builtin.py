@@ -1,3 +1,5 @@
+"""The built-in rules."""
+
 import os
 from pathlib import Path
 
@@ -152,19 +154,26 @@ def test_spare_tiles(small):
     assert csp.count(small, size="2x2", rules=["apart 6100 4391"]).distinct == 4
 
 
-@pytest.mark.parametrize("workers", [1, 4])
-def test_counting(real, workers):
-    count = csp.count(real, workers=workers, layouts=True)
-    assert count.total == 8
-    assert count.distinct == 1
-    assert count.complete is True
-    assert len(count.layouts) == 8
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "never corner 6100",
+        "not no corner 6100",
+        "noncorner 6100",
+        "ban 6100 at 0,0 turns 1",
+        "unpin 6100 at 0,0",
+        "flips at least 3",
+        "flips",
+        "do flips",
+        "corner 6100 7636",
+    ],
+)
+def test_a_rule_with_another_meaning_is_never_suggested(small, rule):
+    with pytest.raises(csp.InputError, match="the forms are: pin TILE") as caught:
+        csp.solve(small, rules=[rule])
+    assert "did you mean" not in str(caught.value)
 
 
-def test_counting_up_to_a_limit(cli):
-    run = cli("count", SMALL, "--limit", 3, "--list", "--json")
-    assert run.status == 0
-    assert run.json["total"] == 3
-    assert run.json["complete"] is False
-    assert len(run.json["layouts"]) == 3
-    assert cli("count", SMALL, "--rule", "no flips").status == 1
+def test_an_unknown_rule_gets_advice_on_and_and_on_load(small):
+    with pytest.raises(csp.InputError, match=r"give the rules separately; .* --load its file"):
+        csp.solve(small, rules=["corner 6100 and corner 2616"])

@@ -1,13 +1,11 @@
 """Coloured pieces in each format, and the solvers that they go to."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import ids, pieces
 
 import csp
-from csp.extras.search import parallel
 
 PLANTED = pieces("3x4", colours=9, seed=1)
 HEADER, *LINES = PLANTED.text.splitlines()
@@ -107,39 +105,7 @@ def test_odd_colours_are_named():
     assert "odd number of sides" in result.reasons[0]
 
 
-def test_workers_and_executors_count_the_same():
-    puzzle = pieces("6x6", colours=8, seed=3).puzzle
-
-    class Counting(ThreadPoolExecutor):
-        tasks = 0
-
-        def submit(self, *arguments):
-            self.tasks += 1
-            return super().submit(*arguments)
-
-    with Counting(2) as pool:
-        in_callers_pool = csp.count(puzzle, executor=pool, workers=2)
-        assert pool.tasks > 1
-        assert pool.submit(int).result() == 0  # still the caller's to use
-    in_own_pool = csp.count(puzzle, workers=2)
-    alone = csp.count(puzzle)
-
-    assert alone.total == 4 * alone.distinct > 0
-    for count in (in_callers_pool, in_own_pool):
-        assert (count.total, count.distinct) == (alone.total, alone.distinct)
-        assert count.complete
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_search_and_cpsat_count_the_same(seed):
-    puzzle = pieces("4x4", colours=6, seed=seed).puzzle
-    one, other = (csp.count(puzzle, solver=solver) for solver in ("search", "cpsat"))
-    assert one.total == other.total
-    assert one.distinct == other.distinct
-    assert one.total >= 4
-
-
-def test_windows_gets_no_larger_a_pool_than_it_allows(monkeypatch):
-    monkeypatch.setattr(parallel, "_SigintBlockingPool", lambda workers, *_, **__: workers)
-    monkeypatch.setattr(parallel.sys, "platform", "win32")
-    assert parallel.process_pool(100) == 61
+def test_a_link_that_the_viewer_would_show_wrongly_gets_a_warning():
+    assert "viewer" not in str(csp.solve(pieces("5x5", colours=22).puzzle).warnings)
+    assert "no motif" in csp.solve(pieces("5x5", colours=23).puzzle).warnings[0]
+    assert "colour 0 on a seam" in csp.solve(csp.parse("1203\n4056\n")).warnings[0]

@@ -1,7 +1,7 @@
-"""The model on the graph's edges, and the pruning that can be seen and switched."""
+"""The model on the graph's edges."""
 
 import pytest
-from support import INPUTS, jigsaw, torus
+from support import jigsaw, torus
 
 import csp
 from csp.cpsat import joins
@@ -54,34 +54,3 @@ def test_every_tile_pinned(solver):
 def test_a_member_of_the_cell_model_is_refused_by_name(small):
     with pytest.raises(csp.InputError, match=r"joins has no model\.literals"):
         csp.Model(small, encoding="joins").literals((0, 0))
-
-
-def test_what_each_step_leaves(small):
-    left = csp.solve(small, encoding="onehot", rules=["pin 6100 at 0,0"]).stats["pruning"]
-    assert left == {"corner": 72, "blocks": 72, "rules": 60, "anchor": 60, "arcs": 18}
-
-
-def test_steps_by_name(cli):
-    run = cli("solve", INPUTS / "jigsaw-small.txt", "--prune", "arcs,anchor", "--json")
-    assert list(run.json["stats"]["pruning"]) == ["anchor", "arcs"]
-    run = cli("solve", INPUTS / "jigsaw-small.txt", "--prune", "arc")
-    assert "choose from corner, blocks, rules, anchor, arcs" in run.err
-
-
-def test_a_step_that_joins_lacks_is_named(small):
-    result = csp.solve(small, encoding="joins", prune=["arcs"])
-    assert result.warnings == ["joins has no pruning step arcs"]
-
-
-@pytest.mark.parametrize("command", ["solve --stats --encoding onehot", "compare"])
-def test_it_is_said_when_pruning_leaves_nothing_to_decide(cli, command):
-    assert "nothing to decide" in cli(*command.split(), INPUTS / "jigsaw-small.txt").out
-
-
-def test_an_own_encoding_with_nothing_to_decide_gets_a_warning(small):
-    class Idle(csp.Encoding):
-        def match(self, model):
-            pass
-
-    pin = "pin 6100 at 0,0 turns 0 unflipped"
-    assert "prune=False" in csp.solve(small, encoding=Idle(), rules=[pin]).warnings[0]

@@ -8,6 +8,8 @@ import csp
 
 FROZEN = {"fix_variables_to_their_hinted_value": True}
 
+SMALL = INPUTS / "jigsaw-small.txt"
+
 
 def weighted_ids(model):
     cells = enumerate(model.board.cells(), 1)
@@ -75,3 +77,24 @@ def test_ortools_own_enum_values(small):
     lines = []
     csp.solve(small, params={"search_branching": cp_model.PORTFOLIO_SEARCH}, log=lines.append)
     assert "search_branching: PORTFOLIO_SEARCH" in "\n".join(lines)
+
+
+def test_parameters_reach_cpsat(cli):
+    run = cli("solve", SMALL, "--no-prune", "--param", "max_time_in_seconds=0", "--no-check")
+    assert run.status == 3
+    assert "did you mean 'random_seed'" in cli("solve", SMALL, "--param", "random_sed=1").err
+    assert "is no value" in cli("solve", SMALL, "--param", "random_seed=x").err
+
+
+def test_the_log_goes_to_standard_error(cli):
+    run = cli("solve", SMALL, "--log", "--json")
+    assert "CP-SAT solver" in run.err
+    assert run.json["status"] == "solved"
+
+
+def test_a_rejected_model_gets_the_whole_reason(small):
+    model = csp.Model(small)
+    task = model.cp.new_fixed_size_interval_var(model.row(6100), 1, "task")
+    model.cp.add_cumulative([task], [model.row(3356) - 1], 2)
+    with pytest.raises(csp.InputError, match=r"Demand must be positive in constraint: cumulative$"):
+        model.solve()
