@@ -17,6 +17,7 @@ from measuring import Run, csp, heading, in_turns, once, python, ratio, ratio_he
 
 HERE = Path(__file__).resolve().parent
 JIGSAW, FOLD = (HERE.parent / "inputs" / name for name in ("jigsaw.txt", "fold.txt"))
+PLAIN_MODEL = HERE.parent / "inputs" / "experiments" / "plain_model.py"
 PUBLISHED = Path(os.environ.get("CSP_TEST_CASES", HERE / "no such folder"), "pieces")
 REPORTED = HERE.parent / "tests" / "reported"
 ORDINARY = csp("solve", JIGSAW)
@@ -72,6 +73,8 @@ def everyday() -> None:
     imports = python("-c", "import networkx, ortools.sat.python.cp_model")
     ours, base = in_turns(ORDINARY, imports, rounds=15)
     ratio("`csp solve`, 12x12", ours, "importing networkx and `cp_model`", base, 1.15)
+    ours, base = in_turns(ORDINARY, python(PLAIN_MODEL, JIGSAW), rounds=5)
+    ratio("`csp solve`, 12x12", ours, "`plain_model.py`, which a user would write", base)
     ours, base = in_turns(csp("solve", FOLD), python("-c", "pass"), rounds=31)
     ratio("`csp solve`, fold", ours, "`python -c pass`", base, 7)
     seconds = once(python(HERE / "in_process.py", JIGSAW, FOLD)).json
