@@ -34,13 +34,11 @@ def test_an_encoding_that_loses_every_layout_is_named(small):
     assert "barren encoding" in csp.solve(small, encoding=Barren()).reasons[0]
 
 
-@pytest.mark.parametrize(
-    "command", ["solve", "count", "possible", "compare", "export -o /dev/null"]
-)
+@pytest.mark.parametrize("command", ["solve", "count", "possible", "compare", "export"])
 def test_a_loaded_encoding_works_in_each_command(cli, command):
     run = cli(*command.split(), SMALL, "--load", SUPPORTS, "--encoding", "supports")
     assert run.status == 0
-    assert "supports" in run.out or "export" in command
+    assert "supports" in run.out
 
 
 @pytest.mark.parametrize(

@@ -145,3 +145,16 @@ def test_a_user_constrains_the_graphs_edges():
 def test_other_encodings_refuse_joined(small):
     with pytest.raises(csp.InputError, match=r"model\.joined needs the joins encoding"):
         csp.Model(small).joined  # noqa: B018
+
+
+@pytest.mark.parametrize("encoding", ["onehot", "joins"])
+def test_any_of_means_or(small, encoding):
+    def total(condition):
+        model = csp.Model(small, encoding=encoding)
+        model.require(condition(model))
+        return model.count().total
+
+    assert total(lambda m: m.any_of(m.row(6100) == 0, m.col(6100) == 0)) == 6
+    assert total(lambda m: m.any_of(m.row(5857) == row for row in (0, 2))) == 4
+    assert total(lambda m: ~m.any_of(m.at(6100, 0, 0), m.at(6100, 2, 2))) == 4
+    assert total(lambda m: m.any_of([])) == 0
