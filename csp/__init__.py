@@ -4,6 +4,9 @@
     result.status, result.part1, result.part2
 
 The names in `__all__` are the whole public interface; the submodules are otherwise private.
+
+The heart of the package is `jigsaw/graph.py`, the two models `cpsat/joins.py` and `cpsat/cells.py`,
+the reference `jigsaw/greedy.py`, and `fold/direct.py`. docs/architecture.md explains the rest.
 """
 
 from importlib import import_module

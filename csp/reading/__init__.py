@@ -1,4 +1,8 @@
-"""Read a puzzle of any kind: detect its format, skip any title, and call that format's reader."""
+"""Read a user's files. Here a puzzle's format is detected, and that format's reader is called.
+
+Each `..._file.py` reads one sort of file, and `extras/pieces/` reads coloured pieces. A reader
+takes a `Text`, and raises an `InputError` that names the line of any fault.
+"""
 
 import os
 from dataclasses import replace

@@ -2,4 +2,9 @@
 
 `plan.py` compiles a problem into arrays, `moves.py` lays one cell, `tree.py` backtracks, and
 `solve.py` drives the whole search. Read them in that order.
+
+    state   what the search keeps of a partial layout
+    slot    where a state keeps the label of one open seam
+    move    a state, and a look to lay on it next
+    slice   a fixed amount of work, about 10 ms
 """
