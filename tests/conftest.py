@@ -89,3 +89,9 @@ def real():
 def small():
     """A 3x3 with one layout:  6100 7636 2556 / 5857 4391 6971 / 5886 3356 2616."""
     return csp.read(ROOT / "inputs/jigsaw-small.txt")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "released":  # those files never change, so they are marked here
+            item.add_marker(pytest.mark.slow)

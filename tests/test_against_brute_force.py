@@ -16,6 +16,8 @@ from csp.extras.search import solve as search
 from csp.jobs import strategy
 from csp.jobs.strategy import JOINS_STEPS
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
 

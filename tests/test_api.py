@@ -129,6 +129,7 @@ def test_the_types_are_exported(small):
     assert csp.count(small, rules=["typed"]).total == 8
 
 
+@pytest.mark.slow
 def test_a_users_script_passes_mypy(tmp_path):
     script = Path(__file__).with_name("typed_script.py")
     flags = ["--strict", "--follow-imports=silent", f"--cache-dir={tmp_path}"]

@@ -19,11 +19,13 @@ def greedy(text):
     return result.part1, result.part2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_cpsat_finds_the_planted_answers(case):
     assert cpsat(case.text) == (case.part1, case.part2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in CASES if case.fair], ids=lambda case: case.name)
 def test_greedy_solves_every_fair_case(case):
     testing.assert_solves(greedy, case)

@@ -4,6 +4,7 @@ import ast
 
 import grimp
 import networkx as nx
+import pytest
 from importlinter.cli import lint_imports
 from support import ROOT
 
@@ -15,6 +16,7 @@ def test_imports_point_down(monkeypatch):
     assert lint_imports(no_cache=True) == 0
 
 
+@pytest.mark.slow
 def test_no_module_imports_a_private_name():
     imported = [
         (path.name, alias.name)
@@ -37,6 +39,7 @@ def unguarded_imports(node, is_late=False):
         yield from unguarded_imports(child, is_late or isinstance(node, ast.FunctionDef))
 
 
+@pytest.mark.slow
 def test_every_late_import_is_guarded():
     library = [path for path in MODULES if path.name != "__main__.py"]  # that one ends the process
     trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in library}

@@ -32,6 +32,7 @@ EXAMPLES = [commands_in(block) for text in TEXT.values() for block in blocks("co
 SAMPLES = re.findall(r"(?m)^\| `(\S+\.txt)`.*? \| `(.*?)` \|(.*?)\|(.*?)\|$", TEXT["formats.md"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES, ids=[example[0][0] for example in EXAMPLES])
 def test_commands(cli, example, tmp_path, monkeypatch):
     shutil.copytree(INPUTS, tmp_path / "inputs")

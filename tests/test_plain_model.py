@@ -14,6 +14,7 @@ FILE = INPUTS / "experiments/plain_model.py"
 plain_model = runpy.run_path(FILE)["plain_model"]
 
 
+@pytest.mark.slow
 def test_it_prints_both_answers_of_a_real_input():
     command = [sys.executable, FILE, INPUTS / "jigsaw.txt"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -18,6 +18,7 @@ def having(key):
     return [name for name, case in EXPECTED.items() if key in case and name not in TOO_HARD]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", having("part1"))
 def test_answers(cli, name):
     wanted = {k: v for k, v in EXPECTED[name].items() if k not in ("source", "answers")}
@@ -29,6 +30,7 @@ def test_answers(cli, name):
         assert run.json["check"] == "agrees" or not name.startswith("public")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", having("status"))
 def test_statuses(cli, name):
     run, status = cli("solve", CASES / name, "--json"), EXPECTED[name]["status"]
@@ -36,12 +38,14 @@ def test_statuses(cli, name):
     assert run.status == EXIT_STATUS[status]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", having("solvable"))
 def test_published_piece_sets(name):
     puzzle = csp.read(CASES / name)
     assert csp.verify(puzzle, csp.solve(puzzle).layout).valid
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", having("count"))
 def test_counts(name):
     count = csp.count(csp.read(CASES / name))

@@ -16,6 +16,7 @@ def capped(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -41,6 +42,7 @@ def test_an_endless_input():
     assert "limit on file size" in run.stderr
 
 
+@pytest.mark.slow
 @linux_only
 def test_no_prune_on_a_large_board(file):
     run = capped("solve", file(jigsaw("100x100").text), "--no-prune")
@@ -48,6 +50,7 @@ def test_no_prune_on_a_large_board(file):
     assert "limit on model size" in run.stderr
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_model_too_large_is_refused_or_left_to_the_search(file):
     path = file(identical_tiles(900))

@@ -27,6 +27,7 @@ def test_the_reported_files(small):
     assert list(csp.read(REPORTED / "pandas-index.tsv").by_id) == [0, 1, 2, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_any_cells_of_a_layout_may_be_empty(small, delimiter, quoting):

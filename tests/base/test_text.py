@@ -27,6 +27,7 @@ SMALL_FILES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_small_files_are_read_as_they_were_saved(encoding):
     texts = [*PATTERNS, *SMALL_FILES]

@@ -62,6 +62,7 @@ class TestCompare:
         assert run.status == 0
         assert {each["check"] for each in run.objects} == {"agrees"}
 
+    @pytest.mark.slow
     def test_a_time_out_is_a_row(self, cli, file):
         run = cli("compare", file(pieces("12x12", colours=12).text), "--time-limit", 1, "--csv")
         assert [row["status"] for row in csv.DictReader(run.out.splitlines())] == ["unknown"] * 6

@@ -44,6 +44,7 @@ def interrupted(*arguments, once):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["--solver cpsat", "--solver search", "--workers 2"])
 def test_a_time_limit_is_undecided(cli, file, way):
     run = cli("solve", file(HARD), "--time-limit", 0.7, "--json", *way.split())
@@ -61,27 +62,32 @@ def test_a_time_limit_keeps_the_count_so_far(cli, file, steady_clock):
     assert run.json["total"] > 0
 
 
+@pytest.mark.slow
 def test_a_time_limit_covers_reading():
     command = [*CSP, "solve", "-", "--time-limit", "0.3"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         assert process.wait(PATIENCE) == 3
 
 
+@pytest.mark.slow
 def test_a_time_limit_covers_own_constraints(cli, file):
     endless = file("def constrain(model):\n    while True: pass\n", "endless.py")
     small = INPUTS / "jigsaw-small.txt"
     assert cli("solve", small, "--constraints", endless, "--time-limit", 0.3).status == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["--solver cpsat", "--workers 2"])
 def test_ctrl_c_ends_a_solve_and_its_workers(file, way):
     assert interrupted("solve", file(HARD), *way.split(), once="solve, ")["layout"] is None
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_best_layout(file):
     assert interrupted("solve", file(HARD), "--best", once="of 264 seams")["mismatches"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cpsat", "search"])
 def test_ctrl_c_keeps_the_count(file, solver):
     count = interrupted("count", file(identical_tiles(9)), "--solver", solver, once="layouts")
@@ -89,6 +95,7 @@ def test_ctrl_c_keeps_the_count(file, solver):
     assert count["complete"] is False
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_library_use_during_and_after_a_solve():
     code = f"""
 import os, signal, threading, time
@@ -105,6 +112,7 @@ for work in (lambda: csp.solve(csp.parse({HARD!r}), solver="cpsat"), lambda: tim
     assert python(code) == "caught\ncaught\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments", ["solve inputs/fold.txt", "generate jigsaw", "--help", "solve --help"]
 )
@@ -118,6 +126,7 @@ def test_a_closed_pipe_is_quiet(arguments):
     assert run.stderr == b""
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_under_the_log():
     read, write = os.pipe()
     os.close(read)
@@ -126,6 +135,7 @@ def test_a_closed_pipe_under_the_log():
     os.close(write)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 @pytest.mark.parametrize(
     ("line", "status"),
@@ -158,6 +168,7 @@ entry()
     assert python(code) == "None\n"
 
 
+@pytest.mark.slow
 @needs_posix
 def test_a_time_limit_leaves_no_import_half_done(small, file, monkeypatch):
     slow = file("import time\ntime.sleep(0.3)\nis_loaded = True\n", "slow_library.py")
@@ -174,6 +185,7 @@ def test_a_time_limit_leaves_no_import_half_done(small, file, monkeypatch):
     assert sys.modules.pop("slow_library").is_loaded
 
 
+@pytest.mark.slow
 def test_a_time_limit_that_passes_while_ortools_loads():
     calls = """
 import csp

@@ -60,6 +60,7 @@ def test_without_a_proof_an_answer_is_not_called_wrong(monkeypatch):
     assert run_of(lambda text: (7, None), pieces("4x4", colours=3).puzzle).status == "unknown"
 
 
+@pytest.mark.slow
 def test_each_limits_a_users_function_too():
     def endless(text):
         while text:

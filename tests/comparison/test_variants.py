@@ -45,6 +45,7 @@ def test_other_rules_are_another_problem(cli):
     assert "its rules differ" in run.out
 
 
+@pytest.mark.slow
 def test_the_table_has_a_row_for_each_variant_and_the_csv_for_each_run(cli, tmp_path):
     run = cli("compare", *EXPERIMENT, "--seeds=3", "--image", tmp_path / "worth.svg")
     header, base, no_rim, unpruned, *_ = run.out.splitlines()
@@ -61,6 +62,7 @@ def test_the_table_has_a_row_for_each_variant_and_the_csv_for_each_run(cli, tmp_
     assert f"(0 to {most:,})" in unpruned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [[], ["--seeds=2"], ["--variant", f"{NO_RIM} {'--log ' * 30}"]])
 def test_the_table_fits_100_columns(cli, more):
     out = cli("compare", INPUTS / "jigsaw.txt", *more).out

@@ -243,6 +243,7 @@ def solutions_by_text(cp):
     return solutions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", POSTERS)
 def test_the_text_has_exactly_the_solutions_of_the_model(kind):
     for seed in range(SEEDS):

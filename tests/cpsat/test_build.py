@@ -10,6 +10,7 @@ SMALL, REPEATED = INPUTS / "jigsaw-small.txt", INPUTS / "jigsaw-repeated.txt"
 SMALL = INPUTS / "jigsaw-small.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["joins", "onehot"])
 def test_a_seed_varies_the_search(encoding):
     puzzle = csp.read(REPEATED)

@@ -22,6 +22,7 @@ def test_without_its_seam_constraints_the_default_solve_goes_wrong(real, monkeyp
     assert "broken seam" in result.reasons[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "planted", [jigsaw("12x12", edges="repeated"), jigsaw("41x41")], ids=["dense", "huge"]
 )
@@ -29,6 +30,7 @@ def test_the_cell_model_is_the_default_where_it_is_quicker(planted):
     assert csp.solve(planted.puzzle, check=False).encoding == "onehot"
 
 
+@pytest.mark.slow
 def test_a_torus():
     result = csp.solve(csp.parse(torus(12)), rules=["wrap"], check=False)
     assert result.encoding == "joins"
@@ -41,6 +43,7 @@ def test_a_small_board_out_of_many_tiles():
     assert count.distinct == 2 * 4 * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cpsat", "search"])
 def test_every_tile_pinned(solver):
     planted = jigsaw("16x16")

@@ -80,6 +80,7 @@ class TestWithout:
         assert "LEFT OUT" in str(model)
         assert model.solve().reasons[0].startswith("without seams_match, the supports encoding")
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("seed", SEEDS)
     def test_no_claim_rests_on_what_was_left_out(self, seed):
         case = draw(f"without {seed}", boards=BOARDS[:-1])  # a 3x3 can take minutes

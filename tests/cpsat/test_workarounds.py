@@ -146,6 +146,7 @@ def reservoir(draw):
 SORTS = (division, modulo, multiplication, at_most_one, exactly_one, linear, inverse, automaton)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sort", [*SORTS, no_overlap, no_overlap_2d, cumulative, reservoir])
 def test_the_solutions_are_those_of_a_brute_force(sort):
     for seed in range(SEEDS):

@@ -39,6 +39,7 @@ def colours(png):
     return {colour for _, colour in image.getcolors(maxcolors=2**24)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", KINDS)
 def test_png(cli, tmp_path, name):
     assert cli("solve", INPUTS / name, "--image", tmp_path / "a.png").status == 0
@@ -54,6 +55,7 @@ def test_odd_boards_are_wide_enough_too(size):
     assert Image.open(io.BytesIO(png)).width >= 400
 
 
+@pytest.mark.slow
 def test_monsters_and_mismatches_are_marked(small):
     damaged = csp.solve(csp.read(INPUTS / "jigsaw-damaged.txt"), best=True)
     marks = {palette.MONSTER, palette.BROKEN}
@@ -61,6 +63,7 @@ def test_monsters_and_mismatches_are_marked(small):
     assert colours(csp.solve(small)._repr_png_()) & marks == {palette.MONSTER}
 
 
+@pytest.mark.slow
 def test_a_gif_has_a_frame_a_fold(cli, tmp_path):
     assert cli("solve", INPUTS / "fold.txt", "--image", tmp_path / "a.gif").status == 0
     with Image.open(tmp_path / "a.gif") as image:
@@ -151,6 +154,7 @@ def test_a_colour_whose_name_the_font_lacks_is_drawn_as_its_number():
     assert picture("sea green") != picture("sea blue")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("times", [[], [0.0], [0.031, 0.032], [1.0], [0.001, 59]], ids=str)
 def test_a_plots_time_labels_are_powers_of_ten(times):

@@ -56,6 +56,7 @@ def naive_edges(puzzle, tolerance):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "flags", "tolerance", "seams"),
     [

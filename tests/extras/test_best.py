@@ -20,6 +20,7 @@ def test_a_damaged_jigsaw_is_infeasible_and_then_mended(cli):
     assert cli("solve", DAMAGED, "--best").out.count("differ at pixel") == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_no_worse_than_the_planted_layout(seed):
     planted = jigsaw("12x12", damage=8, seed=seed)
@@ -29,6 +30,7 @@ def test_no_worse_than_the_planted_layout(seed):
     assert result.part2 == planted.part2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "damage", "seed"), [("8x8", 3, 2), ("3x5", 1, 16), ("3x5", 1, 902)]
 )
@@ -45,6 +47,7 @@ def test_a_sound_jigsaw_is_simply_solved(small):
     assert result.part2 == 135
 
 
+@pytest.mark.slow
 def test_rules_are_obeyed_at_a_cost(small, steady_clock):
     result = csp.solve(small, best=True, rules=["pin 4391 at 0,0"], time_limit=30)
     assert result.status == "partial"
@@ -68,6 +71,7 @@ def test_rules_that_cannot_hold_at_all(small):
     assert csp.solve(small, best=True, rules=rules).conflict == [rules[0], rules[2]]
 
 
+@pytest.mark.slow
 def test_a_hard_board_keeps_its_rim_and_its_pins(steady_clock):
     planted = pieces("10x10", colours=12)
     rules = [f"pin {planted.layout[4][5].tile} at 4,5"]
@@ -77,6 +81,7 @@ def test_a_hard_board_keeps_its_rim_and_its_pins(steady_clock):
     assert len(verdict.faults) == verdict.mismatches == result.mismatches < 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "damage", "seed"), [("2x9", 5, 212), ("2x12", 4, 3), ("3x6", 6, 22), ("1x14", 2, 3)]
 )
@@ -87,6 +92,7 @@ def test_parts_that_damage_has_cut_apart_are_joined_where_they_nearly_fit(size, 
     assert (result.part1, result.part2) == (case.part1, case.part2)
 
 
+@pytest.mark.slow
 def test_pixels_that_are_not_proved_fewest_are_said_not_to_be():
     case = csp.generate.jigsaw(size="1x14", damage=2, seed=18)
     result = csp.solve(case.puzzle, best=True, size="1x14")

@@ -37,6 +37,7 @@ def test_a_set_of_numbers_rejects_strangers_that_get_through_its_sieve():
     assert members.positions_of_members(asked).tolist() == [1, 3]
 
 
+@pytest.mark.slow
 def test_workers_and_executors_count_the_same():
     puzzle = pieces("6x6", colours=8, seed=3).puzzle
 

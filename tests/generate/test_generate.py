@@ -18,6 +18,7 @@ def test_the_command_is_a_skin_on_the_generator(cli, kind):
     assert csp.parse(case.text) == case.puzzle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["1x4", "3x3", "3x5", "6x6"])
 @pytest.mark.parametrize("seed", range(3))
 def test_of_an_ambiguous_jigsaws_layouts_the_planted_one_has_most_monsters(size, seed):

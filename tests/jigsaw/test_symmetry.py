@@ -26,6 +26,7 @@ def test_counts_and_rules_still_speak_of_ids(solver):
     assert one_pinned.total == factorial(2) * ways_to_pose
 
 
+@pytest.mark.slow
 def test_the_solver_that_answered_is_named_and_is_the_same_each_time(monkeypatch):
     monkeypatch.setattr("csp.jobs.strategy.SHORT_SEARCH_TURN", 3)
     puzzle = csp.read(REPORTED / "few-colours-6x12.txt")

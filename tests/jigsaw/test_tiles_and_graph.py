@@ -116,6 +116,7 @@ def naive_edges(twin):
     return edges
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_the_adjacency_graph(seed):
     case = draw(f"graph {seed}")

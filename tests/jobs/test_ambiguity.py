@@ -17,6 +17,7 @@ def test_the_sample_gets_the_puzzles_answer_and_says_how(cli):
     assert "no monster" not in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("check", [True, False])
 @pytest.mark.parametrize("seed", range(10))
 def test_generated_puzzles_get_their_planted_answers(seed, check):
@@ -66,6 +67,7 @@ def test_too_many_windows_are_not_sampled_for_their_monsters(monkeypatch, small)
     assert any("chooses among them" in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_short_cut_does_not_forget_the_second_layout(seed):
     case = jigsaw(size="3x5", ambiguous=True, seed=seed)
@@ -83,6 +85,7 @@ def test_nor_does_the_short_cut_for_damaged_tiles(seed):
     assert (result.part2, result.unique) == (case.part2, False)
 
 
+@pytest.mark.slow
 def test_a_solve_that_is_cut_short_never_passes_off_the_wrong_picture(steady_clock):
     case = jigsaw(size="3x3", ambiguous=True, seed=1)
     results = [csp.solve(case.puzzle, time_limit=step / 200) for step in range(1, 60)]

@@ -12,6 +12,7 @@ DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [[], ["rim free"]])
 def test_a_board_too_hard_for_a_short_search_goes_to_the_real_solver(rules):
     planted = jigsaw("16x25", tile_size=9, edges="repeated", seed=1)
@@ -42,6 +43,7 @@ def test_a_damaged_rectangle_gets_the_board_that_it_fits_best(cli):
     assert cli("solve", DAMAGED).out.startswith("No layout exists on the 2x8 board.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["1x8", "2x2", "2x6", "3x12", "4x9", "6x6", "9x16"])
 @pytest.mark.parametrize("damage", [1, 2])
 def test_any_damaged_rectangle_keeps_its_shape(size, damage):
@@ -65,6 +67,7 @@ def test_best_gives_a_layout_when_there_is_no_time_to_try_every_board(monkeypatc
     assert "the 3x12 board is a guess" in " ".join(result.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["12x12", "3x5"])
 def test_best_is_not_advised_where_a_tile_is_missing(size):
     planted = jigsaw(size)
@@ -131,6 +134,7 @@ def miscopied(file, size, lost=0, copied=0):
     return file(tile_file(tiles | {7: tiles[max(tiles)][::-1]} if copied else tiles)), max(tiles)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "lost", "copied", "says"),
     [
@@ -155,6 +159,7 @@ def test_no_slip_is_named_where_the_rules_or_damage_are_to_blame(cli, file):
     assert cli("solve", twins, "--rule", "inner 1").out.startswith("No layout")
 
 
+@pytest.mark.slow
 def test_best_says_the_slip_before_it_starts_and_stops_at_its_start(cli, file, monkeypatch, capsys):
     said, assemble = [], best.assemble
     monkeypatch.setattr(
@@ -187,6 +192,7 @@ def test_another_order_of_sides_is_named_if_it_gives_a_layout(cli):
     assert "--sides" not in cli("solve", *flags, "--sides", "NESW").out
 
 
+@pytest.mark.slow
 def test_a_damaged_oblong_is_found_under_a_tolerance_and_by_best():
     puzzle = csp.read(REPORTED / "damaged-oblong.txt")
     tolerant, best = csp.solve(puzzle, rules=["tolerance 1"]), csp.solve(puzzle, best=True)
@@ -194,6 +200,7 @@ def test_a_damaged_oblong_is_found_under_a_tolerance_and_by_best():
     assert (best.size, best.mismatches) == ((2, 8), 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "seed"), [("2x6", 2), ("2x8", 0), ("3x8", 1), ("2x12", 3)])
 def test_heavy_damage_hides_no_board_and_fakes_no_lost_tile(size, seed):
     planted = jigsaw(size, damage=4, seed=seed)

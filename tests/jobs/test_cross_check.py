@@ -93,6 +93,7 @@ def test_a_wrong_layout_is_not_counted(monkeypatch, small):
     assert csp.count(small).status == "disagreement"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [

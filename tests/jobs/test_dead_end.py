@@ -26,6 +26,7 @@ def stuck_cases():
     return found
 
 
+@pytest.mark.slow
 def test_the_mistake_is_the_first_placement_that_no_layout_shares():
     assert len(stuck_cases()) >= 20
     for case, result in stuck_cases():

@@ -31,6 +31,7 @@ def test_sample_inputs(name, answers, solver):
     assert result.warnings == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "size", ["1x1", "1x2", "1x7", "2x2", "2x8", "3x5", "4x4", "4x9", "3x12", "12x12"]
 )
@@ -94,6 +95,7 @@ def test_greedy_gets_stuck_where_cpsat_does_not():
     assert cpsat.part1 == 468664288028496
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [10, 9, 8, 7])
 def test_repeated_edges_at_real_size(width):
     planted = jigsaw("12x12", tile_size=width, edges="repeated", seed=width)

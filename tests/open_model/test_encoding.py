@@ -18,6 +18,7 @@ class Lossy(runpy.run_path(SUPPORTS)["Supports"]):
         model.cp.new_int_var(0, 10**6, "free")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prune", [True, False])
 def test_an_encoding_that_loses_layouts_is_seen_to(small, prune):
     count = csp.count(small, encoding=Lossy(), prune=prune, layouts=True)

@@ -23,6 +23,7 @@ def test_a_corner_tile_in_any_corner(small, encoding, cell):
     assert model.count().total == 2
 
 
+@pytest.mark.slow
 def test_every_expression_means_what_it_says(small, encoding):
     for layout in csp.count(small, layouts=True).layouts:
         model, (tile, turns, flipped) = csp.Model(small, encoding=encoding), layout[0][1]
@@ -60,6 +61,7 @@ def test_helpers_objectives_and_workers_do_not_change_a_count(encoding):
     assert count.complete is True
 
 
+@pytest.mark.slow
 def test_own_compatibility(small, encoding):
     model = csp.Model(small, match_seams=False, encoding=encoding, size="1x2")
     assert model.solve().status == "solved"

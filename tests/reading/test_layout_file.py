@@ -110,12 +110,14 @@ def test_a_solver_that_takes_no_start_says_so(small):
     assert "--start" in warning
 
 
+@pytest.mark.slow
 def test_best_never_gives_worse_than_a_links_own_board(steady_clock):
     result = csp.solve(csp.read(ONE_BAD_SEAM), best=True, time_limit=2)
     assert result.mismatches == 1
     assert result.solver == "start"
 
 
+@pytest.mark.slow
 def test_best_goes_on_from_its_own_output(steady_clock):
     puzzle = pieces("10x10", colours=12).puzzle
     first = csp.solve(puzzle, best=True, time_limit=2)

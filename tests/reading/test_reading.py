@@ -60,6 +60,7 @@ def test_a_puzzle_is_the_same_however_it_is_saved(name, form):
     assert puzzle.warnings == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SAVED)
 def test_rules_patterns_and_layouts_share_the_text_layer(cli, file, form):
     def saved(text, name):
@@ -210,6 +211,7 @@ def spoilt_files(draw):
     return data
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.binary() | spoilt_files())
 def test_any_bytes_give_a_value_or_an_input_error(data):
@@ -252,6 +254,7 @@ COLOUR_NAMES = [["0", "1", "2", "3"], ["x", "c", "a", "b"], ["-", "Red", "sea gr
 HEADINGS = [["Top", "Right", "Bottom", "Left"], ["N", "E", "S", "W"]]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     board_rows=st.integers(2, 4),

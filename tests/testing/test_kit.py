@@ -37,6 +37,7 @@ def case_named(kind, name):
     return case
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["jigsaw", "fold"])
 def test_the_solvers_are_right_but_for_their_slips(kind):
     for case in testing.cases(kind):
@@ -44,6 +45,7 @@ def test_the_solvers_are_right_but_for_their_slips(kind):
             testing.assert_solves(getattr(slipped, kind), case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "slip", "name", "words"), SLIPS)
 def test_a_slip_is_caught_by_its_case_and_named(cli, file, kind, slip, name, words):
     solver = partial(getattr(slipped, kind), slip=slip)
@@ -56,6 +58,7 @@ def test_a_slip_is_caught_by_its_case_and_named(cli, file, kind, slip, name, wor
     assert words in mine["hint"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", JIGSAWS, ids=lambda case: case.name)
 def test_a_case_has_one_layout_which_is_the_planted_one(case):
     assert csp.count(case.puzzle).distinct == 1
@@ -115,6 +118,7 @@ def test_drawn_monsters_keep_apart_and_off_the_rim(case):
     assert_keep_apart(result)
 
 
+@pytest.mark.slow
 def test_sheets_shrink_to_a_handful_of_dots():
     least = find(testing.sheets(), lambda case: case.part1 < len(case.puzzle.dots))
     assert len(least.puzzle.dots) <= 11
@@ -198,6 +202,7 @@ class TestMine:
         assert cli(*flags, 1896).out.count("is right for part") == 2
         assert "the count of monsters" in cli(*flags, 27, "--json").json["mine"]["hint"]
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         ("answer", "says"),
         [

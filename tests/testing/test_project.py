@@ -73,6 +73,7 @@ def test_writes_stay_in_the_copy(run, project):
     assert run(*first(writes)).status == 0
 
 
+@pytest.mark.slow
 def test_writes_do_not_pass_through_links(run, project):
     outside = write(project.parent / "outside/file.txt")
     (project / "to-file").symlink_to(outside)
@@ -86,6 +87,7 @@ def test_writes_do_not_pass_through_links(run, project):
     assert run(*first(f"{reads} && echo x | {writes} >/dev/null")).status == 0
 
 
+@pytest.mark.slow
 def test_the_input_may_be_a_link_or_lie_behind_one(run, project):
     real = write(project.parent / "private/13.txt", REAL_INPUT)
     (project / "linked.txt").symlink_to(real)
@@ -101,6 +103,7 @@ def test_a_link_that_the_program_makes_is_not_written_through(run, project):
     assert run("sh", "-c", f"{COUNT} input.txt && ln -sf {real} input.txt").status == 0
 
 
+@pytest.mark.slow
 def test_a_script_finds_the_case_beside_its_real_path(run, project):
     program(project / "run.sh", BESIDE)
     (project.parent / "alias").symlink_to(project)
@@ -213,6 +216,7 @@ sys.meta_path.append(Finder)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pth", ["SRC", "import finder"])
 def test_an_editable_install_runs_from_the_copy(run, project, tmp_path_factory, monkeypatch, pth):
     for name, text in [("__init__.py", ""), ("day13.py", DAY_13), ("input.txt", REAL_INPUT)]:
@@ -252,6 +256,7 @@ def test_a_real_file_that_changes_is_kept_and_named(cli, project, options):
     assert (project / "input.txt").read_text() != REAL_INPUT  # the user may be editing it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("signal", ["INT", "TERM"])
 def test_a_changed_file_is_kept_when_the_test_is_stopped(project, signal):
     command = ["sh", "-c", f"cat >input.txt; kill -{signal} $PPID; sleep 60"]

@@ -49,6 +49,7 @@ def verdict(cli, kind, variant, *flags):
     return cli("test", kind, *flags, "--", *PYTHON, PROGRAMS / f"{kind}.py", variant)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "variant"), RIGHT)
 def test_a_right_program_passes(cli, kind, variant):
     run = verdict(cli, kind, variant)
@@ -56,6 +57,7 @@ def test_a_right_program_passes(cli, kind, variant):
     assert run.out.count("ends in no newline") == (variant == "needs-no-newline")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "variant", "slip", "most_lines"),
     [
@@ -76,6 +78,7 @@ def test_a_wrong_program_fails_by_its_slip_on_a_small_input(cli, kind, variant, 
     assert len(smallest_input(run).read_text().splitlines()) <= most_lines
 
 
+@pytest.mark.slow
 def test_a_slip_that_other_cases_speak_against_is_not_named(cli):
     run = verdict(cli, "jigsaw", "debug-line")
     assert "which is 15 too high, as if one monster was missed" in run.out
@@ -107,6 +110,7 @@ def test_other_cases_tell_slips_apart_and_a_sheet_shrinks_to_a_few_dots(cli):
     assert len(csp.read(smallest_input(run)).dots) <= 3
 
 
+@pytest.mark.slow
 def test_all_says_whether_a_real_input_could_show_a_failure(cli):
     lines = verdict(cli, "jigsaw", "not-the-rim", "--all").out
     assert "FAIL  monsters-on-the-rim" in lines
@@ -114,11 +118,13 @@ def test_all_says_whether_a_real_input_could_show_a_failure(cli):
     assert "a real input could show this" in verdict(cli, "fold", "short-in-y", "--all").out
 
 
+@pytest.mark.slow
 def test_the_note_is_in_the_json(cli):
     assert "no newline" in verdict(cli, "fold", "needs-no-newline", "--json").objects[0]["note"]
     assert verdict(cli, "fold", "right", "--json").objects[0]["note"] is None
 
 
+@pytest.mark.slow
 def test_the_rust_extension_passes_part_1(cli):
     pytest.importorskip("advent_of_code")
     for kind, day in (("jigsaw", "2020, 20"), ("fold", "2021, 13")):
@@ -145,11 +151,13 @@ def test_a_picture_passes_for_the_letters(cli):
     assert [each["passed"] for each in run.objects[:2]] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_program_may_print_the_whole_sheet(cli):
     code = COUNTING + "print(('.' * 1311 + '\\n') * 895, count)"
     assert cli("test", "fold", "--part", 1, *script(code)).status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "fault"),
     [
@@ -169,6 +177,7 @@ def test_a_missing_program_is_bad_input(cli):
     assert cli("test", "fold", "--", "no-such-program").status == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("later", "fault"),
     [
@@ -185,6 +194,7 @@ def test_the_failure_that_got_furthest_is_shown(cli, monkeypatch, file, later, f
     assert "picky" not in run.out
 
 
+@pytest.mark.slow
 def test_a_slow_first_run_is_not_blamed_on_the_ending(cli, tmp_path):
     built = tmp_path / "built"
     command = f'if [ ! -e {built} ]; then touch {built}; sleep 99; fi; exec "$@"'
@@ -196,6 +206,7 @@ def test_a_slow_first_run_is_not_blamed_on_the_ending(cli, tmp_path):
     assert "Note" not in run.out
 
 
+@pytest.mark.slow
 def test_a_program_that_opens_a_file_of_its_own_is_told_so_at_once(cli):
     run = verdict(cli, "fold", "fixed-name")
     assert run.status == 1
@@ -204,6 +215,7 @@ def test_a_program_that_opens_a_file_of_its_own_is_told_so_at_once(cli):
     assert "give --as NAME" in verdict(cli, "fold", "fixed-name", "--json").json["hint"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reading", ["open(0).read()", "open(sys.argv[1]).read()"])
 def test_a_constant_answer_does_not_show_that_the_input_was_ignored(cli, reading):
     path = ["{}"] if "argv" in reading else []
@@ -222,6 +234,7 @@ def test_no_process_is_left_behind(cli, tmp_path):
         assert "started" in held.read()  # the reading ends only when every writer is gone
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
 def test_a_signal_ends_the_program_and_removes_the_copy(tmp_path, name):
     number = getattr(signal, name)

@@ -60,6 +60,7 @@ def as_pairs(two_arrays):
     return list(zip(firsts.tolist(), seconds.tolist(), strict=True))
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=8))
 def test_the_reach_of_blocks(pairs):
     def longest_chain(look):

@@ -47,6 +47,7 @@ def test_the_reported_files(name, rules, total):
     assert count.complete
 
 
+@pytest.mark.slow
 def test_macmahons_squares(cli):
     run = cli("solve", REPORTED / "macmahon-24.txt", "--rule", "outline 0", "--no-check")
     assert run.status == 0

@@ -57,6 +57,7 @@ TRIALS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS, ids=str)
 @pytest.mark.parametrize("trial", TRIALS, ids=lambda trial: trial[0][1])
 def test_each_rule_can_hold_and_can_fail(trial, way):
@@ -125,6 +126,7 @@ def test_a_corner_tile_can_be_pinned_to_any_corner(real, cell):
     assert result.part2 == 1896
 
 
+@pytest.mark.slow
 def test_a_conflict_is_minimal_and_as_typed(real):
     rules = ["corner 2269", "Pin  7752 at 0, 0", "border 4313", "pin 3207 at 0,11", "corner 3207"]
     for result in (csp.solve(real, rules=rules), csp.count(real, rules=rules)):
@@ -137,6 +139,7 @@ def test_rules_are_not_blamed_for_broken_tiles():
     assert csp.solve(DAMAGED, rules=[f"corner {tile}"]).conflict == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("damage", "tolerance"), [(0, 3), (2, 2)])
 def test_a_wide_tolerance_finds_the_closest_fit(damage, tolerance):
     planted = jigsaw("5x5", damage=damage)

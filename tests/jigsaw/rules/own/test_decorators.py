@@ -9,6 +9,7 @@ SMALL = INPUTS / "jigsaw-small.txt"
 LOAD = ["--load", INPUTS / "experiments" / "same_row.py"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["solve", "count", "possible", "compare"])
 def test_a_loaded_rule_works_in_each_command(cli, command):
     assert cli(command, SMALL, *LOAD, "--rule", "same row 6100 2556").status == 0
@@ -30,6 +31,7 @@ def test_a_rule_that_returns_nothing_is_an_error(small):
         csp.count(small, rules=["forgetful"], solver="search")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [{"encoding": name} for name in ENCODINGS] + [{"solver": "search"}])
 def test_literals_mean_the_same_in_the_model_and_on_a_layout(small, way):
     @csp.rule("mine TILE")

@@ -57,6 +57,7 @@ def loaded(file, body):
     return path, ["--load", path, "--rule", "mine"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", MODELLED)
 def test_a_model_rule_holds_under_every_solver(small, body):
     for way in [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]:

@@ -32,6 +32,7 @@ class TestObjectives:
         assert sum(tile % 10 for tile in ids(result.layout)[0]) == best
         assert result.check == "agrees"
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("seed", SEEDS[::2])
     def test_it_comes_after_the_other_goals_as_the_brute_force_has_it(self, seed):
         case = draw(f"objective {seed}", boards=[(1, 3), (2, 2), (2, 3)], most_rules=0, goals=True)

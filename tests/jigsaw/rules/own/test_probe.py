@@ -21,12 +21,14 @@ def _define_the_rules():
     runpy.run_path(ODD_RULES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "total"), TOTALS)
 def test_each_has_its_total(small, rule, total):
     count = csp.count(small, rules=[rule])
     assert (count.total, count.complete) == (int(total), True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["copied", "yield and return", "bits", "positive"])
 def test_these_are_still_modelled(small, rule):
     assert csp.count(small, rules=[rule], solver="cpsat").total == int(dict(TOTALS)[rule])
@@ -46,6 +48,7 @@ def test_a_judged_rule_is_found_on_either_side_of_an_or(small, parts):
     assert csp.count(small, rules=["5857 in row 0 or outer row 5857"]).total == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cpsat", "search"])
 def test_a_running_checksum_does_not_overflow(real, solver):
     result = csp.solve(real, rules=["checksum 334"], solver=solver)
@@ -57,6 +60,7 @@ def test_a_rare_condition_is_seen_to_be_inspected(real):
     assert csp.count(real, rules=["rare"]).total == 2
 
 
+@pytest.mark.slow
 def test_a_rule_that_uses_half_of_what_it_makes_is_modelled(real):
     csp.rule("half")(lambda board: board.any_of([board.tile(0, 0) != t for t in board.tiles][:72]))
     assert csp.count(real, rules=["half"], solver="cpsat").total == 8
@@ -119,6 +123,7 @@ def test_a_bare_except_does_not_swallow_ctrl_c(small, on_call):
         signal.signal(signal.SIGINT, usual)
 
 
+@pytest.mark.slow
 @needs_posix
 def test_a_bare_except_does_not_swallow_the_time_limit(small):
     rule_that_swallows(lambda: time.sleep(60), on_call=2)
@@ -155,6 +160,7 @@ def test_the_identity_of_a_rare_condition_is_noticed_at_once(small, rule, total)
     assert "True" in count.warnings[0].partition("to have it modelled")[0]  # it quotes that line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wanted", "total"), [(1, 1), (0, 7)])
 def test_a_rule_whose_model_is_contradicted_is_judged(small, wanted, total):
     csp.rule("odd")(lambda board: two_at_once(board) == wanted)

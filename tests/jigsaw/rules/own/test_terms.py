@@ -152,6 +152,7 @@ def check(case, body, may_be_judged):
         assert all(naive.laid(each) in expected for each in found.layouts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_arithmetic_and_logic_are_modelled(seed):
     case = case_with_a_spare(seed)
@@ -160,6 +161,7 @@ def test_arithmetic_and_logic_are_modelled(seed):
         check(case, writer.condition(2), may_be_judged=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_large_constants_are_modelled_or_judged(seed):
     case = case_with_a_spare(seed)
@@ -168,6 +170,7 @@ def test_large_constants_are_modelled_or_judged(seed):
         check(case, f"{writer.number(2)} > {writer.number(1)}".replace("~", "not "), True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_can_tell_a_term_from_a_number_means_what_python_says(seed):
     case = case_with_a_spare(seed)
