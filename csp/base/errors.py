@@ -27,6 +27,9 @@ class LimitError(InputError):
     """Input that is well formed, but past one of the stated limits."""
 
 
+OUT_OF_CONFLICTS = "CP-SAT stopped at the limit on conflicts in its parameters"
+
+
 class StuckError(Exception):
     """A solver gave up, so a layout may or may not exist."""
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from csp.result import Report
-
-NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
+from csp.result.report import NOTHING_TO_DECIDE
 
 
 def stats_lines(report: Report) -> Iterator[str]:

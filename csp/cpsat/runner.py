@@ -18,7 +18,7 @@ from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel
 from ortools.sat.python.cp_model_helper import SatParameters
 
-from csp.base.errors import InputError, LimitError, StuckError, excerpt
+from csp.base.errors import OUT_OF_CONFLICTS, InputError, LimitError, StuckError, excerpt
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
 from csp.cpsat.workarounds import without_known_bugs
@@ -88,6 +88,7 @@ class Runner(NamedTuple):
     users: Any = None  # the user's parameters, as a protobuf `SatParameters`
     overrides: Mapping[str, object] = {}
     log: Log | None = None  # receives each line of CP-SAT's log
+    is_counted: bool = True  # whether its branches and conflicts go into the job's figures
 
     @classmethod
     def tuned(
@@ -96,8 +97,9 @@ class Runner(NamedTuple):
         """A runner whose defaults are `TUNED` plus `more`. `params` are the user's parameters."""
         return cls(TUNED | more, parsed(params) if params else None, log=log)
 
-    def quiet(self) -> "Runner":
-        return self._replace(log=None)
+    def on_the_side(self) -> "Runner":
+        """A runner for a further question about a layout, which is neither logged nor counted."""
+        return self._replace(log=None, is_counted=False)
 
     def with_defaults(self, **defaults: object) -> "Runner":
         return self._replace(defaults={**self.defaults, **defaults})
@@ -145,12 +147,12 @@ class Runner(NamedTuple):
                     break
         finally:
             thread.stop()
-            if thread.has_ended:
-                _record(solver, watch)
+            if thread.has_ended and self.is_counted:
+                record_effort(solver, watch)
 
         if status == cp_model.MODEL_INVALID:
             raise _rejection(solver.solution_info())
-        if reason := _why_unproved(solver, cp, status):
+        if reason := why_unproved(solver, cp, status):
             watch.tick()  # if our own deadline has passed too, report that instead
             raise StuckError(reason)
 
@@ -187,11 +189,13 @@ def _rejection(complaint: str) -> InputError:
     return InputError(f"CP-SAT rejects the model: {' '.join(words.split()).rstrip(':')}")
 
 
-def _why_unproved(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
+def why_unproved(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: object) -> str | None:
     """The reason why a finished solve is not a proof, or None if it is a proof."""
-    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        return "CP-SAT stopped at a limit in its parameters"
     parameters = solver.parameters
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        if solver.num_conflicts >= parameters.max_number_of_conflicts:
+            return OUT_OF_CONFLICTS
+        return "CP-SAT stopped at a limit in its parameters"
     claims_optimum = status == cp_model.OPTIMAL and cp.has_objective()
     allows_gap = parameters.absolute_gap_limit or parameters.relative_gap_limit
     if claims_optimum and allows_gap:
@@ -205,11 +209,13 @@ def _why_unproved(solver: cp_model.CpSolver, cp: cp_model.CpModel, status: objec
     return None
 
 
-def _record(solver: cp_model.CpSolver, watch: Watch) -> None:
+def record_effort(solver: cp_model.CpSolver, watch: Watch) -> None:
     """Add the solve's branches and conflicts to the figures for `--stats`."""
     counters = watch.figures.setdefault("search", {})
     counters["branches"] = counters.get("branches", 0) + solver.num_branches
     counters["conflicts"] = counters.get("conflicts", 0) + solver.num_conflicts
+    so_far = watch.figures.get("deterministic_s", 0)
+    watch.figures["deterministic_s"] = so_far + solver.deterministic_time
 
 
 # Parameters.

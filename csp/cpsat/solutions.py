@@ -93,7 +93,7 @@ class Reader(NamedTuple):
         cp.add_bool_and(literals)
         cp.proto.clear_solution_hint()
         with suppress(StuckError):
-            found = list(optimise(cp, self.goals, self.runner.quiet(), self.watch))
+            found = list(optimise(cp, self.goals, self.runner.on_the_side(), self.watch))
             if found and self._merit(found[-1].values) == self._merit(values):
                 return self.answer(found[-1], is_final=True)
         return None

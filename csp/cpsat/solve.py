@@ -135,7 +135,8 @@ def _best_solutions(reader: Reader) -> Generator[Found]:
             yield Found(best, reader, is_final=True)
     elif solution := runner.first(cp, watch):
         yield Found(solution, reader, is_final=True)
-        unique = _is_unique(model, problem, layout_in(solution, model, problem), runner, watch)
+        with watch.during("unique"):
+            unique = _is_unique(model, problem, layout_in(solution, model, problem), runner, watch)
         yield Found(solution, reader, is_final=True, unique=unique)
 
 
@@ -178,7 +179,7 @@ def _is_unique(
     if model.open_choices() > UNIQUENESS_CHOICES:
         return None
     images = [image(problem.puzzle, layout, pose) for pose in problem.board.symmetries]
-    brief = runner.quiet().with_overrides(max_deterministic_time=UNIQUENESS_EFFORT)
+    brief = runner.on_the_side().with_overrides(max_deterministic_time=UNIQUENESS_EFFORT)
     try:
         other = brief.first(_forbidding(images, model, problem), watch)
         if other is None:

@@ -95,7 +95,7 @@ def _candidates(job: Job, problem: Problem, steps: tuple[str, ...]) -> dict[Cell
         from csp.cpsat.prune.steps import adjacency_of, pruned_candidates
     try:
         graph = adjacency_of(problem, job.solver.shared.graphs, job.watch)
-        return pruned_candidates(problem, graph, steps, job.watch, keeps_images=True)
+        return pruned_candidates(problem, graph, steps, job.watch, {}, keeps_images=True)
     except LimitError:  # too large to prune, so every look stays a candidate
         return dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
 

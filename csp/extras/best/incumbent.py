@@ -56,6 +56,9 @@ class Incumbent:
         # A neighbourhood needs the cell model, so `onehot` replaces the `joins` encoding here.
         self.encoder = own_code.encoder or ENCODERS.get(cpsat.settings.encoding, ONE_HOT)
 
+        if cpsat.settings.names_its_steps:
+            watch.warn("--best prunes only when it seeks a layout with no broken seam")
+
         self.laid: Arrangement = {}
         self.score = Score(len(problem.seams) + 1, 0)  # worse than any arrangement's
         self.solver = "cpsat"  # the name of the method that found `laid`

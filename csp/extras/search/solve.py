@@ -54,7 +54,9 @@ class Search:
                 if layouts:
                     answer = Answer(layouts[0], "search")
                     yield answer
-                    yield answer._replace(unique=self._is_unique(problem, layouts, slices))
+                    with watch.during("unique"):
+                        unique = self._is_unique(problem, layouts, slices)
+                    yield answer._replace(unique=unique)
                     return
                 if ends_turn:
                     yield None
