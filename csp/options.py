@@ -24,6 +24,8 @@ from csp.base.text import FilePath, Text, TextSource, as_text
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from csp.jigsaw.problem import Aid
+
 SOLVERS = ("cpsat", "search", "greedy")
 ENCODINGS = ("onehot", "table", "element", "joins")
 PRUNING_STEPS = ("corner", "blocks", "rules", "anchor", "arcs")  # in the order in which they run
@@ -244,8 +246,9 @@ class Options:
         None, _log, "True, or a function of each line of CP-SAT's log"
     )
 
-    # No keyword sets this. The runs of a comparison check one another, and so need no checker.
-    is_compared: bool = False
+    # No keyword sets these.
+    is_compared: bool = False  # the runs of a comparison check one another, and need no checker
+    withheld: frozenset[Aid] = frozenset()
 
     @property
     def runs_a_checker(self) -> bool:

@@ -13,10 +13,10 @@ from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.joins_variables import JoinsModel
 from csp.cpsat.prune.arcs import Candidates
-from csp.cpsat.prune.steps import Adjacency, JoinsDomains, pruned_candidates, pruned_edges
+from csp.cpsat.prune.steps import Adjacency, Idle, JoinsDomains, pruned_candidates, pruned_edges
 from csp.cpsat.settings import OwnCode, Settings
 from csp.jigsaw.graph import Partners
-from csp.jigsaw.problem import Problem
+from csp.jigsaw.problem import Aid, Problem
 
 T = TypeVar("T")
 
@@ -32,10 +32,18 @@ Domains = JoinsDomains | CellDomains
 
 
 def prune(problem: Problem, graph: Adjacency | None, settings: Settings, watch: Watch) -> Domains:
+    """Run the pruning steps, and warn of each that the user named and that could not run."""
+    domains: Domains
+    idle: Idle = {}
     if settings.encoding == "joins" and not problem.own_encoding:
-        return pruned_edges(problem, graph, settings.pruning, watch)
-    candidates = pruned_candidates(problem, graph, settings.pruning, watch)
-    return CellDomains(candidates, graph.partners if graph else {})
+        domains = pruned_edges(problem, graph, settings.pruning, watch, idle)
+    else:
+        candidates = pruned_candidates(problem, graph, settings.pruning, watch, idle)
+        domains = CellDomains(candidates, graph.partners if graph else {})
+    if settings.names_its_steps:
+        for step, why in idle.items():
+            watch.warn(f"the pruning step {step} did not run, because {why}")
+    return domains
 
 
 def make_variables(
@@ -51,7 +59,7 @@ def make_variables(
         # Twins can share variables only under one-hot's `each_tile_once`, which counts their uses.
         is_one_hot = settings.encoding == "onehot" and not problem.own_encoding
         merges_twins = is_one_hot and "each_tile_once" not in problem.left_out
-        twins = problem.twins if merges_twins else None
+        twins = problem.twins if merges_twins and Aid.TWINS not in problem.withheld else None
         model = CellModel(problem, domains.candidates, domains.partners, watch, twins)
     model.encoding = settings.encoding
     model.seed = settings.seed

@@ -20,7 +20,7 @@ from csp.cpsat.logic import Logic
 from csp.cpsat.own_constraints import UserConstraints, fix
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import OBJECTIVE, PREFERENCES, Rule
-from csp.jigsaw.rules.view import Value
+from csp.jigsaw.rules.view import Value, flattened
 from csp.jigsaw.tiles import Look
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -83,10 +83,12 @@ class Formulation(Logic):
         """Post a rule, unless it is there already, under a new switch that is fixed to `is_on`."""
         if rule in self._switches:
             return
-        switch = self.ledger.new_int(Domain(int(is_on), int(is_on)), RULE_SWITCH, rule.text)
-        self._switches[rule] = switch
         with self.ledger.under(_group_of(rule)):
-            self.post(rule.conditions(self), switch)
+            conditions = [each for each in flattened(rule.conditions(self)) if each is not True]
+            if conditions:  # a rule that says nothing leaves no trace in the model
+                state = Domain(int(is_on), int(is_on))
+                self._switches[rule] = self.ledger.new_int(state, RULE_SWITCH, rule.text)
+                self.post(conditions, self._switches[rule])
 
     def under(self, problem: Problem) -> CpModel:
         """A copy of the model in which exactly the rules of `problem` are switched on.

@@ -20,6 +20,7 @@ class Settings:
 
     encoding: str  # its name; empty if CP-SAT does not run
     pruning: tuple[str, ...]  # the names of the pruning steps, in the order in which they run
+    names_its_steps: bool  # whether the user named those, and so must hear if one cannot run
     branching: Branching | None  # None leaves the branching order to CP-SAT
     presolve: bool
     # The rest are as the user gave them.

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +26,17 @@ from csp.jigsaw.symmetry import Twins
 from csp.jigsaw.tiles import Arrangement, Jigsaw, Look
 
 
+class Aid(StrEnum):
+    """A help to a solver that some models cannot have, and that a comparison may then withhold."""
+
+    SYMMETRY = "symmetry breaking"
+    RULES = "pruning by the rules"
+    BRANCHING = "our order of branching"
+    PRESOLVE = "CP-SAT's presolve"
+    SHORT_CUTS = "our short cuts"
+    TWINS = "shared variables for twins"
+
+
 class OwnConstraints(NamedTuple):
     """What a user adds to the CP-SAT model itself. No other solver, and no verifier, can see it."""
 
@@ -45,6 +57,7 @@ class Problem:
     own_constraints: OwnConstraints | None = None
     own_encoding: str | None = None  # the name of a user's encoding
     left_out: frozenset[str] = frozenset()  # the model's constraints that `--without` omits
+    withheld: frozenset[Aid] = frozenset()
     is_misread: bool = False  # the file seems miscopied, so the board is only a guess
     is_contradicted: bool = False  # the model of a user's rule has proved wrong, so judge it
     monster: Picture = SEA_MONSTER
@@ -92,7 +105,7 @@ class Problem:
         It may not under own constraints. They run only once, so a conflict is minimised by
         switching rules off in that one model, and this would not bring pruned candidates back.
         """
-        return self.own_constraints is None
+        return self.own_constraints is None and Aid.RULES not in self.withheld
 
     @cached_property
     def why_judged(self) -> NotModelledError | None:
@@ -203,7 +216,7 @@ class Problem:
     @property
     def may_break_symmetry(self) -> bool:
         """False if a user's code may be asymmetric, or if a start hint could be cut off."""
-        return self.is_stated_by_rules and not self.start
+        return self.is_stated_by_rules and not self.start and Aid.SYMMETRY not in self.withheld
 
     @cached_property
     def rule_symmetries(self) -> tuple[Pose, ...]:

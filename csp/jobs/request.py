@@ -117,6 +117,7 @@ class Request:
             own_constraints=self.own_constraints,
             own_encoding=self.own_encoding,
             left_out=frozenset(self.options.without),
+            withheld=self.options.withheld,
             is_contradicted=self.is_contradicted,
             monster=monster,
         )

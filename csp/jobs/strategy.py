@@ -12,7 +12,7 @@ from csp.base.errors import InputError, excerpt
 from csp.base.signals import uninterrupted
 from csp.cpsat.settings import Branching, Settings
 from csp.extras.best import BestScope
-from csp.jigsaw.problem import Problem
+from csp.jigsaw.problem import Aid, Problem
 from csp.jigsaw.rules import builtin
 from csp.options import PRUNING_STEPS, SOLVERS, Options
 
@@ -72,6 +72,7 @@ def strategy_for(problem: Problem, options: Options, counting: bool = False) -> 
         cpsat=Settings(
             encoding=encoding,
             pruning=_pruning(options),
+            names_its_steps=not isinstance(options.prune, bool),
             branching=_branching(problem, encoding),
             presolve=_presolve(problem, options, encoding),
             params=options.params,
@@ -177,7 +178,7 @@ def _pruning(options: Options) -> tuple[str, ...]:
 
 def _branching(problem: Problem, encoding: str) -> Branching | None:
     """The order in which CP-SAT is told to branch, or None to leave that to CP-SAT."""
-    if problem.has_goals or not problem.is_stated_by_rules:
+    if problem.has_goals or not problem.is_stated_by_rules or Aid.BRANCHING in problem.withheld:
         return None
     if encoding == "joins":
         return "first cell" if problem.has_spares and problem.match_seams else None
@@ -200,12 +201,15 @@ def _presolve(problem: Problem, options: Options, encoding: str) -> bool:
         return False
     if not options.prune:  # presolve is slow on unpruned domains
         return False
-    return not problem.start  # presolve may discard the hint
+    if problem.start:  # presolve may discard the hint
+        return False
+    return Aid.PRESOLVE not in problem.withheld
 
 
 def _takes_short_cuts(problem: Problem, options: Options) -> bool:
     """`--no-prune` switches off the short cuts too, and a small board needs none."""
-    return bool(options.prune) and problem.board.area > SMALL_BOARD
+    is_allowed = bool(options.prune) and Aid.SHORT_CUTS not in problem.withheld
+    return is_allowed and problem.board.area > SMALL_BOARD
 
 
 def _stricter_tolerances(problem: Problem, options: Options) -> tuple[int, ...]:

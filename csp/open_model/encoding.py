@@ -10,7 +10,7 @@ from inspect import Parameter, isabstract, signature
 from types import ModuleType
 
 from csp.base.usercode import blaming
-from csp.cpsat.cells import all_different, match_by_labels
+from csp.cpsat.cells import match_by_labels, one_cell_a_tile
 from csp.open_model.model import Model
 
 
@@ -23,8 +23,8 @@ class Encoding(ABC):
         return type(self).__name__.lower()
 
     def assign(self, model: Model) -> None:
-        """Post `each_tile_once` on the `model`: no tile lies in two cells."""
-        all_different(model._cells(member="assign"))
+        """Post `each_tile_once` on the `model`, as `onehot` does: no tile lies in two cells."""
+        one_cell_a_tile(model._cells(member="assign"))
 
     @abstractmethod
     def match(self, model: Model) -> None:

@@ -33,7 +33,11 @@ from csp.jigsaw.tiles import Look
 MOST_ENTRIES = 4_000_000  # the most domain values given to arc consistency; this many take seconds
 DENSE = 30  # graph edges per tile side; above this, nearly any four looks form a block
 
+Idle = dict[str, str]  # for each step that could not run, the reason
+
 NO_SYMMETRY = (AS_GIVEN,)
+_CORNER_DID_IT = "the step corner has done its work"
+_TOO_MANY_BLOCKS = "this board has no blocks, or too many form by chance"
 _UNPRUNED_CANDIDATES = limits.CANDIDATES._replace(advice="leave pruning on")
 
 
@@ -159,9 +163,11 @@ def pruned_candidates(
     adjacency: Adjacency | None,
     steps: Sequence[str],
     watch: Watch,
+    idle: Idle,
     keeps_images: bool = False,
 ) -> Candidates:
     """Each cell's candidates. They cover one image of every layout, or with `keeps_images` all."""
+    idle.update(_barred(problem, steps))
     if not problem.may_prune_by_rules:
         problem = problem.without_users_rules()
     everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
@@ -175,11 +181,30 @@ def pruned_candidates(
     pruning = _Pruning(everything, NO_SYMMETRY if keeps_images else problem.symmetries)
     left = {}
     for name in steps:
-        pruning = STEPS[name](problem, adjacency, pruning)
+        try:
+            pruning = STEPS[name](problem, adjacency, pruning)
+        except _CannotRunError as error:
+            idle.setdefault(name, str(error))
         left[name] = size(pruning.candidates)
     if not keeps_images:
         watch.figures["pruning"] = left
     return pruning.candidates
+
+
+def _barred(problem: Problem, steps: Sequence[str]) -> Idle:
+    """The steps that cannot run on this problem, whatever its tiles are."""
+    barred = {}
+    if not problem.match_seams:
+        barred = dict.fromkeys(("corner", "blocks", "arcs"), "seams need not match")
+    if problem.symmetries == NO_SYMMETRY:
+        barred["anchor"] = "a rule, a start or your own code may tell a layout from its images"
+    if not problem.may_prune_by_rules:
+        barred["rules"] = "under own constraints, rules must stay in the model"
+    return {step: why for step, why in barred.items() if step in steps}
+
+
+class _CannotRunError(Exception):
+    """A step does not apply to these tiles. The message says why."""
 
 
 class _Pruning(NamedTuple):
@@ -196,19 +221,19 @@ def _grow_from_a_corner(problem: Problem, adjacency: Adjacency, before: _Pruning
     Putting that tile at the top left breaks all the board's symmetries. So if only some may be
     broken, or none, the images of the grown candidates are kept too.
     """
-    if before.symmetries == problem.board.symmetries:
-        grown = adjacency.from_a_corner
-        return before if grown is None else _Pruning(grown, NO_SYMMETRY, is_grown=True)
-    grown = adjacency.from_any_corner
-    return before if grown is None else _Pruning(grown, before.symmetries, is_grown=True)
+    breaks_all = before.symmetries == problem.board.symmetries
+    grown = adjacency.from_a_corner if breaks_all else adjacency.from_any_corner
+    if grown is None:
+        raise _CannotRunError("no tile is sure to lie in a corner, or chance matches multiply")
+    return _Pruning(grown, NO_SYMMETRY if breaks_all else before.symmetries, is_grown=True)
 
 
 def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     """Keep the looks that some block can put in each cell."""
-    if before.is_grown:  # growing has pruned as much as blocks would
-        return before
-    if adjacency.in_blocks is None:  # there are too many blocks
-        return before
+    if before.is_grown:
+        raise _CannotRunError(_CORNER_DID_IT)
+    if adjacency.in_blocks is None:
+        raise _CannotRunError(_TOO_MANY_BLOCKS)
     return before._replace(candidates=adjacency.in_blocks)
 
 
@@ -231,7 +256,7 @@ def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidat
 def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     """Break symmetry on the tile that has the fewest candidates."""
     if before.symmetries == NO_SYMMETRY:
-        return before
+        raise _CannotRunError(_CORNER_DID_IT)  # `_barred` has any other reason
     _refuse_if_vast(before.candidates)
     candidate_counts = Counter(look.tile for looks in before.candidates.values() for look in looks)
     tiles = sorted(candidate_counts, key=lambda tile: candidate_counts[tile])
@@ -280,11 +305,12 @@ class JoinsDomains(NamedTuple):
 
 
 def pruned_edges(
-    problem: Problem, adjacency: Adjacency | None, steps: Sequence[str], watch: Watch
+    problem: Problem, adjacency: Adjacency | None, steps: Sequence[str], watch: Watch, idle: Idle
 ) -> JoinsDomains:
     """Run those of the steps that `joins` has. With no graph, there are no edges to join."""
     looks, pins = problem.puzzle.looks_of, {}
-    candidates = partial(pruned_candidates, problem, adjacency, steps, watch, keeps_images=True)
+    candidates = partial(pruned_candidates, problem, adjacency, steps, watch, {}, keeps_images=True)
+    idle.update(_barred(problem, steps))
     if adjacency is None:
         return JoinsDomains([], looks, {}, candidates)
 
@@ -293,7 +319,10 @@ def pruned_edges(
     edges = edges_of(adjacency.graph)
     edges_left = watch.figures["pruning"] = {}  # for `--stats`; only `blocks` removes edges
     if "blocks" in steps and problem.match_seams:
-        edges = _on_closed_blocks(problem, adjacency, edges)
+        try:
+            edges = _on_closed_blocks(problem, adjacency, edges)
+        except _CannotRunError as error:
+            idle["blocks"] = str(error)
         edges_left["blocks"] = len(edges)
     if "rules" in steps and problem.may_prune_by_rules:
         pins = {tile: cell for cell, tile in problem.pinned.items()}
@@ -306,15 +335,14 @@ def pruned_edges(
 
 def _on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
     """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
-    if min(problem.board) == 1:  # it has no 2x2 part
+    has_edges_to_spare = len(edges) > len(problem.seams)
+    if not has_edges_to_spare:
         return edges
     # Blocks obey the default rules as if the board had a rim, so they may miss a torus's seams.
     if problem.wrap and problem.defaults:
-        return edges
-    has_edges_to_spare = len(edges) > len(problem.seams)
-    if not has_edges_to_spare or adjacency.blocks is None:
-        return edges
-
+        raise _CannotRunError("it would miss the seams of a torus")
+    if min(problem.board) == 1 or adjacency.blocks is None:
+        raise _CannotRunError(_TOO_MANY_BLOCKS)
     looks = problem.puzzle.looks
     on_a_block = set()
     for firsts, direction, seconds in adjacency.blocks.seams():
