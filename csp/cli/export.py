@@ -1,4 +1,4 @@
-"""`csp export`: write the CP-SAT model as text or protobuf, or the graph as PNG or GraphML."""
+"""`csp export`: write the model as text, protobuf or DIMACS, or the graph as PNG or GraphML."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -14,6 +14,7 @@ from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.command import Command
 from csp.cli.files import check_output, write_whole
+from csp.jigsaw.problem import Aid
 from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE
 from csp.jobs.job import model_for
@@ -23,6 +24,7 @@ from csp.result import Report, Result
 
 # "txt" has no dot, so that it matches both `.txt` and `.pbtxt`.
 _PROTOBUF_ENDINGS = ("txt", ".pb", ".bin", ".proto", ".protobuf", ".binpb")
+_OTHER_SOLVERS = (".mzn", ".fzn", ".lp", ".mps", ".smt2", ".opb", ".wcnf")
 
 
 @click.command()
@@ -39,6 +41,7 @@ def export(file: str, output: str, **flags: Any) -> int:
     \b
       .png      a picture of the graph
       .graphml  the graph, for other programs
+      .cnf      the model in DIMACS, for a SAT solver; by default it is onehot
       txt       the model as CP-SAT's protobuf, in its text form
       else      the model as CP-SAT's protobuf, in its binary form
 
@@ -68,6 +71,11 @@ def _contents(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> byte
         return _picture(puzzle, options, watch)
     if name.lower().endswith(".graphml"):
         return _graphml(puzzle, options, watch)
+    if name.lower().endswith(".cnf"):
+        return _dimacs(puzzle, options, watch)
+    if name.lower().endswith(_OTHER_SOLVERS):
+        cause = f"we do not write {Path(name).suffix}; choose .cnf for DIMACS, or .pb for CP-SAT"
+        raise InputError(cause, name)
     return _protobuf(name, puzzle, options, watch)
 
 
@@ -76,6 +84,20 @@ def _model_text(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
         from csp.cpsat.export import as_text
     with requesting(puzzle, options, "model") as request:
         return list(as_text(model_for(request, watch)))
+
+
+def _dimacs(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
+    with watch.importing():  # OR-Tools
+        from csp.cpsat.dimacs import as_dimacs
+        from csp.cpsat.export import warn_if_empty
+
+    # Twins keep their own variables, so that a solution names each tile once.
+    encoding = options.encoding or "onehot"
+    options = replace(options, encoding=encoding, withheld=frozenset([Aid.TWINS]))
+    with requesting(puzzle, options, "model") as request:
+        model = model_for(request, watch)
+        warn_if_empty(model)
+        return "".join(f"{line}\n" for line in as_dimacs(model)).encode()
 
 
 def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> bytes:

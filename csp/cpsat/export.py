@@ -35,8 +35,7 @@ Row = tuple[int, str, str]  # a row of the summary: a count, a name, and a sente
 def as_proto(model: Formulation) -> CpModel:
     """A copy in which each constraint has the name of its group, and the goals are one sum."""
     goals = model.goals(model.problem)
-    if model.size().get("candidates") == 0:
-        model.watch.warn(NO_CANDIDATES)
+    warn_if_empty(model)
     cp = model.cp.clone()
     for group, indexes in model.ledger.groups.items():
         for index in indexes:
@@ -48,6 +47,11 @@ def as_proto(model: Formulation) -> CpModel:
     elif goals:
         cp.maximize(_ranked(list(goals.values())))
     return cp
+
+
+def warn_if_empty(model: Formulation) -> None:
+    if model.size().get("candidates") == 0:
+        model.watch.warn(NO_CANDIDATES)
 
 
 def _ranked(scores: list[Value]) -> Value:

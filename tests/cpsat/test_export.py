@@ -129,9 +129,8 @@ def test_a_model_with_no_candidate_says_so(cli, tmp_path):
         assert "--no-prune" in said
 
 
-@pytest.mark.parametrize("name", ["m.cnf", "m.mzn", "m.lp", "m.json"])
-def test_an_export_under_another_formats_name_gets_a_warning(cli, tmp_path, name):
-    assert "binary protobuf" in cli("export", SMALL, "-o", tmp_path / name).err
+def test_an_export_under_a_misleading_name_gets_a_warning(cli, tmp_path):
+    assert "binary protobuf" in cli("export", SMALL, "-o", tmp_path / "m.json").err
     assert cli("export", SMALL, "-o", tmp_path / "m.pb").err == ""
 
 
