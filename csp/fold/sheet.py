@@ -34,10 +34,7 @@ class Sheet:
     # has one line for each dot and then one for each fold.
     text: Text | None = field(default=None, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
-
-    @property
-    def name(self) -> str | None:
-        return self.text.name if self.text else None
+    name: str | None = field(default=None, compare=False)  # the file's name
 
     def __repr__(self) -> str:
         return f"<Sheet of {plural(len(self.dots), 'dot')} and {plural(len(self.folds), 'fold')}>"

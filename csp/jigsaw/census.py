@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any
 
 from csp.jigsaw.fit import Fit
-from csp.jigsaw.tiles import Jigsaw
+from csp.jigsaw.tiles import Jigsaw, Reading, unoriented
 
 
 def census(puzzle: Jigsaw) -> dict[str, Any]:
@@ -41,3 +41,15 @@ def census(puzzle: Jigsaw) -> dict[str, Any]:
 def lone_sides(puzzle: Jigsaw, fit: Fit) -> int:
     """Count the unmatched sides of all the tiles."""
     return sum(len(sides) for sides in fit.unmatched(puzzle).values())
+
+
+def exact_edges(puzzle: Jigsaw, fit: Fit) -> int:
+    """Count the edges of the adjacency graph with no tolerance, without building that graph."""
+
+    def pairs(sides: Counter[Reading]) -> int:
+        if fit.halves:
+            return sum(sides[half] * sides[-half] for half in sides if half > 0)
+        return sum(alike * (alike - 1) // 2 for alike in sides.values())
+
+    within_tiles = sum(pairs(Counter(map(unoriented, tile.readings))) for tile in puzzle.tiles)
+    return pairs(puzzle.side_counts) - within_tiles

@@ -106,7 +106,7 @@ class Marker:
 
     def facts(self, part: int, answer: object) -> list[str]:
         """Say what was expected and what was given. For a drawing, further lines show it."""
-        start = f"part {part}: expected {self._expected_in_words(part)}, got"
+        start = f"part {part}: expected {self.expected_in_words(part)}, got"
         drawing = self.drawing_in(part, answer)
         if drawing and self.result.picture:
             phrase, *rows = wording.compared_drawing(drawing, self.result.picture)
@@ -188,7 +188,7 @@ class Marker:
             return [self.expected(part), cropped(filled(self.result.picture))]
         return [self.expected(part)]
 
-    def _expected_in_words(self, part: int) -> str:
+    def expected_in_words(self, part: int) -> str:
         if self.expected(part) is not None:
             return str(self.expected(part))
         return "our picture" if self.wants_letters(part) else "no answer"

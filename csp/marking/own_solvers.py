@@ -4,10 +4,15 @@
 function's run, as one row of a comparison.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from inspect import signature
+from pathlib import Path
+from traceback import extract_tb
+from typing import TYPE_CHECKING, Any
 
 from csp.api import run_verify
 from csp.base.errors import InputError, excerpt
@@ -16,12 +21,20 @@ from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.marking.marker import Marker
 from csp.marking.output import normalised
+from csp.marking.wording import abridged
+from csp.options import Options
 from csp.result import DECIDED, Check, Result
 from csp.result.interruption import OUT_OF_TIME
 
-# A user's solver takes the puzzle's text. It returns either a layout or `(part1, part2)`, with
-# None for a part that it does not attempt.
-OwnSolver = Callable[[str], Any]
+if TYPE_CHECKING:
+    from csp.cpsat.lent_solver import LentSolver
+
+LONGEST_MESSAGE = 100  # characters of an exception; pytest shows only 240 of a comparison's `repr`
+ROUNDING = 0.05  # seconds by which CP-SAT may stop ahead of its time limit
+
+# A user's solver takes the puzzle's text, and a `CpSolver` if it has a parameter named `solver`. It
+# returns either a layout or `(part1, part2)`, with None for a part that it does not attempt.
+OwnSolver = Callable[..., Any]
 
 
 def name_of(solver: OwnSolver) -> str:
@@ -30,22 +43,92 @@ def name_of(solver: OwnSolver) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def own_run(solver: OwnSolver, marker: Marker, watch: Watch) -> Result:
-    """Call a user's solver within the time limit, and give its row of a comparison."""
-    puzzle = marker.puzzle
-    text = str(puzzle)
-    row = Result(file=puzzle.name, puzzle=puzzle.kind, status="unknown", solver=name_of(solver))
+def takes_a_solver(function: OwnSolver) -> bool:
+    """Whether it has a parameter `solver`, other than the text and with no value of its own."""
     try:
-        watch.enter("solve")
+        _, *others = signature(function).parameters.values()
+    except ValueError:  # it has no parameter, or is built in
+        return False
+    return any(each.name == "solver" and each.default in (None, each.empty) for each in others)
+
+
+def lent_solver(function: OwnSolver, options: Options, watch: Watch) -> LentSolver | None:
+    """A `CpSolver` that is set up as ours are, if the function wants one."""
+    if not takes_a_solver(function):
+        return None
+    with watch.importing():
+        from csp.cpsat.lent_solver import LentSolver
+        from csp.cpsat.runner import Runner
+
+    workers, seed = options.workers or 1, options.seed
+    runner = Runner.tuned(options.params, options.log, num_workers=workers, random_seed=seed)
+    return LentSolver(runner, seed, watch)
+
+
+def called(function: OwnSolver, text: str, solver: LentSolver | None) -> Any:
+    return function(text, solver=solver) if solver else function(text)
+
+
+def crash_in_words(error: BaseException, function: OwnSolver) -> str:
+    """The exception's type and message, and the innermost line of the function's own file."""
+    frames = extract_tb(error.__traceback__)
+    own_frames = [frame for frame in frames if frame.filename != __file__]
+    in_own_file = [frame for frame in own_frames if frame.filename == own_frames[0].filename]
+    words = f"{name_of(function)} raised {type(error).__name__}"
+    if message := " ".join(str(error).split()):
+        words += f": {message[:LONGEST_MESSAGE]}"
+    if in_own_file:
+        words += f" ({Path(in_own_file[-1].filename).name}, line {in_own_file[-1].lineno})"
+    return words
+
+
+def own_run(function: OwnSolver, options: Options, marker: Marker, watch: Watch) -> Result:
+    """Call a user's solver within the time limit, and give its row of a comparison."""
+    puzzle, text = marker.puzzle, str(marker.puzzle)
+    solver = lent_solver(function, options, watch)
+    returned = crash = None
+    stopped = None
+    try:
+        watch.enter("build" if solver else "solve")
         with watch.enforced():
-            returned = solver(text)
+            returned = called(function, text, solver)
     except OutOfTime:
-        return replace(row, check="stuck", reasons=[OUT_OF_TIME], stats=watch.stats())
+        stopped = OUT_OF_TIME
     except (Exception, SystemExit) as error:
-        cause = f"{row.solver} raised {type(error).__name__}: {error}"
-        return replace(row, status="error", error=cause, stats=watch.stats())
-    row = replace(row, size=marker.result.size, stats=watch.stats())
+        crash = crash_in_words(error, function)
+    row = Result(
+        file=puzzle.name,
+        puzzle=puzzle.kind,
+        status="unknown",
+        solver=name_of(function),
+        size=marker.result.size,
+        stats=watch.stats(),
+        warnings=watch.warnings,
+    )
+    # Once its solver has stopped at a limit, a function has no solution to read or to return.
+    if solver and solver.why_stopped and not stopped:
+        stopped = OUT_OF_TIME if watch.remaining < ROUNDING else solver.why_stopped
+    if stopped:
+        return replace(row, check="stuck", reasons=[stopped])
+    if crash:
+        return replace(row, status="error", check="disagrees", error=crash)
+    if returned is None and solver and solver.is_infeasible:
+        return _marked_as_infeasible(row, marker.result)
     return marked(row, returned, marker)
+
+
+def _marked_as_infeasible(row: Result, ours: Result) -> Result:
+    if ours.status == "infeasible":
+        return replace(row, status="infeasible", check="agrees", conflict=[])
+    if ours.status not in DECIDED:
+        return replace(row, reasons=["its model has no solution, and we could not check that"])
+    return _disputed(row, f"its model has no solution, and {ours.solver} has a layout")
+
+
+def _disputed(row: Result, fault: str, details: Sequence[str] = ()) -> Result:
+    return replace(
+        row, status="disagreement", check="disagrees", fault=fault, reasons=list(details or [fault])
+    )
 
 
 def marked(row: Result, returned: Any, marker: Marker) -> Result:
@@ -78,8 +161,13 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
     }
     if is_right:
         return replace(row, status="solved", check="other-layout" if unlike_ours else "agrees")
-    faults = ["no layout exists"] if marker.result.part1 is None else marker.faults(unlike_ours)
-    return replace(row, status="disagreement", check="disagrees", reasons=faults)
+    ours = marker.result
+    if ours.part1 is None:
+        return _disputed(row, f"it gives an answer, and {ours.solver} proves that no layout exists")
+    part = min(unlike_ours)
+    given = abridged(str(_for_a_table(answers[part])))
+    fault = f"part {part} is {given}, and {ours.solver} has {marker.expected_in_words(part)}"
+    return _disputed(row, fault, marker.faults(unlike_ours))
 
 
 def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
@@ -91,11 +179,13 @@ def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
         )
     except InputError as error:
         cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
-        return replace(row, status="error", error=f"{cause}: {error.cause}")
+        return replace(row, status="error", check="disagrees", error=f"{cause}: {error.cause}")
     if verdict.status == "unknown":
         return replace(row, check="stuck", reasons=verdict.reasons)
     if not verdict.valid:
-        return replace(row, status="disagreement", check="disagrees", reasons=verdict.faults)
+        return _disputed(row, f"its layout is not valid: {verdict.faults[0]}", verdict.faults)
+    if marker.result.status == "infeasible" and marker.result.size == verdict.size:
+        return _disputed(row, f"its layout is valid, and {marker.result.solver} says that none is")
     assert verdict.layout is not None
     answers = marker.answers_of(verdict.layout)
     return replace(

@@ -54,7 +54,7 @@ def read_sheet(text: Text) -> Sheet:
     if not folds:
         last = dot_section.rstrip().count("\n") + 1
         raise text.error(last, "no folds: expected lines like 'fold along y=7' after this one")
-    return Sheet(dots, tuple(folds), text)
+    return Sheet(dots, tuple(folds), text, name=text.name)
 
 
 def _dot_section(text: Text) -> str:

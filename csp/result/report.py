@@ -21,6 +21,7 @@ DECIDED = ("solved", "partial", "infeasible")  # the statuses that settle the pu
 
 INNER = {"inner": True}  # marks a field that is internal, and is left out of the JSON
 MOST_RULES_SHOWN = 6
+NOTHING_TO_DECIDE = "pruning left CP-SAT nothing to decide"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

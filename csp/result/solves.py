@@ -60,6 +60,8 @@ class Result(Report):
     seed: int | None = None  # in a comparison, this run's seed
 
     series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Run`
+    terms: str | None = field(default=None, metadata=INNER)  # what made a comparison's terms equal
+    fault: str | None = field(default=None, metadata=INNER)  # how a user's solver differs, in brief
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, as sentences
     is_partly_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # whether monsters were maximised

@@ -9,9 +9,19 @@ from typing import NamedTuple
 
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import is_whole
+from csp.base.watch import Watch
 from csp.generate import Case
 from csp.marking.marker import Marker
-from csp.marking.own_solvers import OwnSolver, is_pair_of_answers, marked, marked_answers, name_of
+from csp.marking.own_solvers import (
+    OwnSolver,
+    called,
+    is_pair_of_answers,
+    lent_solver,
+    marked,
+    marked_answers,
+    name_of,
+)
+from csp.options import Options
 from csp.result import Result
 from csp.testing.expectations import (
     ENDINGS,
@@ -87,7 +97,7 @@ def _check_arguments(solver: object, case: object, part: object) -> None:
 
 def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) -> _Failure | None:
     try:
-        returned = solver(text)
+        returned = called(solver, text, lent_solver(solver, Options(), Watch()))
     except (Exception, SystemExit) as error:
         frame = extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}, line {frame.lineno}"

@@ -1,0 +1,56 @@
+"""The `CpSolver` that a comparison lends to a user's own model, so that it runs as ours do."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from csp.base.watch import Watch
+from csp.cpsat.runner import (
+    EMBEDDED,
+    IN_RANDOM_ORDER,
+    POLL_SECONDS,
+    Runner,
+    record_effort,
+    why_unproved,
+)
+
+
+class LentSolver(cp_model.CpSolver):
+    """Has a runner's parameters, keeps to a watch's deadline, and records its figures there."""
+
+    def __init__(self, runner: Runner, seed: int, watch: Watch) -> None:
+        super().__init__()
+        if seed:  # CP-SAT's seed alone seldom changes its search, but the variables' order does
+            runner = runner.with_defaults(
+                permute_variable_randomly=True, preferred_variable_order=IN_RANDOM_ORDER
+            )
+        self.parameters = (
+            runner.overruling(EMBEDDED, "here", watch).configured(cp_model.CpModel()).parameters
+        )
+        self.parameters.max_time_in_seconds = min(
+            self.parameters.max_time_in_seconds, max(watch.remaining, 0)
+        )
+        self.log_callback = runner.log
+        self.is_infeasible = False  # whether the latest solve proved that there is no solution
+        self.why_stopped: str | None = None  # if the latest solve reached a limit with no solution
+        self._watch = watch
+
+    def solve(self, model: cp_model.CpModel, solution_callback: Any = None) -> Any:
+        """Solve in another thread, so that Ctrl-C and the time limit can stop it from this one."""
+        size = len(model.proto.variables), len(model.proto.constraints)
+        self._watch.figures["model"] = dict(zip(("variables", "constraints"), size, strict=True))
+        with self._watch.during("solve"), ThreadPoolExecutor(1) as pool:
+            solving = pool.submit(super().solve, model, solution_callback)
+            try:
+                while not wait([solving], POLL_SECONDS).done:
+                    self._watch.tick()
+            finally:
+                while not wait([solving], 0).done:
+                    self.stop_search()
+                    wait([solving], POLL_SECONDS)
+                status = solving.result()
+                record_effort(self, self._watch)
+        self.is_infeasible = status == cp_model.INFEASIBLE
+        self.why_stopped = why_unproved(self, model, status) if status == cp_model.UNKNOWN else None
+        return status
