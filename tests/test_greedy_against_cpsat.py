@@ -7,33 +7,29 @@ import csp
 from csp import testing
 
 CASES = [*testing.cases("jigsaw"), *testing.cases("fold")]
+FAIR_CASES = [case for case in CASES if case.fair]  # those that are like real inputs
 
 
-def cpsat(text):
-    result = csp.solve(csp.parse(text), check=False)  # a fold gets the direct transform
+def mine(text):
+    """Your own solver goes here. It returns `(part1, part2)`, or a layout."""
+    result = csp.solve(csp.parse(text), check=False)
     return result.part1, result.part2
 
 
-def greedy(text):
-    result = csp.solve(csp.parse(text), solver="greedy", check=False)
-    return result.part1, result.part2
+@pytest.mark.slow
+@pytest.mark.parametrize("case", FAIR_CASES, ids=lambda case: case.name)
+def test_greedy_and_cpsat_agree(case):
+    assert csp.compare(case, ["greedy", "cpsat", mine])
+
+
+@pytest.mark.slow
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(testing.jigsaws() | testing.sheets())
+def test_they_agree_on_random_cases(case):
+    assert csp.compare(case, ["greedy", "cpsat", mine])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_cpsat_finds_the_planted_answers(case):
-    assert cpsat(case.text) == (case.part1, case.part2)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("case", [case for case in CASES if case.fair], ids=lambda case: case.name)
-def test_greedy_solves_every_fair_case(case):
-    testing.assert_solves(greedy, case)
-
-
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(testing.jigsaws() | testing.sheets())
-def test_they_agree(case):
-    runs = csp.compare(case.puzzle, ["cpsat", greedy], ["joins"])
-    assert runs[0].part1 == case.part1
-    assert runs[1].check == "agrees"
+def test_mine_finds_the_planted_answers(case):
+    assert mine(case.text) == (case.part1, case.part2)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from ortools.sat.python.cp_model import CpSolver
 from support import INPUTS, jigsaw
 
 import csp
@@ -27,11 +28,11 @@ def test_it_prints_both_answers_of_a_real_input():
 )
 def test_its_layout_is_valid(choices):
     case = jigsaw(**choices, seed=1)
-    assert csp.verify(case.puzzle, plain_model(case.text))
+    assert csp.verify(case.puzzle, plain_model(case.text, CpSolver()))
 
 
 def test_damaged_tiles_get_no_layout():
-    assert plain_model(jigsaw(size="3x3", damage=1).text) is None
+    assert plain_model(jigsaw(size="3x3", damage=1).text, CpSolver()) is None
 
 
 def test_it_uses_only_public_names():

@@ -3,21 +3,25 @@
 import shlex
 from collections.abc import Sequence
 from importlib.util import find_spec
+from inspect import isfunction
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import click
 
 from csp.base.errors import InputError
+from csp.base.limits import check_choice
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
 from csp.cli import flags as shared
 from csp.cli.command import EXIT_STATUS, Command
-from csp.cli.console import say
+from csp.cli.console import complain, say, say_json
 from csp.cli.csv_output import csv_lines
 from csp.cli.files import check_image, write_whole
 from csp.cli.flags import refuse_repeats
 from csp.cli.pictures import say_not_written
+from csp.comparison import table
+from csp.comparison.outcomes import complaint_about, once_each, seconds_of, warnings_of
 from csp.comparison.plans import (
     BadVariantError,
     Experiment,
@@ -27,8 +31,9 @@ from csp.comparison.plans import (
     plans_for,
     variants_from,
 )
+from csp.comparison.results import Comparison
 from csp.comparison.running import run_all
-from csp.comparison.table import Comparison, seconds_of
+from csp.marking.own_solvers import OwnSolver
 from csp.options import ENCODINGS, SOLVERS, Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Result
@@ -50,7 +55,7 @@ class _Ready(NamedTuple):
     "solvers",
     metavar="NAMES",
     multiple=True,
-    help="Repeat it, or use commas. Default: all that can obey the rules; with variants, cpsat.",
+    help="Ours, or functions of a --load file. Default: all that can; with variants, cpsat.",
 )
 @click.option(
     "--encoding",
@@ -58,7 +63,7 @@ class _Ready(NamedTuple):
     "encodings",
     metavar="NAMES",
     multiple=True,
-    help=f"Likewise. Default: {', '.join(ENCODINGS)}; with variants, the usual one.",
+    help=f"Default: {', '.join(ENCODINGS)}; with variants, the usual one.",
 )
 @click.option(
     "--variant",
@@ -78,7 +83,8 @@ class _Ready(NamedTuple):
 def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
     """Run solvers, encodings and variants side by side.
 
-    --each limits every run, and a file's runs share any --time-limit.
+    Repeat --solver and --encoding, or use commas. --each limits every run,
+    and a file's runs share any --time-limit.
 
     \b
     Examples:
@@ -105,17 +111,31 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
         runs += results
         status = max(status, _exit_status(results))
         for result in results:
-            command.deliver(result)
+            if result.series is None:  # it is about the file, and is no run
+                command.deliver(result)
+            elif flags["as_json"]:
+                say_json(result.to_dict())
         if status == EXIT_STATUS["interrupted"]:
             break
-
+    has_table = not as_csv and not flags["as_json"]
+    for line in _remarks([run for run in runs if run.series], has_table):
+        complain(line)
     if as_csv:
         say(csv_lines(runs))
-    elif not flags["as_json"]:
-        say(runs.lines())
+    elif has_table:
+        say(table.lines(runs))
     if image is not None:
         _write_plot(image, runs)
     return status
+
+
+def _remarks(runs: list[Result], has_table: bool) -> list[str]:
+    """For stderr: each kind of warning once and, if no table has them, the terms and the errors."""
+    remarks = [f"warning: {warning}" for warning in warnings_of(runs)]
+    if not has_table:
+        errors = [(str(complaint_about(run)), run.file) for run in runs if run.error]
+        remarks += [*table.terms_of(runs), *once_each(errors, "run", len(runs))]
+    return remarks
 
 
 def _read_all(command: Command, files: Sequence[str]) -> list[tuple[str, _Ready | Result]]:
@@ -154,8 +174,26 @@ def _experiment(command: Command) -> Experiment:
     flags, loaded = command.flags, command.loaded
     encodings = [shared.encoding_named(loaded, name) for name in _names(flags["encodings"])]
     variants = read_variants(flags["variants"], loaded)
-    solvers = _names(flags["solvers"])
+    solvers = [_solver_named(loaded, name) for name in _names(flags["solvers"])]
     return Experiment.of(solvers, encodings, variants, flags["seeds"], flags["each"])
+
+
+def _solver_named(loaded: list[ModuleType], name: str) -> str | OwnSolver:
+    """One of our solvers stays a name. Any other is a function of a `--load` file."""
+    functions = {
+        key: value
+        for module in loaded
+        for key, value in vars(module).items()
+        if isfunction(value) and value.__module__ == module.__name__
+    }
+    if name in (*SOLVERS, "direct"):
+        if name in functions:
+            complain(f"warning: --solver {name} is ours; rename your function to run that instead")
+        return name
+    for module in reversed(loaded):
+        if callable(function := getattr(module, name, None)):
+            return cast(OwnSolver, function)
+    return check_choice("solver", name, [*SOLVERS, "direct", *functions])
 
 
 def _names(given: Sequence[str]) -> list[str]:
@@ -187,17 +225,17 @@ def _exit_status(results: list[Result]) -> int:
 
 
 def _write_plot(name: str, runs: Comparison) -> None:
-    series = runs.by_series()
+    series = table.by_series(runs)
     if not series:
         say_not_written(name, "no run finished")
         return
     with uninterrupted():
         from csp.draw.plot import solved_against_time  # a lazy import of matplotlib
 
-    label_needs_solver = not runs.has_variants or len({solver for _, solver in series}) > 1
+    label_needs_solver = not table.has_variants(runs) or len({solver for _, solver in series}) > 1
     seconds = {}
     for (variant, solver), results in series.items():
-        label = variant if runs.has_variants else ""
+        label = variant if table.has_variants(runs) else ""
         if label_needs_solver:
             label = f"{label} {solver}".strip()
         if refuted := sum(run.status == "infeasible" for run in results):

@@ -1,15 +1,19 @@
 """Run solvers, encodings and variants side by side, and see whether they contradict one another.
 
-`plans` lists the runs, `running` makes and cross-checks them, and `table` formats the results.
+`plans` lists the runs, `terms` puts them on equal terms, and `running` makes and cross-checks them.
+`results` is what a user gets, which `outcomes` and `table` put into words.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Unpack
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
 
+from csp.base.errors import InputError
 from csp.base.watch import Watch
 from csp.comparison.plans import Experiment, plans_for, variants_from
+from csp.comparison.results import Comparison
 from csp.comparison.running import run_all
-from csp.comparison.table import Comparison
+from csp.generate import Case
 from csp.marking.own_solvers import OwnSolver
 from csp.options import Keywords, OwnEncoding, checked, keywords_but, with_help_on
 from csp.reading import Puzzle, as_puzzle
@@ -17,7 +21,7 @@ from csp.reading import Puzzle, as_puzzle
 
 @with_help_on(*keywords_but("check"))
 def compare(
-    puzzle: Puzzle,
+    puzzle: Puzzle | Case | Iterable[Puzzle | Case],
     solvers: Sequence[str | OwnSolver] | None = None,
     encodings: Sequence[str | OwnEncoding] | None = None,
     *,
@@ -28,19 +32,34 @@ def compare(
 ) -> Comparison:
     """Solve a `puzzle` with each of the `solvers` and CP-SAT `encodings`, and list the `Result`s.
 
-    A solver may be your own function from the puzzle's text to `(part1, part2)` or to a layout.
+    The puzzle may be a `Case`, or a list of puzzles or cases. A solver may be your own function
+    from the puzzle's text to `(part1, part2)` or to a layout. If that has a parameter `solver`, it
+    gets a `CpSolver` with the run's seed, parameters and time limit.
+
     `variants` maps a label to keywords that are added for one more run, and the run with nothing
     added is labelled "base". With `seeds` set to N, every run is repeated with seeds 0 to N - 1.
+    `each` is the limit in seconds for one run, and a puzzle's runs share any overall time limit.
 
-    `each` is the limit in seconds for one run, and the runs share any overall time limit.
-
-    The returned list prints as a table. A result's `check` says whether it agrees with our other
-    runs of the same problem.
+    The returned list is true only if every run finished and they all agree, so a test can assert
+    it. It prints as a table, and its `rows()` are for pandas.
     """
     options = checked(keywords)
     experiment = Experiment.of(solvers, encodings, variants_from(variants), seeds, each)
-    watch = Watch(options.time_limit)
-    plans = plans_for(as_puzzle(puzzle), options, experiment, watch)
     results = Comparison()
-    run_all(puzzle, plans, experiment.each, watch, results)
+    for one in _puzzles_in(puzzle):
+        watch = Watch(options.time_limit)
+        run_all(one, plans_for(one, options, experiment, watch), experiment.each, watch, results)
     return results
+
+
+def _puzzles_in(given: Any) -> list[Puzzle]:
+    """Each case gives its puzzle, under the case's name."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    puzzles = []
+    for item in given if is_several else [given]:
+        if isinstance(item, Case):
+            item = replace(item.puzzle, name=item.name)
+        puzzles.append(as_puzzle(item))
+    if not puzzles:
+        raise InputError("there is no puzzle to compare on, since the list is empty")
+    return puzzles

@@ -13,12 +13,13 @@ from csp.api import requesting
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
+from csp.comparison.terms import Entrant, Terms, common_encoding, dropped_steps, withheld_aids
 from csp.fold.solve import refuse_rules
 from csp.jigsaw.problem import Problem
 from csp.jobs.boards import choose_board, first_guess
 from csp.jobs.dispatch import Dispatcher
 from csp.jobs.strategy import able_solvers
-from csp.marking.own_solvers import OwnSolver, name_of
+from csp.marking.own_solvers import OwnSolver, name_of, takes_a_solver
 from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
 from csp.reading import Puzzle
 
@@ -29,6 +30,7 @@ MOST_SEEDS = 10_000
 # and a value in `_REPLACED` overrides it. "params" are merged by name.
 _ADDED = ("rules", "constraints", "without")
 _REPLACED = ("solver", "encoding", "prune", "log", "check", "time_limit", "workers", "seed")
+_FOR_A_SOLVER = {"params", "log", "time_limit", "workers", "seed"}
 VARIANT_KEYWORDS = (*_ADDED, "params", *_REPLACED, "executor")
 
 
@@ -91,6 +93,7 @@ class Run(NamedTuple):
     variant: str  # the variant's label
     options: Options
     function: OwnSolver | None = None  # a user's solver, which runs instead of ours
+    note: str | None = None  # what was changed to put the runs on equal terms
 
     @property
     def series(self) -> tuple[str, str]:
@@ -151,7 +154,40 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
             more = _plans(puzzle, base, variant, experiment, watch)
             _refuse_bad_runs(puzzle, more, watch)
         plans += more
-    return plans
+    return plans if puzzle.kind == "fold" else _on_equal_terms(puzzle, plans, watch)
+
+
+def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> list[Run]:
+    """The encoding is settled first, since a run's aids depend on it."""
+    terms = Terms(encoding=common_encoding(_entrants(puzzle, plans, Terms(), watch)))
+    entrants = _entrants(puzzle, plans, terms, watch)
+    terms = terms._replace(dropped_steps=dropped_steps(entrants))
+    while (
+        lost := withheld_aids(entrants) - terms.withheld
+    ):  # without one aid, a run may try another
+        terms = terms._replace(withheld=terms.withheld | lost)
+        entrants = _entrants(puzzle, plans, terms, watch)
+    return [
+        plan
+        if plan.function
+        else plan._replace(options=terms.applied_to(plan.options), note=terms.note)
+        for plan in plans
+    ]
+
+
+def _entrants(puzzle: Puzzle, plans: list[Run], terms: Terms, watch: Watch) -> list[Entrant]:
+    """One for each series of our runs. A run that cannot start will say so in its own row."""
+    entrants = []
+    for options in _by_series(plans):
+        options = terms.applied_to(options)
+        with suppress(OutOfTime, InputError), _problem_for(puzzle, options, watch) as problem:
+            entrants.append(Entrant(options, problem, Dispatcher(options).strategy(problem, watch)))
+    return entrants
+
+
+def _by_series(plans: list[Run]) -> list[Options]:
+    """The options of each series of our runs. Its runs differ only in their seed."""
+    return list({plan.series: plan.options for plan in plans if plan.function is None}.values())
 
 
 def _plans(
@@ -172,7 +208,7 @@ def _plans(
     plans: list[Run] = []
     for solver in solvers:
         if callable(solver):
-            if variant is NOTHING_ADDED:  # a user's function takes no options
+            if _applies_to(solver, variant):
                 plans.append(Run(variant.label, options, solver))
             continue
         if puzzle.kind == "fold":
@@ -193,6 +229,13 @@ def _plans(
     ]
 
 
+def _applies_to(function: OwnSolver, variant: Variant) -> bool:
+    """A user's function takes no options, except those that set up its `solver`."""
+    if variant is NOTHING_ADDED:
+        return True
+    return takes_a_solver(function) and variant.given <= _FOR_A_SOLVER
+
+
 def _untuned(options: Options) -> Options:
     """The options, less those that tune CP-SAT."""
     return replace(options, encoding=None, prune=True, params=None, log=None)
@@ -208,11 +251,9 @@ def _solvers(
     able = _able_solvers(puzzle, options, watch)  # called first, since it raises for a faulty rule
     if variant.options.solver:
         return [variant.options.solver]
-    if named := experiment.solvers or _listed(options.solver):
-        # A user's function takes no options, so a variant needs one of our solvers.
-        names_one_of_ours = any(isinstance(solver, str) for solver in named)
-        if names_one_of_ours or variant is NOTHING_ADDED:
-            return named
+    named = experiment.solvers or _listed(options.solver)
+    if any(isinstance(solver, str) or _applies_to(solver, variant) for solver in named):
+        return named
     return list(able[:1] if experiment.variants else able)
 
 
@@ -238,9 +279,7 @@ def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
 
 def _refuse_bad_runs(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
     """Raise the `InputError` that any of these runs would raise before it began to search."""
-    # The runs of a series differ only in their seed, so it is enough to try one of each.
-    by_series = {plan.series: plan.options for plan in plans if plan.function is None}
-    for options in by_series.values():
+    for options in _by_series(plans):
         if puzzle.kind == "fold":
             refuse_rules(puzzle, options)
             continue

@@ -5,16 +5,18 @@ A *witness* is a result that the other runs of the same problem are checked agai
 """
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
-from csp.api import run_solve
+from csp.api import requesting, run_graph, run_solve
 from csp.base.errors import InputError
-from csp.base.watch import Watch
+from csp.base.watch import OutOfTime, Watch
 from csp.comparison.plans import BASE, Run
+from csp.jigsaw.census import census, exact_edges
 from csp.jobs.cross_check import relation, with_check
 from csp.jobs.dispatch import import_solver
 from csp.marking.marker import Marker
-from csp.marking.own_solvers import own_run
+from csp.marking.own_solvers import own_run, takes_a_solver
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
@@ -33,6 +35,7 @@ def run_all(
 ) -> None:
     """Append a result for each plan to `results`. On Ctrl-C, the finished runs are appended."""
     _warm_up(puzzle, plans, watch)
+    hardness = _hardness(puzzle, plans[0].options, watch)
     done: dict[int, Result] = {}  # keyed by the index in `plans`
 
     def watch_for(plan: Run) -> Watch:
@@ -55,10 +58,10 @@ def run_all(
                     base_runs = [result for k, result in done.items() if plans[k].variant == BASE]
                     reference = _reference(puzzle, plan.options, base_runs, watch_for(plan))
                     marker = Marker(puzzle, plan.options, reference, watch)
-                done[number] = own_run(plan.function, marker, watch_for(plan))
+                done[number] = own_run(plan.function, plan.options, marker, watch_for(plan))
     finally:
         finished = [(plans[number], done[number]) for number in sorted(done)]
-        results += _final_results(puzzle, finished)
+        results += _final_results(puzzle, finished, hardness)
 
 
 def _warm_up(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
@@ -68,11 +71,33 @@ def _warm_up(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
     _ = puzzle.in_each_pose  # fills the puzzle's cache
     for solver in {plan.options.solver for plan in plans if plan.function is None}:
         import_solver(str(solver), watch)
+    if any(plan.function and takes_a_solver(plan.function) for plan in plans):
+        import_solver("cpsat", watch)
+
+
+def _hardness(puzzle: Puzzle, options: Options, watch: Watch) -> dict[str, int | None]:
+    """The figures of the puzzle itself, which every run reports whatever its solver."""
+    if puzzle.kind == "fold":
+        return {}
+    edges = None
+    with suppress(InputError, OutOfTime), requesting(puzzle, options, "compare") as request:
+        if request.fit.tolerance:
+            edges = run_graph(puzzle, options, watch.for_side_job("graph")).number_of_edges()
+        else:
+            edges = exact_edges(puzzle, request.fit)
+    return {
+        "tiles": len(puzzle.tiles),
+        "tile_size": puzzle.tile_width or None,
+        "labels": census(puzzle)["labels"],
+        "edges": edges,
+    }
 
 
 def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
+    # A user's encoding may lose every layout, so it gets a checker even if it has no other peer.
+    has_built_in_encoding = isinstance(options.encoding, str | None)
     try:
-        result = run_solve(puzzle, replace(options, is_compared=True), watch)
+        result = run_solve(puzzle, replace(options, is_compared=has_built_in_encoding), watch)
     except InputError as error:
         result = Result(file=puzzle.name, puzzle=puzzle.kind, status="error", error=str(error))
         result = replace(result, solver=options.solver)
@@ -81,13 +106,17 @@ def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
 
 def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watch) -> Result:
     """Give the result to mark a user's function against: a decided one, or else a new solve."""
-    for result in ours:
-        if result.status in DECIDED:
-            return result
-    return _our_run(puzzle, replace(options, without=()), watch)
+    decided = [result for result in ours if result.status in DECIDED]
+    if decided:  # an exact solver's is the best, since it may know that its layout is unique
+        return min(decided, key=lambda result: (result.layout is None, result.solver == "greedy"))
+    # A limit in the user's parameters is meant for the runs, and must not stop this solve.
+    untuned = replace(options, without=(), params=None, log=None)
+    return _our_run(puzzle, untuned, watch)
 
 
-def _final_results(puzzle: Puzzle, runs: list[tuple[Run, Result]]) -> list[Result]:
+def _final_results(
+    puzzle: Puzzle, runs: list[tuple[Run, Result]], hardness: dict[str, int | None]
+) -> list[Result]:
     """Add each run's variant, seed and series to its result, and cross-check our solvers' runs."""
     peers: dict[object, list[Result]] = {}  # the runs that decided each problem
     for plan, result in runs:
@@ -99,8 +128,16 @@ def _final_results(puzzle: Puzzle, runs: list[tuple[Run, Result]]) -> list[Resul
     for plan, result in runs:
         if _is_checked(plan):
             result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
-        seed, series = plan.options.seed, plan.series
-        final.append(replace(result, variant=plan.variant, seed=seed, series=series))
+        final.append(
+            replace(
+                result,
+                variant=plan.variant,
+                seed=plan.options.seed,
+                series=plan.series,
+                terms=plan.note,
+                stats={**result.stats, "puzzle": hardness},
+            )
+        )
     return final
 
 

@@ -10,89 +10,80 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import median
 from textwrap import wrap
-from typing import Any
 
 from csp.base.columns import GAP, table
 from csp.base.errors import plural, printable
+from csp.comparison.outcomes import (
+    TIMED_OUT,
+    complaint_about,
+    failure_of,
+    name_of_run,
+    once_each,
+    seconds_of,
+)
 from csp.comparison.plans import BASE
 from csp.result import DECIDED, Result
-from csp.result.interruption import OUT_OF_TIME
-from csp.result.report import sentence
+from csp.result.report import NOTHING_TO_DECIDE
 
 WIDTH = 100
 WIDEST_CELL = 24  # characters; a longer answer is truncated, but `--json` has all of it
-TIMED_OUT = "timed out"
 
 _WORST_FIRST = ("disagrees", "other-layout", "agrees", "stuck", "skipped")
 
 
-class Comparison(list[Result]):
-    """A list with a `Result` for each run. It prints as the table of `csp compare`."""
-
-    def __str__(self) -> str:
-        return "\n".join(printable(line) for line in self.lines())
-
-    def __repr__(self) -> str:
-        return f"<Comparison of {plural(len(self), 'run')}>"
-
-    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
-        """IPython and Jupyter show what this writes."""
-        printer.text(str(self))
-
-    def by_series(self) -> dict[tuple[str, str], list[Result]]:
-        """The runs of each variant and solver, over all the files and seeds."""
-        series: dict[tuple[str, str], list[Result]] = {}
-        for run in self:
-            if run.series:  # a result with no series reports an error or an interruption
-                series.setdefault(run.series, []).append(run)
-        return series
-
-    @property
-    def has_variants(self) -> bool:
-        return any(run.variant not in (None, BASE) for run in self)
-
-    def lines(self) -> list[str]:
-        series = list(self.by_series().values())
-        notes = _notes(self)
-        rows = []
-        if series:
-            files = {run.file for runs in series for run in runs}
-            is_summary = len(files) > 1 or any(len(runs) > 1 for runs in series)
-            rows = _summary_rows(series) if is_summary else _single_rows(series)
-            rows, shared_solver = self._with_names(rows, series)
-            if is_summary:
-                notes.insert(0, "Each figure is the median, with the least and the most after it.")
-            if shared_solver:
-                notes.insert(0, f"Every run is by {shared_solver}.")
-        wrapped = [line for note in notes for line in wrap(printable(note), WIDTH)]
-        blank_line = [""] if rows and notes else []
-        return [*_fitted(rows), *blank_line, *wrapped]
-
-    def _with_names(
-        self, rows: list[list[str]], series: list[list[Result]]
-    ) -> tuple[list[list[str]], str | None]:
-        """Prefix each row with its variant, its solver or both.
-
-        If all the variants use one solver, its column is left out, and its name is returned as the
-        second value. Otherwise that value is None.
-        """
-        variants = ["variant", *(str(runs[0].variant) for runs in series)]
-        solvers = ["solver", *(_solver_of(runs) for runs in series)]
-        shared = None
-        if not self.has_variants:
-            columns = [solvers]
-        elif len(set(solvers[1:])) == 1:
-            columns, shared = [variants], solvers[1]
-        else:
-            columns = [variants, [_cut_short(solver) for solver in solvers]]
-        names = zip(*columns, strict=True)
-        return [[*name, *row] for name, row in zip(names, rows, strict=True)], shared
+def by_series(runs: Sequence[Result]) -> dict[tuple[str, str], list[Result]]:
+    """The runs of each variant and solver, over all the files and seeds."""
+    series: dict[tuple[str, str], list[Result]] = {}
+    for run in runs:
+        if run.series:  # a result with no series reports an error or an interruption
+            series.setdefault(run.series, []).append(run)
+    return series
 
 
-def seconds_of(run: Result) -> float:
-    """Give a run's time, without the time to import a solver or to trace greedy's mistake."""
-    phases = run.stats.get("seconds", {})
-    return float(phases.get("total", 0) - phases.get("import", 0) - phases.get("mistake", 0))
+def has_variants(runs: Sequence[Result]) -> bool:
+    return any(run.variant not in (None, BASE) for run in runs)
+
+
+def lines(runs: Sequence[Result]) -> list[str]:
+    """The table, and the notes below it."""
+    series = list(by_series(runs).values())
+    notes = [*terms_of(runs), *_on_unequal_runs(runs), *_on_failures(runs)]
+    rows = []
+    if series:
+        is_summary = (
+            any(len(each) > 1 for each in series)
+            or len({run.file for run in runs if run.series}) > 1
+        )
+        rows = _summary_rows(series) if is_summary else _single_rows(series)
+        rows, shared_solver = _with_names(rows, series, has_variants(runs))
+        if is_summary:
+            notes.insert(0, "Each figure is the median, with the least and the most after it.")
+        if shared_solver:
+            notes.insert(0, f"Every run is by {shared_solver}.")
+    wrapped = [line for note in dict.fromkeys(notes) for line in wrap(printable(note), WIDTH)]
+    blank_line = [""] if rows and notes else []
+    return [*_fitted(rows), *blank_line, *wrapped]
+
+
+def _with_names(
+    rows: list[list[str]], series: list[list[Result]], names_variants: bool
+) -> tuple[list[list[str]], str | None]:
+    """Prefix each row with its variant, its solver or both.
+
+    If all the variants use one solver, its column is left out, and its name is returned as the
+    second value. Otherwise that value is None.
+    """
+    variants = ["variant", *(str(runs[0].variant) for runs in series)]
+    solvers = ["solver", *(_solver_of(runs) for runs in series)]
+    shared = None
+    if not names_variants:
+        columns = [solvers]
+    elif len(set(solvers[1:])) == 1:
+        columns, shared = [variants], solvers[1]
+    else:
+        columns = [variants, [_cut_short(solver) for solver in solvers]]
+    names = zip(*columns, strict=True)
+    return [[*name, *row] for name, row in zip(names, rows, strict=True)], shared
 
 
 def _conflicts_of(run: Result) -> int | None:
@@ -104,19 +95,6 @@ def _solver_of(runs: list[Result]) -> str:
     """Name a series' solver, such as "cpsat joins". The default encoding may vary by file."""
     encodings = dict.fromkeys(run.encoding for run in runs if run.encoding)
     return f"{runs[0].solver} {'/'.join(encodings)}".strip()
-
-
-def failure_of(run: Result) -> str | None:
-    """In a word or two, why a run did not decide its puzzle."""
-    if run.status in DECIDED:
-        return None
-    if run.reasons == [OUT_OF_TIME]:
-        return TIMED_OUT
-    if run.dead_end:
-        return "dead end"
-    if run.model_is_too_weak:
-        return "not a layout"
-    return {"unknown": "undecided", "disagreement": "disputed"}.get(run.status, run.status)
 
 
 def _single_rows(series: list[list[Result]]) -> list[list[str]]:
@@ -152,7 +130,7 @@ def _spread(
     """Format as "median (least to most)". An undecided run counts as infinitely large."""
     values = [measure(run) if run.status in DECIDED else math.inf for run in runs]
     failures = {failure_of(run) for run in runs} - {None}
-    unfinished = TIMED_OUT if failures == {TIMED_OUT} else "unsolved"
+    unfinished = str(failures.pop()) if len(failures) == 1 else "unsolved"
 
     def word(value: float) -> str:
         return unfinished if value == math.inf else format_value(value)
@@ -193,33 +171,60 @@ def _fitted(rows: list[list[str]]) -> list[str]:
     return lines
 
 
-def _notes(runs: Sequence[Result]) -> list[str]:
-    """Give the notes that go below the table, without duplicates."""
+# The notes below the table.
+
+
+def terms_of(runs: Sequence[Result]) -> list[str]:
+    """What was changed to put the runs on equal terms."""
+    return list(dict.fromkeys(run.terms for run in runs if run.terms))
+
+
+def _on_unequal_runs(runs: Sequence[Result]) -> list[str]:
+    """Point out what differs between the rows and might be overlooked."""
     notes = []
-    # CP-SAT is idle in a run where pruning alone decides the puzzle.
-    idle_runs = sum(bool(run.stats.get("nothing_to_decide")) for run in runs)
-    if idle_runs:
+    pruned = [run for run in runs if run.stats.get("pruning")]
+    if idle_runs := sum(bool(run.stats.get("nothing_to_decide")) for run in runs):
         notes.append(
-            f"In {plural(idle_runs, 'run')}, pruning left CP-SAT nothing to decide. "
+            f"In {plural(idle_runs, 'run')}, {NOTHING_TO_DECIDE}. "
             "Add --no-prune to see what the model does alone."
         )
+    if any(run.encoding == "joins" for run in pruned) and any(
+        "arcs" in run.stats["pruning"] for run in pruned
+    ):
+        notes.append("Only the cell encodings have the pruning steps corner and arcs.")
+    own_models = [run for run in runs if "model" in run.stats and run.encoding is None]
+    if pruned and own_models:
+        notes.append(
+            f"Our models are pruned, and {own_models[0].solver} is not; --no-prune evens that."
+        )
+
     base_rules = {rule for run in runs if run.variant == BASE for rule in run.rules}
     base_encodings = {run.encoding for run in runs if run.variant == BASE and run.encoding}
     for run in runs:
         has_other_encoding = bool(base_encodings) and run.encoding not in base_encodings
-        if run.left_out and has_other_encoding:  # `--without` may choose an encoding unasked
-            notes.append(
-                f"{run.variant}: its encoding differs from the base's too. "
-                f"Add --encoding {run.encoding} to compare like with like."
-            )
-        has_extra_rules = not base_rules.issuperset(run.rules)
-        if has_extra_rules and run.variant != BASE:
+        if run.left_out and has_other_encoding:  # no one encoding had all that was left out
+            notes.append(f"{run.variant}: its encoding differs from the base's too.")
+        if not base_rules.issuperset(run.rules) and run.variant != BASE:
             notes.append(f"{run.variant}: its rules differ, so its answer may differ too.")
-        if run.status == "disagreement":
-            notes.append(sentence(run.reasons[0]))
-        elif run.status == "interrupted":
-            notes.append("Interrupted: these are the runs that had finished.")
-    timed_out = Counter(run.series for run in runs if failure_of(run) == TIMED_OUT)
-    if timed_out:
-        notes.append(f"{plural(timed_out.total(), 'run')} timed out; --each gives a run longer.")
-    return list(dict.fromkeys(notes))
+    return notes
+
+
+def _on_failures(runs: Sequence[Result]) -> list[str]:
+    """Say how runs crashed or disagreed, and count the ways in which a row's runs fell short."""
+    notes = []
+    for series in by_series(runs).values():
+        wrong = [run for run in series if run.status in ("disagreement", "error")]
+        complaints = [(str(complaint_about(run)), run.file) for run in wrong]
+        if len(series) == 1:
+            notes += [complaint for complaint, _ in complaints]
+            continue
+        notes += once_each(complaints, "run", len(series))
+        endings = Counter(failure_of(run) for run in series if failure_of(run))
+        if len(endings) > 1:
+            counts = ", ".join(f"{ending} {count:,}" for ending, count in endings.items())
+            notes.append(f"{name_of_run(series[0])}: {counts}.")
+    if any(run.status == "interrupted" for run in runs):
+        notes.append("Interrupted: these are the runs that had finished.")
+    if timed_out := sum(failure_of(run) == TIMED_OUT for run in runs):
+        notes.append(f"{plural(timed_out, 'run')} timed out; --each gives a run longer.")
+    return notes

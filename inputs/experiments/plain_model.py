@@ -37,8 +37,8 @@ def facing(edge, pose):
     return poses
 
 
-def plain_model(text):
-    """Give a layout of a jigsaw, or None if CP-SAT finds none."""
+def plain_model(text, solver):
+    """Give a layout of a jigsaw, or None if `solver`, which is a `CpSolver`, finds none."""
     # The graph has a node for each tile, and an edge for each pair of sides that fit.
     graph = csp.graph(csp.parse(text))
     tiles = list(graph.nodes)
@@ -79,8 +79,6 @@ def plain_model(text):
     if rows == cols:
         model.add(posed[tiles[0], POSES[0]] == 1)
 
-    solver = cp_model.CpSolver()
-    solver.parameters.num_workers = 1
     if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return None
 
@@ -93,8 +91,8 @@ def plain_model(text):
 
 
 if __name__ == "__main__":
-    # `compare` verifies our layout, reads both answers off it, and has greedy solve it too.
-    greedy, ours = csp.compare(csp.read(sys.argv[1]), ["greedy", plain_model])
-    print("Part 1:", ours.part1)
-    print("Part 2:", ours.part2)
-    print("Check: greedy", ours.check if greedy.status == "solved" else "got stuck")
+    # `compare` lends us a solver, verifies our layout, reads both answers off it, and runs greedy.
+    runs = csp.compare(csp.read(sys.argv[1]), [plain_model, "greedy"])
+    print("Part 1:", runs[0].part1)
+    print("Part 2:", runs[0].part2)
+    print("Check:", "greedy agrees" if runs else repr(runs))

@@ -2,6 +2,9 @@
 
 import csv
 import itertools
+import re
+import runpy
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -25,7 +28,7 @@ def test_a_users_run_changes_none_of_ours():
 
     runs = csp.compare(CASE.puzzle, [mine, "cpsat", broken, "greedy"], ["joins"])
     assert [run.solver for run in runs] == ["mine", "cpsat", "broken", "greedy"]
-    assert [run.check for run in runs] == ["disagrees", "agrees", "skipped", "agrees"]
+    assert [run.check for run in runs] == ["disagrees", "agrees", "disagrees", "agrees"]
     assert runs[2].status == "error"
     assert "KeyError" in runs[2].error
 
@@ -95,3 +98,69 @@ def test_time_may_run_out_at_any_moment(ticks, monkeypatch):
             assert ours.part2 in (117, 132)
         # Whenever time runs out, a wrong answer is never called right, and nothing is an error.
         assert {wrong.status, no_layout.status} <= {"unknown", "disagreement"}
+
+
+PLAIN_MODEL = INPUTS / "experiments/plain_model.py"
+plain_model = runpy.run_path(PLAIN_MODEL)["plain_model"]
+HARD = csp.read(INPUTS / "jigsaw-repeated.txt")  # too hard for `plain_model`
+
+
+def test_an_own_model_is_a_peer_on_the_command_line(cli):
+    flags = "--load", PLAIN_MODEL, "--solver=cpsat,plain_model", "--encoding=joins", "--seeds=2"
+    run = cli("compare", INPUTS / "jigsaw-small.txt", *flags)
+    assert run.status == 0
+    assert re.search(r"plain_model +2 of 2 +agrees +\d+ \(", run.out)
+    assert "plain_model" in cli("compare", "-", *flags[:2], "--solver=plain", stdin=b"1 1 1 1").err
+
+
+def test_its_solver_is_set_up_as_ours_is():
+    seen = []
+
+    def mine(text, solver):
+        seen.append(solver.parameters)
+        return plain_model(text, solver)
+
+    variants = {"two": {"workers": 2}, "unpruned": {"prune": False}}
+    params = {"symmetry_level": 1}
+    runs = csp.compare(CASE, [mine], variants=variants, seed=7, params=params, each=30)
+    assert [run.solver for run in runs] == ["mine", "mine", "cpsat"]
+    assert [(x.random_seed, x.symmetry_level, x.num_workers) for x in seen] == [
+        (7, 1, 1),
+        (7, 1, 2),
+    ]
+    assert all(0 < x.max_time_in_seconds <= 30 and x.linearization_level == 0 for x in seen)
+
+
+def test_a_seed_varies_its_search():
+    case = csp.generate.jigsaw("3x3", tile_size=6, edges="repeated", seed=1)
+    rows = csp.compare(case, [plain_model], seeds=3).rows()
+    assert len({(row["branches"], row["conflicts"]) for row in rows}) == 3
+    assert all(row["variables"] > 100 and row["deterministic_s"] > 0 for row in rows)
+
+
+def test_its_limits_are_told_from_a_crash():
+    def careless(text, solver):
+        return plain_model(text, solver)[0]  # this raises if the solver has stopped at a limit
+
+    [timed] = csp.compare(HARD, [careless], each=0.5)
+    [limited] = csp.compare(HARD, [careless], params={"max_number_of_conflicts": 10})
+    assert (timed.status, timed.reasons) == ("unknown", ["time ran out"])
+    assert "limit on conflicts" in limited.reasons[0]
+
+
+def test_its_model_may_have_no_solution():
+    assert csp.compare(csp.generate.jigsaw("3x3", damage=1), ["search", plain_model])
+
+    def barren(text, solver):
+        return plain_model(csp.generate.jigsaw("3x3", damage=1).text, solver)
+
+    assert "its model has no solution, and search has" in repr(
+        csp.compare(CASE, ["search", barren])
+    )
+
+
+def test_a_solver_parameter_with_a_value_of_its_own_is_left_alone():
+    def mine(text, solver="greedy"):
+        return csp.solve(csp.parse(text), solver=solver, check=False).layout
+
+    assert csp.compare(CASE, [mine, partial(mine, solver="search")])

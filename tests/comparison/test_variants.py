@@ -8,7 +8,7 @@ from support import INPUTS
 
 import csp
 from csp.comparison import running
-from csp.comparison.table import Comparison
+from csp.comparison.results import Comparison
 
 SMALL, REPEATED = INPUTS / "jigsaw-small.txt", INPUTS / "jigsaw-repeated.txt"
 NO_RIM = "--without unjoined_sides_face_the_rim"
@@ -55,7 +55,7 @@ def test_the_table_has_a_row_for_each_variant_and_the_csv_for_each_run(cli, tmp_
     assert "no-prune: 6 of 6" in (tmp_path / "worth.svg").read_text()
 
     rows = list(csv.DictReader(cli("compare", *EXPERIMENT, "--seeds=3", "--csv").out.splitlines()))
-    assert list(rows[0])[-2:] == ["variant", "seed"]
+    assert list(rows[0])[-6:-4] == ["variant", "seed"]
     assert [row["seed"] for row in rows] == ["0", "1", "2"] * 6
     assert rows[3]["variant"] == f"'{NO_RIM}"  # or a spreadsheet would take it for a formula
     most = max(int(row["conflicts"]) for row in rows if "prune" in row["variant"])
@@ -164,17 +164,11 @@ def test_a_run_that_timed_out_claims_no_layout(real):
     assert "verified" not in str(run)
 
 
-def test_a_variant_that_changes_the_encoding_unasked_is_pointed_out(cli):
-    note = "Add --encoding joins to compare like with like."
-    assert note in " ".join(cli("compare", REPEATED, "--variant", NO_RIM).out.split())
-    assert "like with like" not in " ".join(cli("compare", *EXPERIMENT).out.split())
-
-
 def test_so_do_a_verdict_and_a_comparison(small):
     verdict, runs = csp.verify(small, csp.solve(small)), csp.compare(small)
     assert (str(verdict), repr(verdict)) == ("The layout is valid.", "<Verdict: valid>")
     assert str(runs).startswith("solver  ")
-    assert repr(runs) == "<Comparison of 6 runs>"
+    assert repr(runs) == "<Comparison of 6 runs, which all agree>"
 
 
 def test_no_layout_is_not_counted_as_solved(cli):
