@@ -48,6 +48,16 @@ def test_the_tutorial_shows_its_files_as_they_are(code):
     assert any(path.read_text().endswith(code) for path in INPUTS.glob("experiments/*.py"))
 
 
+@pytest.mark.slow
+def test_the_tutorials_sweep_draws_its_plot(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    code = (INPUTS / "experiments" / "widths.py").read_text()
+    names = {}
+    exec(code.replace("range(10)", "range(1)"), names)
+    assert names["widths"]["conflicts"].idxmax() == 4
+    assert (tmp_path / "widths.png").stat().st_size > 0
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in TEXT[page]])
 def test_python(page, monkeypatch):
     monkeypatch.chdir(ROOT)
