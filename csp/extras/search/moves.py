@@ -120,6 +120,20 @@ def _fitting_at(seam: SeamSlot, plan: Plan, states: States, moves: Moves) -> Mov
     return moves[plan.near_pairs.positions_of_members(pairs)]
 
 
+def with_a_sequel(plan: Plan, step: Step, then: Step, states: States, moves: Moves) -> Moves:
+    """The moves after which the next step has some look to try. This is forward checking."""
+    opening = {seam.slot: seam.side for seam in step.opened}
+    keys = np.zeros(moves.size, np.intp)  # [move]
+    for seam in then.keyed:
+        keys *= plan.label_count
+        if seam.slot in opening:
+            keys += plan.labels[opening[seam.slot]].take(moves.look)
+        else:
+            keys += states.slots[:, seam.slot].take(moves.state)
+    kept = moves[np.flatnonzero(then.options.sizes.take(keys))]
+    return Moves(kept.state, kept.look, moves.considered)
+
+
 def after(plan: Plan, step: Step, states: States, moves: Moves) -> States:
     """One new state for each move: a copy of its state, with its look laid."""
     used = states.used.take(moves.state, axis=0)

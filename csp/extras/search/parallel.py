@@ -25,9 +25,9 @@ from typing import NamedTuple
 from csp.base.errors import StuckError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.extras.search.moves import Path, after, matching_moves
+from csp.extras.search.moves import Path, after
 from csp.extras.search.plan import Plan
-from csp.extras.search.tree import Level, Progress, Stack, explore, root
+from csp.extras.search.tree import Level, Progress, Stack, explore, moves_at, root
 
 TASK_SECONDS = 0.6  # how long a task explores before it returns
 POLL_SECONDS = 0.05  # how often the parent checks its deadline while it waits
@@ -169,7 +169,7 @@ def restored(plan: Plan, marks: Checkpoint) -> Stack:
         stack.append(Level(states, moves[:end], start, stop))
         if depth + 1 < len(marks):
             states = after(plan, plan.steps[depth], states, moves[start:stop])
-            moves = matching_moves(plan, plan.steps[depth + 1], states)
+            moves = moves_at(plan, depth + 1, states)
     return stack
 
 

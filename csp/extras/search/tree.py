@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csp.extras.search.moves import Moves, Path, States, after, matching_moves, traced_back
+from csp.extras.search.moves import (
+    Moves,
+    Path,
+    States,
+    after,
+    matching_moves,
+    traced_back,
+    with_a_sequel,
+)
 from csp.extras.search.plan import Plan
 
 BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
@@ -20,6 +28,11 @@ BATCH_EFFORT = 600  # the fixed overhead of one batch, in nodes
 # As timed, copying this many bytes or considering this many moves costs about as much as one node.
 _COPIED_BYTES_PER_NODE = 128
 _CONSIDERED_MOVES_PER_NODE = 2
+
+# From these sizes up, forward checking costs less than the copying that it saves. It halves
+# the time of a 100x100, and would slow a 6x6 of pieces by a third.
+_WIDE_STATE_BYTES = 100
+_MANY_MOVES = 100
 
 # The batch size at the last step. It is small, since every finished path is made into a layout.
 _PATHS_AT_ONCE = 64
@@ -114,7 +127,17 @@ def _most_at_once(plan: Plan, depth: int, state_bytes: int) -> int:
 def _child(plan: Plan, depth: int, level: Level) -> Level:
     """The next level, whose states result from this level's current moves."""
     states = after(plan, plan.steps[depth], level.states, level.current)
-    return Level(states, matching_moves(plan, plan.steps[depth + 1], states))
+    return Level(states, moves_at(plan, depth + 1, states))
+
+
+def moves_at(plan: Plan, depth: int, states: States) -> Moves:
+    """The moves to try on a batch of states. The same states always give the same moves."""
+    step = plan.steps[depth]
+    moves = matching_moves(plan, step, states)
+    is_costly_to_copy = states.bytes_each >= _WIDE_STATE_BYTES and moves.size >= _MANY_MOVES
+    if is_costly_to_copy and not _is_last(plan, depth):
+        return with_a_sequel(plan, step, plan.steps[depth + 1], states, moves)
+    return moves
 
 
 def _finished_paths(stack: Stack) -> list[Path]:
