@@ -49,14 +49,14 @@ def draw(seed, boards=BOARDS, most_rules=3, goals=False):
     while True:
         rows, cols = random.choice(boards)
         coloured, torus = random.random() < 0.45, random.random() < 0.2
-        cut = _pieces if coloured else _tiles
+        cut = _pieces if coloured else cut_tiles
         variety = random.randint(2, 3) + rows * cols // 4
         squares = cut(random, rows, cols, torus, variety)
         halves = coloured and rows * cols > 1 and random.random() < 0.4
         if halves:
             squares = [_halved(square) for square in squares]
         elif random.random() < 0.15:  # tiles with symmetries of their own
-            squares = [_mirrored(square) for square in squares]
+            squares = [mirrored(square) for square in squares]
         if random.random() < 0.3:  # a spare, which is often a twin
             squares.append(
                 random.choice(squares + ([] if halves else cut(random, 1, 1, False, variety)))
@@ -88,7 +88,7 @@ def _halved(square):
     return naive.piece(north or 9, -east or 9, -south or 9, west or 9)
 
 
-def _mirrored(square):
+def mirrored(square):
     half = len(square) // 2
     return [[*row[:-half], *row[:half][::-1]] for row in square]
 
@@ -97,11 +97,11 @@ def draw_tiles(seed):
     """Narrow tiles, cut from a strip or a block, which often fill another rectangle too."""
     random = Random(seed)
     rows, cols = random.choice([(1, 4), (2, 2), (1, 6), (2, 3)])
-    squares = _tiles(random, rows, cols, False, cols + 1)
+    squares = cut_tiles(random, rows, cols, False, cols + 1)
     return {id: naive.posed(x, *random.choice(naive.POSES)) for id, x in enumerate(squares, 1)}
 
 
-def _tiles(random, rows, cols, torus, step):
+def cut_tiles(random, rows, cols, torus, step):
     height, width = rows * step + (not torus), cols * step + (not torus)
     sheet = [random.choices("#.", k=width) for _ in range(height)]
     span = range(step + 1)

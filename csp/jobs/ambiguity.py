@@ -20,11 +20,13 @@ from csp.jobs.cross_check import NOT_UNIQUE, not_unique
 from csp.jobs.dispatch import best_of_some, side_solver
 from csp.jobs.job import Job
 from csp.jobs.reporting import with_answer
+from csp.jobs.strategy import is_beyond_cpsat
 from csp.result import Result, warned
 
 # Enumeration stops at this many cells in all, or this many layouts. Either takes about 1/3 s.
 LISTED_CELLS = 25_000
 LISTED_LAYOUTS = 500
+LISTED_CELLS_WITHOUT_CPSAT = 250_000  # the list is then the only way to choose
 # CP-SAT's limit, in deterministic seconds so that the same input gets the same answer.
 EFFORT = 1.0
 
@@ -42,14 +44,27 @@ def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
     may_warn = fits_exactly_under_best and problem.puzzle.has_pixels and problem.is_stated_by_rules
     if result.unique is not None or not (may_warn or _is_ours_to_choose(job, problem, result)):
         return result
+    # The search has tried for itself, unless it was shared out or had a stricter tolerance.
+    has_tried = result.solver == "search" and not (job.options.workers or problem.fit.tolerance)
+    unique = None if has_tried else _is_unique(job, problem, result)
+    if unique is None:
+        return warned(result, "we could not tell whether another layout exists")
+    return replace(result, unique=True) if unique else not_unique(result)
+
+
+def _is_unique(job: Job, problem: Problem, result: Result) -> bool | None:
     problem = replace(problem, match_seams=True, start={})
     assert result.layout is not None
     search = side_solver().search(job.watch)
+    watch = _watch_for(job, problem, "unique")
     with suppress(OutOfTime, StuckError, InputError):
-        unique = search.is_unique(problem, result.layout, _watch_for(job, problem, "unique"))
-        return not_unique(result) if unique is False else replace(result, unique=unique)
+        # A second layout is far easier to find under a stricter tolerance, and is valid here too.
+        for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
+            if search.is_unique(problem.with_tolerance(pixels), result.layout, watch) is False:
+                return False
+        return search.is_unique(problem, result.layout, watch)
     job.watch.tick()  # raises if it was the whole job's time that ran out
-    return result
+    return None
 
 
 def while_unsettled(job: Job, problem: Problem, result: Result) -> Result:
@@ -113,7 +128,7 @@ def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> An
 
     listing = lister.layouts_briefly(problem, watch)
     is_settled = yield from best_of_some(with_goal, listing, _most_to_list(problem))
-    if is_settled or _is_only_listed(problem):
+    if is_settled or _is_only_listed(problem) or is_beyond_cpsat(problem):
         return
     params = {**(job.options.params or {}), "max_deterministic_time": EFFORT}
     optimiser = job.solver.but(params=params)
@@ -121,7 +136,8 @@ def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> An
 
 
 def _most_to_list(problem: Problem) -> int:
-    return min(LISTED_LAYOUTS, LISTED_CELLS // problem.board.area)
+    cells = LISTED_CELLS_WITHOUT_CPSAT if is_beyond_cpsat(problem) else LISTED_CELLS
+    return min(LISTED_LAYOUTS, cells // problem.board.area)
 
 
 def _is_only_listed(problem: Problem) -> bool:

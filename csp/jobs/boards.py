@@ -21,11 +21,15 @@ from csp.jobs import budgets
 from csp.jobs.dispatch import side_solver
 from csp.jobs.miscopy import likely_cause, wrong_number_of_tiles
 from csp.jobs.request import Request
+from csp.jobs.strategy import is_beyond_cpsat
 
 # Each board first gets a short search, and gets a full solve only if that does not decide it.
 SHORT_SEARCH_SLICES = 15  # for each board; about a second
 SHORT_SEARCH_CELLS = 20_000  # summed over the boards searched; a few seconds on a large puzzle
 FEW_TILES = 12  # under a tolerance, the short search decides every board up to this size
+# Where sides repeat by chance, a false strip this thin can nearly always go on, so its search never
+# ends. A 50x50 of 10-pixel tiles is refuted on a 4x625 in 0.2 s, and not on a 2x1250 in a minute.
+THIN = 2
 
 QUARTER_TURN = TURNS[1]
 
@@ -79,6 +83,9 @@ def choose_board(request: Request, watch: Watch, refuted: Size | None = None) ->
     undecided = []
     for tried, board in enumerate(boards):
         problem = request.bare_problem_on(board)
+        if min(board) <= THIN and is_beyond_cpsat(problem):
+            undecided.append(board)
+            continue
         fills = _briefly_fills(problem, tried, watch)
         if fills is None:
             fills = _solver_fills(problem, len(boards) - tried, watch)
@@ -168,7 +175,7 @@ class Fitting(NamedTuple):
     """The board that fits best."""
 
     board: Size
-    layout: Layout | None  # the best layout found on that board; None for pieces
+    layout: Layout | None  # the best layout found on that board, if any was sought
     in_doubt: bool  # whether this board fits poorly, or another may fit as well
 
 
@@ -194,10 +201,11 @@ def best_fit(request: Request, watch: Watch) -> Fitting:
     """
     puzzle = request.puzzle
     boards = rectangles(len(puzzle.tiles))  # squarest first, and so with ever fewer seams
-    if not puzzle.has_pixels:  # colours fit any board about as well
+    problems = [Problem(puzzle, board) for board in boards]
+    # Colours fit any board about as well, and so do sides that mostly match by chance.
+    if not puzzle.has_pixels or is_beyond_cpsat(problems[0]):
         return Fitting(boards[0], None, in_doubt=len(boards) > 1)
 
-    problems = [Problem(puzzle, board) for board in boards]
     best = _assembled(problems[0], watch)
     for problem in problems[1:]:
         has_too_few_seams_to_win = len(problem.seams) < best.matched

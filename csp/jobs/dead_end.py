@@ -22,7 +22,7 @@ from csp.jobs.dispatch import side_solver
 from csp.jobs.display import padded, scene_of
 from csp.result import DeadEnd, Result
 
-_PROVES_NOTHING = "this proves nothing, since greedy never takes a tile back; try --solver cpsat"
+_PROVES_NOTHING = "this proves nothing, since greedy never takes a tile back; leave --solver out"
 
 
 class _Prefix(NamedTuple):

@@ -38,7 +38,9 @@ def _unmatched_side_faults(problem: Problem) -> list[str]:
         )
     if faults or is_strip or not puzzle.has_pixels:
         return faults
-    return [_another_shape(problem)] if lone < board.perimeter else []
+    # If sides repeat, a side on the rim may match by chance, and the graph does not show the shape.
+    shows_its_shape = max(puzzle.side_counts.values()) <= 2
+    return [_another_shape(problem)] if lone < board.perimeter and shows_its_shape else []
 
 
 def _another_shape(problem: Problem) -> str:

@@ -46,8 +46,8 @@ def explained(
     if choice.undecided:
         boards = ", ".join(map(str, choice.undecided))
         raise StuckError(
-            f"no layout was found, but some boards were not ruled out ({boards}); "
-            "give the right one with --size"
+            f"no layout exists on the {problem.board} board, but some boards were not ruled out "
+            f"({boards}); give the right one with --size"
         )
     cause = _misreading(request, problem, watch)
     for conflict in _conflicts(problem, solver, watch):

@@ -23,10 +23,11 @@ LISTED_PER_CELL = 10
 # The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
 # with random 10-pixel sides have 4, and there the cell model is ten times as fast.
 SPARSE = 2.5
-# The same limit on a torus or a window. There pruning has no corner tile to start from, so the cell
-# model is far slower.
-SPARSE_WITH_NO_CORNER = 5
 HUGE = 1_600  # tiles, a 40x40; above this `joins` takes seconds longer than the pruned cell model
+# At a density of d, about (d - 2)^4 / 8 blocks form by chance. From here up they are too many to
+# prune by, and CP-SAT solved no unpruned board of more than `MOST_UNPRUNED` tiles.
+CROWDED = 25
+MOST_UNPRUNED = 100
 # These two are thresholds on the share of pieces that have a twin. Our branching order wins at a
 # share of 0.06, and CP-SAT's default wins from 0.3 up.
 MANY_TWINS = 0.2
@@ -101,17 +102,22 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
     is_hinted = options.start is not None and not counting
     if options.tunes_cpsat or is_hinted:
         return only_cpsat
-    if _has_few_windows(problem) and (counting or problem.has_goals):
-        return ("search", "cpsat"), "the search is quicker to list the boards that spares allow"
-    if problem.has_goals:
+    if is_beyond_cpsat(problem):
+        return ("search",), "so many sides fit by chance that CP-SAT's model could not be pruned"
+    suits_cpsat = problem.fit.tolerance or _is_like_a_real_input(problem)
+    if problem.has_goals and (suits_cpsat or not problem.puzzle.has_pixels):
         return ("cpsat",), "it can optimise"
-    if problem.puzzle.has_pixels:
+    if problem.has_goals:
+        return ("search", "cpsat"), "the layouts may be so few that the search can list them all"
+    if suits_cpsat:
         return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
     # The search checks a non-local rule only on finished layouts. A count visits them all anyway,
     # but a solve might reject many layouts before one obeys the rule.
     has_spanning_rule = not all(rule.is_local for rule in problem.rules)
     if has_spanning_rule and not counting:
         return ("cpsat", "search"), "the search can judge a rule that spans cells only at the end"
+    if problem.puzzle.has_pixels:
+        return ("search", "cpsat"), "the search is quicker on a dense, huge or cornerless board"
     return ("search", "cpsat"), "colours leave much to search, at which the search is quicker"
 
 
@@ -128,30 +134,35 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
     if not problem.puzzle.has_pixels or problem.fit.tolerance:
         return "onehot", "a side may fit many others"
 
-    has_corners = _has_corners(problem)
-    asks_about_cells = any(rule.form.asks_about_cells for rule in problem.all_rules)
-    if has_corners and problem.match_seams and asks_about_cells:
+    if not _has_corners(problem):
+        return "joins", "pruning has no corner to start from"
+    if problem.match_seams and any(rule.form.asks_about_cells for rule in problem.all_rules):
         return "onehot", "a rule may ask what a cell holds"
-    if has_corners and len(problem.puzzle.tiles) > HUGE:
+    if len(problem.puzzle.tiles) > HUGE:
         return "onehot", "the board is huge"
-
     density = _density(problem)
-    most = SPARSE if has_corners else SPARSE_WITH_NO_CORNER
-    if density <= most:
+    if density <= SPARSE:
         return "joins", f"the graph is sparse, at {density:.1f} edges a tile"
     return "onehot", f"the graph is dense, at {density:.1f} edges a tile"
+
+
+def is_beyond_cpsat(problem: Problem) -> bool:
+    """Whether the census shows that CP-SAT's graph, pruning and model would be built in vain."""
+    puzzle = problem.puzzle
+    if not puzzle.has_pixels or problem.fit.tolerance or not problem.match_seams:
+        return False
+    return len(puzzle.tiles) > MOST_UNPRUNED and _density(problem) >= CROWDED
+
+
+def _is_like_a_real_input(problem: Problem) -> bool:
+    if not problem.puzzle.has_pixels or not _has_corners(problem):
+        return False
+    return len(problem.puzzle.tiles) <= HUGE and _density(problem) <= SPARSE
 
 
 def _has_corners(problem: Problem) -> bool:
     """Whether the puzzle's own corner tiles must lie in the board's corners."""
     return not problem.wrap and not problem.has_spares
-
-
-def _has_few_windows(problem: Problem) -> bool:
-    """Whether the board is a window, and sides are so distinct that one tile decides the rest."""
-    if not problem.has_spares or not problem.puzzle.has_pixels or problem.fit.tolerance:
-        return False
-    return _density(problem) <= SPARSE_WITH_NO_CORNER
 
 
 def _density(problem: Problem) -> float:
@@ -226,9 +237,8 @@ def _layouts_to_list(
     problem: Problem, options: Options, counting: bool, solvers: tuple[str, ...]
 ) -> int:
     """How many layouts to enumerate first. If there are no more, the answer is among them."""
-    seeks_best_window = solvers[0] == "search" and "cpsat" in solvers and problem.has_goals
-    if seeks_best_window:  # only for that does `_solvers` put the search first under a goal
-        return LISTED_PER_CELL * len(problem.puzzle.tiles)  # any tile may start a window
+    if solvers == ("search", "cpsat") and problem.has_goals:
+        return LISTED_PER_CELL * len(problem.puzzle.tiles)  # any tile may start a window or torus
     if not _takes_short_cuts(problem, options):
         return 0
     # Only one layout is listed of each set of symmetric images.
@@ -257,6 +267,9 @@ def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, s
     """For each solver, another that can check it, if there is one."""
     if not options.runs_a_checker or problem.own_constraints or options.best:
         return {}
+    if is_beyond_cpsat(problem):
+        by_greedy = {} if counting or beyond_greedy(problem) else {"search": "greedy"}
+        return {"cpsat": "search", "greedy": "search", **by_greedy}
     each_other = {"cpsat": "search", "search": "cpsat"}
     if counting:
         # The tests check the built-in rules by brute force, so only a user's rule needs a recount.

@@ -27,12 +27,12 @@ def test_without_its_seam_constraints_the_default_solve_goes_wrong(real, monkeyp
     "planted", [jigsaw("12x12", edges="repeated"), jigsaw("41x41")], ids=["dense", "huge"]
 )
 def test_the_cell_model_is_the_default_where_it_is_quicker(planted):
-    assert csp.solve(planted.puzzle, check=False).encoding == "onehot"
+    assert csp.solve(planted.puzzle, solver="cpsat", check=False).encoding == "onehot"
 
 
 @pytest.mark.slow
 def test_a_torus():
-    result = csp.solve(csp.parse(torus(12)), rules=["wrap"], check=False)
+    result = csp.solve(csp.parse(torus(12)), rules=["wrap"], solver="cpsat", check=False)
     assert result.encoding == "joins"
     assert result.unique is False
 

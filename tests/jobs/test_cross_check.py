@@ -69,7 +69,7 @@ def test_a_second_valid_layout(monkeypatch, unique, check):
     puzzle = csp.parse(identical_tiles(4))
     first = csp.solve(puzzle, solver="greedy", check=False).layout
     monkeypatch.setattr(CpSat, "solve", claiming([first[0][::-1], first[1]], unique=unique))
-    assert csp.solve(puzzle).check == check
+    assert csp.solve(puzzle, solver="cpsat").check == check
 
 
 def test_a_wrong_fold_is_caught(cli, monkeypatch):

@@ -1,4 +1,4 @@
-"""The manual's rules for choosing how a job runs."""
+"""How a job's solvers and encoding are chosen."""
 
 import pytest
 from support import INPUTS, REPORTED
@@ -20,6 +20,8 @@ TILES, PIECES = INPUTS / "jigsaw-small.txt", INPUTS / "pieces.txt"
         (TILES, ["--rule=most monsters"], "cpsat, because it can optimise; the onehot encoding"),
         (TILES, ["--rule=tolerance 1"], "onehot encoding, because a side may fit many"),
         (INPUTS / "jigsaw-repeated.txt", [], "onehot encoding, because the graph is dense"),
+        (INPUTS / "jigsaw-repeated.txt", [], "search and cpsat in turn"),
+        (INPUTS / "jigsaw.txt", [], "cpsat and search in turn"),
         (PIECES, [], "search and cpsat in turn"),
         (REPORTED / "id-column.txt", ["--rule=flips at most 0"], "cpsat and search in turn"),
         (INPUTS / "fold.txt", [], "direct, because"),

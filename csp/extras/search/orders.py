@@ -6,6 +6,7 @@ on the rim.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +15,15 @@ from csp.base.watch import Watch
 from csp.extras.search.moves import States, after, matching_moves
 from csp.extras.search.plan import Plan, Planner
 
-# `tree_size` samples `SAMPLED_STATES` states at each depth, or fewer states if they could generate
+# `estimate` samples `SAMPLED_STATES` states at each depth, or fewer states if they could generate
 # more than `SAMPLED_MOVES` moves.
 SAMPLED_STATES = 600
 SAMPLED_MOVES = 20_000
+
+
+class TreeSize(NamedTuple):
+    nodes: float
+    leaves: float  # the paths that reach the plan's last step
 
 
 def row_order(board: Size, last_rows: int = 0) -> list[Cell]:
@@ -44,16 +50,16 @@ def best_plan(planner: Planner, watch: Watch) -> tuple[Plan, float]:
     """Of the square order and the line order, the plan with the smaller tree, and that size."""
     board = planner.problem.board
     by_square = planner.plan(square_order(board))
-    square_size = tree_size(by_square, watch)
+    square_size = estimate(by_square, watch).nodes
     by_lines = planner.plan(_short_line_order(board))
-    lines_size = tree_size(by_lines, watch)
+    lines_size = estimate(by_lines, watch).nodes
     if lines_size < square_size:
         return by_lines, lines_size
     return by_square, square_size
 
 
-def tree_size(plan: Plan, watch: Watch) -> float:
-    """Estimate the number of nodes by Knuth's estimator, with a sample of paths instead of one.
+def estimate(plan: Plan, watch: Watch) -> TreeSize:
+    """Estimate the size of a plan's tree by Knuth's estimator, with many paths instead of one.
 
     Only a random sample of the moves is followed at each depth. If 600 moves of 1,800 are followed,
     each node below them stands for three times as many nodes as before.
@@ -68,9 +74,9 @@ def tree_size(plan: Plan, watch: Watch) -> float:
         moves = matching_moves(plan, step, states)
         nodes += weight * moves.size
         if moves.size == 0 or nodes == math.inf:
-            break
+            return TreeSize(nodes, leaves=weight * moves.size)
         if moves.size > sample_size:
             weight *= moves.size / sample_size
             moves = moves[random.choice(moves.size, sample_size, replace=False)]
         states = after(plan, step, states, moves)
-    return nodes
+    return TreeSize(nodes, leaves=weight * states.size)

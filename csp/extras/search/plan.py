@@ -13,7 +13,7 @@ one depth have the same open seams, and the slots can be planned beforehand. On 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -94,8 +94,9 @@ class Plan(NamedTuple):
 class Planner:
     """Makes plans for one problem, which share their indexes and other arrays."""
 
-    def __init__(self, problem: Problem, watch: Watch) -> None:
+    def __init__(self, problem: Problem, watch: Watch, most_keys: int = MOST_KEYS) -> None:
         self.problem = problem
+        self._most_keys = most_keys
         self._watch = watch
         partners = problem.fit.partners(problem.puzzle.labels, watch)
         self._domains = _as_positions(narrowed_domains(problem, partners, watch), problem, watch)
@@ -125,8 +126,8 @@ class Planner:
         self._domains = {zone: random.permutation(looks) for zone, looks in self._domains.items()}
         self._indexes = {}
 
-    def plan(self, order: Sequence[Cell]) -> Plan:
-        """The plan that lays the cells in the given order."""
+    def plan(self, order: Sequence[Cell], first_looks: Collection[Look] = ()) -> Plan:
+        """The plan that lays the cells in an order. With `first_looks`, it starts from those."""
         slots = _SlotAllocator(self.problem)
         steps = []
         for cell in self._watch.ticking(order):
@@ -135,6 +136,9 @@ class Planner:
             checked = closed[self._sides_in_a_key :]
             options = self.index(cell, tuple(seam.side for seam in keyed))
             steps.append(Step(cell, options, keyed, checked, opened))
+        if first_looks:
+            looks = np.array([self.problem.puzzle.looks.index(look) for look in first_looks])
+            steps[0] = steps[0]._replace(options=self._new_index(looks, sides=()))
         # The search's stack holds, for each step, the looks that are still to be tried there.
         most_pending_looks = sum(step.options.widest for step in steps)
         limits.SEARCH_CHOICES.check(most_pending_looks)
@@ -152,6 +156,9 @@ class Planner:
         looks = self.problem.puzzle.looks
         laid = {step.cell: looks[chosen] for step, chosen in zip(plan.steps, path, strict=True)}
         return self.problem.layout_of(laid)
+
+    def layouts(self, plan: Plan, paths: Iterable[Sequence[int]]) -> list[Layout]:
+        return [self.layout(plan, path) for path in self._watch.ticking(paths)]
 
     def index(self, cell: Cell, sides: tuple[int, ...]) -> Index:
         """An index of a cell's looks, keyed by the labels that they fit on the given sides.
@@ -179,7 +186,7 @@ class Planner:
     @cached_property
     def _sides_in_a_key(self) -> int:
         """How many sides an index is keyed on: two, unless that would make it too large."""
-        if self.problem.fit.tolerance or self._label_count**2 > MOST_KEYS:
+        if self.problem.fit.tolerance or self._label_count**2 > self._most_keys:
             return 1
         return 2
 

@@ -3,9 +3,10 @@
 Its effort is measured in slices. A slice is a fixed amount of work on the tree, about 10 ms, and it
 ends early once it has found `enough` layouts: one in a solve, and many in a count.
 
-A run starts with a short *trial* in a default order of cells, which finishes an easy tree. (A run
-on a user's executor skips the trial.) The run then estimates the tree's size, and goes on in one of
-three ways: depth first in this process, with random restarts, or shared among workers.
+A jigsaw grows from one tile (`growth.py`) wherever that pays. Any other run starts from a corner,
+with a short *trial* in a default order of cells, which finishes an easy tree. (A run on a user's
+executor skips the trial.) The run then estimates the tree's size, and goes on in one of three ways:
+depth first in this process, with random restarts, or shared among workers.
 """
 
 import os
@@ -16,6 +17,7 @@ from itertools import chain, count, islice, repeat
 
 from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
+from csp.extras.search.growth import Growth, growth_for
 from csp.extras.search.orders import best_plan, row_order
 from csp.extras.search.parallel import explore_shared, process_pool
 from csp.extras.search.plan import Plan, Planner
@@ -25,7 +27,11 @@ from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jigsaw.verifier import rule_faults
 
-UNIQUENESS_SLICES = 3  # the search for a second layout gets this many slices more than a trial
+# The search for a second layout gets this many slices more than a trial.
+UNIQUENESS_SLICES = 3
+# A jigsaw's answers depend on it, so where sides must be equal it goes on. This is enough for a
+# 20x20 of 7-pixel tiles. Under a tolerance, a tree that is not tiny is far too large to exhaust.
+UNIQUENESS_SLICES_FOR_EQUAL_SIDES = 300
 SLICES_PER_TASK = 5  # a worker's task is far longer than a slice, so it counts as this many
 # A tree of more nodes than this is searched with restarts. The hardest tree that we hope to exhaust
 # has 10**12 nodes, and boards of few colours have over 10**18.
@@ -34,6 +40,7 @@ RESTART_ABOVE_NODES = 1e15
 RESTART_BATCH = 1024
 # The shortest restart gets one slice for this many cells, enough to descend the tree a few times.
 CELLS_PER_SLICE = 12
+STEPS_PER_SLICE = 2500  # of growth's plain backtracking, which tries about 250,000 looks a second
 LAYOUTS_PER_SLICE = 1000  # in a count, a slice ends early once it has found this many layouts
 
 Slices = Generator[list[Layout]]  # for each slice, the layouts that it found (usually none)
@@ -103,7 +110,7 @@ class Search:
         first = found[0]
         if has_another_by_swapping(problem, first):
             return False
-        most_slices = (_trial_slices(problem) + UNIQUENESS_SLICES) if self.workers == 1 else 0
+        most_slices = 0 if self.workers > 1 else _uniqueness_slices(problem)
         for done, layouts in enumerate(chain([found], rest)):
             if not all(same_up_to_symmetry(problem.puzzle, first, other) for other in layouts):
                 return False
@@ -114,45 +121,59 @@ class Search:
     def _slices(self, problem: Problem, watch: Watch, enough: int) -> Slices:
         """Run the search, and yield each slice's layouts that obey all the rules."""
         watch.enter("plan")
+        with closing(self._exploring(problem, watch, enough)) as slices:
+            for layouts in slices:
+                # A rule that spans cells is checked only on finished layouts. So is any, in growth.
+                yield _obeying_rules(problem, layouts, watch) if problem.rules else layouts
+
+    def _exploring(self, problem: Problem, watch: Watch, enough: int) -> Slices:
+        """Explore the tree a slice at a time, in the way that suits it."""
+        has_rules = any(not rule.form.is_setting for rule in problem.rules)
+        if not has_rules and (growth := growth_for(problem, watch)):
+            yield from self._from_a_tile(growth, watch, enough)
+            return
+
         planner = Planner(problem, watch)
         if planner.is_hopeless():
             return
-        counters = watch.figures.setdefault("search", {})
-        with closing(self._exploring(planner, watch, enough)) as slices:
-            for plan, progress in slices:
-                counters["nodes"] = counters.get("nodes", 0) + progress.nodes
-                layouts = [planner.layout(plan, path) for path in watch.ticking(progress.paths)]
-                if problem.rules:  # a rule that spans cells is checked only on finished layouts
-                    layouts = _obeying_rules(problem, layouts, watch)
-                yield layouts
-
-    def _exploring(
-        self, planner: Planner, watch: Watch, enough: int
-    ) -> Generator[tuple[Plan, Progress]]:
-        """Explore the tree a slice at a time, in the way that suits its size."""
-        problem = planner.problem
-
         # The trial comes first, since an easy tree takes less time to search than to estimate.
         trial_plan = planner.plan(square_order(problem.board))
         trial = _alone(trial_plan, watch, enough)
         if self.executor is None:
             for plan, progress in islice(trial, _trial_slices(problem)):
-                yield plan, progress
+                yield planner.layouts(plan, progress.paths)
                 if not progress.stack:  # the tree is exhausted
                     return
+
+        # The rules have not made it easy. On a torus they could be met by any of its many shifts.
+        if has_rules and not problem.wrap and (growth := growth_for(problem, watch)):
+            yield from self._from_a_tile(growth, watch, enough)
+            return
 
         with watch.during("plan"):
             plan, tree_size = best_plan(planner, watch)
         wants_one_layout = enough == 1  # restarts would only repeat a count's work
         if self.workers > 1 or self.executor is not None:
-            yield from self._shared(plan, watch, enough)
+            rest = self._shared(plan, watch, enough)
         elif wants_one_layout and tree_size > RESTART_ABOVE_NODES:
             trial.close()
-            yield from _with_restarts(planner, watch)
+            rest = _with_restarts(planner, watch)
         elif _order_of(plan) == _order_of(trial_plan):
-            yield from trial  # resume it, so that its work is not lost
+            rest = trial  # resume it, so that its work is not lost
         else:
-            yield from _alone(plan, watch, enough)
+            rest = _alone(plan, watch, enough)
+        with closing(rest):
+            for plan, progress in rest:
+                yield planner.layouts(plan, progress.paths)
+
+    def _from_a_tile(self, growth: Growth, watch: Watch, enough: int) -> Slices:
+        """Find the seeds, which is the part that workers share, and follow each in this process."""
+        is_worth_workers = self.workers > 1 and growth.nodes > SLICES_PER_TASK * SLICE_EFFORT
+        explorer = self._shared if is_worth_workers or self.executor else _alone
+        with closing(explorer(growth.plan, watch, enough=1)) as slices:
+            for _, progress in slices:
+                steps = chain.from_iterable(growth.layouts(seed) for seed in progress.paths)
+                yield from _in_slices(steps, watch, enough)
 
     def _shared(self, plan: Plan, watch: Watch, enough: int) -> Generator[tuple[Plan, Progress]]:
         watch.enter("solve")
@@ -161,7 +182,27 @@ class Search:
             tasks = explore_shared(plan, executor, self.workers, enough, watch)
             with closing(tasks):
                 for progress in tasks:
+                    _count_nodes(progress.nodes, watch)
                     yield plan, progress
+
+
+def _in_slices(steps: Iterator[Layout | None], watch: Watch, enough: int) -> Slices:
+    """Cut the steps of plain backtracking into slices. There is at least one."""
+    layouts: list[Layout] = []
+    for number, step in enumerate(watch.ticking(steps), 1):
+        if step is None:
+            _count_nodes(1, watch)
+        else:
+            layouts.append(step)
+        if len(layouts) == enough or number % STEPS_PER_SLICE == 0:
+            yield layouts
+            layouts = []
+    yield layouts
+
+
+def _count_nodes(nodes: int, watch: Watch) -> None:
+    counters = watch.figures.setdefault("search", {})
+    counters["nodes"] = counters.get("nodes", 0) + nodes
 
 
 def _obeying_rules(problem: Problem, layouts: list[Layout], watch: Watch) -> list[Layout]:
@@ -178,6 +219,7 @@ def _alone(
     while stack:
         watch.tick()
         progress = explore(plan, stack, enough, batch)
+        _count_nodes(progress.nodes, watch)
         yield plan, progress
         stack = progress.stack
 
@@ -215,3 +257,9 @@ def _trial_slices(problem: Problem) -> int:
     """The trial's length: enough slices to descend the tree three times, plus two slices."""
     one_walk = problem.board.area * BATCH_EFFORT
     return 3 * one_walk // SLICE_EFFORT + 2
+
+
+def _uniqueness_slices(problem: Problem) -> int:
+    has_equal_sides = problem.puzzle.has_pixels and not problem.fit.tolerance
+    extra = UNIQUENESS_SLICES_FOR_EQUAL_SIDES if has_equal_sides else UNIQUENESS_SLICES
+    return _trial_slices(problem) + extra
