@@ -23,6 +23,9 @@ REPORTED = HERE.parent / "tests" / "reported"
 ORDINARY = csp("solve", JIGSAW)
 ANY_OUTCOME = (0, 1, 3)
 CUT_OFF = "10"  # seconds, for a solver that may not finish
+SEEDS = range(1, 6)
+FRONTIER_LIMIT = 30  # seconds
+FRONTIER = {5: (7, 8), 6: (12, 13), 7: (20, 22), 8: (38, 42), 9: (65, 75), 10: (110, 130)}
 UNTUNED = [
     *("--param=linearization_level=1", "--param=cp_model_probing_level=2"),
     *("--param=symmetry_level=2", "--param=use_sat_inprocessing=true"),
@@ -252,8 +255,55 @@ def boards() -> None:
         for solver in ("cpsat", "search")
     }
     against_ordinary(pinned, 3)
-    crowded = generated("jigsaw --size 40x40 --tile-size 10 --edges repeated")
-    against_ordinary({"40x40 of 10-wide tiles": ["solve", crowded]}, None)
+
+
+def crowded(size: str, width: int, seed: int, damage: int = 0) -> Path:
+    flags = f"--size {size} --tile-size {width} --edges repeated --damage {damage}"
+    return generated(f"jigsaw {flags} --seed {seed}")
+
+
+def over_seeds(works: list[list[str | Path]], status: int = 0) -> tuple[Run, Run]:
+    """The median time of some works, with the peak memory of all; and an ordinary solve's."""
+    runs, ordinary = [], []
+    for arguments in works:
+        runs.append(once(csp(*arguments), (status,)))
+        ordinary.append(once(ORDINARY))
+    ours = Run(median(x.seconds for x in runs), max(x.mebibytes for x in runs))
+    return ours, Run(median(x.seconds for x in ordinary))
+
+
+def chance_matches() -> None:
+    ratio_heading()
+    for verb, size, width, most in (
+        ("solve", "20x20", 8, 3),
+        ("solve", "30x30", 8, 5),
+        ("solve", "50x50", 10, 5),
+        ("solve", "50x50", 9, 6),
+        ("solve", "70x70", 10, 8),
+        ("solve", "40x60", 10, 8),
+        ("count", "50x50", 10, 8),
+        ("solve", "100x100", 12, 12),
+        ("solve", "100x100", 10, 30),
+        ("solve", "20x20", 7, 30),
+    ):
+        ours, base = over_seeds([[verb, crowded(size, width, seed)] for seed in SEEDS])
+        ratio(f"{verb} {size}, {width} wide", ours, "ordinary", base, most)
+    damaged = [crowded("50x50", 10, seed, damage=1) for seed in SEEDS]
+    ours, base = over_seeds([["solve", path, "--size=50x50"] for path in damaged], status=1)
+    ratio("refute a damaged 50x50, 10 wide", ours, "ordinary", base, 5)
+
+
+def frontier() -> None:
+    """For each width, the largest square that we solve, and the next that was tried."""
+    heading("Tile width", "Board", f"Solved in {FRONTIER_LIMIT} s, of 3", "Median", "Peak MiB")
+    for width, sides in FRONTIER.items():
+        for side in sides:
+            paths = [crowded(f"{side}x{side}", width, seed) for seed in SEEDS[:3]]
+            flags = ["--json", f"--time-limit={FRONTIER_LIMIT}"]
+            runs = [once(csp("solve", path, *flags), ANY_OUTCOME) for path in paths]
+            solved = sum(run.json["status"] == "solved" for run in runs)
+            middle = Run(median(run.seconds for run in runs))
+            row(width, f"{side}x{side}", solved, middle, f"{max(x.mebibytes for x in runs):.0f}")
 
 
 def few_colours() -> None:
@@ -340,7 +390,10 @@ def hard() -> None:
 
 PARTS: dict[str, Callable[[], None]] = {
     part.__name__: part
-    for part in (everyday, large, unfriendly, questions, boards, pieces, few_colours, solvers, hard)
+    for part in (
+        *(everyday, large, unfriendly, questions, boards, chance_matches, frontier),
+        *(pieces, few_colours, solvers, hard),
+    )
 }
 
 if __name__ == "__main__":
