@@ -31,3 +31,12 @@ class Case:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return {key: plain(getattr(self, key)) for key in ("text", "part1", "part2", "layout")}
+
+
+def case_name(stem: str, seed: int, **unusual: object) -> str:
+    """Such as "jigsaw-4x4-tile-size-6-seed-1". An argument that is None is left out.
+
+    Released names leave out `monsters`, `ambiguous`, `folds` and `colours`, so those stay out.
+    """
+    words = [f"{key}-{value}" for key, value in unusual.items() if value is not None]
+    return "-".join([stem, *words, f"seed-{seed}"]).replace("_", "-")

@@ -12,7 +12,7 @@ from csp.base import limits
 from csp.base.grid import SIDES, TURNS, Cell, Seam, Size, corner_ids
 from csp.base.limits import SizeLike, check_range, parse_size
 from csp.extras.pieces.frames import FRAMED
-from csp.generate.case import Case
+from csp.generate.case import Case, case_name
 from csp.jigsaw.tiles import Jigsaw, Piece, PieceFile
 
 RIM_COLOUR = 0
@@ -34,8 +34,9 @@ def pieces(
     seed = check_range("seed", seed, 0) or 0
     check_range("colours", colours, 1, limits.COLOUR.most)
     check_range("frame colours", frame_colours, 0, colours - 1)
+    usual = min(4, colours // 3)
     if frame_colours is None:
-        frame_colours = min(4, colours // 3)
+        frame_colours = usual
     random = Random(seed)
     colour_at = _coloured_seams(board, colours, frame_colours, random)
 
@@ -50,7 +51,8 @@ def pieces(
         placements[cell] = turned.placed(pose.inverse())
     layout = board.in_rows(placements[cell] for cell in board.cells())
     puzzle = Jigsaw(tuple(tiles), PieceFile(board, FRAMED))
-    name = f"pieces-{board}-seed-{seed}"
+    unusual = None if frame_colours == usual else frame_colours
+    name = case_name(f"pieces-{board}", seed, frame_colours=unusual)
     return Case(name, puzzle, part1=prod(corner_ids(layout)), part2=None, layout=layout)
 
 

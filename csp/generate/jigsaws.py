@@ -32,7 +32,7 @@ from csp.base.grid import (
     size_of,
 )
 from csp.base.limits import SizeLike, check_choice, check_range, parse_size
-from csp.generate.case import Case
+from csp.generate.case import Case, case_name
 from csp.jigsaw.monsters import SEA_MONSTER, hunt
 from csp.jigsaw.tiles import Jigsaw, Tile, unoriented
 from csp.reading.tile_file import SMALLEST_TILE
@@ -115,7 +115,15 @@ def jigsaw(
         sea = strewn_sea(extent, monsters, random)
     id_range = range(1000, max(10_000, 1000 + 2 * board.area))  # four digits, except on huge boards
     ids = random.sample(id_range, board.area)
-    case = cut_up(f"jigsaw-{board}-seed-{seed}", board, sea, borders, ids, random)
+    name = case_name(
+        f"jigsaw-{board}",
+        seed,
+        tile_size=None if width == _roomy_size(board) else width,
+        edges=None if edges == "unique" else edges,
+        repeats=repeats or None,
+        damage=damage or None,
+    )
+    case = cut_up(name, board, sea, borders, ids, random)
 
     has_one_layout = has_clean_edges and not ambiguous
     is_square = board.rows == board.cols > 1

@@ -10,7 +10,7 @@ from csp.base.limits import check_range
 from csp.base.scenes import Dot
 from csp.fold.letters import GLYPHS, HEIGHT, PITCH
 from csp.fold.sheet import Fold, Sheet
-from csp.generate.case import Case
+from csp.generate.case import Case, case_name
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
@@ -45,7 +45,8 @@ def fold(
         extent[axis] = 2 * extent[axis] + 1
     random.shuffle(dots_so_far)
     puzzle = Sheet(tuple(dots_so_far), tuple(reversed(undone)))
-    return Case(f"fold-{word}-seed-{seed}", puzzle, part1, word, fair=True)
+    name = case_name(f"fold-{word}", seed, dots=None if wanted == usual else wanted)
+    return Case(name, puzzle, part1, word, fair=True)
 
 
 def _written(word: str) -> list[Dot]:
