@@ -45,11 +45,15 @@ def export(file: str, output: str, **flags: Any) -> int:
       txt       the model as CP-SAT's protobuf, in its text form
       else      the model as CP-SAT's protobuf, in its binary form
 
+    In DIMACS, the comment "c 7 r0c1_tile2684_turns1_flipped" says that variable 7 is true if row 0,
+    column 1 holds tile 2684, flipped from left to right and then turned once clockwise.
+
     \b
     Examples:
-      csp export inputs/jigsaw-small.txt
-      csp export inputs/jigsaw-repeated.txt -o graph.png
-      csp export inputs/jigsaw.txt -o model.pb.txt --encoding table
+      csp export input.txt
+      csp export input.txt -o graph.png
+      csp export input.txt -o model.pb.txt --encoding table
+      csp generate jigsaw --size 4x4 | csp export - -o model.cnf --no-prune
     """
     lines: list[str] = []
 
@@ -97,7 +101,11 @@ def _dimacs(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
     with requesting(puzzle, options, "model") as request:
         model = model_for(request, watch)
         warn_if_empty(model)
-        return "".join(f"{line}\n" for line in as_dimacs(model)).encode()
+        text = "".join(f"{line}\n" for line in as_dimacs(model))
+    is_decided = watch.figures.get("nothing_to_decide") and model.size().get("candidates")
+    if is_decided and options.prune:
+        watch.warn("pruning left a SAT solver nothing to decide; --no-prune gives it real work")
+    return text.encode()
 
 
 def _protobuf(name: str, puzzle: Puzzle, options: Options, watch: Watch) -> bytes:

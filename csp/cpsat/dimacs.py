@@ -19,6 +19,12 @@ Proto = Any  # a part of OR-Tools' model
 
 MOST_IN_PAIRS = 5  # an at-most-one of so few literals takes fewer clauses as pairs than as a chain
 
+LEGEND = (
+    "c A variable named like r0c1_tile2684_turns1_flipped is true if row 0, column 1 holds tile",
+    "c number 2684, flipped from left to right and then turned once clockwise. Those that are",
+    "c true give the layout, and the other variables are helpers.",
+)
+
 
 class _NotBooleanError(Exception):
     """A constraint is about an integer variable, or is no clause, count or sum."""
@@ -38,6 +44,7 @@ def as_dimacs(model: Formulation) -> Iterator[str]:
             raise _refusal(model, group.kind, group.name) from None
 
     yield f"c The {model.encoding} model of a jigsaw on the {model.board} board."
+    yield from LEGEND
     for number, variable in enumerate(proto.variables, 1):
         if variable.name:
             yield f"c {number} {printable(variable.name)}"

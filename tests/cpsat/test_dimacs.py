@@ -102,3 +102,13 @@ def test_what_is_not_boolean_is_refused_by_name(export, flags, named):
 def test_another_solvers_format_is_refused(cli, tmp_path, suffix):
     run = cli("export", SMALL, "-o", tmp_path / f"model.{suffix}")
     assert (run.status, list(tmp_path.iterdir())) == (2, [])
+
+
+def test_the_user_hears_when_pruning_has_solved_the_puzzle(export):
+    advice = "--no-prune gives it real work"
+    run, path = export(SMALL)
+    assert advice in run.err
+    assert "c A variable named like r0c1_tile2684_turns1_flipped is true if" in path.read_text()
+    assert advice not in export(SMALL, "--no-prune")[0].err
+    assert advice not in export(SMALL, "--prune=blocks")[0].err
+    assert advice not in export(INPUTS / "jigsaw-damaged.txt")[0].err
