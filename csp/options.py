@@ -137,6 +137,15 @@ def seconds(limit: float) -> float:
     return float(limit)
 
 
+def _solver(solver: Any) -> object:
+    if callable(solver):
+        raise InputError(
+            "solver is one of our names; to run your function, give it to csp.compare, "
+            "as in csp.compare(puzzle, [mine])"
+        )
+    return check_choice("solver", solver, (*SOLVERS, "direct"))
+
+
 def _encoding(encoding: object) -> object:
     if isinstance(encoding, type):
         raise InputError(f"give an instance as the encoding: {encoding.__name__}()")
@@ -211,7 +220,7 @@ class Options:
     # How to solve it.
     solver: str | None = _keyword(
         None,
-        partial(check_choice, "solver", choices=(*SOLVERS, "direct")),
+        _solver,
         '"cpsat", "search", or for one layout "greedy"; for a fold, "direct" or "greedy"',
     )
     check: bool = _keyword(True, partial(_boolean, "check"), "False skips the cross-check")

@@ -88,9 +88,10 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 
     \b
     Examples:
-      csp compare inputs/jigsaw-repeated.txt
-      csp compare inputs/jigsaw-small.txt --solver cpsat --no-prune --csv
-      csp compare inputs/jigsaw-repeated.txt --variant "--encoding joins" --seeds 5
+      csp compare input.txt
+      csp compare input.txt --solver cpsat,greedy --csv
+      csp compare input.txt --variant "--encoding onehot" --seeds 5
+      csp generate jigsaw --size 4x4 --edges repeated | csp compare - --no-prune
     """
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")
@@ -280,7 +281,10 @@ def _flags_in(text: str) -> shared.Flags:
         cause = f"it cannot hold {error.option_name}; a variant takes only {allowed}"
         raise InputError(f"{cause}, and any other option goes outside it") from None
     except click.UsageError as error:
-        raise InputError(f"{error.format_message()}; put a rule's words in quotes") from None
+        advice = "put a rule's words in quotes"
+        if isinstance(error, click.BadParameter) and error.param and error.param.name == "solver":
+            advice = "to run a function of a --load file, name it outside the variant"
+        raise InputError(f"{error.format_message().removesuffix('.')}; {advice}") from None
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,8 @@
 """Run solvers, encodings and variants side by side, and see whether they contradict one another.
 
-`plans` lists the runs, `terms` puts them on equal terms, and `running` makes and cross-checks them.
-`results` is what a user gets, which `outcomes` and `table` put into words.
+`plans` lists the runs, `names` tells them apart, `terms` puts them on equal terms, and `running`
+makes and cross-checks them. `results` is what a user gets, which `outcomes` and `table` put into
+words.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import Any, Unpack
 
 from csp.base.errors import InputError
 from csp.base.watch import Watch
+from csp.comparison.names import named_apart
 from csp.comparison.plans import Experiment, plans_for, variants_from
 from csp.comparison.results import Comparison
 from csp.comparison.running import run_all
@@ -34,7 +36,8 @@ def compare(
 
     The puzzle may be a `Case`, or a list of puzzles or cases. A solver may be your own function
     from the puzzle's text to `(part1, part2)` or to a layout. If that has a parameter `solver`, it
-    gets a `CpSolver` with the run's seed, parameters and time limit.
+    gets a `CpSolver` with the run's seed, parameters and time limit. A number in an answer may be
+    an int, its digits as a string, or a float that equals it exactly.
 
     `variants` maps a label to keywords that are added for one more run, and the run with nothing
     added is labelled "base". With `seeds` set to N, every run is repeated with seeds 0 to N - 1.
@@ -62,4 +65,4 @@ def _puzzles_in(given: Any) -> list[Puzzle]:
         puzzles.append(as_puzzle(item))
     if not puzzles:
         raise InputError("there is no puzzle to compare on, since the list is empty")
-    return puzzles
+    return named_apart(puzzles)

@@ -8,6 +8,7 @@ from csp.result import DECIDED, Result
 from csp.result.interruption import OUT_OF_TIME
 
 TIMED_OUT = "timed out"
+CONFLICT_LIMIT = "conflict limit"
 # These phases are our own work around a solver, which a user's function is spared.
 _NOT_THE_SOLVERS = ("import", "verify", "unique", "check", "mistake", "explain")
 
@@ -24,7 +25,7 @@ def failure_of(run: Result) -> str | None:
     if run.reasons == [OUT_OF_TIME]:
         return TIMED_OUT
     if run.reasons == [OUT_OF_CONFLICTS]:
-        return "conflict limit"
+        return CONFLICT_LIMIT
     if run.dead_end:
         return "dead end"
     if run.model_is_too_weak:

@@ -13,13 +13,21 @@ from csp.api import requesting
 from csp.base.errors import InputError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
-from csp.comparison.terms import Entrant, Terms, common_encoding, dropped_steps, withheld_aids
+from csp.comparison.names import encoding_names, solver_names
+from csp.comparison.terms import (
+    Entrant,
+    Terms,
+    common_encoding,
+    dropped_steps,
+    none_presolves,
+    withheld_aids,
+)
 from csp.fold.solve import refuse_rules
-from csp.jigsaw.problem import Problem
+from csp.jigsaw.problem import Aid, Problem
 from csp.jobs.boards import choose_board, first_guess
 from csp.jobs.dispatch import Dispatcher
 from csp.jobs.strategy import able_solvers
-from csp.marking.own_solvers import OwnSolver, name_of, takes_a_solver
+from csp.marking.own_solvers import OwnSolver, lends_presolve, takes_a_solver
 from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
 from csp.reading import Puzzle
 
@@ -93,14 +101,16 @@ class Run(NamedTuple):
     variant: str  # the variant's label
     options: Options
     function: OwnSolver | None = None  # a user's solver, which runs instead of ours
-    note: str | None = None  # what was changed to put the runs on equal terms
+    name: str = ""  # of the function, or else of the encoding if one was named
+    note: str | None = None  # what was changed from what the user asked for
 
     @property
     def series(self) -> tuple[str, str]:
         """The (variant, solver) key that groups runs which differ only in file or seed."""
         if self.function:
-            return self.variant, name_of(self.function)
-        return self.variant, f"{self.options.solver} {self.options.encoding_name or ''}".strip()
+            return self.variant, self.name
+        encoding = self.name or self.options.encoding_name or ""
+        return self.variant, f"{self.options.solver} {encoding}".strip()
 
 
 def _listed(given: object) -> list[Any]:
@@ -154,7 +164,18 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
             more = _plans(puzzle, base, variant, experiment, watch)
             _refuse_bad_runs(puzzle, more, watch)
         plans += more
-    return plans if puzzle.kind == "fold" else _on_equal_terms(puzzle, plans, watch)
+    if puzzle.kind == "fold":
+        note = _on_standing_in(base, experiment)
+        return [plan._replace(note=note) for plan in plans]
+    return _on_equal_terms(puzzle, plans, watch)
+
+
+def _on_standing_in(base: Options, experiment: Experiment) -> str | None:
+    """The note for a fold, if the user named a solver that is only for jigsaws."""
+    named: list[object] = [*experiment.solvers] or [base.solver]
+    named += [variant.options.solver for variant in experiment.variants]
+    replaced = [solver for solver in ("cpsat", "search") if solver in named]
+    return f"On a fold, direct runs in place of {' and '.join(replaced)}." if replaced else None
 
 
 def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> list[Run]:
@@ -162,17 +183,16 @@ def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> list[Run]
     terms = Terms(encoding=common_encoding(_entrants(puzzle, plans, Terms(), watch)))
     entrants = _entrants(puzzle, plans, terms, watch)
     terms = terms._replace(dropped_steps=dropped_steps(entrants))
-    while (
-        lost := withheld_aids(entrants) - terms.withheld
-    ):  # without one aid, a run may try another
+    # Without one aid, a run may try another.
+    while lost := withheld_aids(entrants) - terms.withheld:
         terms = terms._replace(withheld=terms.withheld | lost)
         entrants = _entrants(puzzle, plans, terms, watch)
-    return [
-        plan
-        if plan.function
-        else plan._replace(options=terms.applied_to(plan.options), note=terms.note)
-        for plan in plans
-    ]
+    functions = [plan for plan in plans if plan.function]
+    borrowers = [plan for plan in plans if plan.function and takes_a_solver(plan.function)]
+    if none_presolves(entrants) and any(lends_presolve(plan.options) for plan in borrowers):
+        terms = terms._replace(withheld=terms.withheld | {Aid.PRESOLVE})
+    note = terms.note([plan.options for plan in plans], bool(functions), bool(borrowers))
+    return [plan._replace(options=terms.applied_to(plan.options), note=note) for plan in plans]
 
 
 def _entrants(puzzle: Puzzle, plans: list[Run], terms: Terms, watch: Watch) -> list[Entrant]:
@@ -206,22 +226,26 @@ def _plans(
         for_others = variant.added_to(_untuned(base))
 
     plans: list[Run] = []
-    for solver in solvers:
+    for solver, solver_name in zip(solvers, solver_names(solvers), strict=True):
         if callable(solver):
             if _applies_to(solver, variant):
-                plans.append(Run(variant.label, options, solver))
+                plans.append(Run(variant.label, options, solver, solver_name))
             continue
         if puzzle.kind == "fold":
-            runs = [replace(for_others, solver="greedy" if solver == "greedy" else "direct")]
+            folder = "greedy" if solver == "greedy" else "direct"
+            runs = [Run(variant.label, replace(for_others, solver=folder))]
         elif solver == "cpsat":
             encodings = _encodings(options, variant, experiment)
-            runs = [replace(options, solver=solver, encoding=encoding) for encoding in encodings]
+            runs = [
+                Run(variant.label, replace(options, solver=solver, encoding=encoding), name=name)
+                for encoding, name in zip(encodings, encoding_names(encodings), strict=True)
+            ]
         else:
-            runs = [replace(for_others, solver=solver)]
+            runs = [Run(variant.label, replace(for_others, solver=solver))]
         for run in runs:
             # On a fold, "cpsat" and "search" have both become "direct", which needs only one run.
-            if Run(variant.label, run) not in plans:
-                plans.append(Run(variant.label, run))
+            if run not in plans:
+                plans.append(run)
 
     seeds = range(experiment.seeds) if experiment.seeds else [options.seed]
     return [

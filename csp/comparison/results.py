@@ -28,6 +28,8 @@ class Comparison(list[Result]):
         failed.sort(key=lambda run: run.check != "disagrees")
         where = f" in {failed[0].file}," if len({run.file for run in self}) > 1 else ""
         line = printable(f"{start}:{where} {complaint_about(failed[0])}")
+        if failed[0].puzzle == "fold" and failed[0].terms:  # it may speak of a solver never named
+            line += f". {failed[0].terms.removesuffix('.')}"
         end = f"; and {len(failed) - 1:,} more failed>" if len(failed) > 1 else ">"
         room = LONGEST_REPR - len(end)
         return (line if len(line) <= room else f"{line[: room - 3]}...") + end

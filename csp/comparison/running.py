@@ -5,8 +5,10 @@ A *witness* is a result that the other runs of the same problem are checked agai
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from csp.api import requesting, run_graph, run_solve
 from csp.base.errors import InputError
@@ -16,7 +18,7 @@ from csp.jigsaw.census import census, exact_edges
 from csp.jobs.cross_check import relation, with_check
 from csp.jobs.dispatch import import_solver
 from csp.marking.marker import Marker
-from csp.marking.own_solvers import own_run, takes_a_solver
+from csp.marking.own_solvers import Call, call, row_of, takes_a_solver
 from csp.options import Options
 from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
@@ -38,30 +40,62 @@ def run_all(
     hardness = _hardness(puzzle, plans[0].options, watch)
     done: dict[int, Result] = {}  # keyed by the index in `plans`
 
-    def watch_for(plan: Run) -> Watch:
-        """Give the next run a deadline: at most an equal share of the time that is left."""
-        watch.progress = f"run {len(done) + 1:,} of {len(plans):,}"
-        share = watch.remaining / (len(plans) - len(done))
-        default = math.inf if watch.has_deadline else SECONDS_PER_RUN
-        seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
-        run_name = " ".join(plan.series).removeprefix(f"{BASE} ")
-        return watch.for_side_job(run_name, seconds)
-
     try:
         for number, plan in enumerate(plans):
             if plan.function is None:
-                done[number] = _our_run(puzzle, plan.options, watch_for(plan))
-        marker = None
-        for number, plan in enumerate(plans):
-            if plan.function is not None:
-                if marker is None:
-                    base_runs = [result for k, result in done.items() if plans[k].variant == BASE]
-                    reference = _reference(puzzle, plan.options, base_runs, watch_for(plan))
-                    marker = Marker(puzzle, plan.options, reference, watch)
-                done[number] = own_run(plan.function, plan.options, marker, watch_for(plan))
+                watch.progress = f"run {len(done) + 1:,} of {len(plans):,}"
+                share = watch.remaining / (len(plans) - len(done))
+                limited = _watch_for(plan, share, seconds_per_run, watch)
+                done[number] = _our_run(puzzle, plan.options, limited)
+        base_runs = [result for number, result in done.items() if plans[number].variant == BASE]
+        for number, result in _own_runs(puzzle, plans, base_runs, seconds_per_run, watch):
+            done[number] = result
     finally:
         finished = [(plans[number], done[number]) for number in sorted(done)]
         results += _final_results(puzzle, finished, hardness)
+
+
+def _watch_for(plan: Run, share: float, seconds_per_run: float | None, watch: Watch) -> Watch:
+    """Give a run its deadline, which is at most its `share` of the overall time limit."""
+    default = math.inf if watch.has_deadline else SECONDS_PER_RUN
+    seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
+    run_name = " ".join(plan.series).removeprefix(f"{BASE} ")
+    return watch.for_side_job(run_name, seconds)
+
+
+def _own_runs(
+    puzzle: Puzzle,
+    plans: list[Run],
+    base_runs: list[Result],
+    seconds_per_run: float | None,
+    watch: Watch,
+) -> Iterator[tuple[int, Result]]:
+    """Call the user's functions and mark them. Each result comes with its index in `plans`."""
+    functions = {number: plan for number, plan in enumerate(plans) if plan.function}
+    if not functions:
+        return
+    share = watch.remaining / len(functions)  # what a function leaves of it is for the marking
+
+    def each_call() -> Iterator[tuple[int, Call]]:
+        for count, (number, plan) in enumerate(functions.items(), len(plans) - len(functions) + 1):
+            assert plan.function
+            watch.progress = f"run {count:,} of {len(plans):,}"
+            limited = _watch_for(plan, share, seconds_per_run, watch)
+            yield number, call(plan.function, plan.name, puzzle, plan.options, limited)
+
+    @cache
+    def marker() -> Marker:
+        first = next(iter(functions.values()))
+        options = replace(first.options, prune=True, withheld=frozenset())
+        limited = _watch_for(first, math.inf, seconds_per_run, watch)
+        return Marker(puzzle, options, _reference(puzzle, options, base_runs, limited), watch)
+
+    # Marking may need a solve of our own, which must not use up the time of a later function.
+    calls: Iterable[tuple[int, Call]] = list(each_call()) if watch.has_deadline else each_call()
+    size = next((run.size for run in base_runs if run.size), None)
+    for number, made in calls:
+        row = row_of(made, puzzle, marker)
+        yield number, replace(row, size=row.size or size)
 
 
 def _warm_up(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
@@ -106,12 +140,17 @@ def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
 
 def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watch) -> Result:
     """Give the result to mark a user's function against: a decided one, or else a new solve."""
-    decided = [result for result in ours if result.status in DECIDED]
-    if decided:  # an exact solver's is the best, since it may know that its layout is unique
-        return min(decided, key=lambda result: (result.layout is None, result.solver == "greedy"))
+    if decided := _best_decided(ours):
+        return decided
     # A limit in the user's parameters is meant for the runs, and must not stop this solve.
     untuned = replace(options, without=(), params=None, log=None)
     return _our_run(puzzle, untuned, watch)
+
+
+def _best_decided(ours: list[Result]) -> Result | None:
+    """An exact solver's result is the best, since it may know that its layout is unique."""
+    decided = [result for result in ours if result.status in DECIDED]
+    return min(decided, key=lambda run: (run.layout is None, run.solver == "greedy"), default=None)
 
 
 def _final_results(
@@ -124,10 +163,19 @@ def _final_results(
             peers.setdefault(_problem_key(plan, result), []).extend(_as_witness(plan, result))
     witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
+    base_runs = [result for plan, result in runs if not plan.function and plan.variant == BASE]
+    reference = _best_decided(base_runs)
+    own_runs = [result for plan, result in runs if plan.function]
+
     final = []
     for plan, result in runs:
+        is_reference = result is reference
         if _is_checked(plan):
             result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
+        if is_reference and result.check == "skipped":
+            result = _seconded(result, own_runs)
+        if not isinstance(plan.options.encoding, str | None) and not plan.function:
+            result = replace(result, encoding=plan.name)
         final.append(
             replace(
                 result,
@@ -139,6 +187,14 @@ def _final_results(
             )
         )
     return final
+
+
+def _seconded(reference: Result, own_runs: list[Result]) -> Result:
+    """A function that was marked right checks our result. A wrong one is not held against it."""
+    for run in own_runs:
+        if run.check in ("agrees", "other-layout"):
+            return replace(reference, check=run.check, checker=run.solver)
+    return reference
 
 
 def _as_witness(plan: Run, result: Result) -> list[Result]:

@@ -14,6 +14,7 @@ from textwrap import wrap
 from csp.base.columns import GAP, table
 from csp.base.errors import plural, printable
 from csp.comparison.outcomes import (
+    CONFLICT_LIMIT,
     TIMED_OUT,
     complaint_about,
     failure_of,
@@ -102,12 +103,18 @@ def _single_rows(series: list[list[Result]]) -> list[list[str]]:
     for [run] in series:
         part1 = "no layout" if run.status == "infeasible" else failure_of(run) or "-"
         if run.part1 is not None:
-            part1 = _cut_short(str(run.part1))
-        part2 = "-" if run.part2 is None else _cut_short(str(run.part2))
+            part1 = _answer(run.part1)
+        part2 = "-" if run.part2 is None else _answer(run.part2)
         conflicts = _conflicts_of(run)
         conflicts_text = "-" if conflicts is None else _count(conflicts)
         rows.append([part1, part2, run.check, conflicts_text, _time(seconds_of(run))])
     return rows
+
+
+def _answer(answer: int | str) -> str:
+    """A user's function may answer with a drawing, or with an empty string."""
+    text = str(answer)
+    return "a drawing" if "\n" in text else _cut_short(text or "''")
 
 
 def _summary_rows(series: list[list[Result]]) -> list[list[str]]:
@@ -127,7 +134,8 @@ def _summary_rows(series: list[list[Result]]) -> list[list[str]]:
 def _spread(
     runs: list[Result], measure: Callable[[Result], float], format_value: Callable[[float], str]
 ) -> str:
-    """Format as "median (least to most)". An undecided run counts as infinitely large."""
+    """Format as "median (least to most)". A run that hit a limit counts as infinitely large."""
+    runs = _measured(runs)
     values = [measure(run) if run.status in DECIDED else math.inf for run in runs]
     failures = {failure_of(run) for run in runs} - {None}
     unfinished = str(failures.pop()) if len(failures) == 1 else "unsolved"
@@ -138,6 +146,14 @@ def _spread(
     if min(values) == math.inf:
         return unfinished
     return f"{word(median(values))} ({word(min(values))} to {word(max(values))})"
+
+
+def _measured(runs: list[Result]) -> list[Result]:
+    """The runs behind a row's figures. A dead end or a crash says nothing of a solve's length."""
+    if not any(run.status in DECIDED for run in runs):
+        return runs
+    limits = (TIMED_OUT, CONFLICT_LIMIT)
+    return [run for run in runs if run.status in DECIDED or failure_of(run) in limits]
 
 
 def _count(value: float) -> str:
@@ -175,8 +191,12 @@ def _fitted(rows: list[list[str]]) -> list[str]:
 
 
 def terms_of(runs: Sequence[Result]) -> list[str]:
-    """What was changed to put the runs on equal terms."""
-    return list(dict.fromkeys(run.terms for run in runs if run.terms))
+    """What was changed from what the user asked for. Each puzzle has terms of its own."""
+    of_jigsaws = {run.terms for run in runs if run.series and run.puzzle != "fold"}
+    return [
+        f"On some of the puzzles: {note}" if note in of_jigsaws and len(of_jigsaws) > 1 else note
+        for note in dict.fromkeys(run.terms for run in runs if run.terms)
+    ]
 
 
 def _on_unequal_runs(runs: Sequence[Result]) -> list[str]:
@@ -220,9 +240,13 @@ def _on_failures(runs: Sequence[Result]) -> list[str]:
             continue
         notes += once_each(complaints, "run", len(series))
         endings = Counter(failure_of(run) for run in series if failure_of(run))
-        if len(endings) > 1:
+        measured = len(_measured(series))
+        if len(endings) > 1 or measured < len(series):
             counts = ", ".join(f"{ending} {count:,}" for ending, count in endings.items())
-            notes.append(f"{name_of_run(series[0])}: {counts}.")
+            note = f"{name_of_run(series[0])}: {counts}."
+            if measured < len(series):
+                note += f" Its figures are from {measured:,} of its {len(series):,} runs."
+            notes.append(note)
     if any(run.status == "interrupted" for run in runs):
         notes.append("Interrupted: these are the runs that had finished.")
     if timed_out := sum(failure_of(run) == TIMED_OUT for run in runs):

@@ -41,14 +41,21 @@ class Terms(NamedTuple):
             options = replace(options, prune=kept)
         return options
 
-    @property
-    def note(self) -> str | None:
-        """The sentence that goes below the table."""
-        lost = [aid.value for aid in Aid if aid in self.withheld]
+    def note(self, runs: list[Options], has_functions: bool, lends_a_solver: bool) -> str | None:
+        """What goes below the table. It claims nothing of what a user's function does by itself."""
+        names = {aid: aid.value for aid in Aid}
+        if any("cp_model_presolve" in (options.params or {}) for options in runs):
+            names[Aid.PRESOLVE] += " (unless its parameters ask for it)"
+        lost = [names[aid] for aid in Aid if aid in self.withheld]
         lost += [f"the step {step}" for step in self.dropped_steps]
-        changes = [f"no run has {' or '.join(lost)}"] if lost else []
+        nobody, whose = ("none of our runs", "our") if has_functions else ("no run", "the")
+        changes = [f"{nobody} has {' or '.join(lost)}"] if lost else []
         if self.encoding:
-            changes.append(f"the encoding is {self.encoding}")
+            names_another = any(each.encoding not in (None, self.encoding) for each in runs)
+            exception = " unless you named another" if names_another else ""
+            changes.append(f"{whose} encoding is {self.encoding}{exception}")
+        if lends_a_solver and Aid.PRESOLVE in self.withheld:
+            changes.append("the solver that we lend is set up likewise")
         return f"For equal terms, {', and '.join(changes)}." if changes else None
 
 
@@ -76,6 +83,12 @@ def withheld_aids(entrants: list[Entrant]) -> frozenset[Aid]:
         for other in entrants:
             withheld |= _aids_of(one) & _denied_to(other, one)
     return frozenset(withheld)
+
+
+def none_presolves(entrants: list[Entrant]) -> bool:
+    """Whether we run CP-SAT, and never with presolve. Then a user's own model has none either."""
+    by_cpsat = [each for each in entrants if each.encoding]
+    return bool(by_cpsat) and not any(each.strategy.cpsat.presolve for each in by_cpsat)
 
 
 def dropped_steps(entrants: list[Entrant]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from csp.cpsat.runner import (
     POLL_SECONDS,
     Runner,
     record_effort,
+    rejection,
     why_unproved,
 )
 
@@ -34,6 +35,7 @@ class LentSolver(cp_model.CpSolver):
         self.log_callback = runner.log
         self.is_infeasible = False  # whether the latest solve proved that there is no solution
         self.why_stopped: str | None = None  # if the latest solve reached a limit with no solution
+        self.why_invalid: str | None = None  # if CP-SAT refused the latest model
         self._watch = watch
 
     def solve(self, model: cp_model.CpModel, solution_callback: Any = None) -> Any:
@@ -53,4 +55,6 @@ class LentSolver(cp_model.CpSolver):
                 record_effort(self, self._watch)
         self.is_infeasible = status == cp_model.INFEASIBLE
         self.why_stopped = why_unproved(self, model, status) if status == cp_model.UNKNOWN else None
+        is_invalid = status == cp_model.MODEL_INVALID
+        self.why_invalid = rejection(self.solution_info()).cause if is_invalid else None
         return status

@@ -151,7 +151,7 @@ class Runner(NamedTuple):
                 record_effort(solver, watch)
 
         if status == cp_model.MODEL_INVALID:
-            raise _rejection(solver.solution_info())
+            raise rejection(solver.solution_info())
         if reason := why_unproved(solver, cp, status):
             watch.tick()  # if our own deadline has passed too, report that instead
             raise StuckError(reason)
@@ -181,7 +181,7 @@ class Runner(NamedTuple):
         return solver
 
 
-def _rejection(complaint: str) -> InputError:
+def rejection(complaint: str) -> InputError:
     """The error for an invalid model: CP-SAT's message, without its dumps of the protobuf."""
     if re.search(r"overflow|int64|too large", complaint):
         return LimitError("the model's numbers are too large for CP-SAT's 64-bit integers")

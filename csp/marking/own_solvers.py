@@ -12,17 +12,25 @@ from functools import partial
 from inspect import signature
 from pathlib import Path
 from traceback import extract_tb
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from csp.api import run_verify
-from csp.base.errors import InputError, excerpt
+from csp.base.errors import InputError
 from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.problem import Aid
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.marking.marker import Marker
-from csp.marking.output import normalised
-from csp.marking.wording import abridged
+from csp.marking.returned import (
+    answer_in_words,
+    exact,
+    for_a_table,
+    is_pair_of_answers,
+    misuse_of,
+    wrong_shape,
+)
 from csp.options import Options
+from csp.reading import Puzzle
 from csp.result import DECIDED, Check, Result
 from csp.result.interruption import OUT_OF_TIME
 
@@ -35,6 +43,14 @@ ROUNDING = 0.05  # seconds by which CP-SAT may stop ahead of its time limit
 # A user's solver takes the puzzle's text, and a `CpSolver` if it has a parameter named `solver`. It
 # returns either a layout or `(part1, part2)`, with None for a part that it does not attempt.
 OwnSolver = Callable[..., Any]
+
+
+class Call(NamedTuple):
+    """A call of a user's solver, before it is marked."""
+
+    row: Result  # already final if the function crashed or was stopped
+    returned: Any = None
+    is_infeasible: bool = False  # whether it returned None because its model has no solution
 
 
 def name_of(solver: OwnSolver) -> str:
@@ -52,6 +68,11 @@ def takes_a_solver(function: OwnSolver) -> bool:
     return any(each.name == "solver" and each.default in (None, each.empty) for each in others)
 
 
+def lends_presolve(options: Options) -> bool:
+    """As in our own runs, `--no-prune` switches CP-SAT's presolve off too."""
+    return bool(options.prune) and Aid.PRESOLVE not in options.withheld
+
+
 def lent_solver(function: OwnSolver, options: Options, watch: Watch) -> LentSolver | None:
     """A `CpSolver` that is set up as ours are, if the function wants one."""
     if not takes_a_solver(function):
@@ -62,19 +83,19 @@ def lent_solver(function: OwnSolver, options: Options, watch: Watch) -> LentSolv
 
     workers, seed = options.workers or 1, options.seed
     runner = Runner.tuned(options.params, options.log, num_workers=workers, random_seed=seed)
-    return LentSolver(runner, seed, watch)
+    return LentSolver(runner.with_defaults(cp_model_presolve=lends_presolve(options)), seed, watch)
 
 
 def called(function: OwnSolver, text: str, solver: LentSolver | None) -> Any:
     return function(text, solver=solver) if solver else function(text)
 
 
-def crash_in_words(error: BaseException, function: OwnSolver) -> str:
+def crash_in_words(error: BaseException, name: str) -> str:
     """The exception's type and message, and the innermost line of the function's own file."""
     frames = extract_tb(error.__traceback__)
     own_frames = [frame for frame in frames if frame.filename != __file__]
     in_own_file = [frame for frame in own_frames if frame.filename == own_frames[0].filename]
-    words = f"{name_of(function)} raised {type(error).__name__}"
+    words = f"{name} raised {type(error).__name__}"
     if message := " ".join(str(error).split()):
         words += f": {message[:LONGEST_MESSAGE]}"
     if in_own_file:
@@ -82,9 +103,9 @@ def crash_in_words(error: BaseException, function: OwnSolver) -> str:
     return words
 
 
-def own_run(function: OwnSolver, options: Options, marker: Marker, watch: Watch) -> Result:
-    """Call a user's solver within the time limit, and give its row of a comparison."""
-    puzzle, text = marker.puzzle, str(marker.puzzle)
+def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch: Watch) -> Call:
+    """Call a user's solver within the time limit."""
+    text = str(puzzle)
     solver = lent_solver(function, options, watch)
     returned = crash = None
     stopped = None
@@ -95,13 +116,12 @@ def own_run(function: OwnSolver, options: Options, marker: Marker, watch: Watch)
     except OutOfTime:
         stopped = OUT_OF_TIME
     except (Exception, SystemExit) as error:
-        crash = crash_in_words(error, function)
+        crash = crash_in_words(error, name)
     row = Result(
         file=puzzle.name,
         puzzle=puzzle.kind,
         status="unknown",
-        solver=name_of(function),
-        size=marker.result.size,
+        solver=name,
         stats=watch.stats(),
         warnings=watch.warnings,
     )
@@ -109,12 +129,30 @@ def own_run(function: OwnSolver, options: Options, marker: Marker, watch: Watch)
     if solver and solver.why_stopped and not stopped:
         stopped = OUT_OF_TIME if watch.remaining < ROUNDING else solver.why_stopped
     if stopped:
-        return replace(row, check="stuck", reasons=[stopped])
+        return Call(replace(row, check="stuck", reasons=[stopped]))
+    if solver and solver.why_invalid:
+        return Call(_failed(row, f"{name} has an invalid model: {solver.why_invalid}"))
     if crash:
-        return replace(row, status="error", check="disagrees", error=crash)
-    if returned is None and solver and solver.is_infeasible:
+        return Call(_failed(row, crash))
+    return Call(row, returned, bool(returned is None and solver and solver.is_infeasible))
+
+
+def row_of(made: Call, puzzle: Puzzle, get_marker: Callable[[], Marker]) -> Result:
+    """Give a call's row. The marker may cost a solve, so it is fetched only for an answer."""
+    row = made.row
+    if row.check != "skipped":
+        return row
+    if not made.is_infeasible and (misuse := misuse_of(made.returned, puzzle)):
+        return _failed(row, f"{row.solver} {misuse}")
+    marker = get_marker()
+    row = replace(row, size=marker.result.size)
+    if made.is_infeasible:
         return _marked_as_infeasible(row, marker.result)
-    return marked(row, returned, marker)
+    return marked(row, made.returned, marker)
+
+
+def _failed(row: Result, error: str) -> Result:
+    return replace(row, status="error", check="disagrees", error=error)
 
 
 def _marked_as_infeasible(row: Result, ours: Result) -> Result:
@@ -132,23 +170,16 @@ def _disputed(row: Result, fault: str, details: Sequence[str] = ()) -> Result:
 
 
 def marked(row: Result, returned: Any, marker: Marker) -> Result:
-    """Fill in the row with what a solver returned, and with our verdict."""
-    if is_pair_of_answers(returned, marker):
+    """Fill in the row with a pair of answers or a layout, and with our verdict."""
+    if is_pair_of_answers(returned, marker.puzzle):
         return marked_answers(row, returned, marker)
     return _marked_layout(row, returned, marker)
 
 
-def is_pair_of_answers(returned: object, marker: Marker) -> bool:
-    """Whether a solver returned `(part1, part2)`. A layout of two rows also has length 2."""
-    if not isinstance(returned, list | tuple) or len(returned) != 2:
-        return False
-    return marker.puzzle.kind == "fold" or not isinstance(returned[0], list | tuple)
-
-
 def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Result:
     """Fill in the row with a solver's `(part1, part2)`, and with our verdict."""
-    answers = {part: answer for part, answer in enumerate(pair, 1) if answer is not None}
-    row = replace(row, part1=_for_a_table(pair[0]), part2=_for_a_table(pair[1]))
+    answers = {part: exact(answer) for part, answer in enumerate(pair, 1) if answer is not None}
+    row = replace(row, part1=for_a_table(answers.get(1)), part2=for_a_table(answers.get(2)))
     if not answers:
         return replace(row, reasons=["neither part was attempted"])
     if marker.result.status not in DECIDED:
@@ -165,21 +196,18 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
     if ours.part1 is None:
         return _disputed(row, f"it gives an answer, and {ours.solver} proves that no layout exists")
     part = min(unlike_ours)
-    given = abridged(str(_for_a_table(answers[part])))
+    given = answer_in_words(part, answers[part], marker)
     fault = f"part {part} is {given}, and {ours.solver} has {marker.expected_in_words(part)}"
     return _disputed(row, fault, marker.faults(unlike_ours))
 
 
 def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
-    # To `run_verify`, None would mean the layout that a link puzzle holds.
-    layout = [] if returned is None else returned
     try:
         verdict = run_verify(
-            marker.puzzle, marker.options, marker.watch.for_side_job("mark"), layout
+            marker.puzzle, marker.options, marker.watch.for_side_job("mark"), returned
         )
     except InputError as error:
-        cause = f"{row.solver} must return (part1, part2) or a layout, not {excerpt(str(returned))}"
-        return replace(row, status="error", check="disagrees", error=f"{cause}: {error.cause}")
+        return _failed(row, f"{row.solver} {wrong_shape(returned, marker.puzzle)}: {error.cause}")
     if verdict.status == "unknown":
         return replace(row, check="stuck", reasons=verdict.reasons)
     if not verdict.valid:
@@ -201,18 +229,9 @@ def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
 
 def _check_of(layout: Layout, marker: Marker) -> Check:
     """Compare a valid layout with ours, up to symmetry."""
-    assert marker.puzzle.kind != "fold"  # the verifier has already refused a fold
+    assert marker.puzzle.kind != "fold"  # `misuse_of` lets only a pair through for a fold
     if not marker.result.layout:
         return "skipped"
     if same_up_to_symmetry(marker.puzzle, marker.result.layout, layout):
         return "agrees"
     return "other-layout"
-
-
-def _for_a_table(answer: object) -> Any:
-    """Convert an answer to a number or a string, for JSON and the table."""
-    if answer is None:
-        return None
-    if isinstance(answer, list | tuple):
-        return "/".join(map(str, answer))
-    return normalised(answer)

@@ -3,11 +3,12 @@
 An "ending" is the trailing newlines of the input. Each ending is tried, and one pass is enough.
 """
 
+from numbers import Number
 from pathlib import Path
 from traceback import extract_tb
 from typing import NamedTuple
 
-from csp.base.errors import InputError, excerpt
+from csp.base.errors import InputError
 from csp.base.limits import is_whole
 from csp.base.watch import Watch
 from csp.generate import Case
@@ -15,12 +16,12 @@ from csp.marking.marker import Marker
 from csp.marking.own_solvers import (
     OwnSolver,
     called,
-    is_pair_of_answers,
     lent_solver,
     marked,
     marked_answers,
     name_of,
 )
+from csp.marking.returned import is_pair_of_answers, misuse_of, quoted
 from csp.options import Options
 from csp.result import Result
 from csp.testing.expectations import (
@@ -57,6 +58,8 @@ def assert_solves(solver: OwnSolver, case: Case, part: int | None = None) -> Non
     The solver takes the puzzle's text. It returns either a layout or `(part1, part2)`, with None
     for a part not attempted. Given a `part`, it returns that part's answer alone. The text is tried
     with no, one and two trailing newlines, and the solver need only handle one of these.
+
+    A number in an answer may be an int, its digits as a string, or a float that equals it exactly.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
     _check_arguments(solver, case, part)
@@ -96,16 +99,24 @@ def _check_arguments(solver: object, case: object, part: object) -> None:
 
 
 def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) -> _Failure | None:
+    lent = lent_solver(solver, Options(), Watch())
     try:
-        returned = called(solver, text, lent_solver(solver, Options(), Watch()))
+        returned = called(solver, text, lent)
     except (Exception, SystemExit) as error:
+        if lent and lent.why_invalid:
+            return _Failure([f"it has an invalid model: {lent.why_invalid}"], error)
         frame = extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}, line {frame.lineno}"
         return _Failure([f"it raised {error!r} at {place}"], error)
 
-    misuse = _misuse(returned, marker, part)
-    if misuse:
-        return _Failure([f"it returned {excerpt(str(returned))}; {misuse}"])
+    if lent and lent.why_invalid:
+        return _Failure([f"it has an invalid model: {lent.why_invalid}"])
+    if lent and returned is None and (lent.is_infeasible or lent.why_stopped):
+        return _Failure([lent.why_stopped or "its model has no solution"])
+    if advice := _advice_on_parts(returned, marker, part):
+        return _Failure([f"it returned {quoted(returned)}; {advice}"])
+    if part is None and (misuse := misuse_of(returned, marker.puzzle)):
+        return _Failure([f"it {misuse}"])
     verdict = Result(status="unknown", solver=name_of(solver))
     if part is None:
         verdict = marked(verdict, returned, marker)
@@ -117,11 +128,11 @@ def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) 
     return _Failure(list(verdict.reasons) or [str(verdict.error)])
 
 
-def _misuse(returned: object, marker: Marker, part: int | None) -> str | None:
+def _advice_on_parts(returned: object, marker: Marker, part: int | None) -> str | None:
     """Give advice if the returned value has the wrong shape for the `part` argument."""
     if part is None:
-        if isinstance(returned, str) or is_whole(returned):
+        if isinstance(returned, str | Number):
             return "return (part1, part2), or give part=1 or part=2 for one answer alone"
-    elif returned is None or is_pair_of_answers(returned, marker):
+    elif returned is None or is_pair_of_answers(returned, marker.puzzle):
         return f"with part={part}, return that part's answer alone"
     return None

@@ -7,10 +7,13 @@ import runpy
 from functools import partial
 
 import pytest
+from ortools.sat.python.cp_model import CpModel
 from PIL import Image
 from support import INPUTS, REPORTED, jigsaw, pieces
 
 import csp
+from csp.api import run_solve
+from csp.testing import assert_solves
 
 CASE = jigsaw("3x3", seed=1)
 
@@ -164,3 +167,139 @@ def test_a_solver_parameter_with_a_value_of_its_own_is_left_alone():
         return csp.solve(csp.parse(text), solver=solver, check=False).layout
 
     assert csp.compare(CASE, [mine, partial(mine, solver="search")])
+
+
+def test_its_solver_has_presolve_only_if_ours_may():
+    def presolves(*encodings, **keywords):
+        seen = []
+
+        def mine(text, solver):
+            seen.append(solver.parameters.cp_model_presolve)
+            return CASE.layout
+
+        runs = csp.compare(CASE, ["cpsat", mine] if encodings else [mine], encodings, **keywords)
+        return seen, "lend is set up likewise" in " ".join(str(runs).split())
+
+    assert presolves() == presolves("onehot", "joins") == ([True], False)
+    assert presolves(prune=False) == presolves("onehot", prune=False) == ([False], False)
+    assert presolves("joins") == ([False], True)
+    assert presolves("onehot", variants={"raw": {"prune": False}}) == ([False], True)
+    assert presolves(prune=False, params={"cp_model_presolve": True}) == ([True], False)
+
+
+def test_every_function_runs_before_a_solve_that_only_marks_it(monkeypatch):
+    events = []
+
+    def solve(*arguments):
+        events.append("ours")
+        return run_solve(*arguments)
+
+    def mine(text):
+        events.append("mine")
+        return CASE.part1, CASE.part2
+
+    monkeypatch.setattr("csp.comparison.running.run_solve", solve)
+    assert csp.compare(CASE, [mine], seeds=2, time_limit=600)
+    assert events == ["mine", "mine", "ours"]
+
+
+def test_we_solve_nothing_for_a_function_with_no_answer(monkeypatch):
+    monkeypatch.setattr("csp.comparison.running.run_solve", None)  # a solve would raise TypeError
+    runs = csp.compare(CASE, [lambda text: 1 / 0, lambda text: 5])
+    assert [run.status for run in runs] == ["error", "error"]
+
+
+def test_a_function_that_never_ends_leaves_time_to_mark_another(monkeypatch):
+    now = [0]
+
+    def endless(text, solver):
+        now[0] += solver.parameters.max_time_in_seconds + 1
+
+    monkeypatch.setattr("csp.base.watch.monotonic", lambda: now[0])
+    runs = csp.compare(CASE, [lambda text: CASE.layout, endless], time_limit=600)
+    assert [run.check for run in runs] == ["agrees", "stuck"]
+
+
+def test_namesakes_have_rows_of_their_own():
+    def f(text, k):
+        return None, CASE.part2 * k
+
+    def greedy(text):
+        return None, 1
+
+    solvers = [partial(f, k=1), partial(f, k=2), lambda text: (0, 0), lambda text: 1 / 0, greedy]
+    runs = csp.compare(CASE, ["greedy", *solvers])
+    names = ["greedy", "f(k=1)", "f(k=2)", "<lambda> #1", "<lambda> #2", "your greedy"]
+    assert [row["solver"] for row in runs.rows()] == names
+    assert [line.split("  ")[0] for line in str(runs).splitlines()[1:7]] == names
+    assert "f(k=2): part 2 is 234" in repr(runs)
+    assert runs[4].error.startswith("<lambda> #2 raised")
+    assert run_of(partial(f, k=1)).solver == "f"
+
+
+def test_a_right_function_is_a_check_of_our_only_run():
+    ours, _ = csp.compare(CASE, ["greedy", lambda text: CASE.layout])
+    assert (ours.check, ours.checker) == ("agrees", "<lambda>")
+    assert csp.compare(CASE, ["greedy", lambda text: (1, 1)])[0].check == "skipped"
+
+
+SHEET = csp.generate.fold("HI", dots=2000)  # its part 1 has four digits
+THOUSANDTHS = SHEET.part1 / 1000
+
+
+@pytest.mark.parametrize("answer", [float(SHEET.part1), f"{SHEET.part1:,}", f" {SHEET.part1}.0\n"])
+def test_a_number_is_read_by_its_value(answer):
+    run = run_of(lambda text: (answer, "hi"), SHEET)
+    assert (run.check, run.part1, run.part2) == ("agrees", SHEET.part1, "HI")
+
+
+@pytest.mark.parametrize(
+    "answer", [THOUSANDTHS, f"{THOUSANDTHS:.3f}", SHEET.part1 + 0.5, float("nan"), float("inf")]
+)
+def test_a_fraction_is_never_right(answer):
+    assert f"part 1 is {answer} (not whole)" in run_of(lambda text: (answer, None), SHEET).fault
+    with pytest.raises(AssertionError, match="not whole"):
+        assert_solves(lambda text: answer, SHEET, part=1)
+
+
+@pytest.mark.parametrize(
+    ("case", "returned", "says"),
+    [
+        (SHEET, None, "must return (part1, part2), not None>"),
+        (SHEET, [[1], [2], [3]], "must return (part1, part2), not [[1], [2], [3]]>"),
+        (SHEET, "#.#\n###", "not 2 lines of text>"),
+        (CASE, None, "must return (part1, part2) or a layout, not None>"),
+        (CASE, 117, "not 117; put None for a part that it does not attempt>"),
+        (CASE, "117", "not '117'; put None"),
+        (CASE, "", "not an empty string>"),
+        (CASE, (1, 2, 3), "not (1, 2, 3)>"),
+        (CASE, [[1], [2, 3], []], "not [[1], [2, 3], []]: a layout needs rows of one length"),
+        (SHEET, (None, ""), "part 2 is an empty string, and"),
+        (SHEET, (None, "ho"), "part 2 is 'ho', and"),
+        (SHEET, (None, "\n".join(csp.solve(SHEET.puzzle).picture[::-1])), "part 2 is a drawing"),
+    ],
+)
+def test_a_bad_value_is_put_in_plain_words(case, returned, says):
+    runs = csp.compare(case, ["greedy", lambda text: returned])
+    assert says in repr(runs)
+    assert "\\n" not in str(runs)
+
+
+@pytest.mark.parametrize("returns", [lambda solver, x: None, lambda solver, x: 1 / 0])
+def test_an_invalid_model_gets_cp_sats_reason(returns):
+    def mine(text, solver):
+        model = CpModel()
+        x = model.new_int_var(1, 0, "x")
+        solver.solve(model)
+        return returns(solver, x)
+
+    assert re.match("mine has an invalid model: .*domain", run_of(mine).error)
+    with pytest.raises(AssertionError, match=r"invalid model: .*domain"):
+        assert_solves(mine, CASE)
+
+
+def test_only_compare_takes_a_function(cli):
+    with pytest.raises(csp.InputError, match=r"give it to csp\.compare"):
+        csp.solve(CASE.puzzle, solver=plain_model)
+    flags = "--load", PLAIN_MODEL, "--variant=--solver plain_model"
+    assert "name it outside the variant" in cli("compare", INPUTS / "jigsaw-small.txt", *flags).err

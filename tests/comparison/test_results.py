@@ -1,6 +1,8 @@
 """A comparison is true or false, says why in one line, and gives its rows to pandas."""
 
 import csv
+import re
+import shlex
 import subprocess
 import sys
 
@@ -130,3 +132,46 @@ def test_a_sweep_gives_each_kind_of_warning_once(cli, file):
     [warning] = cli("compare", *files, "--solver=greedy,search").err.splitlines()
     assert "no monster is seen" in warning
     assert "(10 of 10 runs" in warning
+
+
+def test_different_cases_never_share_a_file():
+    ways = [{}, {"tile_size": 12}, {"edges": "repeated"}, {"repeats": 1}, {"damage": 1}]
+    cases = [csp.generate.jigsaw("3x3", **way) for way in [*ways, {"tile_size": 10}]]
+    cases += [csp.generate.fold("HI", dots=30), csp.generate.pieces("2x2", frame_colours=1)]
+    cases += [csp.generate.fold("HI", folds=folds) for folds in (2, 3)]
+    assert [row["file"] for row in csp.compare(cases, ["greedy"]).rows()] == [
+        "jigsaw-3x3-seed-0",
+        "jigsaw-3x3-tile-size-12-seed-0",
+        "jigsaw-3x3-edges-repeated-seed-0",
+        "jigsaw-3x3-repeats-1-seed-0",
+        "jigsaw-3x3-damage-1-seed-0",
+        "jigsaw-3x3-seed-0",
+        "fold-HI-dots-30-seed-0",
+        "pieces-2x2-frame-colours-1-seed-0",
+        "fold-HI-seed-0",
+        "fold-HI-seed-0 #2",
+    ]
+
+
+def test_a_dead_end_is_not_a_time():
+    runs = csp.compare([CASE, REPEATED], ["greedy"])
+    assert re.search(r"1 of 2 .* ([\d.]+) \(\1 to \1\)$", str(runs).splitlines()[1])
+    assert "greedy: dead end 1. Its figures are from 1 of its 2 runs." in str(runs)
+
+
+def test_on_a_fold_the_solver_that_stands_in_is_introduced():
+    sheet = csp.generate.fold("HI")
+    runs = csp.compare(sheet, ["cpsat", lambda text: (None, "HO")])
+    assert repr(runs).endswith("and direct has HI. On a fold, direct runs in place of cpsat>")
+    assert "On a fold, direct runs in place of cpsat." in str(runs)
+    assert "in place of" not in str(csp.compare(sheet))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["compare", "export"])
+def test_the_examples_in_the_help_need_only_the_users_input(cli, command, tmp_path, monkeypatch):
+    (tmp_path / "input.txt").write_text(CASE.text)
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(rf"(?m)^ +csp ({command} .*)", cli(command, "--help").out)
+    assert len(examples) >= 3
+    assert {cli(*shlex.split(example)).status for example in examples} == {0}

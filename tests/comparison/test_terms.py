@@ -90,3 +90,33 @@ def test_a_named_step_that_cannot_run_is_said_not_to(small, step, keywords):
     assert any(said in each for each in csp.solve(small, **{"prune": step, **keywords}).warnings)
     unnamed = csp.solve(small, **{**keywords, "prune": True})
     assert not any("did not run" in each for each in unnamed.warnings)
+
+
+def footer(runs):
+    return " ".join(str(runs).partition("\n\n")[2].split())
+
+
+@pytest.mark.slow
+def test_the_footer_claims_only_what_holds_for_every_run(small):
+    def mine(text):
+        return None, 135
+
+    beside_a_function = csp.compare(small, ["cpsat", mine], ["onehot", Same()])
+    assert "none of our runs has symmetry breaking" in footer(beside_a_function)
+    variants = {"raw": {"prune": False}, "asks": {"params": {"cp_model_presolve": True}}}
+    asked = csp.compare(small, encoding="onehot", variants=variants)
+    assert "presolve (unless its parameters ask for it)" in footer(asked)
+    variants = {"cut": {"without": "each_tile_once"}, "table": {"encoding": "table"}}
+    assert "onehot unless you named another" in footer(csp.compare(small, variants=variants))
+    sweep = csp.compare([small, PUZZLES["dense"][0]], variants={"raw": {"prune": False}})
+    assert "On some of the puzzles: For equal terms" in footer(sweep)
+
+
+def test_encodings_with_one_name_have_rows_of_their_own(small):
+    class OneHot(Same):
+        pass
+
+    runs = csp.compare(small, ["cpsat"], [Same(), Same(), OneHot(), "onehot"])
+    names = ["same #1", "same #2", "your onehot", "onehot"]
+    assert [row["encoding"] for row in runs.rows()] == names
+    assert all(f"cpsat {name}  " in str(runs) for name in names)
