@@ -4,6 +4,8 @@ The model has two constraints, `each_tile_once` and `seams_match`. An `Encoder` 
 functions that post them. Under `onehot` a cell is a Boolean for each of its candidates. Under
 `table` and `element` it is one integer, its *choice*, which is an index into those candidates.
 `cells_variables.py` defines the variables.
+
+A new constraint of this model goes in this file, as a function that `constraints` lists.
 """
 
 from collections import defaultdict
@@ -216,12 +218,17 @@ def _label_pairs(model: CellModel, seam: Seam) -> list[tuple[int, int]]:
     ]
 
 
+# The encodings, by name.
+
 ONE_HOT = Encoder("onehot", one_cell_a_tile, match_by_labels)
 ENCODERS = {
     "onehot": ONE_HOT,
     "table": Encoder("table", all_different, match_by_tables),
     "element": Encoder("element", all_different, match_by_elements),
 }
+
+
+# The order of branching, in any encoding.
 
 
 def branch_from_a_corner(model: CellModel) -> None:

@@ -3,6 +3,8 @@
 Each tile has a row, a column and a pose, and a `place`, which is the number of its cell. Each edge
 of the graph, a pair of sides that fit, has a Boolean that says whether the two sides are joined.
 `joins_variables.py` defines these variables.
+
+A new constraint of this model goes in this file, as a function that `CONSTRAINTS` lists.
 """
 
 from ortools.sat.python.cp_model import LinearExpr

@@ -9,9 +9,10 @@
     answer               what a solver gives back
     symmetry, census     images and twins, and how often sides repeat
 
-docs/words.md is the glossary. The code adds these words, which users do not meet.
+docs/words.md is the glossary. The code also leans on these words, which users seldom meet.
 
     placement    a tile's id with a pose                                    1951f1
+    look         a tile as it looks in one pose, with its sides' labels     a `Look`
     reading      what a side shows: its pixels, or its colour               "##."
     code         a label as rules see it; its rank, on very wide tiles      6
     mate         the label that fits another exactly                        6, or under halves -6

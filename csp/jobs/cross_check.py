@@ -1,6 +1,7 @@
 """The cross-check: independent code works out again what a job is about to print.
 
-The *checker* is a second solver, named by the strategy, that is given the same problem.
+The *checker* is a second solver, named by the strategy, that is given the same problem. It is
+usually greedy; under rules, CP-SAT and the search check each other.
 """
 
 from collections.abc import Callable, Generator

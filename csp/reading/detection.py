@@ -1,6 +1,9 @@
 """Detect the format of a text from the shapes of its first lines. A shape is a regular expression.
 
 Each line votes for the format whose shape it matches, so that one mistyped line cannot mislead.
+
+A new format gets a name in `Format` and a shape in `_SHAPES` here, and `_read_as` in `__init__.py`
+calls its reader.
 """
 
 import re
