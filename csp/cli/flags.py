@@ -90,9 +90,17 @@ as_json = click.option("--json", "as_json", is_flag=True, help="One JSON object 
 stats = click.option("--stats", is_flag=True, help="Show the strategy, model size and times.")
 
 
+class _OurSolver(click.Choice[str]):
+    """The name of one of our solvers. The refusal of any other says where a function can go."""
+
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        refusal = super().get_invalid_choice_message(value, ctx)
+        return f"{refusal} To run a function of a --load file, use csp compare."
+
+
 def solving(*solvers: str) -> Callable[[F], F]:
     """Give the decorator for the flags of a solving command. `--solver` accepts `solvers`."""
-    solver = click.option("--solver", type=click.Choice(solvers), help="Default: see --stats.")
+    solver = click.option("--solver", type=_OurSolver(solvers), help="Default: see --stats.")
     return together(as_json, stats, solver, no_check, problem, encoding, model, running)
 
 

@@ -58,7 +58,7 @@ def formulate(model: CellModel, encoder: Encoder) -> CellModel:
 # The `onehot` encoding.
 
 
-def one_cell_a_tile(model: CellModel) -> None:
+def assign_by_counts(model: CellModel) -> None:
     literals_of: dict[int, list[IntVar]] = {tile: [] for tile in model.puzzle.by_id}
     for cell in model.board.cells():
         for look, literal in model.literals(cell).items():
@@ -220,7 +220,7 @@ def _label_pairs(model: CellModel, seam: Seam) -> list[tuple[int, int]]:
 
 # The encodings, by name.
 
-ONE_HOT = Encoder("onehot", one_cell_a_tile, match_by_labels)
+ONE_HOT = Encoder("onehot", assign_by_counts, match_by_labels)
 ENCODERS = {
     "onehot": ONE_HOT,
     "table": Encoder("table", all_different, match_by_tables),

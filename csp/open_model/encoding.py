@@ -10,7 +10,7 @@ from inspect import Parameter, isabstract, signature
 from types import ModuleType
 
 from csp.base.usercode import blaming
-from csp.cpsat.cells import match_by_labels, one_cell_a_tile
+from csp.cpsat.cells import assign_by_counts, match_by_labels
 from csp.open_model.model import Model
 
 
@@ -24,7 +24,7 @@ class Encoding(ABC):
 
     def assign(self, model: Model) -> None:
         """Post `each_tile_once` on the `model`, as `onehot` does: no tile lies in two cells."""
-        one_cell_a_tile(model._cells(member="assign"))
+        assign_by_counts(model._cells(member="assign"))
 
     @abstractmethod
     def match(self, model: Model) -> None:

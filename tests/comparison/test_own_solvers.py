@@ -301,5 +301,7 @@ def test_an_invalid_model_gets_cp_sats_reason(returns):
 def test_only_compare_takes_a_function(cli):
     with pytest.raises(csp.InputError, match=r"give it to csp\.compare"):
         csp.solve(CASE.puzzle, solver=plain_model)
+    run = cli("solve", INPUTS / "jigsaw-small.txt", "--solver=plain_model", "--load", PLAIN_MODEL)
+    assert (run.status, "use csp compare" in run.err) == (2, True)
     flags = "--load", PLAIN_MODEL, "--variant=--solver plain_model"
     assert "name it outside the variant" in cli("compare", INPUTS / "jigsaw-small.txt", *flags).err
