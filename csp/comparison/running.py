@@ -140,17 +140,12 @@ def _our_run(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
 
 def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watch) -> Result:
     """Give the result to mark a user's function against: a decided one, or else a new solve."""
-    if decided := _best_decided(ours):
-        return decided
+    decided = [result for result in ours if result.status in DECIDED]
+    if decided:  # an exact solver's result is the best, since it may know that its layout is unique
+        return min(decided, key=lambda run: (run.layout is None, run.solver == "greedy"))
     # A limit in the user's parameters is meant for the runs, and must not stop this solve.
     untuned = replace(options, without=(), params=None, log=None)
     return _our_run(puzzle, untuned, watch)
-
-
-def _best_decided(ours: list[Result]) -> Result | None:
-    """An exact solver's result is the best, since it may know that its layout is unique."""
-    decided = [result for result in ours if result.status in DECIDED]
-    return min(decided, key=lambda run: (run.layout is None, run.solver == "greedy"), default=None)
 
 
 def _final_results(
@@ -163,17 +158,10 @@ def _final_results(
             peers.setdefault(_problem_key(plan, result), []).extend(_as_witness(plan, result))
     witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
-    base_runs = [result for plan, result in runs if not plan.function and plan.variant == BASE]
-    reference = _best_decided(base_runs)
-    own_runs = [result for plan, result in runs if plan.function]
-
     final = []
     for plan, result in runs:
-        is_reference = result is reference
         if _is_checked(plan):
             result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
-        if is_reference and result.check == "skipped":
-            result = _seconded(result, own_runs)
         if not isinstance(plan.options.encoding, str | None) and not plan.function:
             result = replace(result, encoding=plan.name)
         final.append(
@@ -187,14 +175,6 @@ def _final_results(
             )
         )
     return final
-
-
-def _seconded(reference: Result, own_runs: list[Result]) -> Result:
-    """A function that was marked right checks our result. A wrong one is not held against it."""
-    for run in own_runs:
-        if run.check in ("agrees", "other-layout"):
-            return replace(reference, check=run.check, checker=run.solver)
-    return reference
 
 
 def _as_witness(plan: Run, result: Result) -> list[Result]:

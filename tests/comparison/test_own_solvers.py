@@ -237,12 +237,6 @@ def test_namesakes_have_rows_of_their_own():
     assert run_of(partial(f, k=1)).solver == "f"
 
 
-def test_a_right_function_is_a_check_of_our_only_run():
-    ours, _ = csp.compare(CASE, ["greedy", lambda text: CASE.layout])
-    assert (ours.check, ours.checker) == ("agrees", "<lambda>")
-    assert csp.compare(CASE, ["greedy", lambda text: (1, 1)])[0].check == "skipped"
-
-
 SHEET = csp.generate.fold("HI", dots=2000)  # its part 1 has four digits
 THOUSANDTHS = SHEET.part1 / 1000
 
