@@ -19,6 +19,7 @@ from csp.base.text import Text, as_text, read_json
 from csp.extras.pieces.links import EMPTY, parse_link
 from csp.jigsaw.tiles import Jigsaw, Look
 
+NOT_A_ROW = "expected a row of a layout, such as '1951r2 2311f0 .'"
 _EXAMPLE = '{"tile": 1951, "turns": 0, "flipped": false}'
 _LONGEST_PATH = 1000  # characters; a longer string is not looked for among the files
 
@@ -65,10 +66,9 @@ def as_partial_layout(source: Any, puzzle: Jigsaw) -> PartialLayout:
     - a result, or the dict of its JSON
     - rows whose items are placements, tile ids or None
     """
-    if isinstance(source, str) and _names_a_file(source):
-        raise InputError(f"{excerpt(source)} names a file; give it as a pathlib.Path")
-    if isinstance(source, str | os.PathLike | Text):
-        return read_layout(as_text(source, "<layout>"), puzzle)
+    source = text_or_object(source)
+    if isinstance(source, Text):
+        return read_layout(source, puzzle)
     if isinstance(source, dict):
         return _from_rows(source.get("layout"))
     if hasattr(source, "layout"):
@@ -76,8 +76,11 @@ def as_partial_layout(source: Any, puzzle: Jigsaw) -> PartialLayout:
     return _from_rows(source)
 
 
-def _names_a_file(string: str) -> bool:
-    return len(string) <= _LONGEST_PATH and os.path.isfile(string)
+def text_or_object(source: Any) -> Any:
+    """Read a string or a `Path` as a `Text`, and leave any other source as it is."""
+    if isinstance(source, str) and len(source) <= _LONGEST_PATH and os.path.isfile(source):
+        raise InputError(f"{excerpt(source)} names a file; give it as a pathlib.Path")
+    return as_text(source, "<layout>") if isinstance(source, str | os.PathLike) else source
 
 
 def as_it_lies(puzzle: Jigsaw) -> PartialLayout | None:
@@ -213,7 +216,7 @@ def read_grid(text: Text, tile_count: int) -> list[list[Placement | int | None]]
         rows = {number: words for number, words in rows.items() if _is_row_with_poses(words)}
     for number, words in rows.items():
         if not _is_row(words):
-            raise text.error(number, "expected a row of a layout, such as '1951r2 2311f0 .'")
+            raise text.error(number, NOT_A_ROW)
 
     grid = list(rows.values())
     if any(_SPREADSHEET_DELIMITER.search(text.line(number)) for number in rows):
