@@ -91,7 +91,8 @@ def verify(puzzle: Puzzle, layout: object = None, **keywords: Unpack[Keywords]) 
     """Give a `Verdict` on a `layout` of a `puzzle`. It is true if no seam or rule is broken.
 
     The layout may be a result's layout, rows of ids, text (a grid, a board's URL or JSON), or the
-    `Path` of a file with such text.
+    `Path` of a file with such text. In its place you may give a joined picture, as text or as rows
+    of `#` and `.`; the verdict is then true if that is the picture of a layout.
     """
     options = checked(keywords)
     watch = Watch(options.time_limit)

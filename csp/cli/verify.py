@@ -17,21 +17,25 @@ from csp.result.verdicts import Verdict
 
 @click.command()
 @click.argument("file", type=shared.PATH)
-@click.argument("layout", type=shared.PATH, required=False)
+@click.argument("layout", type=shared.PATH, required=False, metavar="[LAYOUT|PICTURE]")
 @shared.as_json
 @shared.show
 @shared.image
 @shared.problem
 def verify(file: str, layout: str | None, **flags: Any) -> int:
-    """Check a layout, and name each broken seam or rule.
+    """Check a layout, or the picture that your program joined, and name each fault.
 
     LAYOUT is the JSON of a solve, a grid of ids with or without poses, or a board link. If FILE
     is a link, LAYOUT may be left out.
 
+    PICTURE is your joined picture in # and ., any way up. We say whether your bug is in joining
+    the tiles or in the hunt for monsters. Rows and columns count from 0, and gaps do not count.
+
     \b
     Examples:
-      csp solve inputs/jigsaw.txt --json > layout.json
-      csp verify inputs/jigsaw.txt layout.json --rule "rim unmatched"
+      python day20.py | csp verify input.txt -
+      csp solve input.txt --json > layout.json
+      csp verify input.txt layout.json --rule "rim unmatched"
     """
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:

@@ -29,5 +29,7 @@ CONFLICT_TRIAL = Budget(10.0)
 STRICTER_TOLERANCE = Budget(30.0)
 # Listing an ambiguous puzzle's other layouts, to see whether one gives a user's answer.
 OTHER_ANSWERS = Budget(10.0)
+# Listing the layouts that a player's picture is compared with.
+OTHER_PICTURES = Budget(3.0, per_cell=0.002)
 # Solving a puzzle to draw its graph, since `csp export` has no time limit.
 GRAPH_PICTURE = Budget(10.0)

@@ -1,4 +1,4 @@
-"""The `verify` job: check a layout that the user gives, and name each of its faults."""
+"""The `verify` job: check a user's layout or picture, and name each of its faults."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -7,32 +7,59 @@ from csp.base.errors import InputError, plural
 from csp.base.grid import Layout, Size
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.tiles import Jigsaw
 from csp.jigsaw.verifier import Inspection, broken_seams, inspect, local_faults
 from csp.jobs.completion import completed, misfits
 from csp.jobs.display import scene_of
 from csp.jobs.reporting import with_problem
 from csp.jobs.request import Request
-from csp.reading.layout_file import PartialLayout, as_it_lies, as_partial_layout
+from csp.jobs.verify_picture import picture_verdict
+from csp.reading.layout_file import (
+    NOT_A_ROW,
+    PartialLayout,
+    as_it_lies,
+    as_partial_layout,
+    text_or_object,
+)
+from csp.reading.picture_file import Printed, as_picture
 from csp.result.interruption import last_of
 from csp.result.verdicts import Verdict
 
 
 def verify(request: Request, source: object, watch: Watch) -> Verdict:
-    """Check `source`, a layout in any format. If it is None, check the layout of a link puzzle."""
+    """Check `source`, a layout or a picture. If it is None, check the layout of a link puzzle."""
     puzzle = request.puzzle
     if request.own_constraints:
         raise InputError("the verifier cannot check own constraints, only rules; see csp.rule")
-    given = as_it_lies(puzzle) if source is None else as_partial_layout(source, puzzle)
-    if given is None:
-        raise InputError("give a layout to verify; only a board link holds one of its own")
+    given = _read(source, puzzle)
     template = Verdict(
         file=puzzle.name, puzzle=puzzle.kind, status="unknown", warnings=list(puzzle.warnings)
     )
 
     def reports() -> Generator[Verdict]:
-        yield _verdict(request, given, template, watch)
+        if isinstance(given, Printed):
+            yield picture_verdict(request, given, template, watch)
+        else:
+            yield _verdict(request, given, template, watch)
 
     return last_of(reports(), template, watch)
+
+
+def _read(source: object, puzzle: Jigsaw) -> PartialLayout | Printed:
+    if source is None:
+        if link := as_it_lies(puzzle):
+            return link
+        raise InputError("give a layout or a picture to verify; only a board link holds its own")
+    source = text_or_object(source)
+    if picture := as_picture(source, puzzle):
+        return picture
+    try:
+        return as_partial_layout(source, puzzle)
+    except InputError as error:
+        if not puzzle.has_pixels or not error.cause.startswith(NOT_A_ROW):
+            raise
+        cause = error.cause.replace(NOT_A_ROW, f"{NOT_A_ROW}, or of a picture in # and .", 1)
+        raise InputError(cause, error.file, error.line) from None
 
 
 def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: Watch) -> Verdict:

@@ -1,0 +1,167 @@
+"""Recognise the tiles in a player's picture, and lay the nearest layout beside them.
+
+The picture is divided into one *patch* for each cell. A patch is recognised as some tile, in some
+pose, with some *cut*: the rows and columns that were kept of it. The nearest layout is the one that
+has the most of those tiles in the same cells.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, posed, size_of
+from csp.base.watch import Watch
+from csp.jigsaw.symmetry import image
+from csp.jigsaw.tiles import Jigsaw
+
+Patch = tuple[str, ...]
+
+# With fewer tiles than this share in their cells, which ones are out of place would be a guess.
+LEAST_IN_PLACE = 1 / 4
+FEWEST_PIXELS = 16  # a smaller patch often equals some other tile, pose or cut by chance
+
+
+def span(numbers: Sequence[int]) -> str:
+    return f"{numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
+
+
+class Cut(NamedTuple):
+    """The rows and columns that are kept of a tile, as it lies."""
+
+    rows: range
+    cols: range
+
+    @classmethod
+    def without_border(cls, width: int) -> "Cut":
+        return cls(range(1, width - 1), range(1, width - 1))
+
+    def of(self, pixels: Picture) -> Patch:
+        rows = pixels[self.rows.start : self.rows.stop]
+        return tuple(row[self.cols.start : self.cols.stop] for row in rows)
+
+    def __str__(self) -> str:
+        return f"rows {span(self.rows)} and columns {span(self.cols)}"
+
+
+class Seen(NamedTuple):
+    """One thing that a patch could be."""
+
+    laid: Placement
+    cut: Cut
+
+
+class Nearest(NamedTuple):
+    """A layout that lies the player's way up, beside what is seen in the player's picture."""
+
+    puzzle: Jigsaw
+    layout: Layout
+    patches: dict[Cell, Patch]
+    seen: dict[Cell, Seen]  # a patch that is no tile is left out
+
+    @property
+    def board(self) -> Size:
+        return size_of(self.layout)
+
+    def wanted(self, cell: Cell) -> Placement:
+        row, col = cell
+        return self.layout[row][col]
+
+    def in_place(self) -> list[Cell]:
+        return [cell for cell in self.seen if self.seen[cell].laid.tile == self.wanted(cell).tile]
+
+    def merit(self) -> tuple[int, int]:
+        exact = sum(seen.laid == self.wanted(cell) for cell, seen in self.seen.items())
+        return len(self.in_place()), exact
+
+    def is_convincing(self) -> bool:
+        more_than_one = min(2, self.board.area)  # one tile in its place may be chance
+        return len(self.in_place()) >= max(LEAST_IN_PLACE * self.board.area, more_than_one)
+
+
+def nearest_layout(
+    puzzle: Jigsaw, picture: Picture, layouts: Sequence[Layout], watch: Watch
+) -> Nearest | None:
+    """The nearest image of any layout, or None if the picture's size suits no image's board."""
+    boards = {size_of(layouts[0]), Size(*reversed(size_of(layouts[0])))}
+    matches = []
+    for board in sorted(boards):
+        patches = patches_of(picture, board)
+        if not patches or not _is_about_a_tile(size_of(patches[0, 0]), puzzle.tile_width):
+            continue
+        readings = _recognised(puzzle, patches, watch)
+        for layout, pose in watch.ticking(product(layouts, POSES)):
+            turned = image(puzzle, layout, pose)
+            if size_of(turned) == board:
+                matches.append(Nearest(puzzle, turned, patches, _likeliest(readings, turned)))
+    return max(matches, key=Nearest.merit, default=None)
+
+
+def patches_of(picture: Picture, board: Size) -> dict[Cell, Patch]:
+    """Cut a picture evenly into the cells of a board. The result is empty if it does not divide."""
+    size = size_of(picture)
+    height, spare_rows = divmod(size.rows, board.rows)
+    width, spare_cols = divmod(size.cols, board.cols)
+    if spare_rows or spare_cols:
+        return {}
+    return {
+        (row, col): pixels_of((row, col), Size(height, width)).of(picture)
+        for row, col in board.cells()
+    }
+
+
+def pixels_of(cell: Cell, patch: Size) -> Cut:
+    top, left = cell[0] * patch.rows, cell[1] * patch.cols
+    return Cut(range(top, top + patch.rows), range(left, left + patch.cols))
+
+
+def _is_about_a_tile(patch: Size, tile_width: int) -> bool:
+    """Whether a patch is a tile that has lost at most its border twice over."""
+    return all(tile_width - 4 <= length <= tile_width for length in patch)
+
+
+def _recognised(puzzle: Jigsaw, patches: dict[Cell, Patch], watch: Watch) -> dict[Cell, list[Seen]]:
+    """Each tile and pose that gives a cell's patch, under the most central cut that gives any."""
+    size = size_of(patches[0, 0])
+    cuts = _cuts(size, puzzle.tile_width)
+    if size.area < FEWEST_PIXELS:
+        cuts = cuts[:1]
+    looks = [(look.placement, face_of(puzzle, look.placement)) for look in puzzle.looks]
+    unknown = set(patches.values())
+    readings = defaultdict(list)
+    for cut in cuts:
+        for laid, pixels in watch.ticking(looks):
+            if (patch := cut.of(pixels)) in unknown:
+                readings[patch].append(Seen(laid, cut))
+        unknown -= readings.keys()
+        if not unknown:
+            break
+    return {cell: readings[patch] for cell, patch in patches.items() if patch in readings}
+
+
+def _cuts(patch: Size, width: int) -> list[Cut]:
+    """Every cut of this size, starting in the middle of the tile."""
+    spare_rows, spare_cols = width - patch.rows, width - patch.cols
+    corners = sorted(
+        product(range(spare_rows + 1), range(spare_cols + 1)),
+        key=lambda corner: abs(2 * corner[0] - spare_rows) + abs(2 * corner[1] - spare_cols),
+    )
+    return [Cut(range(y, y + patch.rows), range(x, x + patch.cols)) for y, x in corners]
+
+
+def face_of(puzzle: Jigsaw, laid: Placement) -> Picture:
+    return posed(puzzle.by_id[laid.tile].rows, laid.pose)
+
+
+def _likeliest(readings: dict[Cell, list[Seen]], layout: Layout) -> dict[Cell, Seen]:
+    """Read each patch as the tile that belongs there, if it can be. Leave out a doubtful one."""
+    seen = {}
+    for (row, col), choices in readings.items():
+        wanted = layout[row][col]
+        exact = [each for each in choices if each.laid == wanted]
+        own = [each for each in choices if each.laid.tile == wanted.tile]
+        is_one_tile = len({each.laid.tile for each in choices}) == 1
+        is_telling = len(choices[0].cut.rows) * len(choices[0].cut.cols) >= FEWEST_PIXELS
+        if exact or (is_telling and (own or is_one_tile)):
+            seen[row, col] = (exact or own or choices)[0]
+    return seen

@@ -1,0 +1,280 @@
+"""Verify a player's joined picture, to tell a fault in the joining from one in the hunt."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from csp.base.errors import StuckError, plural
+from csp.base.grid import (
+    AS_GIVEN,
+    OPPOSITE,
+    POSES,
+    Cell,
+    Layout,
+    Picture,
+    Pose,
+    Size,
+    by_cell,
+    covered,
+    posed,
+    size_of,
+)
+from csp.base.scenes import Sea
+from csp.base.watch import OutOfTime, Watch
+from csp.jigsaw.answer import first_answer
+from csp.jigsaw.monsters import Hunt, best_hunt, hunt, inside, joined
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.symmetry import image
+from csp.jigsaw.tiles import Arrangement, Look
+from csp.jigsaw.verifier import broken_seams, inspect
+from csp.jobs import budgets
+from csp.jobs.boards import choose_board
+from csp.jobs.dispatch import at_most, side_solver
+from csp.jobs.display import padded
+from csp.jobs.patches import Nearest, nearest_layout, patches_of
+from csp.jobs.picture_faults import picture_faults
+from csp.jobs.reporting import with_problem
+from csp.jobs.request import Request
+from csp.reading.picture_file import Printed
+from csp.result import warned
+from csp.result.verdicts import Verdict
+
+LISTED_CELLS = 10_000  # in all the layouts that a picture is compared with; about half a second
+
+_IN_THE_JOINING = "the bug comes before the hunt, in joining the tiles"
+_TO_TAKE_A_POSE = {
+    Pose(1, False): "turn it a quarter turn clockwise",
+    Pose(2, False): "turn it half round",
+    Pose(3, False): "turn it a quarter turn anticlockwise",
+    Pose(0, True): "flip it left to right",
+    Pose(1, True): "flip it left to right, and then turn it a quarter turn clockwise",
+    Pose(2, True): "flip it top to bottom",
+    Pose(3, True): "flip it left to right, and then turn it a quarter turn anticlockwise",
+}
+
+
+def picture_verdict(request: Request, printed: Printed, template: Verdict, watch: Watch) -> Verdict:
+    verdict = warned(replace(template, status="infeasible", subject="picture"), *printed.warnings)
+    if fault := _uneven_row(printed.rows):
+        return replace(verdict, faults=[fault], hint=_IN_THE_JOINING)
+
+    picture = [row.replace("O", "#") for row in printed.rows]
+    breaks_a_rule = None
+    for problem, layout, faults in _layouts_with_the_picture(request, picture, watch):
+        found = replace(with_problem(verdict, problem), layout=layout, broken=[], mismatches=0)
+        if not faults:
+            found = replace(found, unmet=problem.unmet(layout))
+            return _as_right(found, problem, picture, printed.rows, watch)
+        if breaks_a_rule is None:
+            breaks_a_rule = replace(found, faults=faults)
+    if breaks_a_rule is not None:
+        return breaks_a_rule
+    return _as_wrong(verdict, request, picture, printed.rows, watch)
+
+
+def _uneven_row(rows: list[str]) -> str | None:
+    for number, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            lengths = f"row 0 has {plural(len(rows[0]), 'pixel')}, and row {number} has {len(row)}"
+            return f"the size is wrong: {lengths}"
+    return None
+
+
+# Whether it is some layout's picture. That needs no solve, so it holds for any layout at all.
+
+
+def _layouts_with_the_picture(
+    request: Request, picture: Picture, watch: Watch
+) -> Iterator[tuple[Problem, Layout, list[str]]]:
+    """Each layout that has the picture some way up, with its problem and the rules it breaks."""
+    puzzle, named = request.puzzle, request.options.size
+    inner = puzzle.tile_width - 2
+    board = Size(len(picture) // inner, len(picture[0]) // inner)
+    suits = sorted(board) == sorted(named) if named else board.area == len(puzzle.tiles)
+    if not suits or size_of(picture) != (board.rows * inner, board.cols * inner):
+        return
+    boards = [named] if named else list(dict.fromkeys([board, Size(board.cols, board.rows)]))
+    boards = [each for each in boards if request.names_only_cells_of(each)] or boards
+    problems = {each: request.problem_on(each) for each in boards}
+    for layout in _showing(request.bare_problem_on(board), problems[boards[0]], picture, watch):
+        for pose in POSES:  # the rules may hold only for the picture another way up
+            turned = image(puzzle, layout, pose)
+            if problem := problems.get(size_of(turned)):
+                yield problem, turned, inspect(problem, turned).all_faults
+
+
+def _showing(bare: Problem, ruled: Problem, picture: Picture, watch: Watch) -> Iterator[Layout]:
+    """Backtrack over the looks that show each cell's patch. Usually there is just one."""
+    looks_with = defaultdict(list)
+    for look in watch.ticking(bare.puzzle.looks):
+        looks_with[tuple(inside(bare.puzzle, look))].append(look)
+    choices = {cell: looks_with[patch] for cell, patch in patches_of(picture, bare.board).items()}
+    cells = list(choices)
+    laid: Arrangement = {}
+    used: set[int] = set()
+
+    def fitting(cell: Cell) -> list[Look]:
+        looks = [look for look in choices[cell] if look.tile not in used and bare.fits_itself(look)]
+        for side, beyond in bare.board.neighbours(cell, bare.wrap):
+            if beyond in laid:
+                label = laid[beyond].sides[OPPOSITE[side]]
+                looks = [look for look in looks if not bare.fit.misfit(look.sides[side], label)]
+        return list({ruled.twins.first(look): look for look in looks}.values())  # one of twins
+
+    untried = [fitting(cells[0])] if all(choices.values()) else []
+    while untried:
+        watch.tick()
+        cell = cells[len(untried) - 1]
+        if cell in laid:
+            used.remove(laid.pop(cell).tile)
+        if not untried[-1]:
+            untried.pop()
+            continue
+        laid[cell] = untried[-1].pop()
+        used.add(laid[cell].tile)
+        if len(laid) == len(cells):
+            yield bare.layout_of(laid)
+        else:
+            untried.append(fitting(cells[len(laid)]))
+
+
+def _some_layouts(problem: Problem, watch: Watch) -> tuple[list[Layout], bool]:
+    """The layouts that a short search lists, and whether they are all that there are."""
+    layouts: list[Layout] = []
+    side_watch = watch.for_side_job("layouts", budgets.OTHER_PICTURES.on(problem.board.area))
+    listing = side_solver("search").layouts(problem.without_goals(), side_watch)
+    with suppress(OutOfTime, StuckError):
+        for answer in at_most(max(2, LISTED_CELLS // problem.board.area), listing):
+            layouts.append(answer.layout)
+        return layouts, True
+    return layouts, False
+
+
+# A right picture.
+
+
+def _as_right(
+    verdict: Verdict, problem: Problem, picture: Picture, marked: Picture, watch: Watch
+) -> Verdict:
+    found = best_hunt(picture, problem.monster)
+    assert verdict.layout is not None
+    layouts, are_all = _some_layouts(problem, watch)
+    hunts = (best_hunt(joined(problem.puzzle, layout), problem.monster) for layout in layouts)
+    most = max((len(each.sightings) for each in hunts), default=0)
+    if most > len(found.sightings):
+        hint = (
+            f"it is rightly assembled, but the tiles fit together in another way too, which shows "
+            f"{plural(most, 'monster')}; the puzzle means the picture with the most"
+        )
+    elif are_all:
+        hint = "if your part 2 is wrong, the bug is in the hunt for monsters or in the final count"
+    else:
+        hint = (
+            "if your part 2 is wrong, the bug is in the hunt for monsters, unless the tiles fit "
+            "together in another way that shows more; we could not list every way"
+        )
+    as_printed = _as_printed(problem, verdict.layout, picture)
+    return replace(
+        verdict,
+        status="solved",
+        valid=True,
+        monsters=len(found.sightings),
+        sightings=found.sightings,
+        hint=hint,
+        about_monsters=tuple(_about_monsters(found, picture, marked, problem.monster)),
+        scene=Sea(as_printed, [], picture, found.shape, found.sightings),
+    )
+
+
+def _as_printed(problem: Problem, layout: Layout, picture: Picture) -> Layout:
+    images = (image(problem.puzzle, layout, pose) for pose in POSES)
+    return next(each for each in images if joined(problem.puzzle, each) == picture)
+
+
+def _about_monsters(
+    found: Hunt, picture: Picture, marked: Picture, monster: Picture
+) -> Iterator[str]:
+    filled = "".join(picture).count("#")
+    if not found.sightings:
+        yield f"It shows no monster whichever way up it is, so part 2 counts all its {filled} #."
+        return
+    monsters = plural(len(found.sightings), "monster")
+    corners = "The row and column of the top left of each, counted from 0"
+    turn = found.pose.inverse()
+    if turn == AS_GIVEN:
+        yield f"It shows {monsters} as it lies, with no turn or flip."
+        yield f"{corners}: {_places(found.sightings)}"
+    else:
+        [upright] = hunt(posed(picture, turn), monster, [AS_GIVEN])
+        yield f"To see its {monsters}, {_TO_TAKE_A_POSE[turn]}."
+        yield f"{corners}, once you have done so: {_places(upright.sightings)}"
+        yield f"The top left of the same monsters as you printed it: {_places(found.sightings)}"
+    yield f"It has {filled} #, of which {found.roughness} belong to no monster."
+
+    marks = {at for at, pixel in by_cell(marked).items() if pixel == "O"}
+    missed = [at for at in found.sightings if not covered(found.shape, [at]) <= marks]
+    if marks and missed:
+        yield f"Your O's miss {plural(len(missed), 'monster')}, as printed at: {_places(missed)}"
+    if strays := sorted(marks - covered(found.shape, found.sightings)):
+        yield f"{len(strays):,} of your O's are on no monster, the first at {_places(strays[:1])}."
+
+
+def _places(places: list[Cell]) -> str:
+    return " ".join(f"{row},{col}" for row, col in places)
+
+
+# A wrong picture.
+
+
+def _as_wrong(
+    verdict: Verdict, request: Request, picture: Picture, marked: Picture, watch: Watch
+) -> Verdict:
+    problem = request.bare_problem_on(choose_board(request, watch).board)
+    request.problem_on(problem.board)  # which refuses a board or a rule that does not suit
+    verdict = with_problem(verdict, problem)
+    layouts, are_all = _some_layouts(problem, watch)
+    if not layouts and not are_all and (answer := first_answer(side_solver(), problem, watch)):
+        layouts = [answer.layout]
+    if not layouts:
+        fault = f"it is no layout's picture, and the tiles have none on the {problem.board} board"
+        return replace(verdict, faults=[fault])
+    if not are_all:
+        verdict = warned(verdict, "there may be other layouts, to which the picture is nearer")
+
+    if strays := _marks_on_water(problem, marked, layouts):
+        fault = f"{len(strays):,} of your O's cover water, the first at {_places(strays[:1])}"
+        hint = "the tiles lie rightly, so the bug is in the hunt, or in marking the monsters"
+        return replace(verdict, faults=[fault], hint=hint)
+
+    near = nearest_layout(problem.puzzle, picture, layouts, watch)
+    faults = picture_faults(problem.puzzle, picture, layouts, near)
+    if near is None or not near.is_convincing():
+        return replace(verdict, faults=faults, hint=_IN_THE_JOINING)
+    return replace(
+        verdict, faults=faults, hint=_IN_THE_JOINING, scene=_scene(problem, near, picture)
+    )
+
+
+def _marks_on_water(problem: Problem, marked: Picture, layouts: list[Layout]) -> list[Cell]:
+    """The O's that lie on water, if the picture is right everywhere else."""
+    if not any("O" in row for row in marked):
+        return []
+    pixels = by_cell(marked)
+    for layout, pose in product(layouts, POSES):
+        right = posed(joined(problem.puzzle, layout), pose)
+        if size_of(right) != size_of(marked):
+            continue
+        if all(pixel in ("O", right[row][col]) for (row, col), pixel in pixels.items()):
+            marks = (at for at, pixel in pixels.items() if pixel == "O")
+            return [(row, col) for row, col in marks if right[row][col] == "."]
+    return []
+
+
+def _scene(problem: Problem, near: Nearest, picture: Picture) -> Sea:
+    """The player's own picture, with the ids of its tiles and the seams that are broken."""
+    problem = replace(problem, board=near.board)
+    layout, unknown = padded(problem, {cell: seen.laid for cell, seen in near.seen.items()})
+    broken = [seam for seam in broken_seams(problem, layout) if unknown.isdisjoint(seam.cells)]
+    return Sea(layout, broken, picture, [], [], unknown)

@@ -1,0 +1,316 @@
+"""`verify` on the picture that a player's program printed. Pictures are built by `naive`."""
+
+import itertools
+import os
+import re
+
+import naive
+import numpy as np
+import pytest
+from draws import draw
+from hypothesis import given
+from hypothesis import strategies as st
+from support import INPUTS, identical_tiles, jigsaw
+
+import csp
+
+CASE = jigsaw("5x5", monsters=3, seed=1)
+INSIDE = slice(1, 9)
+UPSIDE_DOWN, MIRRORED = (2, True), (0, True)
+
+
+def tiles_of(case=CASE):
+    """The planted layout as rows of (id, pixels)."""
+    rows = {tile.id: tile.rows for tile in case.puzzle.tiles}
+    return [[(x.tile, naive.posed(rows[x.tile], *x.pose)) for x in row] for row in case.layout]
+
+
+def printed(board, rows=INSIDE, cols=INSIDE, gap=""):
+    lines = []
+    for band in board:
+        cut = [[line[cols] for line in pixels[rows]] for _, pixels in band]
+        lines += [gap.join(map("".join, parts)) for parts in zip(*cut, strict=True)]
+        lines += [""] * bool(gap)
+    return lines
+
+
+def spoilt(cells, pose, board=None):
+    board = board or tiles_of()
+    for row, col in cells:
+        id, pixels = board[row][col]
+        board[row][col] = id, naive.posed(pixels, *pose)
+    return board
+
+
+def faults(lines, case=CASE):
+    verdict = csp.verify(case.puzzle, "\n".join(lines))
+    assert (verdict.valid, verdict.status) == (False, "infeasible")
+    return verdict.faults
+
+
+def id_at(row, col):
+    return CASE.layout[row][col].tile
+
+
+RIGHT = printed(tiles_of())
+FOLLOW = {
+    "turn it a quarter turn clockwise": (1, False),
+    "turn it half round": (2, False),
+    "turn it a quarter turn anticlockwise": (3, False),
+    "flip it left to right": MIRRORED,
+    "flip it top to bottom": UPSIDE_DOWN,
+}
+
+
+@pytest.mark.parametrize("pose", naive.POSES)
+def test_doing_as_we_say_shows_the_monsters_where_we_say(pose):
+    picture = naive.posed(RIGHT, *pose)
+    verdict = csp.verify(CASE.puzzle, picture)
+    assert verdict.valid
+    assert (verdict.monsters, "the hunt" in verdict.hint) == (3, True)
+    _, _, how, where, *_ = str(verdict).splitlines()
+    for step in re.findall("|".join(FOLLOW), how):
+        picture = naive.posed(picture, *FOLLOW[step])
+    places = [map(int, place) for place in re.findall(r"(\d+),(\d+)", where)]
+    assert len(places) == 3
+    for top, left in places:
+        for line, row in zip(naive.MONSTER, picture[top : top + 3], strict=True):
+            assert all(row[left + k] == "#" for k, pixel in enumerate(line) if pixel == "#")
+    assert f"of which {CASE.part2} belong" in str(verdict)
+
+
+BORDERED = printed(tiles_of(), slice(10), slice(10), gap=" ")
+STYLES = {
+    "gaps": printed(tiles_of(), gap=" "),
+    "bars": [line or "-" * 44 for line in printed(tiles_of(), gap=" | ")],
+    "logs": ["Loading...", "Tile 1:", *RIGHT[:2], "", "Joined:", *RIGHT, "Part 2: 7", "..."],
+    "rules": ["#" * 70, *RIGHT, "#" * 70],
+    "label": [f"picture = {RIGHT[0]}", *RIGHT[1:]],
+    "numbered": [f"{k:3} {row}" for k, row in enumerate(RIGHT)],
+    "spaced": [" ".join(row) for row in RIGHT],
+    "lists": [str(list(row)) for row in RIGHT],
+    "coloured": [row.replace("#", "\x1b[31m#\x1b[0m") for row in RIGHT],
+    "after one with borders": [*BORDERED, *printed(tiles_of(), gap=" ")],
+    "twice": [*RIGHT, "", *RIGHT[::-1]],
+    "before the monster": [*RIGHT, "", *naive.MONSTER],
+    "below its ids": [*(" ".join(str(x.tile) for x in row) for row in CASE.layout), *RIGHT],
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_picture_is_found_however_it_was_printed(style):
+    assert csp.verify(CASE.puzzle, "\r\n".join(STYLES[style]))
+
+
+def test_a_picture_may_be_rows_or_an_array():
+    assert csp.verify(CASE.puzzle, RIGHT)
+    assert csp.verify(CASE.puzzle, np.array([list(row) for row in RIGHT]))
+
+
+def test_of_several_pictures_the_last_is_taken_and_that_is_said():
+    verdict = csp.verify(CASE.puzzle, "\n".join([*RIGHT, "", *BORDERED]))
+    assert not verdict
+    assert verdict.warnings == ["<layout>:42: there are 2 pictures, and we took the last"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        ([RIGHT[0].replace("#", "X", 1), *RIGHT[1:]], ":1: stray character 'X'"),
+        ([row.replace(".", "~") for row in RIGHT], ":1: .* or of a picture in # and ."),
+        ([row.replace(".", " ") for row in RIGHT], "needs a . for water"),
+        (["Part 2: 17"], "or of a picture"),
+    ],
+)
+def test_other_characters_are_refused_and_not_diagnosed(lines, says):
+    with pytest.raises(csp.InputError, match=says):
+        csp.verify(CASE.puzzle, "\n".join(lines))
+
+
+def marked(places):
+    pixels = [list(row) for row in RIGHT]
+    for row, col in places:
+        pixels[row][col] = "O"
+    return pixels
+
+
+def test_marks_are_held_to_the_monsters():
+    first, *others = csp.verify(CASE.puzzle, RIGHT).scene.sightings
+    scene = csp.verify(CASE.puzzle, RIGHT).scene._replace(sightings=others)
+    verdict = csp.verify(CASE.puzzle, marked(scene.monster_pixels()))
+    assert verdict.valid
+    assert "miss 1 monster, as printed at: {},{}".format(*first) in str(verdict)
+
+
+def test_a_mark_on_water_is_blamed_on_the_hunt():
+    col = RIGHT[3].index(".")
+    verdict = csp.verify(CASE.puzzle, marked([(3, col)]))
+    assert verdict.faults == [f"1 of your O's cover water, the first at 3,{col}"]
+    assert "in the hunt" in verdict.hint
+
+
+WORDS = ["", "quarter turn clockwise", "half round", "quarter turn anticlockwise"]
+WORDS += ["left to right", "top right to bottom left", "upside down", "transposed"]
+
+
+@given(st.integers(0, 4), st.integers(0, 4), st.integers(1, 7), st.sampled_from(naive.POSES))
+def test_one_tile_in_a_wrong_pose_is_named_in_the_players_terms(row, col, wrong, whole):
+    board = naive.posed(tiles_of(), *whole)
+    board = [[(id, naive.posed(pixels, *whole)) for id, pixels in band] for band in board]
+    [fault] = faults(printed(spoilt([(row, col)], naive.POSES[wrong], board)))
+    assert fault.startswith(f"tile {board[row][col][0]} at {row},{col} (pixel rows {8 * row} to")
+    assert WORDS[wrong] in fault
+
+
+@pytest.mark.parametrize(
+    ("cells", "says"),
+    [
+        ([(r, 4) for r in range(5)], "every tile of tile column 4 is upside down"),
+        ([(r, c) for r in (1, 2, 4) for c in range(5)], "every tile of tile rows 1 to 2, 4 is"),
+        ([(0, 1), (3, 3)], "each of 2 tiles is upside down"),
+    ],
+)
+def test_a_shared_fault_is_said_once_with_its_ids(cells, says):
+    [fault] = faults(printed(spoilt(cells, UPSIDE_DOWN)))
+    assert fault.startswith(says)
+    assert all(str(id_at(*cell)) in fault for cell in cells)
+
+
+def test_a_fault_of_the_whole_board_is_said_once():
+    every = [(r, c) for r in range(5) for c in range(5)]
+    assert faults(printed(spoilt(every, (3, True)))) == [
+        "every tile is transposed (rows for columns)"
+    ]
+    rows = {tile.id: tile.rows for tile in CASE.puzzle.tiles}
+    [fault] = faults(printed([[(id, rows[id]) for id, _ in band] for band in tiles_of()]))
+    assert "all lie as they do in the file" in fault
+
+
+def test_tiles_out_of_place():
+    board = tiles_of()
+    board[0][1], board[2][3] = board[2][3], board[0][1]
+    [fault] = faults(printed(board))
+    assert f"{id_at(2, 3)} belongs at 2,3, and {id_at(0, 1)} at 0,1" in fault
+
+    board = tiles_of()
+    board[1].reverse()
+    board[3], board[4] = board[4], board[3]
+    assert [fault.split(":")[0] for fault in faults(printed(board))] == [
+        "the tiles of tile row 1 are in reverse order",
+        "every tile of tile row 3 belongs in tile row 4",
+        "every tile of tile row 4 belongs in tile row 3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "says"),
+    [
+        (slice(10), slice(10), "the tiles lie rightly, but their borders are still on"),
+        (INSIDE, slice(8), "in the wrong place: it keeps its rows 1 to 8 and columns 0 to 7"),
+        (slice(1, 8), slice(1, 8), "it keeps its rows 1 to 7 and columns 1 to 7"),
+        (INSIDE, slice(10), "it keeps its rows 1 to 8 and columns 0 to 9"),
+    ],
+)
+def test_a_wrong_cut_is_said_once(rows, cols, says):
+    [fault] = faults(printed(tiles_of(), rows, cols))
+    assert says in fault
+
+
+def test_two_faults_are_both_named():
+    cut, pose = faults(printed(spoilt([(1, 2)], MIRRORED), slice(10), slice(10)))
+    assert cut == "the tiles' borders are still on"
+    assert pose.startswith(f"tile {id_at(1, 2)} at 1,2 (pixel rows 10 to 19 and columns 20 to 29)")
+
+
+WHOLE = printed(tiles_of(), slice(10), slice(10))
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        (RIGHT[:-8], "only rows 0 to 31 and columns 0 to 39 of the 40x40 picture"),
+        (["." * 42, *(f".{row}." for row in RIGHT), "." * 42], "rows 1 to 40 and columns 1 to 40"),
+        ([row[1:-1] for row in WHOLE[1:-1]], "the borders between them are still on"),
+        ([*RIGHT[:5], RIGHT[5][2:], *RIGHT[6:]], "row 0 has 40 pixels, and row 5 has 38"),
+    ],
+)
+def test_a_wrong_size(lines, says):
+    found = faults(lines)
+    assert found[0].startswith("the size is wrong")
+    assert says in found[-1]
+
+
+def test_blank_and_blotted_tiles():
+    board = tiles_of()
+    board[2][2] = 0, ["." * 10] * 10
+    lines = printed(board)
+    lines[1] = ".#"[lines[1][0] == "."] + lines[1][1:]
+    blot, blank, where = faults(lines)
+    assert (str(id_at(0, 0)) in blot, "a few wrong pixels" in blot) == (True, True)
+    assert (str(id_at(2, 2)) in blank, "only water" in blank) == (True, True)
+    assert "row 1 and column 0" in where
+
+
+def test_where_little_is_ours_nothing_is_guessed():
+    [foreign] = faults(printed(tiles_of(jigsaw("5x5", seed=2))))
+    assert "in only 0 of its 25 cells" in foreign
+    in_file_order = [(tile.id, tile.rows) for tile in CASE.puzzle.tiles]
+    [shuffled] = faults(printed([in_file_order[k : k + 5] for k in range(0, 25, 5)]))
+    assert "each cell holds a tile" in shuffled
+    assert not re.search(r"\d{4}", foreign + shuffled)
+
+
+def test_an_oblong_may_lie_either_way():
+    case = jigsaw("3x5", seed=2)
+    board = naive.posed(tiles_of(case), 1, False)
+    board = [[(id, naive.posed(pixels, 1, False)) for id, pixels in band] for band in board]
+    assert csp.verify(case.puzzle, printed(board, gap=" "), size="3x5")
+    [fault] = faults(printed(spoilt([(4, 0)], MIRRORED, board)), case)
+    assert fault.startswith(f"tile {board[4][0][0]} at 4,0")
+
+
+def test_every_layout_of_an_ambiguous_jigsaw_is_rightly_assembled():
+    puzzle = csp.read(INPUTS / "jigsaw-ambiguous.txt")
+    twin = naive.Puzzle({tile.id: tile.rows for tile in puzzle.tiles}, 3, 3)
+    layouts = csp.count(puzzle, layouts=True, solver="search").layouts
+    verdicts = [csp.verify(puzzle, twin.picture(naive.laid(layout))) for layout in layouts[::3]]
+    assert all(verdicts)
+    most = max(verdict.monsters for verdict in verdicts)
+    assert min(verdict.monsters for verdict in verdicts) < most
+    for verdict in verdicts:  # the hunt is not blamed for monsters that the picture lacks
+        assert ("another way too" in verdict.hint) == (verdict.monsters < most)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CSP_TEST_SEEDS", "12"))))
+def test_a_picture_is_valid_just_if_brute_force_has_it(seed):
+    draws = (draw(f"picture {seed} {k}") for k in itertools.count())
+    case = next(each for each in draws if each.puzzle.kind == "jigsaw")
+    twin = case.twin
+    right = {naive.posed(twin.picture(x), *pose) for x in twin.layouts() for pose in naive.POSES}
+    settings = [rule for rule in twin.rules if rule in ("wrap", "tolerance 1")]
+    for layout in list(case.under(settings).twin.layouts())[:4]:
+        picture = twin.picture(layout)
+        for tried in (picture, [picture[-1], *picture[:-1]]):
+            if "#" in "".join(tried) and len(tried) > 1:
+                verdict = csp.verify(case.puzzle, tried, **case.keywords)
+                assert verdict.valid == (naive.posed(tried, 0, False) in right)
+                assert verdict.valid or verdict.faults
+
+
+def test_twins_are_not_tried_in_every_order():
+    puzzle = csp.parse(identical_tiles(36))
+    picture = ["##" * 6, "#." * 6] * 6
+    assert csp.verify(puzzle, picture)
+
+
+def test_the_command(cli, tmp_path):
+    (tmp_path / "tiles.txt").write_text(CASE.text)
+    (tmp_path / "wrong.txt").write_text("\n".join(printed(spoilt([(1, 1)], MIRRORED))))
+    (tmp_path / "right.txt").write_text("\n".join(RIGHT))
+    right = cli("verify", tmp_path / "tiles.txt", tmp_path / "right.txt", "--json")
+    assert (right.status, right.json["valid"], len(right.json["sightings"])) == (0, True, 3)
+    image = tmp_path / "wrong.png"
+    wrong = cli("verify", tmp_path / "tiles.txt", tmp_path / "wrong.txt", "--image", image)
+    assert (wrong.status, image.exists()) == (1, True)
+    assert "in joining the tiles" in wrong.out
