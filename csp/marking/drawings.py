@@ -12,7 +12,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from math import gcd
+from string import digits
 from unicodedata import east_asian_width
 
 from csp.base.grid import Cell, Picture, filled
@@ -23,9 +25,10 @@ Dots = frozenset[Cell]
 _USUAL_PAPER = " .,0"  # these count as ink only if that gives exactly the right picture
 _DOT_WIDTHS = (1, 2, 3)  # how many characters may make one dot, as "##" does
 _MOST_ROWS = 30  # a drawing that is too tall is quoted up to this many rows
+_SHORTEST_RULE = 10  # evenly spaced dots; more than a row of two letters has
 _LABEL = re.compile(r".*[:=]")  # before a drawing's first row, as in "Part 2: #..#"
 
-_WIDEST = 1000  # lines of this length or more, such as an unfolded sheet's, are dropped
+_WIDEST = 1000  # lines of this length or more, such as an unfolded sheet's, are blanked
 _UPPER, _LOWER, _FULL = "\N{UPPER HALF BLOCK}", "\N{LOWER HALF BLOCK}", "\N{FULL BLOCK}"
 _UPPER_HALVES = str.maketrans({_UPPER: _FULL, _LOWER: " "})
 _LOWER_HALVES = str.maketrans({_UPPER: " ", _LOWER: _FULL})
@@ -42,11 +45,12 @@ _FALSE = re.compile(r"\b[Ff]alse\b")
 class Drawing:
     """A picture in someone's output: the dots that we read, and its rows as they were printed.
 
-    `dots` covers only as many rows as our picture has. For a taller drawing, `rows` has more.
+    A drawing that is too tall has more `rows` than our picture, and `dots` may not cover them all.
     """
 
     dots: Dots
     rows: tuple[str, ...]
+    is_as_printed: bool = True  # if not, we have drawn the rows again from the dots
 
 
 def cropped(dots: Iterable[Cell]) -> Dots:
@@ -60,26 +64,65 @@ def cropped(dots: Iterable[Cell]) -> Dots:
 def find_drawing(text: str, picture: Picture) -> Drawing | None:
     """Find the drawing in a text that is closest to `picture`, by Hamming distance."""
     wanted = cropped(filled(picture))
-    wrong_drawings = []
-    for lines in renderings(text):
-        for ink, top, dots in _interpretations(lines, picture):
+    too_tall, wrong_drawings = [], []
+    for rendering in renderings(text):
+        lines = [line for line in rendering if line.strip()]
+        line_numbers = [k for k, line in enumerate(rendering) if line.strip()]
+        for dot, top, dots in _interpretations(lines, picture):
+            ink, bottom = dot[0], top + len(picture)
             if dots == wanted:
-                return Drawing(dots, tuple(picture))
-            rows = lines[top : top + len(picture)]
-            if ink not in _USUAL_PAPER and _is_all_drawing(rows, ink):
+                whole = _with_stray_rows(rendering, line_numbers[top:bottom], ink)
+                if len(whole) == len(picture):
+                    return Drawing(dots, tuple(picture))
+                too_tall.append(Drawing(_scaled([_places_of(dot, row) for row in whole]), whole))
+            elif ink not in _USUAL_PAPER and _is_all_drawing(lines[top:bottom], ink):
                 wrong_drawings.append(Drawing(dots, _whole_block(lines, top, len(picture))))
-    if not wrong_drawings:
-        return None
-    nearest = min(wrong_drawings, key=lambda drawing: len(drawing.dots ^ wanted))
+    nearest = min(too_tall or wrong_drawings, key=lambda x: len(x.dots ^ wanted), default=None)
     colourless = ESCAPE_CODE.sub("", text)
-    if all(row in colourless for row in nearest.rows):
+    if nearest is None or all(row in colourless for row in nearest.rows):
         return nearest
     # The program never printed these rows (they may be stand-ins for colours), so redraw the dots.
-    return Drawing(nearest.dots, _drawn(nearest.dots, len(picture)))
+    return Drawing(nearest.dots, _drawn(nearest.dots, len(picture)), is_as_printed=False)
+
+
+def _with_stray_rows(lines: list[str], found: list[int], ink: str) -> tuple[str, ...]:
+    """Give the rows at the indexes `found`, and any rows that spoil them from above or below."""
+    rows = [lines[k] for k in found]
+    step = min((b - a for a, b in pairwise(found)), default=1)  # rows may have blank lines between
+    above = _rows_that_go_on(lines[found[0] :: -step][1:], rows, ink)
+    below = _rows_that_go_on(lines[found[-1] :: step][1:], rows, ink)
+    if len(above) >= len(rows):  # a whole picture, such as the sheet before the last fold
+        above = []
+    return (*above[::-1], *rows, *below)
+
+
+def _rows_that_go_on(lines: list[str], rows: list[str], ink: str) -> list[str]:
+    """Give the first lines that are drawn like `rows`, as far as the last of them with a dot."""
+    rows = rows[1:] or rows  # the first may have a label
+    characters = set("".join(rows))
+    if any(map(str.isdigit, characters - {ink})):  # the rows may be numbered
+        characters |= set(digits)
+    # A short line of letters or digits is text. A line twice as wide is a sheet from a fold before.
+    shortest = min(map(len, rows)) if ink.isalnum() else 1
+    widths = range(shortest, 2 * max(map(len, rows)))
+
+    def is_a_row(line: str) -> bool:
+        return len(line) in widths and set(line) <= characters and not _is_a_rule(line, ink)
+
+    more = list(takewhile(is_a_row, lines[:_MOST_ROWS]))
+    while more and ink not in more[-1]:
+        more.pop()
+    return more
+
+
+def _is_a_rule(line: str, ink: str) -> bool:
+    """Whether a line is a decoration, such as "##########" or "# # # # # # # # # #"."""
+    places = _places_of(ink, line)
+    return len(places) >= _SHORTEST_RULE and len({b - a for a, b in pairwise(places)}) == 1
 
 
 def _interpretations(lines: list[str], picture: Picture) -> Iterator[tuple[str, int, Dots]]:
-    """Yield (ink, index of the first line, dots) for each way to read a drawing in the lines."""
+    """Yield (one dot's text, index of the first line, dots) for each way to read a drawing."""
     height = len(picture)
     dot_count = len(filled(picture))
     uses = Counter("".join(lines))
@@ -91,7 +134,7 @@ def _interpretations(lines: list[str], picture: Picture) -> Iterator[tuple[str, 
                 if _could_be_a_drawing(dots_by_line[top : top + height], dot_count):
                     rows = lines[top : top + height]
                     for dots in _dots_of(rows, ink * dot_width, picture):
-                        yield ink, top, dots
+                        yield ink * dot_width, top, dots
 
 
 def _could_be_a_drawing(dots_by_line: list[int], dot_count: int) -> bool:
@@ -180,6 +223,7 @@ def _whole_block(lines: list[str], top: int, height: int) -> tuple[str, ...]:
 
 def _drawn(dots: Dots, height: int) -> tuple[str, ...]:
     width = 1 + max((col for _, col in dots), default=0)
+    height = max([height, *(row + 1 for row, _ in dots)])
     rows = []
     for row in range(height):
         rows.append("".join("#" if (row, col) in dots else "." for col in range(width)))
@@ -191,19 +235,20 @@ def _drawn(dots: Dots, height: int) -> tuple[str, ...]:
 
 
 def renderings(text: str) -> Iterator[list[str]]:
-    """Yield each rendering of the text as a list of lines. Blank lines are dropped."""
+    """Yield each rendering of the text as a list of lines."""
     text = _with_lists_as_rows(text).replace(_EMOJI_STYLE, "")
     plain = _lines(ESCAPE_CODE.sub("", text))
     yield plain
-    if not text.isascii():
+    if _UPPER in text or _LOWER in text:
         yield _with_half_blocks_split(plain)
+    if not text.isascii():
         yield [_with_wide_characters_padded(line) for line in plain]
     if ESCAPE_CODE.search(text):
         yield _lines(_with_colours_as_characters(text))
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in text.splitlines() if line.strip() and len(line) < _WIDEST]
+    return [line if len(line) < _WIDEST else "" for line in text.splitlines()]
 
 
 def _with_lists_as_rows(text: str) -> str:

@@ -1,6 +1,9 @@
 """Phrases that `Marker` uses to describe a wrong answer, and how it differs from ours."""
 
+import shlex
+import sys
 from collections.abc import Sequence
+from subprocess import list2cmdline
 
 from csp.base.errors import EXCERPT_LENGTH, plural
 from csp.base.grid import Picture, filled
@@ -16,6 +19,14 @@ def quoted_end(text: str) -> str:
     lines = [line for line in text.splitlines() if any(map(str.isalnum, line))]
     words = " ".join(" ".join(lines or [text]).split())
     return f"'{abridged(words)}'" if words else "nothing"
+
+
+def quoted_line(line: str, answer: object) -> str:
+    """Quote a line, or as much of a long one as lies around the answer."""
+    line = line.strip()
+    start = max(0, line.find(str(answer)) - _QUOTED_WIDTH // 2) if len(line) > _QUOTED_WIDTH else 0
+    end = start + _QUOTED_WIDTH
+    return f"'{'...' if start else ''}{line[start:end]}{'...' if line[end:] else ''}'"
 
 
 def abridged(text: str) -> str:
@@ -44,10 +55,21 @@ def ways_to_get(slips: Sequence[str]) -> list[str]:
     return first + [f"another way: {slip}" for slip in slips[1:]]
 
 
+def pointer_to_verify(file: str) -> str:
+    """One number cannot tell a bad assembly from a bad hunt for monsters, but the picture can."""
+    join = list2cmdline if sys.platform == "win32" else shlex.join
+    command = join(["csp", "verify", file, "picture.txt"])
+    return (
+        f"save your joined picture as picture.txt, and `{command}` "
+        "will say whether the assembly or the hunt for monsters is wrong"
+    )
+
+
 def compared_drawing(drawing: Drawing, picture: Picture) -> list[str]:
     """A phrase for how a drawing differs from our picture, and then lines that show it."""
+    how = "as it was printed" if drawing.is_as_printed else "as we read it"
     if len(drawing.rows) > len(picture):
-        return [f"a drawing of more than {len(picture)} rows", *drawing.rows]
+        return [f"a drawing of more than {len(picture)} rows, shown {how}", *drawing.rows]
     ours = frozenset(filled(picture))
     theirs = _aligned(drawing.dots, ours)
     too_many = plural(len(theirs - ours), "dot") if theirs - ours else "no dot"
@@ -55,7 +77,7 @@ def compared_drawing(drawing: Drawing, picture: Picture) -> list[str]:
     heading = "+ is a dot too many, - a missing one"
     marks = _marked_rows(ours, theirs, len(picture))
     width = max(len(heading), len(marks[0]))
-    lines = [f"{heading:{width}}   yours, as it was printed"]
+    lines = [f"{heading:{width}}   yours, {how}"]
     for marked, printed in zip(marks, drawing.rows, strict=True):
         lines.append(f"{marked:{width}}   {printed}")
     return [f"a drawing with {too_many} too many and {missing} missing", *lines]
