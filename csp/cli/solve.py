@@ -90,7 +90,8 @@ def _solved(
         from csp.marking.marker import Marker, with_mine
     parts = (int(flags["part"]),) if flags["part"] else (1, 2)
     try:
-        return with_mine(Marker(puzzle, options, result, watch), flags["mine"], parts)
+        name = "FILE" if file == "-" else file  # standard input cannot be read a second time
+        return with_mine(Marker(puzzle, options, result, watch), flags["mine"], parts, name)
     except KeyboardInterrupt:
         return replace(result, status="interrupted")
 

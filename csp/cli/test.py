@@ -19,16 +19,19 @@ from csp.base.signals import STOPPING, handling, uninterrupted
 from csp.cli import flags as shared
 from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
+from csp.marking.wording import pointer_to_verify
 from csp.options import seconds
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
 from csp.testing.launch import launch_here, launch_in_copy
 from csp.testing.programs import Program
 from csp.testing.project import Backup, Project
 from csp.testing.shrinking import smallest_failure
-from csp.testing.trials import Outcome, Trial, grouped_failures, slip_lines
+from csp.testing.trials import Outcome, Trial, choices, grouped_failures, slip_lines
 
 _INDENT = " " * len("FAIL  ")
 _MOST_FOLDERS_NAMED = 3
+_SECONDS = 10
+_FIRST_SECONDS = 60  # a first build of a small Rust or Go program can take over 10 s
 
 
 @click.command()
@@ -39,7 +42,12 @@ _MOST_FOLDERS_NAMED = 3
 )
 @click.option("--as", "fixed_file", metavar="NAME", help="The fixed file that your program opens.")
 @click.option("--part", type=click.Choice(["1", "2"]), help="Ask for that part alone.")
-@click.option("--time-limit", type=float, metavar="SECONDS", default=10, help="Default: 10 a case.")
+@click.option(
+    "--time-limit",
+    type=float,
+    metavar="SECONDS",
+    help=f"Default: {_SECONDS} a case, and {_FIRST_SECONDS} for the first run.",
+)
 @shared.as_json
 def test(
     kind: str,
@@ -47,12 +55,12 @@ def test(
     with_unfair: bool,
     fixed_file: str | None,
     part: str | None,
-    time_limit: float,
+    time_limit: float | None,
     as_json: bool,
 ) -> int:
     """Run your own program on cases built to find its bug.
 
-    In COMMAND, {} stands for the input file. Without it or --as, the input is standard input.
+    In COMMAND, {} stands for the input file. Without it, the input is standard input.
     With --as, the program runs in a temporary copy of your project.
 
     \b
@@ -61,7 +69,7 @@ def test(
       csp test fold --as input.txt --part 1 -- ./day13
     """
     parts = [int(part)] if part else [1, 2]
-    limit = seconds(time_limit)
+    limits = (_SECONDS, _FIRST_SECONDS) if time_limit is None else (seconds(time_limit),) * 2
     chosen = [case for case in cases(kind) if case.fair or with_unfair]
     project = Project()
     with _scratch_folder() as scratch:
@@ -69,12 +77,15 @@ def test(
             launch = launch_here(command, project, scratch)
         else:
             launch = launch_in_copy(command, fixed_file, project, scratch)
-        trial = Trial(Program(launch, limit), parts, chosen)
+        trial = Trial(Program(launch, *limits), parts, chosen)
         with _keeping_what_changes(Backup(project, launch.named), as_json):
             if as_json:
                 outcomes = _report_as_json(trial)
             else:
                 outcomes = _report_as_text(trial, shows_fairness=with_unfair)
+                harder = len(cases(kind)) - len(chosen)
+                if harder and all(outcome.passed for outcome in outcomes):
+                    say([f"--all adds {harder} harder cases, which are unlike any real input."])
     return 0 if all(outcome.passed for outcome in outcomes) else 1
 
 
@@ -125,19 +136,23 @@ class _SavedInputs:
 def _report_as_json(trial: Trial) -> list[Outcome]:
     outcomes = list(trial.outcomes())
     saved = _SavedInputs()
+    to_verify = _first_wrong_roughness(trial, outcomes)
     for outcome in outcomes:
         row = {
             "case": outcome.case.name,
             "fair": outcome.case.fair,
             "passed": outcome.passed,
             "hint": None,
-            "note": trial.note,
+            "note": "; ".join(_notes(trial, outcomes)) or None,
             "expected": outcome.marker.checkpoints(),
         }
         if not outcome.passed:
             causes = [] if trial.ignores_input else slip_lines(outcome, outcomes)
+            path = str(saved.save(outcome.case.name, outcome))
+            if outcome is to_verify:
+                causes.append(pointer_to_verify(path))
             row["hint"] = "\n".join([*outcome.facts, *causes, *_advice(trial, [outcome])])
-            row["input"] = str(saved.save(outcome.case.name, outcome))
+            row["input"] = path
         say_json(row)
     return outcomes
 
@@ -161,8 +176,7 @@ def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
     say([f"{len(outcomes) - len(failures)} of {plural(len(outcomes), 'case')} passed."])
     for group in grouped_failures(outcomes):
         say(_group_lines(group, outcomes))
-    if trial.note:
-        say([f"Note: {trial.note}."])
+    say(f"Note: {note}." for note in _notes(trial, outcomes))
     say(_advice(trial, failures))
     if failures:
         saved = _SavedInputs()
@@ -173,7 +187,24 @@ def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
         is_one_of_the_cases = any(smallest is failure for failure in failures)
         if not is_one_of_the_cases:  # it is a new input, so say how the program fails on it
             say(_indented(smallest.facts))
+        if to_verify := _first_wrong_roughness(trial, outcomes):
+            path = saved.save(to_verify.case.name, to_verify)
+            say([f"Run your program on {path.name}, {pointer_to_verify(str(path))}."])
     return outcomes
+
+
+def _notes(trial: Trial, outcomes: Sequence[Outcome]) -> list[str]:
+    return [trial.note, *choices(outcomes)] if trial.note else choices(outcomes)
+
+
+def _first_wrong_roughness(trial: Trial, outcomes: Sequence[Outcome]) -> Outcome | None:
+    """Find the first case in which the program gave a wrong part 2 of a jigsaw."""
+    if trial.ignores_input or trial.cases[0].puzzle.kind != "jigsaw":
+        return None
+    for outcome in outcomes:
+        if not outcome.crash and 2 in outcome.wrong and outcome.found[2].has_answer:
+            return outcome
+    return None
 
 
 def _failure_lines(failure: Outcome, context: list[str]) -> list[str]:
@@ -209,6 +240,8 @@ def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
     # A `crash` also records that we stopped the program, as at the time limit. That does not count.
     has_crashed = any(failure.crash and not failure.was_stopped for failure in failures)
     lines = []
+    if trial.is_too_slow:
+        lines.append("The first case ran out of time, so the other cases were not run.")
     if trial.ignores_input:
         lines.append(
             "It does the same with another input, and with none at all, "

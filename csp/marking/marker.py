@@ -101,7 +101,7 @@ class Marker:
         lines = []
         for part, answer in wrong.items():
             lines += self.facts(part, answer)
-            lines += wording.ways_to_get(self.slips_for(part, answer))
+            lines += wording.ways_to_get(self.leads_for(part, answer))
         return lines
 
     def facts(self, part: int, answer: object) -> list[str]:
@@ -154,6 +154,10 @@ class Marker:
         """The known slips that give exactly this wrong answer."""
         given = self._comparable(part, answer)
         return [slip for slip, answers in self._slip_table(part).items() if given in answers]
+
+    def leads_for(self, part: int, answer: object) -> list[str]:
+        """The slips that are worth offering on the evidence of this one answer."""
+        return [slip for slip in self.slips_for(part, answer) if slip not in slips.SCANS]
 
     def rules_out(self, slip: str, part: int, wrong: Answers) -> bool:
         """Whether a solver's answer to this part proves that the solver does not have the slip.
@@ -257,7 +261,7 @@ def _as_text(answer: object) -> str:
     return "\n".join(lines)
 
 
-def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> Result:
+def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int], file: str) -> Result:
     """Give our result, with a remark added on each of the user's `--mine` answers.
 
     The user does not say which part an answer is for, so each is tried against all of `parts`.
@@ -267,6 +271,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
         return warned(result, "--mine needs an answer to compare yours with, and there is none")
     remarks = []
     hints = []  # one for each answer that is not right
+    is_roughness_wrong = False
     for answer in answers:
         verdicts = _verdicts(marker, answer, parts)
         right_parts = [f"part {part}" for part, is_right in verdicts.items() if is_right]
@@ -281,11 +286,15 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int]) -> R
             continue
         remark, hint = f"{answer} is not our answer", None
         with suppress(OutOfTime), marker.watch.enforced():
-            remark, hint = _remark_and_hint(marker, answer, parts)
+            part = _part_meant(marker, answer, parts)
+            remark, hint = _remark_and_hint(marker, answer, part)
+            is_roughness_wrong |= part == 2 and marker.excess(part, answer) is not None
         remarks.append(remark)
         hints.append(hint)
         if None in verdicts.values():
             result = warned(result, f"we could not rule out that another layout gives {answer}")
+    if is_roughness_wrong:
+        remarks.append(wording.pointer_to_verify(file))
     if marker.monsters_overlap:
         result = warned(result, slips.OVERLAP)
     are_all_right = not hints
@@ -301,18 +310,17 @@ def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bo
     return {part: marker.is_right({part: answer}) for part in parts}
 
 
-def _remark_and_hint(marker: Marker, answer: str, parts: Sequence[int]) -> tuple[str, str | None]:
+def _remark_and_hint(marker: Marker, answer: str, part: int) -> tuple[str, str | None]:
     """Give (remark, hint) for a wrong answer. The remark says how far off it is, and any slips.
 
     The hint is the same text if a slip or a miscount of monsters explains the answer, or else None.
     """
-    part = _part_meant(marker, answer, parts)
     distance = marker.distance(part, answer)
     fact = f"for part {part}, {answer} is {distance}" if distance else f"{answer} is not our answer"
-    found = marker.slips_for(part, answer)
-    if not found and not marker.monsters_missed(part, answer):
+    if not marker.slips_for(part, answer) and not marker.monsters_missed(part, answer):
         return f"{fact}, and no known slip gives it", None
-    offers = [offer[0].upper() + offer[1:] for offer in wording.ways_to_get(found)]
+    ways = wording.ways_to_get(marker.leads_for(part, answer))
+    offers = [way[0].upper() + way[1:] for way in ways]
     remark = ". ".join([fact, *offers])
     return remark, remark
 

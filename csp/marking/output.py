@@ -1,9 +1,7 @@
 """Extract the numbers and letters from a program's output, in whatever format it printed them."""
 
 import re
-from collections.abc import Callable, Sized
 from decimal import Decimal
-from typing import NamedTuple
 
 # An ANSI escape code for a colour or a cursor movement, such as "\x1b[1;32m".
 ESCAPE_CODE = re.compile(r"(\x1b\[[0-9;?]*[A-Za-z])")
@@ -30,39 +28,27 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 
-# An "aside" is a number whose context or format shows that it is not an answer.
+# An "aside" is a measurement, a date or a name. Only its form gives it away, not its size.
 _ASIDES = (
-    r"\b[0-9]+ (sea )?(monster|tile|corner|fold|line|byte|[kmg]i?b)s?\b",  # 27 monsters
-    r"\b(took|time|runtime|elapsed|duration)( \(\w+\))?[:= ]+[0-9][-0-9.,:e]*",  # time (ms): 3
+    r"\b[0-9]+ ?(%|(line|byte|[kmg]i?b)s?\b)",  # 512 KB
+    r"(?<![a-z])(took|time|runtime|elapsed|duration|ms)( \(\w+\)|\")?"
+    r"[:= ]+[0-9][-0-9.,:e]*",  # time (ms): 3
     r"\b(done|ran|finished|solved|completed) in [0-9][-0-9.,:e]*",  # done in 3
-    r"\bday[ _-]*[0-9]+",  # day 13
-    r"\b202[01]\b",  # the puzzles' years
-    r"\b[0-9]+:[0-9]{2}:[0-9.]+",  # 0:00:01.5
+    r"\b[0-9]+:[0-9]{2}:[0-9.]+(,[0-9]{3})?",  # 0:00:01.5
     r"\b[0-9][0-9.]{0,30}e-[0-9]+",  # 9.5e-05
     r"(?<![\w.])(0\.0+|[0-9]+\.0*[1-9][0-9]*)(?![\w.])",  # 0.0 and 1.003, but not 708.0
+    # Real answers lie near 2020, so a number is a year only as part of a date.
+    r"\b(20[0-9]{2}[ ,/:-]+)?day[ _-]*[0-9]+(([ ,/(]+| of )20[0-9]{2}\b)?",  # day 20, 2020
+    r"\b(aoc|advent of code|year)[ :-]*20[0-9]{2}\b",
+    r"\b20[0-9]{2}([-/][0-9]{1,2}){1,2}\b",  # 2020-12-20
+    r"\b[0-9]+:(?= )",  # a number that names what follows, as in "step 300: 749"
 )
 _ASIDE = re.compile("|".join(_ASIDES), re.IGNORECASE)
 
+_REMARK = re.compile(r"(?<!\w)(\([^()]*\)|\[[^\[\]]*\])")
+
 # Part 2 of a real fold is always eight capitals, such as "FJAHJGAH".
 _EIGHT_CAPITALS = re.compile(r"\b[A-Z]{8}\b")
-
-# A function that lists the possible answers in a text: its numbers, or its words in capitals.
-Finder = Callable[[str], Sized]
-
-_LABEL = re.compile(
-    r"""
-    (?<![a-z0-9])
-    (?: (?:part|star|answer|solution|task) [\ _\#-]*+ (?P<number> 1|2|one|two )     # Part 1
-      | (?:star|answer|solution|task) [\ _\#-]*+ (?P<letter> a|b ) (?=\ *[:=])      # Answer A:
-      | part [\ _\#-]*+ (?P<numeral> a|b|i|ii )                                     # part_ii
-      | p (?P<digit> 1|2 )                                                          # p2
-    )
-    (?![a-z0-9]) (?![.,][0-9])      # "answer 12" and "answer 2,084" are not labels
-    [-_]*                           # the dash in "part 1-708" is not a minus sign
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_NAMES_OF_PART_1 = ("1", "one", "a", "i")
 
 
 def without_noise(output: str) -> str:
@@ -71,7 +57,12 @@ def without_noise(output: str) -> str:
 
 
 def without_asides(text: str) -> str:
-    return _ASIDE.sub(" ", text)
+    return _ASIDE.sub(" ", _DURATION.sub(" ", text))
+
+
+def without_brackets(text: str) -> str:
+    """Remove each remark in brackets, but not the brackets of a value such as "Some(749)"."""
+    return _REMARK.sub(" ", text)
 
 
 def numbers_in(text: str) -> list[list[int]]:
@@ -117,70 +108,3 @@ def normalised(answer: object) -> int | str:
         if numbers:
             return numbers[0][0]
     return text.upper()
-
-
-# Which text belongs to which part. A *label* such as "Part 1" claims the rest of its line. If it
-# is a heading, or its line holds several possible answers, it claims all up to the next label.
-
-
-class _Passage(NamedTuple):
-    """The text that follows a label, up to the next label."""
-
-    part: int
-    text: str
-    is_heading: bool
-
-    @property
-    def first_line(self) -> str:
-        return self.text.partition("\n")[0]
-
-
-def labelled_text(part: int, output: str, find: Finder) -> str | None:
-    """Give the text that a part's labels claim, or None if that text holds no possible answer."""
-    claims = [_claim(passage, find) for passage in _passages(output) if passage.part == part]
-    text = "\n".join(claims)
-    return text if find(without_asides(text)) else None
-
-
-def unclaimed_text(part: int, output: str, find: Finder) -> str:
-    """The output without its labels, and without the lines that give the other part's answer."""
-    before_any_label = _LABEL.split(output, maxsplit=1)[0]
-    kept = [before_any_label]
-    for passage in _passages(output):
-        # A line with several possible answers is kept, since this part's may be among them.
-        if passage.part != part and _answers_on_first_line(passage, find) == 1:
-            kept.append(passage.text.removeprefix(passage.first_line))
-        else:
-            kept.append(passage.text)
-    return " ".join(kept)
-
-
-def _claim(passage: _Passage, find: Finder) -> str:
-    """Give the text that must hold the label's answer."""
-    if passage.is_heading or _answers_on_first_line(passage, find) > 1:
-        return passage.text
-    return passage.first_line
-
-
-def _answers_on_first_line(passage: _Passage, find: Finder) -> int:
-    return len(find(without_asides(passage.first_line)))
-
-
-def _passages(output: str) -> list[_Passage]:
-    labels = list(_LABEL.finditer(output))
-    ends = [label.start() for label in labels[1:]] + [len(output)]
-    passages = []
-    for label, end in zip(labels, ends, strict=False):  # with no labels, `ends` still has an item
-        name = label["number"] or label["letter"] or label["numeral"] or label["digit"]
-        part = 1 if name.lower() in _NAMES_OF_PART_1 else 2
-        line_start = output.rfind("\n", 0, label.start()) + 1
-        before, after = output[line_start : label.start()], output[label.end() : end]
-        passages.append(_Passage(part, after, _is_heading(before, after)))
-    return passages
-
-
-def _is_heading(before: str, after: str) -> bool:
-    """Whether a label stands alone, as in "--- Part 1 ---", or its line ends in a colon."""
-    rest_of_line = after.partition("\n")[0].rstrip()
-    stands_alone = not any(char.isalnum() for char in before + rest_of_line)
-    return stands_alone or rest_of_line.endswith(":")

@@ -25,12 +25,16 @@ OVERLAP = "monsters overlap, so taking away the same number of # for each takes 
 SIZED = "the sheet was sized from its dots, which stop short of its far edge"
 _CUT = "the product was cut to 32 bits"
 _UNREVERSED = "edges were not compared in reverse too, so wrong tiles were corners"
-_NO_MONSTER = "no monster was found, so every # was counted; a picture has 8 orientations"
+_NO_MONSTER = "no monster was found, so every # was counted"
 _LAST_LINE = "the last row or column in which a monster fits was not searched"
 _ONE_PER_ROW = "monsters that share a row were missed, as when a pattern matches once"
 _FALSE_BODY = "a scan skipped past a false body, and over a monster"
 _ONE_PATTERN = "one pattern was run over the whole picture, and its matches cannot overlap"
 _MIDDLE = "the fold line was taken for the middle of the dots, and it is not"
+
+# Each of these only misses some monsters, as a misplaced tile or any other faulty scan does. So one
+# number that fits is a coincidence, and they are named only when several cases agree.
+SCANS = (_LAST_LINE, _ONE_PER_ROW, _FALSE_BODY, _ONE_PATTERN)
 
 
 def corner_slips(puzzle: Jigsaw, corners: list[int]) -> Slips:
@@ -74,16 +78,6 @@ def sea_slips(puzzle: Jigsaw, layout: Layout, monster: Picture) -> Slips:
             yield total - len(covered(shape, found)), slip
         if 0 < len(found) < len(places):  # if all were found, the slip would be OVERLAP
             yield total - len(shape) * len(found), slip
-    for bordered in hunt(_joined_with_borders(puzzle, layout), monster):
-        yield bordered.roughness, "the tiles' borders were left in the picture"
-
-
-def _joined_with_borders(puzzle: Jigsaw, layout: Layout) -> Picture:
-    picture = []
-    for row in layout:
-        faces = [puzzle.by_id[placement.tile].face(placement.pose) for placement in row]
-        picture += ["".join(tile_rows) for tile_rows in zip(*faces, strict=True)]
-    return picture
 
 
 def _faulty_scans(

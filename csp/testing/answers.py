@@ -1,24 +1,22 @@
 """Find out whether a program printed the right answer and, if not, what it gave instead.
 
-The output has no fixed format. A "label" such as "Part 1" shows where to look, if there is one. A
-"slip" is a known mistake that gives a certain wrong answer; see `csp.marking.slips`. A "code" here
-is a word that could be a fold's part 2.
+The output has no fixed format. A "label" such as "Part 1" shows where to look, if there is one, and
+`candidates` chooses among the numbers there. A "code" is a word that could be a fold's part 2.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from csp.marking.labels import Span, has_a_label, passages, spans_of, text_of, unclaimed
 from csp.marking.marker import Marker
 from csp.marking.output import (
     capital_words_in,
-    labelled_text,
     numbers_in,
     spells,
-    unclaimed_text,
-    without_asides,
+    without_brackets,
     without_noise,
 )
-from csp.marking.slips import SIZED
+from csp.testing.candidates import Candidates, Number
 
 # These four are numbers of characters.
 _KEPT_CHARACTERS = 5000  # this much of the output's end is kept for quoting
@@ -28,29 +26,40 @@ _KEPT_OF_EACH_END = 60  # a cut line keeps its two ends, where a label or an ans
 _PUNCTUATION_AFTER_LABEL = " :="
 
 
-class _Finding(NamedTuple):
-    """What stdout or stderr says about one part."""
+class Finding(NamedTuple):
+    """What a program's output says about one part."""
 
     is_right: bool
     given: object = None  # the wrong answer: a number, a drawing, or else the last lines
     has_answer: bool = True  # whether anything in the stream looks like an answer
+    is_labelled: bool = False  # whether a label states it
+    is_credible: bool = True  # whether it could be the answer, unlike the timing in "Part 1: 3"
+    is_plain: bool = False  # whether it is right, has no rival, and has a line to itself
+    chosen_line: str | None = None  # the answer's line, if another number could have been meant
 
 
-def wrong_answers(
-    stdout: str, stderr: str, marker: Marker, parts: Sequence[int]
-) -> dict[int, object]:
-    """Map each wrong part to what the program gave. Stderr is read if stdout has no answer."""
-    stdout = _without_wide_pictures(stdout)
-    wrong = {}
-    for part in parts:
-        finding = _read(stdout, marker, part)
-        if not finding.has_answer:
-            on_stderr = _read(stderr, marker, part)
-            if on_stderr.has_answer or not stdout.strip():
-                finding = on_stderr
-        if not finding.is_right:
-            wrong[part] = finding.given
-    return wrong
+def findings(stdout: str, stderr: str, marker: Marker, parts: Sequence[int]) -> dict[int, Finding]:
+    """Read each part's answer from both streams."""
+    stdout, stderr = _without_wide_pictures(stdout), _without_wide_pictures(stderr)
+    return {part: _finding(stdout, stderr, marker, part) for part in parts}
+
+
+def wrong_answers(found: dict[int, Finding]) -> dict[int, object]:
+    """Map each wrong part to what the program gave."""
+    return {part: finding.given for part, finding in found.items() if not finding.is_right}
+
+
+def _finding(stdout: str, stderr: str, marker: Marker, part: int) -> Finding:
+    """Stderr is often a log, so it counts only with a label, or if stdout has no answer."""
+    on_stdout = _read(stdout, marker, part)
+    if not on_stdout.has_answer:
+        on_stderr = _read(stderr, marker, part)
+        return on_stderr if on_stderr.has_answer or not stdout.strip() else on_stdout
+    if on_stdout.is_labelled or on_stdout.is_plain or not has_a_label(stderr):
+        return on_stdout
+    on_stderr = _read(stderr, marker, part)
+    counts = on_stderr.is_labelled and (on_stderr.is_credible or not on_stdout.is_right)
+    return on_stderr if counts else on_stdout
 
 
 def _without_wide_pictures(output: str) -> str:
@@ -64,95 +73,66 @@ def _without_wide_pictures(output: str) -> str:
     return "\n".join(lines) + end
 
 
-def _read(printed: str, marker: Marker, part: int) -> _Finding:
+def _read(printed: str, marker: Marker, part: int) -> Finding:
     if marker.wants_letters(part):
         return _read_letters(printed, marker)
-    return _read_number(printed, marker, part)
+    return _read_number(spans_of(printed), marker, part)
 
 
-def _read_letters(printed: str, marker: Marker) -> _Finding:
-    output = without_noise(printed)
+def _read_letters(printed: str, marker: Marker) -> Finding:
+    spans = spans_of(printed)
     part = 2  # only a fold's part 2 is letters
     expected = str(marker.expected(part))
-    labelled = labelled_text(part, output, capital_words_in)
-    text = labelled or unclaimed_text(part, output, capital_words_in)
+    claimed = text_of([span for each in passages(part, spans, capital_words_in) for span in each])
+    is_labelled = bool(capital_words_in(claimed))
+    text = claimed if is_labelled else text_of(unclaimed(part, spans, capital_words_in))
+    word = without_brackets(without_noise(claimed)).strip().strip(_PUNCTUATION_AFTER_LABEL)
+    if capital_words_in(word) == [word] and len(word) == len(expected):
+        # The program has stated a code, which counts whatever its drawing or its remarks show.
+        return Finding(word == expected, given=[word], is_labelled=True)
     if spells(text, expected):
-        return _Finding(is_right=True)
-    word = text.strip(_PUNCTUATION_AFTER_LABEL)
-    if labelled and capital_words_in(word) == [word] and len(word) == len(expected):
-        # The program has stated a wrong code, which counts even if its drawing is right.
-        return _Finding(is_right=False, given=[word])
+        return Finding(is_right=True, is_labelled=is_labelled, is_plain=True)
     drawing = marker.drawing_in(part, printed)
     if drawing:
-        return _Finding(is_right=marker.is_ours(part, drawing), given=drawing)
-    return _Finding(
-        is_right=False, given=_last_lines(text), has_answer=bool(capital_words_in(text))
+        return Finding(marker.is_ours(part, drawing), given=drawing)
+    return Finding(False, given=_last_lines(text), has_answer=bool(capital_words_in(text)))
+
+
+def _read_number(spans: Sequence[Span], marker: Marker, part: int) -> Finding:
+    candidates = Candidates(marker, part)
+    labelled = candidates.labelled(spans)
+    numbers = labelled or candidates.unlabelled(spans)
+    right = [number for number in numbers if number.value == marker.expected(part)]
+    answer = right[-1] if right else candidates.meant(numbers)
+    text = text_of(unclaimed(part, spans, numbers_in))
+    if not (right or labelled) and _holds(text, marker.expected(part)):
+        return Finding(is_right=True)  # it only looked like an aside, as in "749 lines"
+    has_answer = bool(labelled) or any(n.is_bare or candidates.has_the_size(n) for n in numbers)
+    if answer is None:
+        is_labelled = any(map(candidates.could_be, labelled))
+        return Finding(False, _last_lines(text), has_answer, is_labelled)
+
+    beside = candidates.numbers([span for span in spans if span.line == answer.line])
+    has_rival = _has_rival(answer, [*numbers, *beside], candidates)
+    return Finding(
+        is_right=bool(right),
+        given=answer.value,
+        has_answer=has_answer,
+        is_labelled=bool(labelled) and (answer.is_bare or candidates.could_be(answer)),
+        is_credible=candidates.could_be(answer),
+        is_plain=bool(right) and answer.is_bare and not has_rival,
+        chosen_line=answer.line if has_rival else None,
     )
 
 
-def _read_number(printed: str, marker: Marker, part: int) -> _Finding:
-    output = without_noise(printed)
-    labelled = labelled_text(part, output, numbers_in)
-    text = labelled or unclaimed_text(part, output, numbers_in)
-    if any(marker.expected(part) in values for values in numbers_in(text)):
-        return _Finding(is_right=True)
-
-    candidates = _likeliest_values(numbers_in(without_asides(text)), marker)
-    if not labelled:
-        candidates = _not_for_the_other_part(candidates, marker, part)
-    meant = _number_meant(candidates, marker, part)
-    given = _last_lines(text) if meant is None else meant
-    return _Finding(is_right=False, given=given, has_answer=bool(candidates))
+def _holds(text: str, number: object) -> bool:
+    return any(number in values for values in numbers_in(without_noise(text)))
 
 
-def _likeliest_values(numbers: list[list[int]], marker: Marker) -> list[int]:
-    """Decide, by the length of our part 1, whether groups of digits are one number or several.
-
-    For example, "852 759 724" is three numbers for a fold, and one number for a jigsaw. It arrives
-    in `numbers` as [852759724, 852, 759, 724].
-    """
-    digits_in_part_1 = len(str(marker.expected(part=1)))
-    values = []
-    for whole, *groups in numbers:
-        is_far_too_long = len(str(whole)) > digits_in_part_1 + 2
-        values += groups if groups and is_far_too_long else [whole]
-    return values
-
-
-def _not_for_the_other_part(numbers: list[int], marker: Marker, part: int) -> list[int]:
-    """Filter unlabelled numbers, dropping those that seem to be the other part's answer."""
-    other_answer = marker.expected(2 if part == 1 else 1)
-    if other_answer in numbers:
-        return [number for number in numbers if number != other_answer]
-    if marker.puzzle.kind == "jigsaw" and len(numbers) == 2:
-        return [numbers[part - 1]]  # both answers are wrong, so assume that part 1 came first
-    return numbers
-
-
-def _number_meant(candidates: list[int], marker: Marker, part: int) -> int | None:
-    """Guess which of the printed numbers was meant as the answer, or give None.
-
-    If there are several, take the first that a slip gives and a correct program would not print.
-    """
-    if len(candidates) == 1:
-        return candidates[0]
-    intermediate = _intermediate_values(marker)
-    for number in candidates:
-        slips = marker.slips_for(part, number)
-        # The slip SIZED mirrors the dots about the wrong line, so often none of them merge. It then
-        # gives the count before the fold, which is accepted although it is an intermediate value.
-        if SIZED in slips or (slips and number not in intermediate):
-            return number
-    return None
-
-
-def _intermediate_values(marker: Marker) -> set[int | None]:
-    """Give the numbers that a correct program may print before its answers."""
-    result = marker.result
-    if marker.puzzle.kind == "fold":
-        return {len(marker.puzzle.dots), *(result.dots or ())}
-    return {result.monsters, result.filled, *(result.corners or ())}
+def _has_rival(answer: Number, numbers: Sequence[Number], candidates: Candidates) -> bool:
+    return any(each.value != answer.value and candidates.has_the_size(each) for each in numbers)
 
 
 def _last_lines(text: str) -> list[str]:
-    return text[-_KEPT_CHARACTERS:].lstrip(_PUNCTUATION_AFTER_LABEL).splitlines()
+    end = without_noise(text[-_KEPT_CHARACTERS:])
+    return end.lstrip("\n").lstrip(_PUNCTUATION_AFTER_LABEL).splitlines()

@@ -5,6 +5,8 @@ import signal
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from csp.marking.output import ESCAPE_CODE
+
 _MOST_LINES = 3  # lines of the message that are quoted
 _MOST_QUOTED = 300  # characters that are quoted from each line
 _MOST_READ = 3000  # characters that are parsed from each line, which may start with a long path
@@ -51,6 +53,8 @@ class Crash:
     message: tuple[str, ...] = ()  # the lines of the program's error message
     stack: tuple[Frame, ...] = ()  # the outermost call first
     was_stopped: bool = False  # whether we stopped the program for passing a limit
+    is_timeout: bool = False
+    last_output: tuple[str, ...] = ()  # what it was doing when it ran out of time
 
     @property
     def lines(self) -> list[str]:
@@ -60,7 +64,10 @@ class Crash:
             headline += f" at {self.stack[-1]}"
         if self.message:
             headline += f", saying '{self.message[0]}'"
-        return [headline, *self.message[1:]]
+        lines = [headline, *self.message[1:]]
+        if self.last_output:
+            lines += ["its output ended like this:", *(f"  {line}" for line in self.last_output)]
+        return lines
 
     @property
     def signature(self) -> str:
@@ -102,6 +109,11 @@ def crash_of(status: int, errors: str) -> Crash:
         message = (_without_boilerplate(lines) or lines)[-_MOST_LINES:]
     quoted = [line.strip()[:_MOST_QUOTED] for line in message]
     return Crash(how, tuple(quoted), tuple(stack))
+
+
+def last_lines(output: str) -> list[str]:
+    lines = [line.strip() for line in ESCAPE_CODE.sub("", output[-_MOST_READ:]).splitlines()]
+    return [line[:_MOST_QUOTED] for line in lines if line][-_MOST_LINES:]
 
 
 def _from_the_last_error(lines: list[str]) -> list[str]:

@@ -40,9 +40,8 @@ def launch_here(command: Sequence[str], project: Project, scratch: Path) -> Laun
     """Run in the current folder. The input's path replaces `{}`; with no `{}`, it goes to stdin."""
     input_file = real_path(scratch) / "input.txt"
     arguments = _with_input_file(_with_program_found(command), input_file)
-    reads_stdin = not any(PLACEHOLDER in argument for argument in command)
     named = _files_named(command)
-    return Launch(arguments, project.here, {}, input_file, reads_stdin, named)
+    return Launch(arguments, project.here, {}, input_file, _may_read_stdin(command), named)
 
 
 def launch_in_copy(command: Sequence[str], name: str, project: Project, scratch: Path) -> Launch:
@@ -66,9 +65,11 @@ def launch_in_copy(command: Sequence[str], name: str, project: Project, scratch:
     arguments = _with_input_file(arguments, input_file)
     variables |= _for_editable_installs(copy, variables.get("PYTHONPATH"), scratch)
     named = [real_input, *_files_named(command)]
-    return Launch(
-        arguments, folder, variables, input_file, reads_stdin=False, named=named, copy=copy
-    )
+    return Launch(arguments, folder, variables, input_file, _may_read_stdin(command), named, copy)
+
+
+def _may_read_stdin(command: Sequence[str]) -> bool:
+    return not any(PLACEHOLDER in argument for argument in command)
 
 
 def _files_named(command: Sequence[str]) -> list[Path]:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import sleep
@@ -16,7 +16,7 @@ from typing import IO, Any
 from csp.base.errors import InputError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.testing.crashes import Crash, crash_of
+from csp.testing.crashes import Crash, crash_of, last_lines
 from csp.testing.launch import Launch
 from csp.testing.project import real_path
 
@@ -42,8 +42,9 @@ class Program:
 
     launch: Launch
     seconds: float
+    first_seconds: float  # for its first run, which may have to build it
 
-    def run(self, text: str | None) -> Execution:
+    def run(self, text: str | None, is_first: bool = False) -> Execution:
         """Run the program on a text. With None there is no input file, and stdin is empty."""
         self._put_input(text)
         with ExitStack() as stack:
@@ -57,11 +58,14 @@ class Program:
             with ExitStack() as running:
                 with uninterrupted():  # defer Ctrl-C until the process's cleanup is registered
                     process = self._start(running, stdin=stdin, stdout=stdout, stderr=stderr)
-                crash = self._wait(process, [stdout, stderr])
+                seconds = self.first_seconds if is_first else self.seconds
+                crash = self._wait(process, [stdout, stderr], seconds)
             has_read_stdin = stdin.tell() > 0  # the child shares this file's offset
             if _is_too_long([stdout, stderr]):  # then the output is dropped unread
                 return Execution(stdout="", stderr="", crash=crash, has_read_stdin=has_read_stdin)
             output, errors = _text_of(stdout), _text_of(stderr)
+            if crash and crash.is_timeout:
+                crash = replace(crash, last_output=(*last_lines(output), *last_lines(errors)))
             if crash is None and process.returncode != 0:
                 crash = crash_of(process.returncode, errors if errors.strip() else output)
             return Execution(output, errors, crash, has_read_stdin)
@@ -87,9 +91,11 @@ class Program:
         except OSError as error:
             raise InputError(f"cannot be run: {error.strerror}", launch.arguments[0]) from None
 
-    def _wait(self, process: subprocess.Popen[bytes], outputs: list[IO[bytes]]) -> Crash | None:
+    def _wait(
+        self, process: subprocess.Popen[bytes], outputs: list[IO[bytes]], seconds: float
+    ) -> Crash | None:
         """Wait for the process to exit, and return None. If it passes a limit, return a `Crash`."""
-        watch = Watch(self.seconds)
+        watch = Watch(seconds)
         while True:
             # Poll first, so that an ended process's output is measured in full.
             has_ended = process.poll() is not None
@@ -98,8 +104,8 @@ class Program:
             if has_ended:
                 return None
             if watch.remaining < 0:
-                how = f"it did not end within {self.seconds:g} s; --time-limit allows more"
-                return Crash(how, was_stopped=True)
+                how = f"it did not end within {seconds:g} s; --time-limit allows more"
+                return Crash(how, was_stopped=True, is_timeout=True)
             sleep(_POLL_SECONDS)
 
 

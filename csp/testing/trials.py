@@ -6,14 +6,15 @@ whether the program ignores the input that we give it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from csp.generate import Case
 from csp.marking.marker import Answers, Marker
 from csp.marking.output import without_asides
-from csp.marking.wording import ways_to_get
-from csp.testing.answers import wrong_answers
+from csp.marking.slips import SCANS
+from csp.marking.wording import quoted_line, ways_to_get
+from csp.testing.answers import Finding, findings, wrong_answers
 from csp.testing.crashes import Crash
 from csp.testing.expectations import ENDINGS, marker_for, served_ending, with_ending
 from csp.testing.programs import Execution, Program
@@ -39,6 +40,7 @@ class Outcome:
     marker: Marker
     execution: Execution
     wrong: Answers  # what the program printed for each wrong part, even if it then crashed
+    found: dict[int, Finding] = field(default_factory=dict)  # how we read each part
 
     @property
     def crash(self) -> Crash | None:
@@ -56,7 +58,28 @@ class Outcome:
         lines = []
         for part, answer in self.wrong.items():
             lines += self.marker.facts(part, answer)
+            if choice := self.choice(part):
+                lines.append(choice)
         return lines
+
+    def choice(self, part: int) -> str | None:
+        """Say which line we took for a part's answer, if another number could have been meant."""
+        finding = self.found.get(part)
+        if finding is None or finding.chosen_line is None:
+            return None
+        line = quoted_line(finding.chosen_line, finding.given)
+        return f"of several numbers that could be part {part}, we took {finding.given} from {line}"
+
+    @property
+    def timed_out(self) -> bool:
+        return self.crash is not None and self.crash.is_timeout
+
+    @property
+    def may_have_been_building(self) -> bool:
+        """Whether it timed out, other than by reading its input and hanging in silence."""
+        if self.crash is None or not self.crash.is_timeout:
+            return False
+        return bool(self.crash.last_output) or not self.execution.has_read_stdin
 
     @property
     def was_stopped(self) -> bool:
@@ -107,6 +130,7 @@ class Trial:
         self.parts = parts
         self.cases = cases
         self.ignores_input = False
+        self.is_too_slow = False  # whether the first case timed out
         self.note: str | None = None  # set if the program needs an ending other than the site's
         self._site_ending = served_ending(cases[0])
         self._other_endings = [ending for ending in ENDINGS if ending != self._site_ending]
@@ -114,10 +138,15 @@ class Trial:
         self._is_ending_settled = False
 
     def outcomes(self) -> Iterator[Outcome]:
-        """Yield an outcome for each case. Stop early if the program ignores its input."""
+        """Yield each case's outcome. Stop early if the program is too slow or ignores its input."""
         may_ignore_input = True
         for case in self.cases:
-            outcome = self.outcome(case)
+            is_first = case is self.cases[0]
+            outcome = self._run(case, marker_for(case), self._ending, is_first)
+            if is_first and outcome.may_have_been_building:  # another run would only build again
+                self.is_too_slow = True
+                yield outcome
+                return
             if may_ignore_input and outcome.says_how_it_failed:
                 if self._does_the_same_on_any_input(outcome):
                     self.ignores_input = True
@@ -126,20 +155,24 @@ class Trial:
                 may_ignore_input = False
             if not self._is_ending_settled:
                 outcome = self._with_best_ending(outcome)
+            self.is_too_slow = is_first and outcome.timed_out
             yield outcome
+            if self.is_too_slow:
+                return
 
     def outcome(self, case: Case) -> Outcome:
         """Run one case, with the ending that has done best so far."""
         return self._run(case, marker_for(case), self._ending)
 
-    def _run(self, case: Case, marker: Marker, ending: str) -> Outcome:
+    def _run(self, case: Case, marker: Marker, ending: str, is_first: bool = False) -> Outcome:
         text = with_ending(case, ending)
-        execution = self.program.run(text)
-        return Outcome(case, text, marker, execution, self._wrong_answers(execution, marker))
+        execution = self.program.run(text, is_first)
+        found = self._findings(execution, marker)
+        return Outcome(case, text, marker, execution, wrong_answers(found), found)
 
-    def _wrong_answers(self, execution: Execution, marker: Marker) -> Answers:
+    def _findings(self, execution: Execution, marker: Marker) -> dict[int, Finding]:
         stderr = "" if execution.crash else execution.stderr  # a stack trace holds no answers
-        return wrong_answers(execution.stdout, stderr, marker, self.parts)
+        return findings(execution.stdout, stderr, marker, self.parts)
 
     def _with_best_ending(self, first_try: Outcome) -> Outcome:
         """If the first try failed, try the other endings. Keep the ending that gets furthest."""
@@ -148,9 +181,6 @@ class Trial:
         for ending in ENDINGS:
             if ending not in tried and not any(each.passed for each in tried.values()):
                 tried[ending] = self._run(case, marker, ending)
-        if first_try.was_stopped and not all(each.was_stopped for each in tried.values()):
-            # The first try may have timed out only because the program was being compiled.
-            tried[self._ending] = self._run(case, marker, self._ending)
 
         self._ending = max(tried, key=lambda ending: tried[ending].progress)
         best = tried[self._ending]
@@ -184,11 +214,21 @@ class Trial:
 
     def _behaviour(self, execution: Execution, marker: Marker) -> tuple[str, str | None]:
         """Give the wrong answers and the crash, without timings, so that runs can be compared."""
-        answers = without_asides(str(self._wrong_answers(execution, marker)))
+        answers = without_asides(str(wrong_answers(self._findings(execution, marker))))
         return answers, execution.crash.signature if execution.crash else None
 
 
 # What several outcomes show together.
+
+
+def choices(outcomes: Sequence[Outcome]) -> list[str]:
+    """For each part, show the first time that it passed on one of several numbers."""
+    first: dict[int, str] = {}
+    for outcome in outcomes:
+        for part, finding in outcome.found.items():
+            if finding.is_right and not outcome.crash and (choice := outcome.choice(part)):
+                first.setdefault(part, f"in {outcome.case.name}, {choice}")
+    return list(first.values())
 
 
 def grouped_failures(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
@@ -226,7 +266,7 @@ def slip_lines(failure: Outcome, outcomes: Sequence[Outcome]) -> list[str]:
             cases = sum(slip in outcome.slips(part) for outcome in fair)
             if cases > 1:
                 likely.append(f"{slip} ({cases} cases bear this out)")
-            else:
+            elif slip not in SCANS:
                 merely_possible.append(slip)
         if likely:
             lines.append(f"part {part}, likely slip: {likely[0]}")

@@ -7,15 +7,19 @@ import pytest
 import csp
 from csp import testing
 from csp.marking.output import spells
-from csp.testing.answers import wrong_answers
+from csp.testing import answers
 from csp.testing.expectations import marker_for
 
 ONE, TWO = 20033377297069, 2084
 CASE = testing.cases("fold")[0]
 PICTURE = csp.solve(CASE.puzzle).picture
 FOLD_MARKER = marker_for(CASE)
-SMALL_MARKER = marker_for(csp.generate.jigsaw(3))
-JIGSAW_MARKER = replace(SMALL_MARKER, result=replace(SMALL_MARKER.result, part1=ONE, part2=TWO))
+SEA_MARKER = marker_for(testing.cases("jigsaw")[0])
+JIGSAW_MARKER = replace(SEA_MARKER, result=replace(SEA_MARKER.result, part1=ONE, part2=TWO))
+
+
+def wrong_answers(output, errors, marker, parts):
+    return answers.wrong_answers(answers.findings(output, errors, marker, parts))
 
 
 def passed(output, errors=""):
@@ -89,10 +93,81 @@ def test_wrong_answers(output, parts):
         ("Day 20: read 144 tiles in 3 ms", f"Part 1: {ONE}\nPart 2: {TWO}", [True, True]),
         (f"{ONE} 2099", f"debug {TWO}", [True, False]),
         (f"{ONE} {TWO}", "Part 1: 1\nPart 2: 2", [True, True]),
+        (f"{ONE}\n{TWO}", "Part 2: 1500", [True, True]),
+        (f"{ONE}\nplaced 1500 pixels", f"Part 2: {TWO}", [True, True]),
+        (f"{ONE}\ndebug {TWO}", "Part 2: 2099", [True, False]),
+        (f"{ONE}\nPart 2: 0", f"Part 2: {TWO}", [True, False]),
     ],
 )
-def test_standard_error_counts_only_if_the_output_has_no_answer(output, errors, parts):
+def test_standard_error_counts_with_a_label_or_if_the_output_has_no_answer(output, errors, parts):
     assert passed(output, errors) == parts
+
+
+def finding(output, marker=FOLD_MARKER, part=1):
+    return answers.findings(output, "", marker, [part])[part]
+
+
+@pytest.mark.parametrize(
+    ("output", "given"),
+    [
+        ("Part 1: 624 (it was 749 a fold earlier)", 624),
+        ("Part 1: 624, down from 749", 624),
+        ("Part 1: 0 (it was 749)", 0),
+        ("Part 1: 898 dots (749 distinct)", 898),
+        ("Part 1:\n624\n749", 624),
+        ("Part 1: after 1 fold of 12 there are 749 dots", 749),
+        ("Part 1: folding along x=655 leaves 749 of 898", 749),
+        ("Part 1: 898 dots on 1311 by 895 become 749", 749),
+        ("Part 1 (2021, day 13) [100%]: Some(749)", 749),
+        ("== Part 1 ==\nscanned 300 rows\n749 dots", 749),
+        ("Part 1: 149 dots overlap, leaving 749", 749),
+        ("Part 1, step 300: 749", 749),
+        ('{"part1": {"time_ms": 312, "answer": 749}}', 749),
+        ("Part 1: 17\nPart 1: 750", 750),
+    ],
+)
+def test_a_labels_answer_is_the_first_number_that_could_be_one(output, given):
+    found = finding(output)
+    assert (found.given, found.is_right) == (given, given == 749)
+
+
+@pytest.mark.parametrize(
+    ("output", "line"),
+    [
+        ("749", None),
+        ("Day 13: 12 folds, 749 dots in 300 ms", None),
+        ("left: 624\nPart 1: 749", None),
+        ("left: 749\nleft: 624", "left: 749"),
+        ("Part 1: 749, then 624 (3 ms)", "Part 1: 749, then 624 (3 ms)"),
+    ],
+)
+def test_the_line_is_kept_if_another_number_could_be_the_answer(output, line):
+    assert finding(output).is_right
+    assert finding(output).chosen_line == line
+
+
+@pytest.mark.parametrize("answer", [2020, 2021])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}",
+        "Day 20: {}",
+        "Part 2: {}\ndebug 2084",
+        "Advent of Code 2020\nroughness {}",
+        "2020 day 20, part 2: {}",
+        "2025-12-20 07:00:01,500 roughness {}",
+    ],
+)
+def test_an_answer_is_not_taken_for_the_year(form, answer):
+    assert finding(form.format(answer), JIGSAW_MARKER, part=2).given == answer
+
+
+@pytest.mark.parametrize(
+    "log",
+    ["read 898 dots", "fold along x=655", "moved 450 dots\nmoved 371 dots\nmoved 310 dots"],
+)
+def test_a_log_does_not_hide_the_wrong_answer(log):
+    assert finding(f"{log}\nvisible: 102").given == 102
 
 
 def test_the_end_of_long_output_is_quoted():
@@ -157,6 +232,42 @@ def test_a_wrong_drawing_is_shown_as_it_was_printed():
 def test_a_drawing_that_is_too_tall_is_shown_whole():
     tall = [row[::-1] for row in [*PICTURE, *PICTURE]]
     assert fold_facts("\n".join(tall), part=2)[1:] == tall
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper", "between"),
+    [("#", ".", "\n"), ("\u2588\u2588", "  ", "\n"), ("1 ", "0 ", "\n"), ("x", " ", "\n\n")],
+)
+@pytest.mark.parametrize("form", ["{0}{1}{2}", "{2}{1}{0}"])
+def test_a_stray_row_fails_and_is_shown(ink, paper, between, form):
+    stray = ink + paper * 2 + ink + paper * (len(PICTURE[0]) - 4)
+    output = form.format(drawn(ink, paper, between), between, stray)
+    assert fold_facts(output, part=2)[1:] == output.split(between)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}\n" + "." * 39,
+        "#" * 39 + "\n{}\n" + "#" * 39,
+        "#...#\n#####\n\n{}\n\n#..#",
+        "#..#.#\n" * 13 + "{}",
+        "# 749\n{}",
+    ],
+)
+def test_what_lies_near_a_drawing_is_no_stray_row(form):
+    assert finding(form.format(drawn("#", ".")), part=2).is_right
+
+
+def test_a_drawing_in_full_blocks_is_quoted_as_it_was_printed():
+    rows = drawn("\u2588", " ").splitlines()[::-1]
+    _, heading, *shown = fold_facts("\n".join(rows), part=2)
+    assert [line[heading.index("yours") :] for line in shown] == rows
+
+
+def test_rows_that_we_drew_are_not_called_printed():
+    rows = map(in_half_blocks, PICTURE[::-2], PICTURE[-2::-2])
+    assert fold_facts("\n".join(rows), part=2)[1].endswith("yours, as we read it")
 
 
 def test_what_is_no_drawing_to_us_is_shown_too():

@@ -1,5 +1,6 @@
 """The kit finds each slip, and `--mine` names it."""
 
+import re
 from functools import partial
 from itertools import combinations
 
@@ -17,10 +18,7 @@ from csp.jobs.budgets import Budget
 
 SLIPS = [
     ("jigsaw", "overlap", "monsters-overlap", "monsters overlap"),
-    ("jigsaw", "unflipped", "one-way-round", "8 orientations"),
-    ("jigsaw", "last line", "monsters-on-the-rim", "last row or column"),
-    ("jigsaw", "one a row", "two-in-a-row", "share a row"),
-    ("jigsaw", "borders", "monster-across-seams", "borders"),
+    ("jigsaw", "unflipped", "one-way-round", "no monster was found"),
     ("jigsaw", "reversed", "reversed-edges", "in reverse"),
     ("fold", "all folds", "several-folds", "every fold"),
     ("fold", "coinciding", "dots-coincide", "counted twice"),
@@ -56,6 +54,24 @@ def test_a_slip_is_caught_by_its_case_and_named(cli, file, kind, slip, name, wor
     mine = cli("solve", file(case.text), "--mine", wrong, "--json").json["mine"]
     assert mine["right"] is False
     assert words in mine["hint"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("slip", "name"),
+    [
+        ("last line", "monsters-on-the-rim"),
+        ("one a row", "two-in-a-row"),
+        ("borders", "monster-across-seams"),
+    ],
+)
+def test_one_number_is_not_blamed_on_the_scan_or_the_assembly(cli, file, slip, name):
+    case = case_named("jigsaw", name)
+    with pytest.raises(AssertionError, match="too high") as caught:
+        testing.assert_solves(partial(slipped.jigsaw, slip=slip), case)
+    said = cli("solve", file(case.text), "--mine", slipped.jigsaw(case.text, slip)[1]).out
+    assert "way to get" not in said + str(caught.value)
+    assert "csp verify" in said
 
 
 @pytest.mark.slow
@@ -195,6 +211,19 @@ class TestMine:
     )
     def test_what_it_says(self, cli, name, answer, says):
         assert says in cli("solve", INPUTS / name, "--mine", answer).out
+
+    def test_a_wrong_part_2_points_to_verify_once(self, cli, file):
+        path = file((INPUTS / "jigsaw-small.txt").read_text(), "my input.txt")
+        said = cli("solve", path, "--mine", 150, "--mine", 151).out
+        [command] = re.findall("`(.*)`", said)
+        assert command.replace('"', "'") == f"csp verify '{path}' picture.txt"
+
+    @pytest.mark.parametrize(
+        ("name", "answer"),
+        [("jigsaw-small.txt", 135), ("jigsaw-small.txt", 10**14), ("fold.txt", 5)],
+    )
+    def test_nothing_else_points_to_verify(self, cli, name, answer):
+        assert "verify" not in cli("solve", INPUTS / name, "--mine", answer).out
 
     def test_both_answers_are_marked(self, cli):
         flags = ["solve", INPUTS / "jigsaw.txt", "--mine", 243291355454808, "--mine"]

@@ -12,6 +12,7 @@ from support import CSP, ROOT, needs_posix
 
 import csp
 from csp import testing
+from csp.base.watch import Watch
 from csp.testing.expectations import marker_for
 from csp.testing.programs import Execution
 from csp.testing.trials import Outcome, slip_lines
@@ -85,6 +86,8 @@ def test_a_slip_that_other_cases_speak_against_is_not_named(cli):
     assert "12 more cases failed like real-size" in run.out
     assert "slip" not in run.out
     assert "way to get" not in run.out
+    [path] = re.findall(r"`csp verify (\S+) picture.txt`", run.out)
+    assert csp.read(path).tiles == testing.cases("jigsaw")[0].puzzle.tiles
 
 
 def test_a_slip_that_one_case_shows_is_not_called_likely():
@@ -195,15 +198,67 @@ def test_the_failure_that_got_furthest_is_shown(cli, monkeypatch, file, later, f
 
 
 @pytest.mark.slow
-def test_a_slow_first_run_is_not_blamed_on_the_ending(cli, tmp_path):
-    built = tmp_path / "built"
-    command = f'if [ ! -e {built} ]; then touch {built}; sleep 99; fi; exec "$@"'
-    counter = [*PYTHON, PROGRAMS / "count.py"]
-    run = cli(
-        "test", "fold", "--part=1", "--time-limit=2", "--", "sh", "-c", command, "-", *counter
-    )
+def test_a_first_run_that_times_out_is_quoted_and_is_the_last(cli, tmp_path):
+    runs = tmp_path / "runs"
+    command = f"echo run >> {runs}; printf 'Compiling \\a day13' >&2; sleep 99"
+    run = cli("test", "fold", "--time-limit=1", "--", "sh", "-c", command)
+    assert run.status == 1
+    assert run.out.count("did not end within 1 s") == run.out.count("Compiling") == 1
+    assert "\a" not in run.out
+    assert "the other cases were not run" in run.out
+    assert runs.read_text() == "run\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("flags", "first", "later"), [([], 60, 10), (["--time-limit=30"], 30, 30)])
+def test_the_first_run_has_a_minute_unless_a_limit_is_given(cli, monkeypatch, flags, first, later):
+    limits = []
+    monkeypatch.setattr("csp.testing.programs.Watch", lambda s: limits.append(s) or Watch(s))
+    cli("test", "fold", "--part=1", *flags, *script(COUNTING + "print(count)"))
+    assert limits == [first] + [later] * 5
+
+
+@pytest.mark.slow
+def test_a_program_that_hangs_on_one_ending_gets_another(cli):
+    code = COUNTING + "import time; time.sleep(99 * text.endswith('\\n')); print(count)"
+    run = cli("test", "fold", "--part=1", "--time-limit=1", *script(code))
     assert run.status == 0
-    assert "Note" not in run.out
+    assert "needs a file that ends in no newline" in run.out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("variant", "status", "said"),
+    [
+        ("answer-in-a-sentence", 0, "--all adds 4 harder cases"),
+        ("bitmap", 0, "6 of 6"),
+        ("right-number-in-an-aside", 1, "we took 624 from 'Part 1: 624 (it was 749 a"),
+        ("stray-row", 1, "more than 6 rows"),
+        ("upside-down-blocks", 1, "likely slip: the picture is upside down"),
+        ("logs-and-counts-last", 1, "likely slip: every fold was applied"),
+    ],
+)
+def test_a_program_that_prints_more_than_its_answers(cli, variant, status, said):
+    run = cli("test", "fold", "--", *PYTHON, PROGRAMS / "chatty.py", variant)
+    assert (run.status, run.out.count(said)) == (status, 1)
+    assert ("--all" in run.out) == (status == 0)
+    assert "verify" not in run.out
+
+
+@pytest.mark.slow
+def test_a_case_is_on_standard_input_in_a_copy_too(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = cli("test", "fold", "--part=1", "--as=in.txt", *script(COUNTING + "print(count)"))
+    assert run.status == 0
+
+
+@pytest.mark.slow
+def test_a_pass_on_one_of_several_numbers_shows_the_line_once(cli):
+    program = script(COUNTING + "print('left', count); print('moved', 300)")
+    run = cli("test", "fold", "--part=1", *program)
+    assert run.status == 0
+    assert re.findall("we took .*", run.out) == ["we took 749 from 'left 749'."]
+    assert "'left 749'" in cli("test", "fold", "--part=1", "--json", *program).objects[0]["note"]
 
 
 @pytest.mark.slow
