@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from csp.base.errors import InputError, StuckError
+from csp.base.grid import size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.answer import Answers, FalseSolutionError
 from csp.jigsaw.problem import Problem
@@ -96,8 +97,10 @@ def with_most_monsters(
 
     A tie keeps the earlier layout. `template` is the blank result that a better layout fills in.
     """
-    best = _chosen(first, is_proved=False)
+    best = _chosen(first, is_proved=not _has_room_for_a_monster(problem))
     yield best
+    if best.optimal:
+        return best
     watch = _watch_for(job, problem, "monsters")
     with_goal = problem.under([*problem.rules, _MOST_MONSTERS])
     answers = _answers(job, problem, with_goal, watch)
@@ -113,6 +116,12 @@ def with_most_monsters(
             best = _chosen(best, is_proved=bool(answer.optimal))
             yield best
     return best
+
+
+def _has_room_for_a_monster(problem: Problem) -> bool:
+    picture = sorted(length * (problem.puzzle.tile_width - 2) for length in problem.board)
+    monster = sorted(size_of(problem.monster))
+    return monster[0] <= picture[0] and monster[1] <= picture[1]
 
 
 def _answers(job: Job, problem: Problem, with_goal: Problem, watch: Watch) -> Answers:
