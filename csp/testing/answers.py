@@ -7,6 +7,7 @@ The output has no fixed format. A "label" such as "Part 1" shows where to look, 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from csp.fold.letters import GLYPHS
 from csp.marking.labels import Span, has_a_label, passages, spans_of, text_of, unclaimed
 from csp.marking.marker import Marker
 from csp.marking.output import (
@@ -87,7 +88,9 @@ def _read_letters(printed: str, marker: Marker) -> Finding:
     is_labelled = bool(capital_words_in(claimed))
     text = claimed if is_labelled else text_of(unclaimed(part, spans, capital_words_in))
     word = without_brackets(without_noise(claimed)).strip().strip(_PUNCTUATION_AFTER_LABEL)
-    if capital_words_in(word) == [word] and len(word) == len(expected):
+    # The last word of the heading "PART 2 SOLUTION" has no colon before it, and is not in our font.
+    is_a_code = claimed.lstrip().startswith((":", "=")) or GLYPHS.keys() >= set(word)
+    if capital_words_in(word) == [word] and len(word) == len(expected) and is_a_code:
         # The program has stated a code, which counts whatever its drawing or its remarks show.
         return Finding(word == expected, given=[word], is_labelled=True)
     if spells(text, expected):

@@ -277,7 +277,8 @@ def test_what_is_no_drawing_to_us_is_shown_too():
 def test_a_wrong_word_after_the_label_fails_beside_a_right_drawing():
     drawing = "\n".join(PICTURE)
     assert wrong_answers(f"{drawing}\nPart 2: ABCDEFGH", "", FOLD_MARKER, [2]) == {2: ["ABCDEFGH"]}
-    assert wrong_answers(f"PART 2 SOLUTION:\n{drawing}", "", FOLD_MARKER, [2]) == {}
+    for heading in ("PART 2 SOLUTION:", "PART 2 SOLUTION"):
+        assert wrong_answers(f"{heading}\n{drawing}", "", FOLD_MARKER, [2]) == {}
 
 
 def test_letters():
