@@ -1,6 +1,6 @@
 """Jurassic Jigsaw by CP-SAT and Transparent Origami by a direct transform, both cross-checked.
 
-    result = csp.solve(csp.read("inputs/jigsaw.txt"))
+    result = csp.solve(csp.read("input.txt"))
     result.status, result.part1, result.part2
 
 The names in `__all__` are the whole public interface; the submodules are otherwise private.

@@ -4,9 +4,10 @@ import doctest
 import re
 import shlex
 import shutil
+import subprocess
 
 import pytest
-from support import INPUTS, ROOT
+from support import CSP, INPUTS, ROOT, needs_posix
 
 import csp
 from csp.base import limits
@@ -41,6 +42,17 @@ def test_commands(cli, example, tmp_path, monkeypatch):
         run = cli(*shlex.split(command))
         assert run.status != 2, run.err
         assert doctest.OutputChecker().check_output(shown, run.out, doctest.ELLIPSIS), run.out
+
+
+@needs_posix
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["solve", "count", "possible", "verify", "compare", "export"])
+def test_the_examples_in_help_work_in_an_empty_folder(cli, command, tmp_path):
+    _, after = cli(command, "--help").out.split("Examples:\n")
+    examples = after.split("\n\n")[0]
+    script = f'set -eo pipefail; csp() {{ {shlex.join(CSP)} "$@"; }}\n{examples}'
+    run = subprocess.run(["bash", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
 
 
 @pytest.mark.parametrize("code", blocks("python", TEXT["experiments.md"]))

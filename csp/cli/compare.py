@@ -88,10 +88,10 @@ def compare(files: tuple[str, ...], as_csv: bool, **flags: Any) -> int:
 
     \b
     Examples:
-      csp compare input.txt
-      csp compare input.txt --solver cpsat,greedy --csv
-      csp compare input.txt --variant "--encoding onehot" --seeds 5
-      csp generate jigsaw --size 4x4 --edges repeated | csp compare - --no-prune
+      csp generate jigsaw --size 4x4 --edges repeated -o sample-4x4.txt
+      csp compare sample-4x4.txt
+      csp compare sample-4x4.txt --solver cpsat,greedy --csv
+      csp compare sample-4x4.txt --variant "--no-prune" --seeds 3
     """
     if as_csv and flags["as_json"]:
         raise click.UsageError("choose one of --json and --csv")

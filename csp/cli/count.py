@@ -24,8 +24,8 @@ def count(file: str, limit: int | None, listed: bool, **flags: Any) -> int:
 
     \b
     Examples:
-      csp count inputs/jigsaw.txt
-      csp count inputs/pieces.txt --limit 2 --list
+      csp generate jigsaw | csp count -
+      csp generate pieces --size 5x5 --colours 7 | csp count - --limit 2 --list
     """
     command = Command(flags)
     report = command.attempt(Count, file, partial(run_count, limit=limit, layouts=listed))

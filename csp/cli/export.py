@@ -50,10 +50,11 @@ def export(file: str, output: str, **flags: Any) -> int:
 
     \b
     Examples:
-      csp export input.txt
-      csp export input.txt -o graph.png
-      csp export input.txt -o model.pb.txt --encoding table
-      csp generate jigsaw --size 4x4 | csp export - -o model.cnf --no-prune
+      csp generate jigsaw --size 4x4 --edges repeated -o sample-4x4.txt
+      csp export sample-4x4.txt
+      csp export sample-4x4.txt -o graph.png
+      csp export sample-4x4.txt -o model.pb.txt --encoding table
+      csp export sample-4x4.txt -o model.cnf --no-prune
     """
     lines: list[str] = []
 

@@ -79,9 +79,10 @@ def cli() -> None:
 
     \b
     Examples:
-      csp solve inputs/jigsaw.txt inputs/fold.txt
-      csp count inputs/jigsaw.txt --rule "no flips"
       csp generate fold --text HELLO | csp solve -
+      csp generate jigsaw -o sample-tiles.txt
+      csp solve sample-tiles.txt
+      csp count sample-tiles.txt --rule "rim unmatched"
 
     \b
     Shell completion (or zsh_source, fish_source):

@@ -18,8 +18,8 @@ def possible(file: str, **flags: Any) -> int:
 
     \b
     Examples:
-      csp possible inputs/jigsaw-small.txt
-      csp possible inputs/pieces.txt --rule "pin 1 at 2,2"
+      csp generate jigsaw --size 3x3 | csp possible -
+      csp generate pieces --size 5x5 --colours 7 | csp possible -
     """
     command = Command(flags)
     report = command.attempt(Possible, file, run_possible)

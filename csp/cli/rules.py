@@ -20,7 +20,6 @@ def rules(load: tuple[str, ...]) -> None:
     \b
     Examples:
       csp rules
-      csp rules --load inputs/experiments/same_row.py
     """
     with redirect_stdout(sys.stderr):  # keep what a user's file prints out of the table
         for name in load:

@@ -44,10 +44,10 @@ def solve(files: tuple[str, ...], **flags: Any) -> int:
 
     \b
     Examples:
-      csp solve inputs/jigsaw.txt inputs/fold.txt
-      csp solve inputs/fold.txt --part 2
-      csp solve inputs/jigsaw.txt --show --image sea.png
-      csp solve inputs/jigsaw-damaged.txt --best
+      csp generate jigsaw -o sample-tiles.txt
+      csp solve sample-tiles.txt --show --image sea.png
+      csp generate fold --text HELLO | csp solve - --part 2
+      csp generate jigsaw --size 6x6 --damage 3 | csp solve - --best
     """
     if flags["part"] and flags["as_json"]:
         raise click.UsageError("--part prints one bare answer, so it cannot go with --json")

@@ -28,14 +28,15 @@ def verify(file: str, layout: str | None, **flags: Any) -> int:
     LAYOUT is the JSON of a solve, a grid of ids with or without poses, or a board link. If FILE
     is a link, LAYOUT may be left out.
 
-    PICTURE is your joined picture in # and ., any way up. We say whether your bug is in joining
-    the tiles or in the hunt for monsters. Rows and columns count from 0, and gaps do not count.
+    PICTURE is your joined picture in # and ., any way up, and - reads it from a pipe. We say
+    whether your bug is in joining the tiles or in the hunt for monsters. Rows and columns count
+    from 0, and gaps do not count.
 
     \b
     Examples:
-      python day20.py | csp verify input.txt -
-      csp solve input.txt --json > layout.json
-      csp verify input.txt layout.json --rule "rim unmatched"
+      csp generate jigsaw -o sample-tiles.txt
+      csp solve sample-tiles.txt --json > sample-layout.json
+      csp verify sample-tiles.txt sample-layout.json --rule "rim unmatched"
     """
 
     def work(puzzle: Puzzle, options: Options, watch: Watch) -> Verdict:
