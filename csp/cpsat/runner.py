@@ -26,6 +26,7 @@ from csp.cpsat.workarounds import without_known_bugs
 IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER  # a value for `preferred_variable_order`
 
 # These models are clauses and little else, so the LP and most simplification only cost time.
+# Redundant constraints that count each label were tried too, and were no faster.
 TUNED: dict[str, object] = {
     "linearization_level": 0,
     "cp_model_probing_level": 0,

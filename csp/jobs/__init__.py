@@ -7,6 +7,7 @@
     cross_check  has a second solver, the *checker*, do the work again
     reporting    verifies a layout, and fills in the report
 
+`verify_picture` checks a player's picture, with the help of `patches` and `picture_faults`.
 The other files each explain one outcome, such as a dead end or the lack of a layout.
 
 A job is a generator. Each report that it yields is the one to give if the job stops right then.

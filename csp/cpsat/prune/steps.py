@@ -254,7 +254,7 @@ def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidat
 
 
 def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
-    """Break symmetry on the tile that has the fewest candidates."""
+    """Break symmetry on the tile that has the fewest candidates. A count adds the images back."""
     if before.symmetries == NO_SYMMETRY:
         raise _CannotRunError(_CORNER_DID_IT)  # `_barred` has any other reason
     _refuse_if_vast(before.candidates)
