@@ -35,7 +35,8 @@ def test_cpsat_takes_over_where_the_list_is_too_long(monkeypatch):
 
 def test_a_choice_that_is_not_proved_is_not_called_so(monkeypatch, small):
     monkeypatch.setattr(ambiguity, "LISTED_LAYOUTS", 9)
-    result = csp.solve(small, size="1x2")  # which has 12 distinct layouts
+    assert csp.solve(small, size="1x2").optimal  # its picture has no room for a monster
+    result = csp.solve(small, size="1x2", pattern="###\n###")  # it has 12 distinct layouts
     assert result.optimal is False
     assert result.warnings[-1].endswith("the most monsters that we found")
 
