@@ -25,7 +25,7 @@ ANY_OUTCOME = (0, 1, 3)
 CUT_OFF = "10"  # seconds, for a solver that may not finish
 SEEDS = range(1, 6)
 FRONTIER_LIMIT = 30  # seconds
-FRONTIER = {5: (7, 8), 6: (12, 13), 7: (20, 22), 8: (38, 42), 9: (65, 75), 10: (110, 130)}
+FRONTIER = {5: (6, 7), 6: (12, 13), 7: (21, 23), 8: (35, 38), 9: (60, 65), 10: (105, 115)}
 UNTUNED = [
     *("--param=linearization_level=1", "--param=cp_model_probing_level=2"),
     *("--param=symmetry_level=2", "--param=use_sat_inprocessing=true"),

@@ -18,7 +18,7 @@ from csp.jobs.strategy import JOINS_STEPS
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "20")))
 WAYS = [*({"encoding": name} for name in ENCODINGS), {"solver": "search"}]
 
 

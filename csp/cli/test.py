@@ -21,6 +21,7 @@ from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
 from csp.marking.wording import pointer_to_verify
 from csp.options import seconds
+from csp.result.report import sentence
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
 from csp.testing.launch import launch_here, launch_in_copy
 from csp.testing.programs import Program
@@ -189,7 +190,7 @@ def _report_as_text(trial: Trial, shows_fairness: bool) -> list[Outcome]:
             say(_indented(smallest.facts))
         if to_verify := _first_wrong_roughness(trial, outcomes):
             path = saved.save(to_verify.case.name, to_verify)
-            say([f"Run your program on {path.name}, {pointer_to_verify(str(path))}."])
+            say([sentence(pointer_to_verify(str(path)))])
     return outcomes
 
 

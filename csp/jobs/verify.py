@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from csp.base.errors import InputError, plural
 from csp.base.grid import Layout, Size
+from csp.base.text import Text
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.tiles import Jigsaw
@@ -51,6 +52,8 @@ def _read(source: object, puzzle: Jigsaw) -> PartialLayout | Printed:
             return link
         raise InputError("give a layout or a picture to verify; only a board link holds its own")
     source = text_or_object(source)
+    if isinstance(source, Text) and not any(source.numbered()):  # as from a program that crashed
+        raise InputError("is empty, and should hold a layout or a picture", source.name)
     if picture := as_picture(source, puzzle):
         return picture
     try:

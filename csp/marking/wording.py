@@ -1,5 +1,6 @@
 """Phrases that `Marker` uses to describe a wrong answer, and how it differs from ours."""
 
+import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -60,8 +61,8 @@ def pointer_to_verify(file: str) -> str:
     join = list2cmdline if sys.platform == "win32" else shlex.join
     command = join(["csp", "verify", file, "picture.txt"])
     return (
-        f"save your joined picture as picture.txt, and `{command}` "
-        "will say whether the assembly or the hunt for monsters is wrong"
+        "to see whether the joining or the hunt for monsters is wrong, save your joined picture of "
+        f"{os.path.basename(file)} as picture.txt and run `{command}`"
     )
 
 

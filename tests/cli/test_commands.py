@@ -152,7 +152,7 @@ class TestHabits:
     def test_help_has_examples(self, cli, command):
         run = cli(*command.split(), "--help")
         assert run.status == 0
-        assert f"  csp {command}" in run.out.partition("Examples:")[2]
+        assert f" csp {command}" in run.out.partition("Examples:")[2]
 
     def test_version(self, cli):
         assert version("jigsaw-csp") in cli("--version").out

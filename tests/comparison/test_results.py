@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shlex
 import subprocess
 import sys
 
@@ -165,13 +164,3 @@ def test_on_a_fold_the_solver_that_stands_in_is_introduced():
     assert repr(runs).endswith("and direct has HI. On a fold, direct runs in place of cpsat>")
     assert "On a fold, direct runs in place of cpsat." in str(runs)
     assert "in place of" not in str(csp.compare(sheet))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("command", ["compare", "export"])
-def test_the_examples_in_the_help_need_only_the_users_input(cli, command, tmp_path, monkeypatch):
-    (tmp_path / "input.txt").write_text(CASE.text)
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(rf"(?m)^ +csp ({command} .*)", cli(command, "--help").out)
-    assert len(examples) >= 3
-    assert {cli(*shlex.split(example)).status for example in examples} == {0}

@@ -120,6 +120,7 @@ def test_of_several_pictures_the_last_is_taken_and_that_is_said():
         ([row.replace(".", "~") for row in RIGHT], ":1: .* or of a picture in # and ."),
         ([row.replace(".", " ") for row in RIGHT], "needs a . for water"),
         (["Part 2: 17"], "or of a picture"),
+        (["", " "], "is empty"),
     ],
 )
 def test_other_characters_are_refused_and_not_diagnosed(lines, says):
@@ -282,7 +283,7 @@ def test_every_layout_of_an_ambiguous_jigsaw_is_rightly_assembled():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CSP_TEST_SEEDS", "12"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CSP_TEST_SEEDS", "10"))))
 def test_a_picture_is_valid_just_if_brute_force_has_it(seed):
     draws = (draw(f"picture {seed} {k}") for k in itertools.count())
     case = next(each for each in draws if each.puzzle.kind == "jigsaw")

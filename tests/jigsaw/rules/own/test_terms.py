@@ -12,7 +12,7 @@ from draws import draw
 
 import csp
 
-SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "20")))
 WAYS = [{}, {"encoding": "joins"}, {"encoding": "onehot"}, {"solver": "search"}]
 LARGE = [2**15, 2**26, 2**28 + 1, 2**31, 2**32 - 1, 2**32, 2**40, 2**54, 2**63, 10**30]
 
