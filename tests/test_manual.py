@@ -70,6 +70,7 @@ def test_the_tutorials_sweep_draws_its_plot(tmp_path, monkeypatch):
     assert (tmp_path / "widths.png").stat().st_size > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in TEXT[page]])
 def test_python(page, monkeypatch):
     monkeypatch.chdir(ROOT)

@@ -251,7 +251,8 @@ def _as_wrong(
     near = nearest_layout(problem.puzzle, picture, layouts, watch)
     faults = picture_faults(problem.puzzle, picture, layouts, near)
     if near is None or not near.is_convincing():
-        return replace(verdict, faults=faults, hint=_IN_THE_JOINING)
+        hint = f"if it was made from this file, {_IN_THE_JOINING}"
+        return replace(verdict, faults=faults, hint=hint)
     return replace(
         verdict, faults=faults, hint=_IN_THE_JOINING, scene=_scene(problem, near, picture)
     )

@@ -75,6 +75,7 @@ def test_each_limits_a_users_function_too():
     assert run_of(endless, each=0.5).reasons == ["time ran out"]
 
 
+@pytest.mark.slow
 def test_a_sweeps_rows_and_plot(cli, file, tmp_path, steady_clock):
     files = INPUTS / "jigsaw-small.txt", file(pieces("12x12", colours=12).text)
     flags = "--each", 0.5, "--encoding", "onehot", "--csv", "--image", tmp_path / "plot.png"
@@ -134,6 +135,7 @@ def test_its_solver_is_set_up_as_ours_is():
     assert all(0 < x.max_time_in_seconds <= 30 and x.linearization_level == 0 for x in seen)
 
 
+@pytest.mark.slow
 def test_a_seed_varies_its_search():
     case = csp.generate.jigsaw("3x3", tile_size=6, edges="repeated", seed=1)
     rows = csp.compare(case, [plain_model], seeds=3).rows()
@@ -141,6 +143,7 @@ def test_a_seed_varies_its_search():
     assert all(row["variables"] > 100 and row["deterministic_s"] > 0 for row in rows)
 
 
+@pytest.mark.slow
 def test_its_limits_are_told_from_a_crash():
     def careless(text, solver):
         return plain_model(text, solver)[0]  # this raises if the solver has stopped at a limit

@@ -46,6 +46,7 @@ def test_runs_that_all_prove_no_layout_agree():
     assert csp.compare(jigsaw("3x3", damage=1), ["cpsat", "search"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("puzzle", "solvers", "keywords", "says", "cell"),
     [

@@ -26,6 +26,7 @@ def figures(runs, keys=FIGURES):
     return [[row[key] for key in keys] for row in runs.rows()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PUZZLES)
 @pytest.mark.parametrize("seed", [0, 1])
 def test_an_encoding_that_changes_nothing(name, seed):
@@ -36,6 +37,7 @@ def test_an_encoding_that_changes_nothing(name, seed):
     assert "For equal terms, no run has symmetry breaking" in str(runs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PUZZLES)
 @pytest.mark.parametrize("way", NOTHING)
 def test_code_that_changes_nothing(name, way):
@@ -45,6 +47,7 @@ def test_code_that_changes_nothing(name, way):
     assert base == variant
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", NOTHING)
 @pytest.mark.parametrize("encoding", ["joins", "table"])
 def test_code_that_changes_nothing_in_an_unpruned_model(way, encoding):
@@ -74,6 +77,7 @@ def test_a_named_step_that_one_row_lacks_is_dropped_from_all(small):
     assert "no run has the step arcs" in str(runs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "keywords"),
     [

@@ -39,6 +39,7 @@ def layouts_of(path):
             yield list(rows.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CSP_TEST_SEEDS", 30))))
 def test_it_has_the_layouts_of_the_brute_force(export, file, seed):
     case = draw(f"dimacs {seed}", boards=BOARDS[:-1])
@@ -73,6 +74,7 @@ def test_tiles_with_no_layout_give_clauses_with_no_solution(export):
     assert list(layouts_of(path)) == []
 
 
+@pytest.mark.slow
 def test_its_size_grows_in_step_with_the_models(export, file):
     per_candidate = []
     for side in (2, 5):

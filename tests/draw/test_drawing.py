@@ -169,6 +169,7 @@ def test_a_plots_time_labels_are_powers_of_ten(times):
     assert all(later == pytest.approx(10 * label) for label, later in pairwise(labels))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_a_long_label_is_wrapped_and_stays_in_the_plot():
     label = "--without unjoined_sides_face_the_rim " * 4 + "cpsat joins"

@@ -76,6 +76,7 @@ def test_a_short_cut_does_not_forget_the_second_layout(seed):
     assert (result.part2, result.unique) == (case.part2, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_nor_does_the_short_cut_for_damaged_tiles(seed):
     case = jigsaw(size="3x5", ambiguous=True, seed=seed)

@@ -21,6 +21,7 @@ def test_a_board_too_hard_for_a_short_search_goes_to_the_real_solver(rules):
     assert result.part1 == planted.part1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", [csp.solve, csp.count])
 def test_while_a_board_is_undecided_the_status_is_unknown(job, monkeypatch):
     # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.

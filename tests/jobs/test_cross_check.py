@@ -184,6 +184,7 @@ def top():
     return ["top 6100"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", [csp.count, csp.possible])
 @pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
 def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):

@@ -154,6 +154,7 @@ WORDS = ["", "quarter turn clockwise", "half round", "quarter turn anticlockwise
 WORDS += ["left to right", "top right to bottom left", "upside down", "transposed"]
 
 
+@pytest.mark.slow
 @given(st.integers(0, 4), st.integers(0, 4), st.integers(1, 7), st.sampled_from(naive.POSES))
 def test_one_tile_in_a_wrong_pose_is_named_in_the_players_terms(row, col, wrong, whole):
     board = naive.posed(tiles_of(), *whole)
@@ -299,6 +300,7 @@ def test_a_picture_is_valid_just_if_brute_force_has_it(seed):
                 assert verdict.valid or verdict.faults
 
 
+@pytest.mark.slow
 def test_twins_are_not_tried_in_every_order():
     puzzle = csp.parse(identical_tiles(36))
     picture = ["##" * 6, "#." * 6] * 6

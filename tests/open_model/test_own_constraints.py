@@ -8,6 +8,7 @@ import csp
 SMALL = INPUTS / "jigsaw-small.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_conflict_lists_just_the_named_constraints_at_fault(small, encoding):
     model = csp.Model(small, encoding=encoding, rules=["corner 2616"])

@@ -225,6 +225,7 @@ class TestMine:
     def test_nothing_else_points_to_verify(self, cli, name, answer):
         assert "verify" not in cli("solve", INPUTS / name, "--mine", answer).out
 
+    @pytest.mark.slow
     def test_both_answers_are_marked(self, cli):
         flags = ["solve", INPUTS / "jigsaw.txt", "--mine", 243291355454808, "--mine"]
         assert cli(*flags, 1896, "--json").json["mine"] == {"right": True, "hint": None}

@@ -139,6 +139,7 @@ def test_a_name_that_is_no_file_of_the_project_is_refused(run, name):
     assert "--as takes" in result.err
 
 
+@pytest.mark.slow
 def test_environments_and_caches_are_left_out(run, project):
     write(project / ".venv/pyvenv.cfg")
     write(project / "target/CACHEDIR.TAG")
@@ -240,6 +241,7 @@ def kept_in(output):
     return {name: Path(kept).read_text() for name, kept in re.findall(pattern, ending)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--as=input.txt"], ["--json"]])
 def test_a_real_file_that_changes_is_kept_and_named(cli, project, options):
     write(project / "data/notes.txt")

@@ -99,6 +99,7 @@ def test_a_slip_that_one_case_shows_is_not_called_likely():
     assert "likely" not in lines
 
 
+@pytest.mark.slow
 def test_a_slip_is_found_among_the_counts_after_every_fold(cli):
     code = (ROOT / "inputs/experiments/my_fold.py").read_text() + "print(500, 400, 300)"
     run = cli("test", "fold", "--part", 1, *script(code))
@@ -106,6 +107,7 @@ def test_a_slip_is_found_among_the_counts_after_every_fold(cli):
     assert "likely slip: the sheet was sized" in run.out
 
 
+@pytest.mark.slow
 def test_other_cases_tell_slips_apart_and_a_sheet_shrinks_to_a_few_dots(cli):
     run = cli("test", "fold", "--part", 1, "--", *PYTHON, "inputs/experiments/my_fold.py")
     assert "sized from its dots" in run.out
@@ -136,6 +138,7 @@ def test_the_rust_extension_passes_part_1(cli):
         assert run.status == 0, run.out
 
 
+@pytest.mark.slow
 def test_a_wrong_program_gets_checkpoints_a_slip_and_its_input(cli):
     code = "import sys; print(open(sys.argv[1]).read().count(','))"
     run = cli("test", "fold", "--json", *script(code), "{}")

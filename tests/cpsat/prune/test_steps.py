@@ -81,6 +81,7 @@ def test_the_reach_of_blocks(pairs):
     assert lengths.tolist() == [longest_chain(right) for right in rights]
 
 
+@pytest.mark.slow
 @given(small_numbers)
 def test_nested_ranges(counts):
     wanted = [(outer, inner) for outer, count in enumerate(counts) for inner in range(count)]

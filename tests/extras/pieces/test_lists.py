@@ -76,6 +76,7 @@ def test_the_output_says_which_colour_is_the_rim(cli):
     assert "rim 5" in run.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS, ids=str)
 def test_every_solver_follows_halves(way):
     assert csp.count(csp.parse(SIGNED), **way).total == 12

@@ -119,6 +119,7 @@ def test_under_rules_the_search_checks_cpsat(small):
     assert csp.solve(small, rules=["corner 6100"]).checker == "search"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", [(0, 0), (0, 11), (11, 0), (11, 11)])
 def test_a_corner_tile_can_be_pinned_to_any_corner(real, cell):
     result = csp.solve(real, rules=[f"pin 7752 at {cell[0]},{cell[1]}"])

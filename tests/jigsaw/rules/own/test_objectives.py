@@ -79,6 +79,7 @@ class TestObjectives:
         with pytest.raises(csp.InputError, match=says):
             csp.solve(small, rules=rules)
 
+    @pytest.mark.slow
     def test_windows_are_listed_by_the_search(self, real):
         csp.objective("sum")(lambda b: sum(b.tile(r, c) for r in range(3) for c in range(3)))
         grid = ids(csp.solve(real).layout)
