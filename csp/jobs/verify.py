@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from csp.base.errors import InputError, plural
-from csp.base.grid import Layout, Size
+from csp.base.grid import Layout
 from csp.base.text import Text
 from csp.base.watch import Watch
 from csp.jigsaw.problem import Problem
@@ -70,7 +70,7 @@ def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: W
     tile_count = len(request.puzzle.tiles)
     # Without `--size`, the layout's own board is used, and must have one cell for each tile.
     if request.options.size is None and given.board.area != tile_count:
-        return replace(verdict, faults=[_wrong_area(given.board, tile_count)])
+        return replace(verdict, faults=[_wrong_area(given, request.puzzle)])
 
     problem = request.problem_on(request.options.size or given.board)
     verdict = with_problem(verdict, problem)
@@ -94,7 +94,10 @@ def _verdict(request: Request, given: PartialLayout, template: Verdict, watch: W
     return verdict if verdict.faults else replace(verdict, status="solved", valid=True)
 
 
-def _wrong_area(board: Size, tile_count: int) -> str:
+def _wrong_area(given: PartialLayout, puzzle: Jigsaw) -> str:
+    board, tile_count = given.board, len(puzzle.tiles)
+    if puzzle.has_pixels and given.tiles and puzzle.by_id.keys().isdisjoint(given.tiles.values()):
+        return "it holds no picture, and none of its numbers is the id of a tile"
     fault = f"the layout has {plural(board.area, 'cell')} for {plural(tile_count, 'tile')}"
     if board.area < tile_count:
         fault += f"; give --size {board} to allow spare tiles"

@@ -10,7 +10,7 @@ import pytest
 from draws import draw
 from hypothesis import given
 from hypothesis import strategies as st
-from support import INPUTS, identical_tiles, jigsaw
+from support import INPUTS, identical_tiles, jigsaw, tile_file
 
 import csp
 
@@ -92,6 +92,9 @@ STYLES = {
     "coloured": [row.replace("#", "\x1b[31m#\x1b[0m") for row in RIGHT],
     "after one with borders": [*BORDERED, *printed(tiles_of(), gap=" ")],
     "twice": [*RIGHT, "", *RIGHT[::-1]],
+    "twice with no gap": [*RIGHT, *RIGHT[::-1]],
+    "a list on one line": [f"rows: {RIGHT}"],
+    "lists on one line": [str([list(row) for row in RIGHT])],
     "before the monster": [*RIGHT, "", *naive.MONSTER],
     "below its ids": [*(" ".join(str(x.tile) for x in row) for row in CASE.layout), *RIGHT],
 }
@@ -117,7 +120,10 @@ def test_of_several_pictures_the_last_is_taken_and_that_is_said():
     ("lines", "says"),
     [
         ([RIGHT[0].replace("#", "X", 1), *RIGHT[1:]], ":1: stray character 'X'"),
-        ([row.replace(".", "~") for row in RIGHT], ":1: .* or of a picture in # and ."),
+        ([row.replace(".", "~") for row in RIGHT], ":1: .* not in # and ~"),
+        ([row.replace("#", "1").replace(".", "0") for row in RIGHT], "not in 0 and 1"),
+        ([str(np.array([list(row) for row in RIGHT]))], "NumPy has left most"),
+        ([CASE.text], "holds the tiles one by one"),
         ([row.replace(".", " ") for row in RIGHT], "needs a . for water"),
         (["Part 2: 17"], "or of a picture"),
         (["", " "], "is empty"),
@@ -126,6 +132,21 @@ def test_of_several_pictures_the_last_is_taken_and_that_is_said():
 def test_other_characters_are_refused_and_not_diagnosed(lines, says):
     with pytest.raises(csp.InputError, match=says):
         csp.verify(CASE.puzzle, "\n".join(lines))
+
+
+def test_an_array_of_numbers_is_refused_by_name():
+    with pytest.raises(csp.InputError, match="not in 0 and 1"):
+        csp.verify(CASE.puzzle, np.array([list(row) for row in RIGHT]) == "#")
+
+
+def test_answers_alone_are_not_taken_for_a_small_board():
+    assert faults([str(CASE.part1), str(CASE.part2)])[0].startswith("it holds no picture")
+
+
+def test_ids_of_two_digits_are_still_a_layout():
+    ids = [1111, 1112, 1121, 1122]
+    puzzle = csp.parse(tile_file(dict.fromkeys(ids, ("...",) * 3)))
+    assert csp.verify(puzzle, " ".join(map(str, ids))).layout
 
 
 def marked(places):
