@@ -10,12 +10,13 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from csp.base.errors import InputError, StuckError
-from csp.base.grid import size_of
+from csp.base.grid import Layout, size_of
 from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.answer import Answers, FalseSolutionError
+from csp.jigsaw.answer import Answers, FalseSolutionError, has_another_by_swapping
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE, not_unique
 from csp.jobs.dispatch import best_of_some, side_solver
@@ -31,6 +32,7 @@ LISTED_CELLS_WITHOUT_CPSAT = 250_000  # the list is then the only way to choose
 # CP-SAT's limit, in deterministic seconds so that the same input gets the same answer.
 EFFORT = 1.0
 
+_UNSETTLED = "we could not tell whether another layout exists"
 _MOST_MONSTERS = Rule("most monsters", builtin.most_monsters)
 
 
@@ -49,23 +51,34 @@ def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
     has_tried = result.solver == "search" and not (job.options.workers or problem.fit.tolerance)
     unique = None if has_tried else _is_unique(job, problem, result)
     if unique is None:
-        return warned(result, "we could not tell whether another layout exists")
+        return warned(result, _UNSETTLED)
     return replace(result, unique=True) if unique else not_unique(result)
 
 
 def _is_unique(job: Job, problem: Problem, result: Result) -> bool | None:
     problem = replace(problem, match_seams=True, start={})
     assert result.layout is not None
-    search = side_solver().search(job.watch)
     watch = _watch_for(job, problem, "unique")
     with suppress(OutOfTime, StuckError, InputError):
         # A second layout is far easier to find under a stricter tolerance, and is valid here too.
         for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
-            if search.is_unique(problem.with_tolerance(pixels), result.layout, watch) is False:
+            if _is_the_only(problem.with_tolerance(pixels), result.layout, watch) is False:
                 return False
-        return search.is_unique(problem, result.layout, watch)
+        return _is_the_only(problem, result.layout, watch)
     job.watch.tick()  # raises if it was the whole job's time that ran out
     return None
+
+
+def _is_the_only(problem: Problem, layout: Layout, watch: Watch) -> bool | None:
+    """Whether the problem has no layout but this one's images, or None if we cannot soon tell."""
+    # With one pixel to spare, pruning by blocks still settles a 12x12, and a short search does not.
+    if problem.fit.tolerance != 1 or problem.has_spares or problem.wrap or problem.why_judged:
+        return side_solver().search(watch).is_unique(problem, layout, watch)
+    if has_another_by_swapping(problem, layout):
+        return False
+    listing = side_solver().but(counting=True).layouts_briefly(problem, watch)
+    with closing(listing):
+        return all(same_up_to_symmetry(problem.puzzle, layout, each.layout) for each in listing)
 
 
 def while_unsettled(job: Job, problem: Problem, result: Result) -> Result:
@@ -157,7 +170,8 @@ def _is_only_listed(problem: Problem) -> bool:
 def _chosen(result: Result, is_proved: bool) -> Result:
     """The result, with a warning that says how its layout was chosen."""
     which = "with the most monsters" if is_proved else "with the most monsters that we found"
-    warnings = [warning for warning in result.warnings if not warning.startswith(NOT_UNIQUE)]
+    outdated = (NOT_UNIQUE, _UNSETTLED)
+    warnings = [warning for warning in result.warnings if not warning.startswith(outdated)]
     warnings.append(f"{NOT_UNIQUE}; these are from the layout {which}")
     # `bound` is the lower bound on mismatched seams, and `optimal` is about the monsters.
     return replace(

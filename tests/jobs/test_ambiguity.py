@@ -1,7 +1,9 @@
 """An ambiguous jigsaw gets the layout with the most monsters."""
 
+from random import Random
+
 import pytest
-from support import INPUTS, REPORTED, jigsaw
+from support import INPUTS, REPORTED, jigsaw, tile_file
 
 import csp
 from csp.jobs import ambiguity
@@ -98,3 +100,15 @@ def test_a_solve_that_is_cut_short_never_passes_off_the_wrong_picture(steady_clo
 
 def test_best_warns_of_a_second_layout():
     assert csp.solve(jigsaw(size="5x5", ambiguous=True, seed=1).puzzle, best=True).unique is False
+
+
+@pytest.mark.slow
+def test_damage_does_not_hide_the_second_layout_of_a_real_size_jigsaw():
+    case = csp.generate.jigsaw(ambiguous=True, seed=2)
+    tiles = {tile.id: list(tile.rows) for tile in case.puzzle.tiles}
+    random = Random(2)
+    for id in random.sample(sorted(tiles), 3):
+        top, col = tiles[id][0], random.randint(2, 7)
+        tiles[id][0] = top[:col] + ".#"[top[col] == "."] + top[col + 1 :]
+    result = csp.solve(csp.parse(tile_file(tiles)), rules=["tolerance 1"], check=False)
+    assert (result.part2, result.unique) == (case.part2, False)
