@@ -76,7 +76,7 @@ def find_drawing(text: str, picture: Picture) -> Drawing | None:
                     return Drawing(dots, tuple(picture))
                 too_tall.append(Drawing(_scaled([_places_of(dot, row) for row in whole]), whole))
             elif ink not in _USUAL_PAPER and _is_all_drawing(lines[top:bottom], ink):
-                wrong_drawings.append(Drawing(dots, _whole_block(lines, top, len(picture))))
+                wrong_drawings.append(Drawing(dots, _whole_block(lines, top, len(picture), ink)))
     nearest = min(too_tall or wrong_drawings, key=lambda x: len(x.dots ^ wanted), default=None)
     colourless = ESCAPE_CODE.sub("", text)
     if nearest is None or all(row in colourless for row in nearest.rows):
@@ -205,14 +205,15 @@ def _with_first_row_moved_back(places: list[list[int]], picture: Picture) -> lis
     return [[place - shift for place in first], *others]
 
 
-def _whole_block(lines: list[str], top: int, height: int) -> tuple[str, ...]:
-    """Give `height` lines from `top`, plus adjacent lines of the same width and characters."""
+def _whole_block(lines: list[str], top: int, height: int, ink: str) -> tuple[str, ...]:
+    """Give `height` lines from `top`, plus adjacent inked lines of that width and characters."""
     bottom = top + height
     width = len(lines[bottom - 1])
     characters = set(lines[bottom - 1] + lines[bottom - 2])
 
     def belongs(k: int) -> bool:
-        return 0 <= k < len(lines) and len(lines[k]) == width and set(lines[k]) <= characters
+        line = lines[k] if 0 <= k < len(lines) else ""
+        return ink in line and len(line) == width and set(line) <= characters
 
     while bottom - top < _MOST_ROWS and belongs(top - 1):
         top -= 1
@@ -253,7 +254,7 @@ def _lines(text: str) -> list[str]:
 
 def _with_lists_as_rows(text: str) -> str:
     """For example, "[[True, False], [False, True]]" becomes "[[1,0]" above "[0,1]]"."""
-    text = _BETWEEN_ROWS.sub("]\n[", text)
+    text = _BETWEEN_ROWS.sub("]\n[", text).replace("\\n", "\n")  # as in JSON, or a printed tuple
     text = _TRUE.sub("1", text)
     text = _FALSE.sub("0", text)
     return text.replace(", ", ",")

@@ -17,7 +17,7 @@ from csp.marking.output import (
     without_brackets,
     without_noise,
 )
-from csp.testing.candidates import Candidates, Number
+from csp.testing.candidates import Candidates, Number, is_stated
 
 # These four are numbers of characters.
 _KEPT_CHARACTERS = 5000  # this much of the output's end is kept for quoting
@@ -84,9 +84,11 @@ def _read_letters(printed: str, marker: Marker) -> Finding:
     spans = spans_of(printed)
     part = 2  # only a fold's part 2 is letters
     expected = str(marker.expected(part))
-    claimed = text_of([span for each in passages(part, spans, capital_words_in) for span in each])
+    labelled = [span for each in passages(part, spans, capital_words_in) for span in each]
+    claimed = text_of(labelled)
     is_labelled = bool(capital_words_in(claimed))
-    text = claimed if is_labelled else text_of(unclaimed(part, spans, capital_words_in))
+    relevant = labelled if is_labelled else unclaimed(part, spans, capital_words_in)
+    text = text_of(relevant)
     word = without_brackets(without_noise(claimed)).strip().strip(_PUNCTUATION_AFTER_LABEL)
     # The last word of the heading "PART 2 SOLUTION" has no colon before it, and is not in our font.
     is_a_code = claimed.lstrip().startswith((":", "=")) or GLYPHS.keys() >= set(word)
@@ -98,7 +100,7 @@ def _read_letters(printed: str, marker: Marker) -> Finding:
     drawing = marker.drawing_in(part, printed)
     if drawing:
         return Finding(marker.is_ours(part, drawing), given=drawing)
-    return Finding(False, given=_last_lines(text), has_answer=bool(capital_words_in(text)))
+    return Finding(False, given=_last_lines(relevant), has_answer=bool(capital_words_in(text)))
 
 
 def _read_number(spans: Sequence[Span], marker: Marker, part: int) -> Finding:
@@ -107,13 +109,14 @@ def _read_number(spans: Sequence[Span], marker: Marker, part: int) -> Finding:
     numbers = labelled or candidates.unlabelled(spans)
     right = [number for number in numbers if number.value == marker.expected(part)]
     answer = right[-1] if right else candidates.meant(numbers)
-    text = text_of(unclaimed(part, spans, numbers_in))
-    if not (right or labelled) and _holds(text, marker.expected(part)):
+    relevant = unclaimed(part, spans, numbers_in)
+    has_named_one = labelled or any(map(is_stated, numbers))
+    if not (right or has_named_one) and _holds(text_of(relevant), marker.expected(part)):
         return Finding(is_right=True)  # it only looked like an aside, as in "749 lines"
     has_answer = bool(labelled) or any(n.is_bare or candidates.has_the_size(n) for n in numbers)
     if answer is None:
         is_labelled = any(map(candidates.could_be, labelled))
-        return Finding(False, _last_lines(text), has_answer, is_labelled)
+        return Finding(False, _last_lines(relevant), has_answer, is_labelled)
 
     beside = candidates.numbers([span for span in spans if span.line == answer.line])
     has_rival = _has_rival(answer, [*numbers, *beside], candidates)
@@ -136,6 +139,14 @@ def _has_rival(answer: Number, numbers: Sequence[Number], candidates: Candidates
     return any(each.value != answer.value and candidates.has_the_size(each) for each in numbers)
 
 
-def _last_lines(text: str) -> list[str]:
+def _last_lines(spans: Sequence[Span]) -> list[str]:
+    """The end of the output, to be quoted. Only a lone span loses its label."""
+    spans = [span for span in spans if span.text.strip()]
+    lines: list[str] = []
+    for span in spans:
+        goes_on_a_line = span.part is not None and lines[-1:] == [span.line]
+        if not goes_on_a_line:
+            lines.append(span.line)
+    text = text_of(spans) if len(spans) == 1 else "\n".join(lines)
     end = without_noise(text[-_KEPT_CHARACTERS:])
     return end.lstrip("\n").lstrip(_PUNCTUATION_AFTER_LABEL).splitlines()

@@ -21,6 +21,7 @@ from csp.marking.slips import SIZED
 _SPREAD_OF_PRODUCTS = 10**4  # real ids have four digits, so no two products of four differ by more
 _LOG_LINES = 3  # so many lines of one shape are a log; two may be the two answers
 _WORD = re.compile(r"\b(?!(?:the|answer|is)\b)[^\W\d_]+", re.IGNORECASE)
+_STATED = re.compile(r"\banswer\b", re.IGNORECASE)  # a label that names no part
 _DIGITS = re.compile(r"\W*[0-9]+")
 
 
@@ -29,6 +30,11 @@ class Number(NamedTuple):
     line: str
     is_bare: bool  # no word or other number is beside it
     is_in_brackets: bool
+
+
+def is_stated(number: Number) -> bool:
+    """Whether its line calls it the answer, and says nothing else."""
+    return number.is_bare and _STATED.search(number.line) is not None
 
 
 class Candidates:
@@ -101,11 +107,16 @@ class Candidates:
     # Without a label
 
     def unlabelled(self, spans: Sequence[Span]) -> list[Number]:
-        """List the offers that are not the other part's answer."""
+        """List the offers that are not the other part's answer, or those called the answer."""
         other_answer = self._marker.expected(3 - self._part)
         numbers = self.numbers(unclaimed(self._part, spans, numbers_in))
-        offers = filter(self.is_an_offer, numbers)
-        return [each for each in offers if each.value == self._right or each.value != other_answer]
+        offers = [
+            each
+            for each in filter(self.is_an_offer, numbers)
+            if each.value == self._right or each.value != other_answer
+        ]
+        stated = [each for each in offers if is_stated(each) and self.could_be(each)]
+        return stated or offers
 
     def meant(self, numbers: list[Number]) -> Number | None:
         """Guess which of several wrong numbers is the answer, or give None if that is unclear."""

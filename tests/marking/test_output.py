@@ -1,5 +1,6 @@
 """Answers count however they are printed, and a label binds."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -285,3 +286,28 @@ def test_letters():
     assert spells("['P', 'A', 'P', 'E', 'R']", "PAPER")
     assert spells("code: paper.", "PAPER")
     assert not spells("PAPERS", "PAPER")
+
+
+def test_a_drawing_may_be_a_string_in_json_or_a_tuple():
+    answers = CASE.part1, "\n".join(PICTURE)
+    assert wrong_answers(str(answers), "", FOLD_MARKER, [1, 2]) == {}
+    as_json = json.dumps(dict(zip(("part_one", "part_two"), answers, strict=True)))
+    assert wrong_answers(as_json, "", FOLD_MARKER, [1, 2]) == {}
+
+
+def test_what_is_called_the_answer_outweighs_a_trace():
+    counts = FOLD_MARKER.result.dots
+    trace = "".join(f"folded: {count} dots\n" for count in counts)
+    assert wrong_answers(f"{trace}Answer: {counts[-1]}", "", FOLD_MARKER, [1]) == {1: counts[-1]}
+    assert wrong_answers(f"{trace}Answer: {counts[0]}", "", FOLD_MARKER, [1]) == {}
+
+
+def test_blank_rows_around_a_spoilt_drawing_are_not_blamed():
+    blank = "." * len(PICTURE[0])
+    rows = [blank, *PICTURE[:5], "." + PICTURE[5][1:], blank, blank]
+    assert "no dot too many and 1 missing" in fold_facts("\n".join(rows), 2)[0]
+
+
+def test_several_lines_are_quoted_as_they_were_printed():
+    lines = [f"Part 1: {CASE.part1}", "Part 2: ????????", "Done"]
+    assert fold_facts("\n".join(lines), 2)[1:] == lines
