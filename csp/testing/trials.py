@@ -6,7 +6,7 @@ whether the program ignores the input that we give it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from csp.generate import Case
@@ -39,8 +39,12 @@ class Outcome:
     text: str  # the input that the program was given
     marker: Marker
     execution: Execution
-    wrong: Answers  # what the program printed for each wrong part, even if it then crashed
-    found: dict[int, Finding] = field(default_factory=dict)  # how we read each part
+    found: dict[int, Finding]  # how we read each part
+
+    @property
+    def wrong(self) -> Answers:
+        """What the program printed for each wrong part, even if it then crashed."""
+        return wrong_answers(self.found)
 
     @property
     def crash(self) -> Crash | None:
@@ -167,8 +171,7 @@ class Trial:
     def _run(self, case: Case, marker: Marker, ending: str, is_first: bool = False) -> Outcome:
         text = with_ending(case, ending)
         execution = self.program.run(text, is_first)
-        found = self._findings(execution, marker)
-        return Outcome(case, text, marker, execution, wrong_answers(found), found)
+        return Outcome(case, text, marker, execution, self._findings(execution, marker))
 
     def _findings(self, execution: Execution, marker: Marker) -> dict[int, Finding]:
         stderr = "" if execution.crash else execution.stderr  # a stack trace holds no answers

@@ -13,6 +13,7 @@ from support import CSP, ROOT, needs_posix
 import csp
 from csp import testing
 from csp.base.watch import Watch
+from csp.testing.answers import Finding
 from csp.testing.expectations import marker_for
 from csp.testing.programs import Execution
 from csp.testing.trials import Outcome, slip_lines
@@ -93,7 +94,8 @@ def test_a_slip_that_other_cases_speak_against_is_not_named(cli):
 def test_a_slip_that_one_case_shows_is_not_called_likely():
     case = testing.cases("fold")[0]
     wrong = {1: len(case.puzzle.dots)}
-    outcome = Outcome(case, case.text, marker_for(case), Execution("", "", None, True), wrong)
+    found = {part: Finding(is_right=False, given=given) for part, given in wrong.items()}
+    outcome = Outcome(case, case.text, marker_for(case), Execution("", "", None, True), found)
     lines = "\n".join(slip_lines(outcome, [outcome]))
     assert "one way to get that: dots that land on one another were counted twice" in lines
     assert "likely" not in lines
