@@ -6,6 +6,7 @@
     verifier, reference  check a layout, and work out its answers a second time
     monsters             joins the picture, and hunts in it
     problem, rules/      a puzzle on a board under rules, which is what a solver is given
+    backtracking         fills cells that leave hardly any choice
     answer               what a solver gives back
     symmetry, census     images and twins, and how often sides repeat
 

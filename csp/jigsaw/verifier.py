@@ -61,7 +61,10 @@ def misused_tiles(puzzle: Jigsaw, tiles: Iterable[int]) -> list[str]:
 # Seams.
 
 
-def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
+def broken_seams(
+    problem: Problem, layout: Layout, empty: frozenset[Cell] = frozenset()
+) -> list[Mismatch]:
+    """The seams that do not match, apart from those of the `empty` cells, which hold dummies."""
     tiles, fit = problem.puzzle.by_id, problem.fit
     laid = by_cell(layout)
     readings = {
@@ -77,7 +80,7 @@ def broken_seams(problem: Problem, layout: Layout) -> list[Mismatch]:
         differing = [pixel for pixel in range(fit.tile_width) if one[pixel] != other[pixel]]
         # Two different colours are never tolerated.
         is_tolerated = problem.puzzle.has_pixels and len(differing) <= fit.tolerance
-        if not is_tolerated:
+        if not is_tolerated and empty.isdisjoint((first, second)):
             seam = Mismatch(
                 tiles=(laid[first].tile, laid[second].tile),
                 cells=(first, second),

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, posed, size_of
+from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, size_of
 from csp.base.watch import Watch
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
@@ -150,7 +150,7 @@ def _cuts(patch: Size, width: int) -> list[Cut]:
 
 
 def face_of(puzzle: Jigsaw, laid: Placement) -> Picture:
-    return posed(puzzle.by_id[laid.tile].rows, laid.pose)
+    return puzzle.by_id[laid.tile].face(laid.pose)
 
 
 def _likeliest(readings: dict[Cell, list[Seen]], layout: Layout) -> dict[Cell, Seen]:

@@ -19,7 +19,7 @@ from csp.base.grid import (
     by_cell,
     size_of,
 )
-from csp.jigsaw.monsters import side_by_side
+from csp.jigsaw.monsters import joined, side_by_side
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
 from csp.jobs.patches import FEWEST_PIXELS, Cut, Nearest, face_of, pixels_of, span
@@ -72,32 +72,30 @@ def _little_is_ours(near: Nearest) -> str:
 
 def _part_shown(puzzle: Jigsaw, picture: Picture, layouts: Sequence[Layout]) -> str | None:
     """Describe a picture of the wrong size, if it is exactly a part of the rightly laid tiles."""
-    width = puzzle.tile_width
     if len(picture) * len(picture[0]) < FEWEST_PIXELS * 4:
         return None
     for layout, pose in product(layouts, POSES):
         turned = image(puzzle, layout, pose)
-        whole = [
-            line for row in turned for line in side_by_side([face_of(puzzle, laid) for laid in row])
-        ]
-        inside = _keeping(whole, range(1, width - 1), width)
+        inside = joined(puzzle, turned)
         if at := _found(picture, inside):
             return f"its tiles lie rightly, but it has only {at} of the {size_of(inside)} picture"
         if at := _found(inside, picture):
             return f"its {at} are the right picture, and the rest is too much"
+        whole = [
+            line for row in turned for line in side_by_side([face_of(puzzle, laid) for laid in row])
+        ]
         if _found(picture, whole):
             return "its tiles lie rightly, but the borders between them are still on"
-        overlapped = _keeping(whole, range(width - 1), width, and_last=True)
-        if _found(picture, overlapped):
+        if _found(picture, _overlapped(whole, puzzle.tile_width)):
             return "its tiles lie rightly, but one of the two borders at each seam is still on"
     return None
 
 
-def _keeping(whole: Picture, kept: range, width: int, and_last: bool = False) -> Picture:
-    """Keep only some rows and columns of each tile, in a picture that has all its borders."""
+def _overlapped(whole: Picture, width: int) -> Picture:
+    """Of a picture that has all its borders, drop one of the two at each seam."""
 
     def keep(length: int) -> list[int]:
-        return [k for k in range(length) if k % width in kept or (and_last and k == length - 1)]
+        return [k for k in range(length) if k % width != width - 1 or k == length - 1]
 
     cols = keep(len(whole[0]))
     return ["".join(whole[row][col] for col in cols) for row in keep(len(whole))]
@@ -183,7 +181,7 @@ def _pose_faults(near: Nearest) -> Iterator[str]:
     for cell, (laid, _) in near.seen.items():
         if laid != proper.get(laid.tile, laid):
             errors[cell] = _HOW_IT_LIES[proper[laid.tile].pose.inverse().then(laid.pose)]
-    poses = Counter(seen.laid.pose for seen in near.seen.values())
+    poses = {seen.laid.pose for seen in near.seen.values()}
     if len(poses) == 1 and len(set(errors.values())) > 1 and len(near.seen) == near.board.area:
         how = "as they do in the file" if AS_GIVEN in poses else "the same way against the file"
         yield f"the tiles were not turned and flipped to fit: they all lie {how}"

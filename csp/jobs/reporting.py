@@ -150,10 +150,7 @@ def with_false_solution(
     faults += misused_tiles(problem.puzzle, [placement.tile for placement in shown.values()])
     if not faults:  # the rules assume a tile in each cell, and no tile twice
         faults += rule_faults(problem, with_dummies)
-    broken = []
-    if problem.match_seams:
-        mismatched = broken_seams(problem, with_dummies)
-        broken = [seam for seam in mismatched if empty.isdisjoint(seam.cells)]
+    broken = broken_seams(problem, with_dummies, empty) if problem.match_seams else []
     faults += [f"broken seam: {seam}" for seam in broken]
     if len(faults) > MOST_FAULTS_NAMED:
         more = plural(len(faults) - MOST_FAULTS_NAMED, "more fault")

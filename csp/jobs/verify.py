@@ -109,9 +109,4 @@ def _inspect_part(problem: Problem, layout: Layout, given: PartialLayout) -> Ins
     empty = [cell for cell in problem.board.cells() if cell not in given.tiles]
     faults = [f"cell {row},{col} is empty" for row, col in empty]
     faults += local_faults(problem, layout, given.tiles)
-    broken = [
-        seam
-        for seam in broken_seams(problem, layout)
-        if all(cell in given.tiles for cell in seam.cells)
-    ]
-    return Inspection(faults, broken)
+    return Inspection(faults, broken_seams(problem, layout, frozenset(empty)))

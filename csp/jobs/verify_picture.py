@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 
 from csp.base.errors import StuckError, plural
 from csp.base.grid import (
@@ -24,6 +23,7 @@ from csp.base.grid import (
 from csp.base.scenes import Sea
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.answer import first_answer
+from csp.jigsaw.backtracking import fillings
 from csp.jigsaw.monsters import Hunt, best_hunt, hunt, inside, joined
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
@@ -111,11 +111,10 @@ def _showing(bare: Problem, ruled: Problem, picture: Picture, watch: Watch) -> I
     for look in watch.ticking(bare.puzzle.looks):
         looks_with[tuple(inside(bare.puzzle, look))].append(look)
     choices = {cell: looks_with[patch] for cell, patch in patches_of(picture, bare.board).items()}
-    cells = list(choices)
-    laid: Arrangement = {}
-    used: set[int] = set()
+    if not all(choices.values()):
+        return
 
-    def fitting(cell: Cell) -> list[Look]:
+    def fitting(cell: Cell, laid: Arrangement, used: set[int]) -> list[Look]:
         looks = [look for look in choices[cell] if look.tile not in used and bare.fits_itself(look)]
         for side, beyond in bare.board.neighbours(cell, bare.wrap):
             if beyond in laid:
@@ -123,21 +122,9 @@ def _showing(bare: Problem, ruled: Problem, picture: Picture, watch: Watch) -> I
                 looks = [look for look in looks if not bare.fit.misfit(look.sides[side], label)]
         return list({ruled.twins.first(look): look for look in looks}.values())  # one of twins
 
-    untried = [fitting(cells[0])] if all(choices.values()) else []
-    while untried:
-        watch.tick()
-        cell = cells[len(untried) - 1]
-        if cell in laid:
-            used.remove(laid.pop(cell).tile)
-        if not untried[-1]:
-            untried.pop()
-            continue
-        laid[cell] = untried[-1].pop()
-        used.add(laid[cell].tile)
-        if len(laid) == len(cells):
+    for laid in watch.ticking(fillings({}, list(choices), fitting)):
+        if len(laid) == len(choices):
             yield bare.layout_of(laid)
-        else:
-            untried.append(fitting(cells[len(laid)]))
 
 
 def _some_layouts(problem: Problem, watch: Watch) -> tuple[list[Layout], bool]:
@@ -263,8 +250,8 @@ def _marks_on_water(problem: Problem, marked: Picture, layouts: list[Layout]) ->
     if not any("O" in row for row in marked):
         return []
     pixels = by_cell(marked)
-    for layout, pose in product(layouts, POSES):
-        right = posed(joined(problem.puzzle, layout), pose)
+    pictures = (joined(problem.puzzle, layout) for layout in layouts)
+    for right in (posed(picture, pose) for picture in pictures for pose in POSES):
         if size_of(right) != size_of(marked):
             continue
         if all(pixel in ("O", right[row][col]) for (row, col), pixel in pixels.items()):
@@ -277,5 +264,5 @@ def _scene(problem: Problem, near: Nearest, picture: Picture) -> Sea:
     """The player's own picture, with the ids of its tiles and the seams that are broken."""
     problem = replace(problem, board=near.board)
     layout, unknown = padded(problem, {cell: seen.laid for cell, seen in near.seen.items()})
-    broken = [seam for seam in broken_seams(problem, layout) if unknown.isdisjoint(seam.cells)]
+    broken = broken_seams(problem, layout, unknown)
     return Sea(layout, broken, picture, [], [], unknown)

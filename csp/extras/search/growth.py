@@ -35,6 +35,7 @@ from csp.base.watch import Watch
 from csp.extras.search.moves import Path
 from csp.extras.search.orders import estimate
 from csp.extras.search.plan import Planner
+from csp.jigsaw.backtracking import fillings
 from csp.jigsaw.problem import Aid, Problem
 from csp.jigsaw.symmetry import Twins, image
 from csp.jigsaw.tiles import Arrangement, Jigsaw, Label, Look, Tile, unoriented
@@ -113,40 +114,19 @@ class Growth:
         reach_behind = yield from self._reach(laid, OPPOSITE[side], most_behind)
         for behind in range(missing - reach_ahead, reach_behind + 1):
             cells = _strips(laid, OPPOSITE[side], behind) + _strips(laid, side, missing - behind)
-            for grown in self._fillings(laid, cells):
+            for grown in fillings(laid, cells, self._fitting):
                 yield dict(grown) if len(grown) == len(laid) + len(cells) else None
 
     def _reach(self, laid: Arrangement, side: int, most: int) -> Generator[None, None, int]:
         """Return how many whole strips can be added at a side, up to `most`."""
         cells = _strips(laid, side, most)
         deepest = 0
-        for grown in self._fillings(laid, cells):
+        for grown in fillings(laid, cells, self._fitting):
             deepest = max(deepest, len(grown) - len(laid))
             if deepest == len(cells):
                 return most
             yield None
         return most * deepest // len(cells)
-
-    def _fillings(self, laid: Arrangement, cells: list[Cell]) -> Iterator[Arrangement]:
-        """Backtrack over some cells, and yield the arrangement as it is at each node."""
-        grown = dict(laid)
-        used = {look.tile for look in laid.values()}
-        untried: list[list[Look]] = []  # for each cell that has been reached
-        while True:
-            yield grown
-            if len(untried) < len(cells):
-                untried.append(self._fitting(cells[len(untried)], grown, used))
-            while untried:  # take looks back, until some cell has another to try
-                cell = cells[len(untried) - 1]
-                if cell in grown:
-                    used.remove(grown.pop(cell).tile)
-                if untried[-1]:
-                    break
-                untried.pop()
-            else:
-                return
-            grown[cell] = untried[-1].pop()
-            used.add(grown[cell].tile)
 
     def _fitting(self, cell: Cell, laid: Arrangement, used: set[int]) -> list[Look]:
         """The looks of unused tiles that fit all the laid neighbours of a cell."""
