@@ -11,10 +11,10 @@ from support import ENCODINGS
 
 import csp
 from csp.cpsat.prune.steps import STEPS as CELL_STEPS
-from csp.extras.search import parallel, tree
-from csp.extras.search import solve as search
 from csp.jobs import strategy
 from csp.jobs.strategy import JOINS_STEPS
+from csp.search import parallel, tree
+from csp.search import solve as search
 
 pytestmark = pytest.mark.slow
 

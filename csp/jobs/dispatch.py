@@ -33,7 +33,7 @@ from csp.options import Options
 
 if TYPE_CHECKING:
     from csp.cpsat.solve import CpSat
-    from csp.extras.search.solve import Search
+    from csp.search.solve import Search
 
 
 class Dispatcher:
@@ -213,7 +213,7 @@ def cpsat_class(watch: Watch) -> type[CpSat]:
 def search_class(watch: Watch) -> type[Search]:
     """Import the search only when it is needed, since it loads NumPy."""
     with watch.importing():
-        from csp.extras.search.solve import Search
+        from csp.search.solve import Search
     return Search
 
 

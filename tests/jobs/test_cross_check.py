@@ -10,7 +10,6 @@ import csp
 from csp.base.grid import Placement
 from csp.cpsat.build import post_constraints
 from csp.cpsat.solve import CpSat
-from csp.extras.search.solve import Search
 from csp.fold import solve as folding
 from csp.jigsaw import monsters, reference
 from csp.jigsaw.answer import Answer
@@ -18,6 +17,7 @@ from csp.jigsaw.greedy import Greedy
 from csp.jobs import display as pictures
 from csp.jobs import reporting as report
 from csp.jobs.budgets import Budget
+from csp.search.solve import Search
 
 SMALL = INPUTS / "jigsaw-small.txt"
 

@@ -15,8 +15,9 @@ import numpy as np
 
 from csp.base.grid import SIDES, Cell, Layout, square_order
 from csp.base.watch import Watch
-from csp.extras.search.lookup import Array
-from csp.extras.search.moves import (
+from csp.jigsaw.problem import Problem
+from csp.search.lookup import Array
+from csp.search.moves import (
     Moves,
     States,
     after,
@@ -26,9 +27,8 @@ from csp.extras.search.moves import (
     traced_back,
     with_free_tiles,
 )
-from csp.extras.search.orders import row_order
-from csp.extras.search.plan import Plan, Planner, SeamSlot, Step
-from csp.jigsaw.problem import Problem
+from csp.search.orders import row_order
+from csp.search.plan import Plan, Planner, SeamSlot, Step
 
 COMMONNESS_COST = 0.15  # mismatches per unit of commonness; scaled down to 0 as the board fills
 TIE_NOISE = 1e-3  # far less than a mismatch, so that it does little more than break ties

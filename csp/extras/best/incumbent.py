@@ -18,11 +18,11 @@ from csp.cpsat.runner import UNFROZEN
 from csp.cpsat.solve import CpSat
 from csp.extras.best.costs import minimise_mismatches
 from csp.extras.best.neighbourhood import neighbourhood_model
-from csp.extras.search.plan import Planner
 from csp.jigsaw.answer import Answer, Answers
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.tiles import Arrangement
 from csp.jigsaw.verifier import broken_seams, rule_faults
+from csp.search.plan import Planner
 
 EFFORT = 0.25  # for one neighbourhood, in CP-SAT's deterministic seconds
 

@@ -32,13 +32,13 @@ from csp.base.grid import (
     square_order,
 )
 from csp.base.watch import Watch
-from csp.extras.search.moves import Path
-from csp.extras.search.orders import estimate
-from csp.extras.search.plan import Planner
 from csp.jigsaw.backtracking import fillings
 from csp.jigsaw.problem import Aid, Problem
 from csp.jigsaw.symmetry import Twins, image
 from csp.jigsaw.tiles import Arrangement, Jigsaw, Label, Look, Tile, unoriented
+from csp.search.moves import Path
+from csp.search.orders import estimate
+from csp.search.plan import Planner
 
 # The longest side of a seed. A tree that has not narrowed by then is far too large to search.
 SEED_SIDE = 9

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csp.extras.search.lookup import Array, Index
-from csp.extras.search.plan import Plan, SeamSlot, Step
+from csp.search.lookup import Array, Index
+from csp.search.plan import Plan, SeamSlot, Step
 
 Path = list[int]  # the look chosen at each step
 

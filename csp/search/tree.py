@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csp.extras.search.moves import (
+from csp.search.moves import (
     Moves,
     Path,
     States,
@@ -18,7 +18,7 @@ from csp.extras.search.moves import (
     traced_back,
     with_a_sequel,
 )
-from csp.extras.search.plan import Plan
+from csp.search.plan import Plan
 
 BATCH = 32_768  # states: enough to hide NumPy's overhead, few enough to stay in the cache
 STACK_BYTES = 256 * 2**20  # the stack's memory budget, shared equally among the depths

@@ -23,10 +23,10 @@ import numpy as np
 from csp.base import limits
 from csp.base.grid import NORTH, OPPOSITE, Cell, Layout
 from csp.base.watch import Watch
-from csp.extras.search.lookup import Array, Index, NumberSet
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import Kind, SymmetryBreaker
 from csp.jigsaw.tiles import Label, Look
+from csp.search.lookup import Array, Index, NumberSet
 
 MOST_KEYS = 2**16  # an index is keyed on two sides only if that gives at most this many keys
 _WORD_BITS = 64

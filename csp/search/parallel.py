@@ -25,9 +25,9 @@ from typing import NamedTuple
 from csp.base.errors import StuckError
 from csp.base.signals import uninterrupted
 from csp.base.watch import Watch
-from csp.extras.search.moves import Path, after
-from csp.extras.search.plan import Plan
-from csp.extras.search.tree import Level, Progress, Stack, explore, moves_at, root
+from csp.search.moves import Path, after
+from csp.search.plan import Plan
+from csp.search.tree import Level, Progress, Stack, explore, moves_at, root
 
 TASK_SECONDS = 0.6  # how long a task explores before it returns
 POLL_SECONDS = 0.05  # how often the parent checks its deadline while it waits

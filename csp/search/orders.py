@@ -12,8 +12,8 @@ import numpy as np
 
 from csp.base.grid import Cell, Size, square_order
 from csp.base.watch import Watch
-from csp.extras.search.moves import States, after, matching_moves
-from csp.extras.search.plan import Plan, Planner
+from csp.search.moves import States, after, matching_moves
+from csp.search.plan import Plan, Planner
 
 # `estimate` samples `SAMPLED_STATES` states at each depth, or fewer states if they could generate
 # more than `SAMPLED_MOVES` moves.

@@ -12,7 +12,7 @@ from draws import Draw, cut_tiles, draw, mirrored, parsed
 from support import jigsaw
 
 import csp
-from csp.extras.search import growth, solve
+from csp.search import growth, solve
 
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "24")))
 BOARDS = [(1, 1), (1, 5), (4, 1), (2, 2), (2, 4), (4, 2), (3, 3), (3, 4)]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support import pieces
 
 import csp
-from csp.extras.search import parallel
-from csp.extras.search.lookup import Index, NumberSet
+from csp.search import parallel
+from csp.search.lookup import Index, NumberSet
 
 small_numbers = st.lists(st.integers(0, 5), max_size=8)
 

@@ -17,15 +17,15 @@ from itertools import chain, count, islice, repeat
 
 from csp.base.grid import Layout, square_order
 from csp.base.watch import Watch
-from csp.extras.search.growth import Growth, growth_for
-from csp.extras.search.orders import best_plan, row_order
-from csp.extras.search.parallel import explore_shared, process_pool
-from csp.extras.search.plan import Plan, Planner
-from csp.extras.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
 from csp.jigsaw.answer import Answer, Turns, efforts, has_another_by_swapping
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jigsaw.verifier import rule_faults
+from csp.search.growth import Growth, growth_for
+from csp.search.orders import best_plan, row_order
+from csp.search.parallel import explore_shared, process_pool
+from csp.search.plan import Plan, Planner
+from csp.search.tree import BATCH_EFFORT, SLICE_EFFORT, Progress, explore, root
 
 # The search for a second layout gets this many slices more than a trial.
 UNIQUENESS_SLICES = 3
