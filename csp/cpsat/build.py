@@ -3,20 +3,24 @@
 Each stage has a branch for the `joins` model and one for the cell model. `solve.py` calls them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from csp.base.errors import LimitError
 from csp.base.watch import Watch
 from csp.cpsat import cells, joins
 from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.joins_variables import JoinsModel
 from csp.cpsat.prune.arcs import Candidates
-from csp.cpsat.prune.steps import Adjacency, Idle, JoinsDomains, pruned_candidates, pruned_edges
+from csp.cpsat.prune.edges import MOST_BLOCKS, JoinsDomains, pruned_edges
+from csp.cpsat.prune.steps import Adjacency, Idle, pruned_candidates
 from csp.cpsat.settings import OwnCode, Settings
 from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Aid, Problem
+from csp.jigsaw.rules import builtin
 
 T = TypeVar("T")
 
@@ -72,8 +76,8 @@ def post_constraints(model: Formulation, settings: Settings, own_code: OwnCode) 
     if isinstance(model, JoinsModel):
         model.add_constraints(joins.CONSTRAINTS)
         model.add_rules()
-        if settings.branching == "first cell":
-            model.branch_on_the_first_cell()
+        if settings.branching:
+            model.branch_on_one_tile()
     elif isinstance(model, CellModel):
         own_encoder = own_code.encoder if problem.own_encoding else None
         cells.formulate(model, own_encoder or cells.ENCODERS[settings.encoding])
@@ -83,6 +87,23 @@ def post_constraints(model: Formulation, settings: Settings, own_code: OwnCode) 
             _note_that_nothing_is_left(problem, model.watch)
     if problem.own_constraints and own_code.constrain:
         own_code.constrain(model)
+
+
+@contextmanager
+def advising_joins(problem: Problem, graph: Adjacency | None, settings: Settings) -> Iterator[None]:
+    """If the cell model is too large, say whether `joins` could be built whole in its place."""
+    try:
+        yield
+    except LimitError as error:
+        needs_cells = problem.own_encoding or problem.rules_of(builtin.most_monsters)
+        is_for_joins = (
+            problem.puzzle.has_pixels and settings.encoding != "joins" and not needs_cells
+        )
+        if is_for_joins and graph and graph.blocks_up_to(MOST_BLOCKS) is not None:
+            raise LimitError(
+                f"{error.cause}; with --encoding joins the model is small enough"
+            ) from None
+        raise
 
 
 def constraint_names(encoding: str) -> list[str]:

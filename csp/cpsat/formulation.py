@@ -8,7 +8,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import wraps
 from inspect import getdoc
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar
 
@@ -51,12 +51,11 @@ def once(method: Method) -> Method:
 class Formulation(Logic):
     """A problem as a CP-SAT model. Its subclasses are `JoinsModel` (joins) and `CellModel`."""
 
-    parameters: ClassVar[dict[str, object]] = {}  # CP-SAT parameters that suit this model
-
     def __init__(self, problem: Problem, watch: Watch, ledger: Ledger | None = None) -> None:
         super().__init__(problem.context, ledger or Ledger())
         self.problem = problem
         self.watch = watch
+        self.parameters: dict[str, object] = {}  # CP-SAT parameters that suit this model
         self.encoding = ""  # the encoding's name, such as "joins"
         self.seed = 0  # the seed that shuffled the order of the variables; 0 if none did
         self.made: dict[Hashable, Any] = {}  # the cache of `once`

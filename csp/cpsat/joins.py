@@ -2,33 +2,67 @@
 
 Each tile has a row, a column and a pose, and a `place`, which is the number of its cell. Each edge
 of the graph, a pair of sides that fit, has a Boolean that says whether the two sides are joined.
-`joins_variables.py` defines these variables.
+That is all that a real input needs, since its edges are just its seams.
 
-A new constraint of this model goes in this file, as a function that `CONSTRAINTS` lists.
+If sides match by chance, CP-SAT must choose among the edges, and the model has two more families:
+
+    depth   For each side, how many tiles lie between it and the rim. Turning or flipping the board
+            changes no depth, so what CP-SAT learns of them holds for all eight images at once.
+    block   For each 4-cycle of the graph that closes round a point, whether it is in the layout.
+
+`joins_variables.py` defines the variables. A new constraint of this model goes in this file, as a
+function that `CONSTRAINTS` lists.
 """
 
 from ortools.sat.python.cp_model import LinearExpr
 
-from csp.base.grid import SIDES
+from csp.base.grid import OPPOSITE, SIDES
 from csp.cpsat.joins_variables import JoinsModel
+from csp.jigsaw.graph import Edge, End
+from csp.jigsaw.rules.view import Value
 
 
 def one_tile_a_cell(model: JoinsModel) -> None:
     """Each cell has just one tile."""
-    model.cp.add_all_different(model.place.values())
+    if not _joins_reach_every_cell(model):
+        model.cp.add_all_different(model.place.values())
     if model.problem.has_spares:
-        used = [model.used(tile) for tile in model.place]
+        used = [model.used(tile) for tile in model.pose]
         model.cp.add(LinearExpr.sum(used) == model.board.area)
 
 
 def joined_tiles_meet(model: JoinsModel) -> None:
     """A joined tile lies one step away, and is posed to face the join."""
-    for edge, joined in model.joined.items():
-        model.add_step(edge.tile, edge.side, edge.other, only_if=joined)
+    for edge, joined in model.watch.ticking(model.joined.items()):
+        if model.depth:
+            for equation in _step_in_depths(model, edge):
+                model.cp.add(equation).only_enforce_if(joined)
+        else:
+            model.add_step(edge.tile, edge.side, edge.other, only_if=joined)
         other_poses = model.pose[edge.other]
         for pose, posed in model.pose[edge.tile].items():
             facing = [other_poses[other] for other in edge.facing(pose) if other in other_poses]
             model.cp.add_bool_or([~joined, ~posed, *facing])
+
+
+def _step_in_depths(model: JoinsModel, edge: Edge) -> list[Value]:
+    """What it means for two tiles to lie side by side, in whatever poses.
+
+        2       2         Beyond the joined side of A lie B, and all that lies beyond B. So the
+    1 [ A ] 4 2 [ B ] 3   depth of that side is one more than that of B's far side. The two
+        3       3         tiles share a row or a column, so they are equally deep on either hand.
+    """
+    depth = model.depth
+    first, second = edge.ends
+    steps = [
+        depth[tile, side] == depth[other, OPPOSITE[other_side]] + 1
+        for (tile, side), (other, other_side) in ((first, second), (second, first))
+    ]
+    hands = [End(edge, is_clockwise).next_sides for is_clockwise in (True, False)]
+    levels = [depth[own] == depth[others] for own, others in hands]
+    if model.opposite_depths_are_tied:  # the second of each pair would then repeat the first
+        return [steps[0], levels[0]]
+    return steps + levels
 
 
 def one_join_a_side(model: JoinsModel) -> None:
@@ -47,16 +81,39 @@ def every_seam_is_joined(model: JoinsModel) -> None:
 def unjoined_sides_face_the_rim(model: JoinsModel) -> None:
     """A side that is joined to nothing lies on the rim.
 
-    This constraint is redundant, but it helps CP-SAT to find which edges must stay unjoined.
+    Any other side is on a seam, and every seam is joined. So this constraint is redundant, but it
+    tells CP-SAT at once which sides need a join.
     """
     if not model.problem.match_seams or _all_edges_must_be_joined(model):
         return
     for tile, poses in model.pose.items():
+        if model.depth:
+            for side in SIDES:
+                model.cp.add_bool_or([*model.joins_at[tile, side], model.is_outer[tile, side]])
+            continue
         on_rim = model.on_rim(tile)
         for side in SIDES:
             joins = model.joins_at[tile, side]
             for pose, posed in poses.items():
                 model.cp.add_bool_or([*joins, ~posed, on_rim[pose.moves(side)]])
+
+
+def joins_form_blocks(model: JoinsModel) -> None:
+    """Wherever four cells meet, four joins close round that point.
+
+    A seam has two ends. Each is either on the rim, or is a point where four seams meet, and those
+    are all joined. So this constraint is redundant. But a chance match is part of few blocks, and
+    those of fewer larger squares, so now it fails at once, and not when the board is nearly full.
+    """
+    for end, blocks in model.watch.ticking(model.blocks_at.items()):
+        joined = model.joined[end.edge]
+        # A block needs this edge to be joined, and two blocks cannot share the end.
+        if blocks:
+            model.cp.add_at_most_one([~joined, *blocks])
+        # If the edge is joined, this end has a block, or both tiles have the rim round the corner.
+        for side in end.next_sides:
+            on_rim = [model.is_outer[side]] if model.depth else []  # a torus has no rim
+            model.cp.add_bool_or([~joined, *blocks, *on_rim])
 
 
 CONSTRAINTS = (
@@ -65,7 +122,18 @@ CONSTRAINTS = (
     one_join_a_side,
     every_seam_is_joined,
     unjoined_sides_face_the_rim,
+    joins_form_blocks,
 )
+
+
+def _joins_reach_every_cell(model: JoinsModel) -> bool:
+    """Whether two other constraints imply the all-different, which then only slows CP-SAT.
+
+    Every side with a depth above 0 is joined to a tile one step away. So from any tile, joins lead
+    to every cell, and there are only as many tiles on the board as there are cells.
+    """
+    needed = {joined_tiles_meet.__name__, unjoined_sides_face_the_rim.__name__}
+    return bool(model.depth) and needed.isdisjoint(model.problem.left_out)
 
 
 def _all_edges_must_be_joined(model: JoinsModel) -> bool:

@@ -1,19 +1,40 @@
 """The variables of the model in `joins.py`: where and how each tile lies, and which edges join."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import ClassVar
+from itertools import chain
 
-from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE, Domain, IntVar, LinearExpr
+from ortools.sat.python.cp_model import (
+    CHOOSE_FIRST,
+    PARTIAL_FIXED_SEARCH,
+    SELECT_MAX_VALUE,
+    Domain,
+    IntVar,
+    LinearExpr,
+)
 
-from csp.base.grid import STEPS, Cell, Layout, Placement, Pose, Rim
+from csp.base.grid import (
+    EAST,
+    NORTH,
+    SIDE_NAMES,
+    SIDES,
+    SOUTH,
+    STEPS,
+    WEST,
+    Cell,
+    Layout,
+    Placement,
+    Pose,
+    Rim,
+)
 from csp.base.watch import Watch
 from csp.cpsat.cells_variables import COL, ROW, CellModel
 from csp.cpsat.formulation import Formulation, once
-from csp.cpsat.ledger import Family
+from csp.cpsat.ledger import DEFINITIONS, Family
 from csp.cpsat.logic import reify
-from csp.cpsat.prune.steps import JoinsDomains
+from csp.cpsat.prune.edges import JoinsDomains, has_edges_to_spare
+from csp.jigsaw.graph import End
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.view import LookTest, Value
 from csp.jigsaw.tiles import Look
@@ -22,36 +43,64 @@ POSE = Family("tile{}_{}", "The tile has that pose: r1 is one turn, f1 a flip an
 PLACE = Family("tile{}_place", "The number of the tile's cell, in reading order.")
 USED = Family("tile{}_used", "The tile is on the board, and no spare.")
 JOIN = Family("join_{}", "Those two sides are joined.")
+JOIN_ONE_WAY = Family("join_{}_{}", "Sides that fit either way are joined, in that way.")
+DEPTH = Family("tile{}_{}_depth", "How many tiles lie between that side and the rim.")
+OUTER = Family("tile{}_{}_on_rim", "That side lies on the rim, so its depth is 0.")
+SIDEWAYS = Family("tile{}_sideways", "The tile is turned once or three times.")
+BLOCK = Family("block_{n}", "Four edges that close round one point are all joined.")
+DEEP = Family("tile{}_{}_is_deep", "That side lies far from the rim.")
+INSIDE = Family("tile{}_is_inside", "All the tile's sides lie far from the rim.")
+START = Family("start_{n}", "A first guess: a tile is inside, and a certain edge of it is joined.")
 IN_ROW = Family("tile{}_in_row_{}", "The tile lies in that row.")
 IN_COL = Family("tile{}_in_col_{}", "The tile lies in that column.")
 AT = Family("tile{}_at_r{}c{}", "The tile lies in that cell.")
 FIRST = Family("first_is_tile{}_{}", "The top left cell has that tile in that pose.")
 
+# We branch first on tiles that lie this deep or, on a small board, a third of the way in. On boards
+# from 10x10 to 19x19, 3 took fewer conflicts than 2 or 4.
+WELL_INSIDE = 3
+STARTING_TILES = 30  # of so many, one nearly always lies that deep
+
 
 class JoinsModel(Formulation):
     """A row, a column and a pose for each tile, and a Boolean for each edge of the graph."""
 
-    # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
-    parameters: ClassVar = {"max_alldiff_domain_size": 1}
-
     def __init__(self, problem: Problem, domains: JoinsDomains, watch: Watch) -> None:
         super().__init__(problem, watch)
+        # Stop CP-SAT from expanding all-different into a Boolean for each tile and cell.
+        self.parameters["max_alldiff_domain_size"] = 1
         self._candidates = domains.candidates
+        self._blocks = domains.blocks
         self._looks = domains.looks
         # On a torus one cell thick a tile meets itself, and that seam is no edge of the graph.
         self.seam_count = sum(seam.first != seam.second for seam in problem.seams)
 
-        # These five dicts are keyed by the tile's id. Of several poses that give one look, only the
+        # These four dicts are keyed by the tile's id. Of several poses that give one look, only the
         # first, `look.poses[0]`, has a Boolean.
         self.pose: dict[int, dict[Pose, IntVar]] = {}
-        self.place: dict[int, IntVar] = {}  # the number of the tile's cell: `cols * row + col`
         self._row: dict[int, IntVar] = {}
         self._col: dict[int, IntVar] = {}
         self._used: dict[int, IntVar] = {}  # empty unless there are spares
         for tile in watch.ticking(domains.looks):
             self._add_tile(tile, domains.pins.get(tile))
 
-        self.joined = {edge: self.ledger.new_bool(JOIN, edge) for edge in domains.edges}
+        # These two are keyed by a tile and one of its sides. They are empty if no edge is to spare,
+        # and on a torus, which has no rim.
+        self.depth: dict[tuple[int, int], Value] = {}
+        self.is_outer: dict[tuple[int, int], IntVar] = {}
+        # On a full square, the south and west depths are expressions of the north and east ones.
+        self.opposite_depths_are_tied = self.rows == self.cols and not problem.has_spares
+        if has_edges_to_spare(problem, domains.edges) and not problem.wrap:
+            for tile in watch.ticking(domains.looks):
+                self._add_depths(tile)
+
+        ways = Counter(edge.ends for edge in domains.edges)
+        self.joined = {
+            edge: self.ledger.new_bool(
+                JOIN_ONE_WAY if ways[edge.ends] > 1 else JOIN, edge, edge.way
+            )
+            for edge in watch.ticking(domains.edges)
+        }
         # For a tile and one of its sides, the Booleans of all the edges at that side.
         self.joins_at: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
         for edge, joined in self.joined.items():
@@ -73,25 +122,77 @@ class JoinsModel(Formulation):
         bottom, right = pin or (self.rows - 1, self.cols - 1)
         row = self._row[tile] = ledger.new_int(Domain(top, bottom), ROW, tile)
         col = self._col[tile] = ledger.new_int(Domain(left, right), COL, tile)
-
-        # Spares must satisfy all-different too, so each tile has a distinct place to take as a
-        # spare: -1 for the first tile, -2 for the second, and so on.
-        tiles_so_far = len(self._row)
-        spare_place = -tiles_so_far if problem.has_spares else 0
-        place = self.place[tile] = ledger.new_int(
-            Domain(spare_place, self.board.area - 1), PLACE, tile
-        )
-        in_its_cell = self.cp.add(place == self.cols * row + col)
         if not problem.has_spares:
             self.cp.add_exactly_one(self.pose[tile].values())
             return
         used = self._used[tile] = ledger.new_bool(USED, tile)
         self.cp.add_exactly_one([~used, *self.pose[tile].values()])
-        in_its_cell.only_enforce_if(used)
         self.post([row >= 0, col >= 0], used)
-        self.post([row == -1, col == -1, place == spare_place], ~used)
+        self.post([row == -1, col == -1], ~used)
+
+    def _add_depths(self, tile: int) -> None:
+        """Opposite depths add up to the board's length less one. A spare's are all 0."""
+        deepest = max(self.board) - 1
+
+        def new(side: int) -> IntVar:
+            return self.ledger.new_int(Domain(0, deepest), DEPTH, tile, SIDE_NAMES[side])
+
+        north, east = new(NORTH), new(EAST)
+        south: Value = deepest - north
+        west: Value = deepest - east
+        if not self.opposite_depths_are_tied:
+            south, west = new(SOUTH), new(WEST)
+            used = self._used.get(tile, 1)
+            turned = [posed for pose, posed in self.pose[tile].items() if pose.turns % 2]
+            sideways = self.variable(LinearExpr.sum(turned), 0, 1, SIDEWAYS, tile)
+            self.cp.add(
+                north + south == (self.rows - 1) * used + (self.cols - self.rows) * sideways
+            )
+            self.cp.add(east + west == (self.cols - 1) * used + (self.rows - self.cols) * sideways)
+
+        for side, depth in zip(SIDES, (north, east, south, west), strict=True):
+            self.depth[tile, side] = depth
+            is_outer = self.ledger.new_bool(OUTER, tile, SIDE_NAMES[side])
+            self.is_outer[tile, side] = reify(self.cp, depth == 0, is_outer)
+        # The row is the depth of whichever side faces north, and the column of the one facing west.
+        for pose, posed in self.pose[tile].items():
+            for axis, direction in ((self._row, NORTH), (self._col, WEST)):
+                depth = self.depth[tile, pose.inverse().moves(direction)]
+                self.cp.add(axis[tile] == depth).only_enforce_if(posed)
 
     # For the constraints.
+
+    @cached_property
+    def place(self) -> dict[int, IntVar]:
+        """For each tile, the number of its cell. Spares have -1, -2 and so on, to differ too."""
+        places = {}
+        with self.ledger.under(DEFINITIONS):
+            for number, tile in enumerate(self.watch.ticking(self.pose), 1):
+                spare_place = -number if self._used else 0
+                domain = Domain(spare_place, self.board.area - 1)
+                place = places[tile] = self.ledger.new_int(domain, PLACE, tile)
+                in_its_cell = self.cp.add(place == self.cols * self._row[tile] + self._col[tile])
+                if self._used:
+                    in_its_cell.only_enforce_if(self._used[tile])
+                    self.cp.add(place == spare_place).only_enforce_if(~self._used[tile])
+        return places
+
+    @cached_property
+    def blocks_at(self) -> dict[End, list[IntVar]]:
+        """For each end of each edge, a Boolean for each block that has it.
+
+        It is empty if the model has no blocks: if no edge is to spare, or if they are too many.
+        """
+        if self._blocks is None:
+            return {}
+        blocks_at: dict[End, list[IntVar]] = {
+            End(edge, is_clockwise): [] for edge in self.joined for is_clockwise in (False, True)
+        }
+        for block in self.watch.ticking(self._blocks):
+            is_closed = self.ledger.new_bool(BLOCK)
+            for end in block:
+                blocks_at[end].append(is_closed)
+        return blocks_at
 
     def add_step(self, tile: int, side: int, other: int, only_if: IntVar) -> None:
         """If `only_if` is true, `other` lies in the cell that this `side` of `tile` faces.
@@ -139,7 +240,14 @@ class JoinsModel(Formulation):
             self._in_col(tile, 0),
         ]
 
-    def branch_on_the_first_cell(self) -> None:
+    def branch_on_one_tile(self) -> None:
+        """Tell CP-SAT where to start, if the graph leaves it a choice."""
+        if self.depth:
+            self._branch_from_the_inside()
+        elif self.problem.has_spares:
+            self._branch_on_the_first_cell()
+
+    def _branch_on_the_first_cell(self) -> None:
         """Branch first on the top left cell's tile and pose.
 
         With spares, nothing propagates until one tile is placed, and then nearly everything does.
@@ -151,6 +259,29 @@ class JoinsModel(Formulation):
                 firsts.append(self.conjunction(conditions, self.ledger.new_bool(FIRST, tile, pose)))
         self.cp.add_exactly_one(firsts)
         self.cp.add_decision_strategy(firsts, CHOOSE_FIRST, SELECT_MAX_VALUE)
+
+    def _branch_from_the_inside(self) -> None:
+        """Branch first on the edges of a tile that is supposed to lie far from the rim.
+
+        Its blocks must then extend in every direction, so a false edge fails soon. CP-SAT's own
+        order excuses each failure by moving the tile to the rim, and takes 10 to 50 times as long.
+        """
+        least = min(WELL_INSIDE, (min(self.board) - 1) // 3)
+        joins = {tile: [self.joins_at[tile, side] for side in SIDES] for tile in self.pose}
+        inner = [tile for tile in self.pose if all(joins[tile])]
+        inner.sort(key=lambda tile: sum(map(len, joins[tile])))
+        starts = []
+        for tile in inner[:STARTING_TILES]:
+            are_deep = [self._is_deep(tile, side, least) for side in SIDES]
+            is_inside = self.conjunction(are_deep, self.ledger.new_bool(INSIDE, tile))
+            for joined in chain.from_iterable(joins[tile]):
+                starts.append(self.conjunction([is_inside, joined], self.ledger.new_bool(START)))
+        self.cp.add_decision_strategy(starts, CHOOSE_FIRST, SELECT_MAX_VALUE)
+        self.parameters["search_branching"] = PARTIAL_FIXED_SEARCH  # then CP-SAT's own order
+
+    def _is_deep(self, tile: int, side: int, least: int) -> IntVar:
+        is_deep = self.ledger.new_bool(DEEP, tile, SIDE_NAMES[side])
+        return reify(self.cp, self.depth[tile, side] >= least, is_deep)
 
     # For rules about tiles; `View` says what each means.
 

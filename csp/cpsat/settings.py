@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from csp.cpsat.formulation import Formulation
     from csp.cpsat.prune.steps import Adjacency
 
-Branching = Literal["first cell", "growing square"]
+Branching = Literal["one tile first", "growing square"]
 
 
 @dataclass(frozen=True, kw_only=True)

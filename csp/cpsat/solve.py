@@ -9,7 +9,7 @@ from ortools.sat.python.cp_model import CpModel
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
 from csp.base.watch import Watch
-from csp.cpsat.build import make_variables, post_constraints, prune
+from csp.cpsat.build import advising_joins, make_variables, post_constraints, prune
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.prune.steps import Adjacency, adjacency_of
 from csp.cpsat.runner import ENUMERATING, IN_RANDOM_ORDER, Runner
@@ -51,8 +51,9 @@ class CpSat:
     def from_tiles_to_layouts(self, problem: Problem, task: Task, watch: Watch) -> Turns:
         """Every stage of the work: graph, pruning, variables, constraints, solve and layout."""
         graph = self.graph_of(problem, watch)
-        domains = prune(problem, graph, self.settings, watch)
-        model = make_variables(problem, domains, self.settings, watch)
+        with advising_joins(problem, graph, self.settings):
+            domains = prune(problem, graph, self.settings, watch)
+            model = make_variables(problem, domains, self.settings, watch)
         post_constraints(model, self.settings, self.shared.own_code)
         solutions = self._solutions(model, problem, task, watch)
         yield from layouts_in(solutions)
@@ -65,8 +66,10 @@ class CpSat:
 
     def unsolved_model(self, problem: Problem, watch: Watch) -> Formulation:
         """The first four stages alone, for `csp.Model` and `csp export`."""
-        domains = prune(problem, self.graph_of(problem, watch), self.settings, watch)
-        model = make_variables(problem, domains, self.settings, watch)
+        graph = self.graph_of(problem, watch)
+        with advising_joins(problem, graph, self.settings):
+            domains = prune(problem, graph, self.settings, watch)
+            model = make_variables(problem, domains, self.settings, watch)
         post_constraints(model, self.settings, self.shared.own_code)
         return model
 

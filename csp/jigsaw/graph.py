@@ -24,14 +24,13 @@ from typing import NamedTuple, TypeAlias
 import networkx as nx
 
 from csp.base import limits
-from csp.base.grid import EAST, NORTH, OPPOSITE, POSES, SIDE_NAMES, SOUTH, Pose
+from csp.base.grid import NORTH, OPPOSITE, POSES, SIDE_NAMES, Pose
 from csp.base.watch import Watch
 from csp.jigsaw.fit import Fit
-from csp.jigsaw.tiles import Jigsaw, Label, Look
+from csp.jigsaw.tiles import Jigsaw, Label
 
 Graph: TypeAlias = "nx.MultiGraph[int]"
 Partners = dict[Label, set[Label]]  # for each label, the labels that it may meet across a seam
-LookPair = tuple[Look, Look]
 
 _SIDE_NUMBERS = {name: number for number, name in enumerate(SIDE_NAMES)}
 
@@ -64,6 +63,33 @@ class Edge(NamedTuple):
     def facing(self, pose: Pose) -> list[Pose]:
         """The poses of `other` that make the two sides meet, when `tile` has this pose."""
         return _facing(self.side, self.other_side, self.way, pose)
+
+    def each_way(self) -> list[Edge]:
+        """This edge or, if it goes `either` way, an edge for each of the two."""
+        if self.way != "either":
+            return [self]
+        return [self._replace(way="alike"), self._replace(way="mirrored")]
+
+
+class End(NamedTuple):
+    """One end of the seam that an edge would make, where a corner of each tile lies.
+
+    The edge is `alike` or `mirrored`, since the way decides which two corners those are.
+    """
+
+    edge: Edge
+    is_clockwise: bool  # whether it is the end that comes last, clockwise around `edge.tile`
+
+    @property
+    def next_sides(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The two tiles, each with its side that lies round the corner from the seam."""
+        edge = self.edge
+        step = 1 if self.is_clockwise else -1
+        other_step = -step if edge.way == "alike" else step
+        return (edge.tile, (edge.side + step) % 4), (edge.other, (edge.other_side + other_step) % 4)
+
+
+Cycle = tuple[End, ...]  # a block as a 4-cycle of the graph: four ends that meet in one point
 
 
 @cache
@@ -203,20 +229,3 @@ def partners(graph: Graph, puzzle: Jigsaw, watch: Watch) -> Partners:
             meets[one].add(other)
             meets[other].add(one)
     return dict(meets)
-
-
-def fitting_pairs(graph: Graph, puzzle: Jigsaw, watch: Watch) -> dict[int, list[LookPair]]:
-    """For `EAST` and `SOUTH`, every pair of looks whose second fits on that side of its first."""
-    pairs: dict[int, list[LookPair]] = {EAST: [], SOUTH: []}
-    for edge in watch.ticking(edges_of(graph)):
-        for pose in POSES:
-            look = puzzle.look(edge.tile, pose)
-            direction = pose.moves(edge.side)
-            for other_pose in edge.facing(pose):
-                other = puzzle.look(edge.other, other_pose)
-                if direction in (EAST, SOUTH):
-                    pairs[direction].append((look, other))
-                else:
-                    pairs[OPPOSITE[direction]].append((other, look))
-    # A symmetric tile has one look in several poses, and so its pairs need deduplicating.
-    return {direction: list(dict.fromkeys(found)) for direction, found in pairs.items()}

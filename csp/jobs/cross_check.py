@@ -1,7 +1,8 @@
 """The cross-check: independent code works out again what a job is about to print.
 
 The *checker* is a second solver, named by the strategy, that is given the same problem. It is
-usually greedy; under rules, CP-SAT and the search check each other.
+greedy, and then the search if greedy gets stuck; under rules, CP-SAT and the search check each
+other.
 """
 
 from collections.abc import Callable, Generator
@@ -45,16 +46,16 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
         return result
     job.watch.enter("check")
     miscount = _miscount(problem, result, result.layout) if result.layout else None
-    name = job.solver.strategy(problem, job.watch).checkers.get(str(result.solver))
-    if name == "greedy" and problem.own_encoding and result.layout is None:
-        name = "search"  # the encoding may have lost every layout, and greedy may just get stuck
+    names = job.solver.strategy(problem, job.watch).checkers.get(str(result.solver), ())
     if miscount:
-        result = replace(_contradicted(result, miscount), checker=name)
-    elif name:
+        result = replace(_contradicted(result, miscount), checker=names[0] if names else None)
+        names = ()
+    for name in names:
         result = replace(result, check="stuck", checker=name)  # until the checker finishes
         yield result
         with suppress(*GIVES_UP):
             result = _checked_by(name, job, problem, result)
+            break
     yield result
     return result
 
@@ -191,9 +192,10 @@ def with_second_listing(
         yield report
     # If both solvers contributed, as in "search+cpsat", the checker is that of the first.
     first_solver, _, _ = str(report.solver).partition("+")
-    name = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
-    if name is None or report.status not in DECIDED:
+    names = job.solver.strategy(problem, job.watch).checkers.get(first_solver)
+    if not names or report.status not in DECIDED:
         return
+    name = names[0]
     report = replace(report, check="stuck", checker=name)  # until the checker finishes
     yield report
 

@@ -20,14 +20,13 @@ SMALL_BOARD = 12  # cells; up to this size, any problem is quick to solve with n
 # How many layouts to enumerate per cell. A torus has 8 per cell, and enumerating 10 costs about as
 # much as one solve.
 LISTED_PER_CELL = 10
-# The greatest density at which `joins` is used. A clean board has under 2, and a torus 2. Tiles
-# with random 10-pixel sides have 4, and there the cell model is ten times as fast.
-SPARSE = 2.5
-HUGE = 1_600  # tiles, a 40x40; above this `joins` takes seconds longer than the pruned cell model
-# At a density of d, about (d - 2)^4 / 8 blocks form by chance. From here up they are too many to
-# prune by, and CP-SAT solved no unpruned board of more than `MOST_UNPRUNED` tiles.
-CROWDED = 25
-MOST_UNPRUNED = 100
+CLEAN = 2.5  # the greatest density of a board with hardly a chance match; a torus with none has 2
+# Up to this density and this many tiles, a solve by `joins` takes at most about 2.5 times as long
+# as that of a real input. A 12x12 of random 7-pixel sides has a density of 19.
+CROWDED = 21
+MANY_TILES = 600
+# On a crowded board the search is quicker. Above this many tiles, CP-SAT's turns never paid.
+FEW_TILES = 100
 # These two are thresholds on the share of pieces that have a twin. Our branching order wins at a
 # share of 0.06, and CP-SAT's default wins from 0.3 up.
 MANY_TWINS = 0.2
@@ -52,7 +51,8 @@ class Strategy:
     stricter_tolerances: tuple[int, ...]  # to try before the real one, in pixels that may differ
     layouts_to_list: int  # first enumerate up to this many layouts, in case there are no more
     best_scope: BestScope | None  # how much of the board `--best` optimises; None without `--best`
-    checkers: Mapping[str, str]  # for each solver that may answer, the solver that cross-checks it
+    # For each solver that may answer, those that cross-check it, in turn until one finishes.
+    checkers: Mapping[str, tuple[str, ...]]
     reason: str  # a sentence that tells the user why this strategy was chosen
     warnings: tuple[str, ...]
 
@@ -103,21 +103,21 @@ def _solvers(problem: Problem, options: Options, counting: bool) -> tuple[tuple[
     if options.tunes_cpsat or is_hinted:
         return only_cpsat
     if is_beyond_cpsat(problem):
-        return ("search",), "so many sides fit by chance that CP-SAT's model could not be pruned"
-    suits_cpsat = problem.fit.tolerance or _is_like_a_real_input(problem)
+        return ("search",), "so many sides fit by chance that it is far quicker than CP-SAT"
+    suits_cpsat = problem.fit.tolerance or _is_quick_for_cpsat(problem, counting)
     if problem.has_goals and (suits_cpsat or not problem.puzzle.has_pixels):
         return ("cpsat",), "it can optimise"
     if problem.has_goals:
         return ("search", "cpsat"), "the layouts may be so few that the search can list them all"
     if suits_cpsat:
-        return ("cpsat", "search"), "the graph of pixel tiles leaves CP-SAT little to decide"
+        return ("cpsat", "search"), "CP-SAT is quick on such a graph"
     # The search checks a non-local rule only on finished layouts. A count visits them all anyway,
     # but a solve might reject many layouts before one obeys the rule.
     has_spanning_rule = not all(rule.is_local for rule in problem.rules)
     if has_spanning_rule and not counting:
         return ("cpsat", "search"), "the search can judge a rule that spans cells only at the end"
     if problem.puzzle.has_pixels:
-        return ("search", "cpsat"), "the search is quicker on a dense, huge or cornerless board"
+        return ("search", "cpsat"), "the search is quicker on such a graph"
     return ("search", "cpsat"), "colours leave much to search, at which the search is quicker"
 
 
@@ -134,30 +134,41 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
     if not problem.puzzle.has_pixels or problem.fit.tolerance:
         return "onehot", "a side may fit many others"
 
+    density = _density(problem)
+    if not problem.match_seams:  # then no constraint of `joins` can rule a chance match out
+        if density <= CLEAN or not _has_corners(problem):
+            return "joins", "it can count the seams that match"
+        return "onehot", "seams need not match, and many sides fit by chance"
+    if density > len(problem.puzzle.labels):  # then false blocks multiply as they grow
+        return "onehot", "sides are so narrow that they fit like colours"
+    if density > CROWDED:
+        return "joins", "too many sides fit by chance to prune the cells"
     if not _has_corners(problem):
         return "joins", "pruning has no corner to start from"
-    if problem.match_seams and any(rule.form.asks_about_cells for rule in problem.all_rules):
+    if any(rule.form.asks_about_cells for rule in problem.all_rules):
         return "onehot", "a rule may ask what a cell holds"
-    if len(problem.puzzle.tiles) > HUGE:
+    if len(problem.puzzle.tiles) > MANY_TILES:
         return "onehot", "the board is huge"
-    density = _density(problem)
-    if density <= SPARSE:
-        return "joins", f"the graph is sparse, at {density:.1f} edges a tile"
-    return "onehot", f"the graph is dense, at {density:.1f} edges a tile"
+    return "joins", f"the graph has {density:.1f} edges a tile"
 
 
 def is_beyond_cpsat(problem: Problem) -> bool:
-    """Whether the census shows that CP-SAT's graph, pruning and model would be built in vain."""
+    """Whether the census shows that the search would finish before CP-SAT's model was built."""
     puzzle = problem.puzzle
     if not puzzle.has_pixels or problem.fit.tolerance or not problem.match_seams:
         return False
-    return len(puzzle.tiles) > MOST_UNPRUNED and _density(problem) >= CROWDED
+    return len(puzzle.tiles) > FEW_TILES and _density(problem) > CROWDED
 
 
-def _is_like_a_real_input(problem: Problem) -> bool:
-    if not problem.puzzle.has_pixels or not _has_corners(problem):
+def _is_quick_for_cpsat(problem: Problem, counting: bool) -> bool:
+    if not problem.puzzle.has_pixels:
         return False
-    return len(problem.puzzle.tiles) <= HUGE and _density(problem) <= SPARSE
+    if _has_corners(problem) and _density(problem) <= CLEAN:
+        return True
+    # A torus or a window has a layout for each tile, which the search lists far sooner.
+    if not _has_corners(problem) and (counting or problem.has_goals):
+        return False
+    return len(problem.puzzle.tiles) <= MANY_TILES and _density(problem) <= CROWDED
 
 
 def _has_corners(problem: Problem) -> bool:
@@ -192,7 +203,7 @@ def _branching(problem: Problem, encoding: str) -> Branching | None:
     if problem.has_goals or not problem.is_stated_by_rules or Aid.BRANCHING in problem.withheld:
         return None
     if encoding == "joins":
-        return "first cell" if problem.has_spares and problem.match_seams else None
+        return "one tile first" if problem.match_seams else None
     if problem.puzzle.has_pixels:
         return None
     # Only `onehot` lets twins share variables.
@@ -263,24 +274,31 @@ def _best_scope(problem: Problem, options: Options) -> BestScope | None:
     return "neighbourhoods" if options.prune else "whole board"
 
 
-def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, str]:
-    """For each solver, another that can check it, if there is one."""
+def _checkers(problem: Problem, options: Options, counting: bool) -> dict[str, tuple[str, ...]]:
+    """For each solver, the others that can check it."""
     if not options.runs_a_checker or problem.own_constraints or options.best:
         return {}
+    greedy, search, cpsat = ("greedy",), ("search",), ("cpsat",)
     if is_beyond_cpsat(problem):
-        by_greedy = {} if counting or beyond_greedy(problem) else {"search": "greedy"}
-        return {"cpsat": "search", "greedy": "search", **by_greedy}
-    each_other = {"cpsat": "search", "search": "cpsat"}
+        by_greedy = {} if counting or beyond_greedy(problem) else {"search": greedy}
+        return {"cpsat": search, "greedy": search, **by_greedy}
+    each_other: dict[str, tuple[str, ...]] = {"cpsat": search, "search": cpsat}
     if counting:
         # The tests check the built-in rules by brute force, so only a user's rule needs a recount.
         has_own_rule = any(rule.form.is_own for rule in problem.rules)
         return each_other if has_own_rule and not problem.why_judged else {}
     if not problem.rules:
-        return {"cpsat": "greedy", "search": "greedy", "greedy": "cpsat"}
+        # An own encoding may have lost every layout, which only the search is sure to notice.
+        needs_search = problem.puzzle.has_pixels or problem.own_encoding
+        return {
+            "cpsat": greedy + search if needs_search else greedy,
+            "search": greedy,
+            "greedy": cpsat,
+        }
     if not problem.why_judged:  # CP-SAT cannot take a judged rule
-        return {**each_other, "greedy": "cpsat"}
+        return {**each_other, "greedy": cpsat}
     if not beyond_greedy(problem):
-        return {"search": "greedy", "greedy": "search"}
+        return {"search": greedy, "greedy": search}
     return {}
 
 

@@ -5,6 +5,7 @@ classes of `guards.py`. There are two sorts of formulation. `CellModel` chooses 
 cell. `JoinsModel`, the `joins` encoding, has a Boolean for each edge of the adjacency graph.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -71,15 +72,14 @@ class ModelMembers(Members[IntVar, IntVar]):
         view = self._view
         if not isinstance(view, JoinsModel) or not view.problem.match_seams:
             raise InputError("model.joined needs the joins encoding, with seams that must match")
-        literal_of = _ByEdge()  # only for the edges that survived pruning
+        ways = defaultdict(list)  # an edge has a literal for each way that pruning has left it
         for kept, literal in view.joined.items():
-            literal_of[kept.tile, kept.other, kept.key] = literal
+            ways[frozenset([kept.tile, kept.other]), kept.key].append(literal)
         joined = _ByEdge()
-        for edge in self.graph.edges(keys=True):
-            try:
-                joined[edge] = self._as_condition(literal_of[edge])
-            except KeyError:  # pruning has shown that this edge cannot be a seam
-                joined[edge] = self._as_condition(view.false)
+        with view.ledger.under(DEFINITIONS):
+            for tile, other, key in self.graph.edges(keys=True):
+                literals = ways[frozenset([tile, other]), key] or [view.false]
+                joined[tile, other, key] = self._as_condition(view.any_of(literals))
         return joined
 
     # Adding constraints.

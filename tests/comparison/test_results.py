@@ -63,9 +63,13 @@ def test_runs_that_all_prove_no_layout_agree():
         (REPEATED, ["greedy", "search"], {}, "greedy: stuck at cell 0,5", "dead end"),
         (CASE, ["search"], {"each": 1e-6}, "search: time ran out", "timed out"),
         (
-            REPEATED,
+            csp.read(INPUTS / "jigsaw-hard.txt"),
             ["cpsat"],
-            {"encoding": "joins", "prune": False, "params": {"max_number_of_conflicts": 5}},
+            {
+                "encoding": "joins",
+                "without": "joins_form_blocks",
+                "params": {"max_number_of_conflicts": 5},
+            },
             "cpsat joins: CP-SAT stopped at the limit on conflicts",
             "conflict limit",
         ),

@@ -112,7 +112,7 @@ def test_the_footer_claims_only_what_holds_for_every_run(small):
     assert "presolve (unless its parameters ask for it)" in footer(asked)
     variants = {"cut": {"without": "each_tile_once"}, "table": {"encoding": "table"}}
     assert "onehot unless you named another" in footer(csp.compare(small, variants=variants))
-    sweep = csp.compare([small, PUZZLES["dense"][0]], variants={"raw": {"prune": False}})
+    sweep = csp.compare([small, PUZZLES["pieces"][0]], variants={"raw": {"prune": False}})
     assert "On some of the puzzles: For equal terms" in footer(sweep)
 
 

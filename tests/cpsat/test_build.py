@@ -13,10 +13,10 @@ SMALL = INPUTS / "jigsaw-small.txt"
 @pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["joins", "onehot"])
 def test_a_seed_varies_the_search(encoding):
-    puzzle = csp.read(REPEATED)
+    puzzle = csp.read(INPUTS / "jigsaw-hard.txt")
     keywords = {"encoding": encoding, "prune": ["blocks"], "check": False}
     results = [csp.solve(puzzle, seed=seed, **keywords) for seed in range(4)]
-    assert {result.part2 for result in results} == {297}
+    assert {result.part2 for result in results} == {159}
     assert len({result.stats["search"]["branches"] for result in results}) > 1
 
 

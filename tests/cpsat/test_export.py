@@ -122,7 +122,9 @@ def test_the_graph_is_exported(cli, tmp_path, real):
 def test_a_model_with_no_candidate_says_so(cli, tmp_path):
     damaged = "inputs/jigsaw-damaged.txt"
     printed = cli("export", damaged, "--encoding=onehot").out
-    of_a_board = cli("export", "tests/reported/no-layout-2x4.txt", "--size=2x4").out
+    of_a_board = cli(
+        "export", "tests/reported/no-layout-2x4.txt", "--size=2x4", "--encoding=onehot"
+    ).out
     warned = cli("export", damaged, "--encoding=table", "-o", tmp_path / "model.pb").err
     for said in (printed, of_a_board, warned, str(csp.Model(csp.read(damaged)))):
         assert "Pruning left no candidate" in said

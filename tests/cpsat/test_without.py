@@ -10,7 +10,6 @@ from support import ENCODINGS, INPUTS
 
 import csp
 
-SMALL, REPEATED = INPUTS / "jigsaw-small.txt", INPUTS / "jigsaw-repeated.txt"
 SEEDS = range(int(os.environ.get("CSP_TEST_SEEDS", "30")))
 JOINS = [
     "one_tile_a_cell",
@@ -18,6 +17,7 @@ JOINS = [
     "one_join_a_side",
     "every_seam_is_joined",
     "unjoined_sides_face_the_rim",
+    "joins_form_blocks",
 ]
 CELLS = ["each_tile_once", "seams_match"]
 
@@ -26,11 +26,10 @@ SMALL = INPUTS / "jigsaw-small.txt"
 
 class TestWithout:
     def test_a_redundant_constraint_shows_its_worth(self):
-        puzzle = csp.read(REPEATED)
-        whole = csp.solve(puzzle, encoding="joins")
-        cut = csp.solve(puzzle, without=["unjoined_sides_face_the_rim"])
+        puzzle = csp.read(INPUTS / "jigsaw-hard.txt")
+        whole, cut = csp.solve(puzzle), csp.solve(puzzle, without=["joins_form_blocks"])
         assert (cut.encoding, cut.part1, cut.part2) == ("joins", whole.part1, whole.part2)
-        assert cut.stats["search"]["conflicts"] > 5 * whole.stats["search"]["conflicts"]
+        assert cut.stats["search"]["conflicts"] > 100 * max(1, whole.stats["search"]["conflicts"])
 
     @pytest.mark.parametrize("command", ["solve", "count", "possible"])
     @pytest.mark.parametrize("name", ["joined_tiles_meet", "seams_match"])

@@ -50,8 +50,8 @@ def test_the_rules_still_hold():
 
 @pytest.mark.parametrize("named", [{"solver": "cpsat"}, {"encoding": "joins"}])
 def test_a_named_solver_gives_its_own_first_layout(named):
-    result = csp.solve(csp.read(AMBIGUOUS), **named)
-    assert (result.part2, result.optimal) == (132, None)
+    result = csp.solve(jigsaw("3x3", ambiguous=True, seed=2).puzzle, **named)
+    assert (result.part2, result.optimal) == (110, None)  # the planted layout has 95
 
 
 def test_a_puzzle_with_one_layout_pays_nothing(real):
@@ -91,7 +91,7 @@ def test_nor_does_the_short_cut_for_damaged_tiles(seed):
 
 @pytest.mark.slow
 def test_a_solve_that_is_cut_short_never_passes_off_the_wrong_picture(steady_clock):
-    case = jigsaw(size="3x3", ambiguous=True, seed=1)
+    case = jigsaw(size="3x3", ambiguous=True, seed=2)
     results = [csp.solve(case.puzzle, time_limit=step / 200) for step in range(1, 60)]
     wrong = [result for result in results if result.part2 not in (None, case.part2)]
     assert wrong

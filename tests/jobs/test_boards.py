@@ -80,7 +80,8 @@ def test_best_is_not_advised_where_a_tile_is_missing(size):
 
 
 def test_a_proof_is_not_followed_by_doubt(cli):
-    assert "Check:" not in cli("solve", DAMAGED).out
+    assert "Check: search agrees" in cli("solve", DAMAGED).out
+    assert "Check:" not in cli("solve", DAMAGED, "--solver=search").out
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_greedy_gets_stuck_where_cpsat_does_not():
     assert greedy.part1 is None
     assert "stuck" in greedy.reasons[0]
     assert cpsat.status == "solved"
-    assert cpsat.check == "stuck"
+    assert (cpsat.solver, cpsat.check, cpsat.checker) == ("cpsat", "agrees", "search")
     assert cpsat.part1 == 468664288028496
 
 

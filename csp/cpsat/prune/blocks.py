@@ -1,4 +1,4 @@
-"""Find the blocks, which are four looks that fit together as a 2x2 square, and where each can lie.
+"""Find the blocks, which are four looks that fit together as a 2x2 square.
 
     top_left ------ top_right
         |               |
@@ -8,38 +8,41 @@ A true seam lies on such a 4-cycle of the adjacency graph, and a chance match se
 is closed by two paths from its top left to its bottom right: one goes east and then south, and the
 other south and then east. On a board of one row or column, a block is just a pair of looks.
 
-    A B C D     The block AB/EF overlaps BC/FG, which overlaps CD/GH. So a chain of two blocks
-    E F G H     leads east from AB/EF. If no such chain is longer, at most two columns of the
-                board can lie east of AB/EF.
-
-A block's *place* is the cell of its top left look. The places form a grid that is one row and one
-column smaller than the board.
-
 In these arrays a look is its position in `puzzle.looks`. A comment such as `[cell, block]` names
 an array's axes. There a `cell` is one of a block's own, numbered in reading order.
 """
 
-from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csp.base.grid import OPPOSITE, SIDES, Cell, Size
+from csp.base.grid import OPPOSITE, POSES, SIDES, Size
 from csp.base.watch import Watch
-from csp.cpsat.prune.arcs import Revise, consistent
+from csp.jigsaw.graph import Cycle, Edge, End
+from csp.jigsaw.tiles import Jigsaw
 
-# Above these limits, sides are so alike that finding blocks costs more than their pruning saves.
-MOST_MATCHES = 625_000  # the pairs that one call of `matching_positions` may give
-# A puzzle has about one true block per look. The looser of the next two limits applies.
-MOST_FALSE_BLOCKS = 60_000  # blocks in excess of one per look
-MOST_BLOCKS_PER_LOOK = 8  # a 40x40 with random 10-pixel sides has 6
-
-# To save memory, blocks are found in batches, by top left look. That saves 190 MiB on a 40x40 with
-# random 10-pixel sides.
+# To save memory, blocks are found in batches, by top left look.
 BATCHES = 8
+# The pairs that one call of `matching_positions` may give. This many take about 100 MiB, and a
+# batch of a 50x50 with random 10-pixel sides has 1,000,000.
+MOST_MATCHES = 1_500_000
 
 Array = NDArray[Any]
+
+
+class Pairs(NamedTuple):
+    """Pairs of looks whose second fits on a given side of its first. Each array is [pair]."""
+
+    first: Array
+    second: Array
+    # Which end of which edge lies on the right, as one goes from the first look to the second. It
+    # is twice the edge's position, plus 1 for its clockwise end. So `end ^ 1` lies on the left.
+    end: Array
+
+    def only(self, chosen: Array) -> "Pairs":
+        return Pairs(self.first[chosen], self.second[chosen], self.end[chosen])
 
 
 class Blocks(NamedTuple):
@@ -52,6 +55,7 @@ class Blocks(NamedTuple):
     size: Size  # of a block: 2x2, 1x2 or 2x1
     looks: Array  # [cell, block]
     overlaps: Array  # [side, block]
+    ends: Array  # [side, block]: the ends of edges that meet in the middle of a 2x2 block
 
     def seams(self) -> list[tuple[Array, int, Array]]:
         """For each seam inside a block: (first looks, side, second looks). Arrays are [block]."""
@@ -60,241 +64,125 @@ class Blocks(NamedTuple):
             (looks_at[first], side, looks_at[second]) for first, side, second in self.size.seams()
         ]
 
-
-class _Paths(NamedTuple):
-    """Runs of three looks, each of which fits the next. Each array is [path]."""
-
-    start: Array
-    middle: Array
-    end: Array
+    def only(self, chosen: Array) -> "Blocks":
+        looks, overlaps, ends = (each[:, chosen] for each in (self.looks, self.overlaps, self.ends))
+        return Blocks(self.size, looks, overlaps, ends)
 
 
-def closed_blocks(east: Array, south: Array, tile_of: Array, board: Size) -> Blocks | None:
-    """The blocks for a board, or None if they are too many to be of use.
+def fitting_pairs(edges: Sequence[Edge], puzzle: Jigsaw, direction: int) -> Pairs:
+    """Every pair of looks that some edge joins in a direction. No edge may go `either` way."""
+    number = {tile: position for position, tile in enumerate(puzzle.by_id)}
+    rows = [
+        (number[edge.tile], edge.side, number[edge.other], edge.other_side, edge.way == "mirrored")
+        for edge in edges
+    ]
+    tile, side, other, other_side, is_mirrored = np.array(rows, int).reshape(-1, 5).T
+    look_with = _looks_by_facing(puzzle)
+    back = OPPOSITE[direction]
+    ends = 2 * np.arange(len(edges))
+    found = []
+    for flipped in (0, 1):
+        own = look_with[tile, side, flipped].T  # [direction, edge]
+        others = look_with[other, other_side, flipped ^ is_mirrored].T
+        # Looking out of an unflipped tile, the clockwise end of its side is on the right.
+        found.append([own[direction], others[back], ends + 1 - flipped])
+        found.append([others[direction], own[back], ends + flipped])
+    pairs = Pairs(*np.concatenate(found, axis=1))
+    return pairs.only((pairs.first >= 0) & (pairs.second >= 0))
 
-    `east` is [2, pair]: a look, and a look that fits to its east. `south` is the same for the
-    south. `tile_of` is [look], and gives the number of each look's tile.
+
+def _looks_by_facing(puzzle: Jigsaw) -> Array:
+    """The look in which a side faces a direction, as [tile, side, flipped, direction].
+
+    A symmetric tile has one look in several poses. The first stands for it, and the rest have -1.
     """
-    if board.rows == 1:
-        return _blocks_in_a_row(east)
+    by_pose = np.full((len(puzzle.tiles), len(POSES)), -1)
+    number = {tile: position for position, tile in enumerate(puzzle.by_id)}
+    for position, look in enumerate(puzzle.looks):
+        by_pose[number[look.tile], POSES.index(look.poses[0])] = position
+    by_facing = np.empty((len(puzzle.tiles), len(SIDES), 2, len(SIDES)), int)
+    for pose, looks in zip(POSES, by_pose.T, strict=True):
+        for side in SIDES:
+            by_facing[:, side, int(pose.flipped), pose.moves(side)] = looks
+    return by_facing
+
+
+def closed_blocks(
+    east: Pairs, south: Pairs, puzzle: Jigsaw, board: Size, most: int, watch: Watch
+) -> Blocks | None:
+    """The blocks for a board, or None if there are more than `most`."""
+    if board.rows == 1:  # a 1x2 block overlaps in its two looks; north and south get a dummy 0
+        overlaps = np.array([0 * east.end, east.second, 0 * east.end, east.first])
+        return Blocks(Size(1, 2), np.array(east[:2]), overlaps, 0 * overlaps)
     if board.cols == 1:
-        return _blocks_in_a_column(south)
+        overlaps = np.array([south.first, 0 * south.end, south.second, 0 * south.end])
+        return Blocks(Size(2, 1), np.array(south[:2]), overlaps, 0 * overlaps)
 
-    look_count = len(tile_of)
+    tile_of = np.repeat(np.arange(len(puzzle.tiles)), [*map(len, puzzle.looks_of.values())])
+    batches = []
+    for batch in watch.ticking(range(BATCHES)):
+        try:
+            batches.append(_four_cycles(east, south, tile_of, batch))
+        except TooManyMatchesError:
+            return None
+        if sum(cycles.shape[1] for cycles in batches) > most:
+            return None
+    overlaps = np.concatenate(batches, axis=1)
+    top, right, bottom, left = overlaps
+    looks = np.array([east.first[top], east.second[top], east.first[bottom], east.second[bottom]])
+    ends = np.array([east.end[top], south.end[right], east.end[bottom] ^ 1, south.end[left] ^ 1])
+    return Blocks(Size(2, 2), looks, overlaps, ends)
+
+
+def _four_cycles(east: Pairs, south: Pairs, tile_of: Array, batch: int) -> Array:
+    """Join east-south paths to south-east paths with the same ends. Gives pairs, as [side, cycle].
+
+    `tile_of` is [look]. Only the cycles of four different tiles are kept.
+    """
+    top, right = _paths(east, south, batch)
+    left, bottom = _paths(south, east, batch)
+    upper, lower = matching_positions(
+        east.first[top] * len(tile_of) + south.second[right],
+        south.first[left] * len(tile_of) + east.second[bottom],
+        MOST_MATCHES,
+    )
+    top, right, bottom, left = top[upper], right[upper], bottom[lower], left[lower]
+    # No edge is a loop, so only the diagonals can repeat a tile.
+    falling_differs = tile_of[east.first[top]] != tile_of[east.second[bottom]]
+    rising_differs = tile_of[east.first[bottom]] != tile_of[east.second[top]]
+    return np.array([top, right, bottom, left])[:, falling_differs & rising_differs]
+
+
+def _paths(pairs: Pairs, then: Pairs, batch: int) -> tuple[Array, Array]:
+    """The positions of each (a, b) in `pairs` and (b, c) in `then`, where a is in the batch."""
+    starts = np.flatnonzero(pairs.first % BATCHES == batch)
+    in_starts, in_then = matching_positions(pairs.second[starts], then.first, MOST_MATCHES)
+    return starts[in_starts], in_then
+
+
+def within_squares(blocks: Blocks) -> Blocks:
+    """The blocks that are part of a 3x3 square, or all of them if such squares are too many."""
+    top, right, bottom, left = blocks.overlaps
     try:
-        cycles = _four_cycles(east, south, look_count)
-    except TooManyMatchesError:
-        return None
-    looks = _with_four_different_tiles(cycles, tile_of)
-    block_count = looks.shape[1]
-    if block_count > max(look_count + MOST_FALSE_BLOCKS, look_count * MOST_BLOCKS_PER_LOOK):
-        return None
-    return Blocks(Size(2, 2), looks, _numbered_overlaps(looks, look_count))
-
-
-def _blocks_in_a_row(pairs: Array) -> Blocks:
-    """A 1x2 block overlaps in its left and right looks. North and south get a dummy 0."""
-    left, right = pairs
-    nothing = np.zeros_like(left)
-    return Blocks(Size(1, 2), pairs, overlaps=np.array([nothing, right, nothing, left]))
-
-
-def _blocks_in_a_column(pairs: Array) -> Blocks:
-    """A 2x1 block overlaps in its top and bottom looks. East and west get a dummy 0."""
-    top, bottom = pairs
-    nothing = np.zeros_like(top)
-    return Blocks(Size(2, 1), pairs, overlaps=np.array([top, nothing, bottom, nothing]))
-
-
-def _four_cycles(east: Array, south: Array, look_count: int) -> Array:
-    """Join east-south paths to south-east paths with the same ends. Gives [cell, cycle]."""
-    cycles = []
-    for batch in range(BATCHES):
-        upper = _paths(_starting_in_batch(east, batch), then=south)
-        lower = _paths(_starting_in_batch(south, batch), then=east)
-        in_upper, in_lower = matching_positions(
-            _pair_key(upper.start, upper.end, look_count),
-            _pair_key(lower.start, lower.end, look_count),
+        west, east = matching_positions(right, left, MOST_MATCHES)  # [2x3 rectangle]
+        pair_count = blocks.overlaps.max(initial=0) + 1
+        upper, lower = matching_positions(
+            bottom[west] * pair_count + bottom[east],
+            top[west] * pair_count + top[east],
             MOST_MATCHES,
         )
-        top_left = upper.start[in_upper]
-        top_right = upper.middle[in_upper]
-        bottom_left = lower.middle[in_lower]
-        bottom_right = upper.end[in_upper]
-        cycles.append([top_left, top_right, bottom_left, bottom_right])
-    return np.concatenate(cycles, axis=1)
+    except TooManyMatchesError:  # then nearly every block is part of one
+        return blocks
+    return blocks.only(np.unique([west[upper], east[upper], west[lower], east[lower]]))
 
 
-def _starting_in_batch(pairs: Array, batch: int) -> Array:
-    """The pairs whose first look is in a batch. Looks go to the batches round-robin."""
-    first_looks = pairs[0]
-    return pairs[:, first_looks % BATCHES == batch]
-
-
-def _paths(pairs: Array, then: Array) -> _Paths:
-    """Join each pair (a, b) of `pairs` with each pair (b, c) of `then`, into a path (a, b, c)."""
-    starts, middles = pairs
-    next_starts, ends = then
-    in_pairs, in_then = matching_positions(middles, next_starts, MOST_MATCHES)
-    return _Paths(starts[in_pairs], middles[in_pairs], ends[in_then])
-
-
-def _with_four_different_tiles(cycles: Array, tile_of: Array) -> Array:
-    """Drop the cycles that repeat a tile. No edge is a loop, so only the diagonals need a test."""
-    top_left, top_right, bottom_left, bottom_right = cycles
-    falling_differs = tile_of[top_left] != tile_of[bottom_right]
-    rising_differs = tile_of[bottom_left] != tile_of[top_right]
-    return cycles[:, falling_differs & rising_differs]
-
-
-def _numbered_overlaps(looks: Array, look_count: int) -> Array:
-    """Number the different pairs of looks along the blocks' sides from 0, as [side, block]."""
-    top_left, top_right, bottom_left, bottom_right = looks
-    keys = np.array(
-        [
-            _pair_key(top_left, top_right, look_count),  # north
-            _pair_key(top_right, bottom_right, look_count),  # east
-            _pair_key(bottom_left, bottom_right, look_count),  # south
-            _pair_key(top_left, bottom_left, look_count),  # west
-        ]
-    )
-    _, numbers = np.unique(keys, return_inverse=True)
-    return numbers.reshape(keys.shape)
-
-
-def _pair_key(first: Array, second: Array, look_count: int) -> Array:
-    """Two looks as one number, so that pairs can be sorted and compared."""
-    key: Array = first * look_count + second
-    return key
-
-
-# Where each block can lie, by the chains that lead away from it.
-
-
-def looks_by_cell(blocks: Blocks, board: Size, most: int, watch: Watch) -> dict[Cell, Array] | None:
-    """The looks that each cell can hold, as indices into `puzzle.looks`.
-
-    Gives None if there are more than `most` pairs of a block and a place that it could take.
-    """
-    places = Size(board.rows - blocks.size.rows + 1, board.cols - blocks.size.cols + 1)
-    leeway = _leeway(blocks, places, watch)
-    if leeway.areas.sum() > most:
-        return None
-    blocks_at = _blocks_by_place(leeway, places)
-
-    # Skip arc consistency if the chains have already fixed the place of every block. But if a place
-    # has no block, there is no layout, and arc consistency shows that by emptying every place.
-    some_block_has_a_choice = leeway.areas.max(initial=0) > 1
-    some_place_is_empty = any(len(found) == 0 for found in blocks_at.values())
-    if some_block_has_a_choice or some_place_is_empty:
-        blocks_at = consistent(blocks_at, _revise_by_overlaps(blocks), places, watch)
-
-    return {
-        cell: _looks_in(cell, blocks, blocks_at, places) for cell in watch.ticking(board.cells())
-    }
-
-
-def reach(blocks: Blocks, side: int, endless: int, watch: Watch) -> Array:
-    """For each block, the length of the longest chain of blocks beyond a side.
-
-    These are longest paths, measured in topological order by Kahn's algorithm. A block is measured
-    once all the blocks that could follow it have been, so wave n holds those whose longest chain
-    is n. A block that leads into a cycle is never measured, and gets the length `endless`.
-    """
-    # A block's front is its overlap on `side`. Block B can follow A if B's back is A's front.
-    fronts = blocks.overlaps[side].tolist()
-    backs = blocks.overlaps[OPPOSITE[side]].tolist()
-    unmeasured_with_back = Counter(backs)
-    blocks_with_front = defaultdict(list)
-    for block, front in enumerate(fronts):
-        blocks_with_front[front].append(block)
-
-    lengths = np.full(len(fronts), endless)
-    wave = [block for block, front in enumerate(fronts) if front not in unmeasured_with_back]
-    length = 0
-    while wave:
-        watch.tick()
-        lengths[wave] = length
-        next_wave: list[int] = []
-        for block in wave:
-            back = backs[block]
-            unmeasured_with_back[back] -= 1
-            if unmeasured_with_back[back] == 0:
-                next_wave += blocks_with_front.get(back, ())
-        wave = next_wave
-        length += 1
-    return lengths
-
-
-class _Leeway(NamedTuple):
-    """For each block, the rectangle of places in which it can lie. Each array is [block]."""
-
-    top: Array
-    left: Array
-    width: Array
-    areas: Array  # width times height; 0 if the block can lie nowhere
-
-
-def _leeway(blocks: Blocks, places: Size, watch: Watch) -> _Leeway:
-    """A block needs a chain that reaches from its place to the rim, on each of its sides."""
-    endless = max(places.rows, places.cols)
-    north, east, south, west = (reach(blocks, side, endless, watch) for side in SIDES)
-    top, height = _span(north, south, places.rows)
-    left, width = _span(west, east, places.cols)
-    return _Leeway(top, left, width, height * width)
-
-
-def _span(reach_before: Array, reach_after: Array, positions: int) -> tuple[Array, Array]:
-    """Along one axis, the first position that each block can take, and how many it can take.
-
-    Say that the positions are 0 to 4, and a block has chains of 3 before it and 2 after it. Then it
-    can take position 2 or 3, so the result is (2, 2).
-    """
-    highest = positions - 1
-    first = np.maximum(highest - reach_after, 0)
-    last = np.minimum(reach_before, highest)
-    return first, np.maximum(last - first + 1, 0)
-
-
-def _blocks_by_place(leeway: _Leeway, places: Size) -> dict[Cell, Array]:
-    """Turn each block's rectangle of places into each place's array of blocks."""
-    # There is one entry for each block and each place in its leeway. These arrays are [entry].
-    block, within_leeway = nested_ranges(leeway.areas)
-    down, right = np.divmod(within_leeway, leeway.width[block])
-    place = (leeway.top[block] + down) * places.cols + (leeway.left[block] + right)
-    # This speeds up the sort below: NumPy's stable sort of 16-bit integers is a radix sort.
-    # `limits.TILES` ensures that every place's number fits.
-    place = place.astype(np.uint16)
-
-    # Sort the entries by place, and cut them where each place's entries end.
-    sorted_blocks = block[place.argsort(kind="stable")]
-    ends = np.bincount(place, minlength=places.area).cumsum()
-    return dict(zip(places.cells(), np.split(sorted_blocks, ends[:-1]), strict=True))
-
-
-def _revise_by_overlaps(blocks: Blocks) -> Revise[Array]:
-    """Make the `Revise` for blocks: a block supports a neighbour that shares its overlap."""
-    # All calls share this table, [overlap]: clearing a few entries is quicker than allocating.
-    is_offered = np.zeros(blocks.overlaps.max(initial=0) + 1, bool)
-
-    def revise(here: Array, side: int, there: Array) -> Array:
-        offered = blocks.overlaps[side].take(here)
-        needed = blocks.overlaps[OPPOSITE[side]].take(there)
-        is_offered[offered] = True
-        supported = there.compress(is_offered.take(needed))
-        is_offered[offered] = False
-        return supported
-
-    return revise
-
-
-def _looks_in(cell: Cell, blocks: Blocks, blocks_at: dict[Cell, Array], places: Size) -> Array:
-    """The looks that blocks can put in a cell, read from one of the places that cover the cell."""
-    row, col = cell
-    top = min(row, places.rows - 1)
-    left = min(col, places.cols - 1)
-    index_in_block = (row - top) * blocks.size.cols + (col - left)
-    return np.unique(blocks.looks[index_in_block, blocks_at[top, left]])
+def as_cycles(blocks: Blocks, edges: Sequence[Edge]) -> list[Cycle]:
+    """Each 2x2 block as the four ends that meet in it. All its images give one cycle."""
+    # Three ends fix a corner of each tile, and so the whole cycle.
+    keys = np.ravel_multi_index(np.sort(blocks.ends, axis=0)[:3], [2 * len(edges)] * 3)
+    _, firsts = np.unique(keys, return_index=True)
+    ends = [End(edge, is_clockwise) for edge in edges for is_clockwise in (False, True)]
+    return [tuple(ends[end] for end in cycle) for cycle in blocks.ends[:, firsts].T.tolist()]
 
 
 # Two NumPy operations, each of which replaces a pair of nested loops.

@@ -1,7 +1,7 @@
 """The pruning steps that `--prune` names, and the facts that they draw from the adjacency graph.
 
-For the cell model, the functions in `STEPS` drop candidates from cells. For `joins`, the functions
-at the end of this file drop edges and poses.
+For the cell model, the functions in `STEPS` drop candidates from cells. The steps of `joins`, which
+drop edges and poses, are in `edges.py`.
 """
 
 from collections import Counter
@@ -12,32 +12,28 @@ from typing import NamedTuple
 import numpy as np
 
 from csp.base import limits
-from csp.base.grid import AS_GIVEN, EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST, Cell, Pose
+from csp.base.grid import AS_GIVEN, EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST, Pose
 from csp.base.watch import Watch
 from csp.cpsat.prune.arcs import Candidates, consistent, meeting
-from csp.cpsat.prune.blocks import Array, Blocks, closed_blocks, looks_by_cell
+from csp.cpsat.prune.blocks import Array, Blocks, Pairs, closed_blocks, fitting_pairs
+from csp.cpsat.prune.chains import looks_by_cell
 from csp.cpsat.prune.corner import grown, with_images
-from csp.jigsaw.graph import (
-    Edge,
-    LookPair,
-    Partners,
-    adjacency_graph,
-    edges_of,
-    fitting_pairs,
-    partners,
-)
+from csp.jigsaw.graph import Edge, Partners, adjacency_graph, edges_of, partners
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import SymmetryBreaker
 from csp.jigsaw.tiles import Look
 
 MOST_ENTRIES = 4_000_000  # the most domain values given to arc consistency; this many take seconds
 DENSE = 30  # graph edges per tile side; above this, nearly any four looks form a block
+# With more blocks than the looser of these two limits, they prune the cells by less than they cost.
+MOST_FALSE_BLOCKS = 60_000  # in excess of one for each look, which is about how many are true
+MOST_BLOCKS_PER_LOOK = 8  # a 40x40 with random 10-pixel sides has 6
 
 Idle = dict[str, str]  # for each step that could not run, the reason
 
 NO_SYMMETRY = (AS_GIVEN,)
 _CORNER_DID_IT = "the step corner has done its work"
-_TOO_MANY_BLOCKS = "this board has no blocks, or too many form by chance"
+TOO_MANY_BLOCKS = "this board has no blocks, or too many form by chance"
 _UNPRUNED_CANDIDATES = limits.CANDIDATES._replace(advice="leave pruning on")
 
 
@@ -79,20 +75,24 @@ class Adjacency:
         return with_images(self.problem, self.from_a_corner, self.watch)
 
     @cached_property
+    def one_way_edges(self) -> list[Edge]:
+        """The graph's edges, in which one that goes `either` way stands once for each way."""
+        return [one_way for edge in edges_of(self.graph) for one_way in edge.each_way()]
+
+    @cached_property
     def blocks(self) -> Blocks | None:
-        """All the puzzle's blocks; None on a board of one cell, or if they are too many to help."""
-        puzzle = self.problem.puzzle
-        board = self.problem.board
+        """All the puzzle's blocks, unless they are too many to say what a cell can hold."""
+        looks = len(self.problem.puzzle.looks)
+        return self.blocks_up_to(max(looks + MOST_FALSE_BLOCKS, looks * MOST_BLOCKS_PER_LOOK))
+
+    def blocks_up_to(self, most: int) -> Blocks | None:
+        """All the puzzle's blocks; None on a board of one cell, or if there are too many."""
+        puzzle, board = self.problem.puzzle, self.problem.board
         is_dense = self._edge_count > DENSE * len(SIDES) * len(puzzle.tiles)
         if board.area == 1 or is_dense:
             return None
-        pairs = fitting_pairs(self.graph, puzzle, self.watch)
-        east = self._as_array(self._allowed_pairs(pairs[EAST], EAST))
-        south = self._as_array(self._allowed_pairs(pairs[SOUTH], SOUTH))
-        # The tiles are numbered afresh, because an id may be too large for an array.
-        tile_number = {tile: number for number, tile in enumerate(puzzle.by_id)}
-        tile_of = np.array([tile_number[look.tile] for look in puzzle.looks])
-        return closed_blocks(east, south, tile_of, board)
+        east, south = self._allowed_pairs(EAST), self._allowed_pairs(SOUTH)
+        return closed_blocks(east, south, puzzle, board, most, self.watch)
 
     @cached_property
     def in_blocks(self) -> Candidates | None:
@@ -117,29 +117,23 @@ class Adjacency:
                 if self.problem.fit.misfit(near, far) == 0:
                     found.setdefault(near, set()).add(far)
 
-    def _allowed_pairs(self, pairs: list[LookPair], side: int) -> list[LookPair]:
-        """The pairs that the default rules allow, with the second look on `side` of the first."""
+    def _allowed_pairs(self, side: int) -> Pairs:
+        """The pairs that fit, and that the default rules allow, with the second look on `side`."""
+        pairs = fitting_pairs(self.one_way_edges, self.problem.puzzle, side)
         if not self.problem.defaults:
             return pairs
-        firsts = self._allowed_with_a_neighbour(side)
-        seconds = self._allowed_with_a_neighbour(OPPOSITE[side])
-        return [(first, second) for first, second in pairs if first in firsts and second in seconds]
+        as_first = self._allowed_with_a_neighbour(side)
+        as_second = self._allowed_with_a_neighbour(OPPOSITE[side])
+        return pairs.only(as_first[pairs.first] & as_second[pairs.second])
 
-    def _allowed_with_a_neighbour(self, side: int) -> set[Look]:
-        """The looks that are allowed in at least one cell that has a neighbour on `side`."""
+    def _allowed_with_a_neighbour(self, side: int) -> Array:
+        """For each look, whether it is allowed in some cell that has a neighbour on `side`."""
         looks: set[Look] = set()
         for cell in self.problem.zones.values():  # one cell stands for each zone
             is_on_rim = self.problem.board.rim(cell)[side]
             if not is_on_rim:
                 looks.update(self.problem.allowed(cell))
-        return looks
-
-    def _as_array(self, pairs: list[LookPair]) -> Array:
-        """The pairs as an array of shape (2, pairs), holding indices into `puzzle.looks`."""
-        position = {look: number for number, look in enumerate(self.problem.puzzle.looks)}
-        firsts = [position[first] for first, _ in pairs]
-        seconds = [position[second] for _, second in pairs]
-        return np.array([firsts, seconds], dtype=int)
+        return np.array([look in looks for look in self.problem.puzzle.looks])
 
 
 def adjacency_of(problem: Problem, known: dict[Hashable, Adjacency], watch: Watch) -> Adjacency:
@@ -167,7 +161,7 @@ def pruned_candidates(
     keeps_images: bool = False,
 ) -> Candidates:
     """Each cell's candidates. They cover one image of every layout, or with `keeps_images` all."""
-    idle.update(_barred(problem, steps))
+    idle.update(barred(problem, steps))
     if not problem.may_prune_by_rules:
         problem = problem.without_users_rules()
     everything = dict.fromkeys(problem.board.cells(), problem.puzzle.looks)
@@ -191,7 +185,7 @@ def pruned_candidates(
     return pruning.candidates
 
 
-def _barred(problem: Problem, steps: Sequence[str]) -> Idle:
+def barred(problem: Problem, steps: Sequence[str]) -> Idle:
     """The steps that cannot run on this problem, whatever its tiles are."""
     barred = {}
     if not problem.match_seams:
@@ -233,7 +227,7 @@ def _keep_closed_blocks(problem: Problem, adjacency: Adjacency, before: _Pruning
     if before.is_grown:
         raise _CannotRunError(_CORNER_DID_IT)
     if adjacency.in_blocks is None:
-        raise _CannotRunError(_TOO_MANY_BLOCKS)
+        raise _CannotRunError(TOO_MANY_BLOCKS)
     return before._replace(candidates=adjacency.in_blocks)
 
 
@@ -256,7 +250,7 @@ def _allowed(problem: Problem, candidates: Candidates, watch: Watch) -> Candidat
 def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     """Break symmetry on the tile that has the fewest candidates. A count adds the images back."""
     if before.symmetries == NO_SYMMETRY:
-        raise _CannotRunError(_CORNER_DID_IT)  # `_barred` has any other reason
+        raise _CannotRunError(_CORNER_DID_IT)  # `barred` has any other reason
     _refuse_if_vast(before.candidates)
     candidate_counts = Counter(look.tile for looks in before.candidates.values() for look in looks)
     tiles = sorted(candidate_counts, key=lambda tile: candidate_counts[tile])
@@ -288,80 +282,3 @@ STEPS: dict[str, Callable[[Problem, Adjacency, _Pruning], _Pruning]] = {
     "anchor": _break_symmetry,
     "arcs": _make_arcs_consistent,
 }
-
-
-# The steps of `joins`.
-
-
-class JoinsDomains(NamedTuple):
-    """What pruning leaves of the graph and the tiles."""
-
-    edges: list[Edge]
-    looks: dict[int, list[Look]]  # by the tile's id
-    pins: dict[int, Cell]  # the cell of each tile that is fixed
-    # Works out each cell's candidates, which is needed only if a rule asks about a cell. They keep
-    # every image, since breaking symmetry on both `looks` and the cells could lose layouts.
-    candidates: Callable[[], Candidates]
-
-
-def pruned_edges(
-    problem: Problem, adjacency: Adjacency | None, steps: Sequence[str], watch: Watch, idle: Idle
-) -> JoinsDomains:
-    """Run those of the steps that `joins` has. With no graph, there are no edges to join."""
-    looks, pins = problem.puzzle.looks_of, {}
-    candidates = partial(pruned_candidates, problem, adjacency, steps, watch, {}, keeps_images=True)
-    idle.update(_barred(problem, steps))
-    if adjacency is None:
-        return JoinsDomains([], looks, {}, candidates)
-
-    watch.enter("prune")
-    adjacency.watch = watch
-    edges = edges_of(adjacency.graph)
-    edges_left = watch.figures["pruning"] = {}  # for `--stats`; only `blocks` removes edges
-    if "blocks" in steps and problem.match_seams:
-        try:
-            edges = _on_closed_blocks(problem, adjacency, edges)
-        except _CannotRunError as error:
-            idle["blocks"] = str(error)
-        edges_left["blocks"] = len(edges)
-    if "rules" in steps and problem.may_prune_by_rules:
-        pins = {tile: cell for cell, tile in problem.pinned.items()}
-        edges_left["rules"] = len(edges)
-    if "anchor" in steps:
-        looks = _with_one_pose_fixed(problem, adjacency)
-        edges_left["anchor"] = len(edges)
-    return JoinsDomains(edges, looks, pins, candidates)
-
-
-def _on_closed_blocks(problem: Problem, adjacency: Adjacency, edges: list[Edge]) -> list[Edge]:
-    """Keep the edges that lie on a 2x2 block. Every true seam does; a chance match seldom does."""
-    has_edges_to_spare = len(edges) > len(problem.seams)
-    if not has_edges_to_spare:
-        return edges
-    # Blocks obey the default rules as if the board had a rim, so they may miss a torus's seams.
-    if problem.wrap and problem.defaults:
-        raise _CannotRunError("it would miss the seams of a torus")
-    if min(problem.board) == 1 or adjacency.blocks is None:
-        raise _CannotRunError(_TOO_MANY_BLOCKS)
-    looks = problem.puzzle.looks
-    on_a_block = set()
-    for firsts, direction, seconds in adjacency.blocks.seams():
-        for first, second in set(zip(firsts.tolist(), seconds.tolist(), strict=True)):
-            ends = _end(looks[first], direction), _end(looks[second], OPPOSITE[direction])
-            on_a_block.add(frozenset(ends))
-    return [edge for edge in edges if frozenset(edge.ends) in on_a_block]
-
-
-def _end(look: Look, direction: int) -> tuple[int, int]:
-    """A look's tile, and the side of the unposed tile that faces `direction` in that look."""
-    return look.tile, look.poses[0].inverse().moves(direction)
-
-
-def _with_one_pose_fixed(problem: Problem, adjacency: Adjacency) -> dict[int, list[Look]]:
-    """Each tile's looks, with symmetry broken on a tile that has many looks and many edges."""
-    looks_of, degree = problem.puzzle.looks_of, adjacency.graph.degree
-    tiles = sorted(looks_of, key=lambda tile: (-len(looks_of[tile]), -degree[tile]))
-    breaker = SymmetryBreaker(tiles, problem.twins, problem.board, problem.symmetries)
-    return {
-        tile: [look for look in looks if breaker.keeps(look)] for tile, looks in looks_of.items()
-    }

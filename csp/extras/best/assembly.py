@@ -19,7 +19,8 @@ import numpy as np
 from csp.base.errors import LimitError
 from csp.base.grid import OPPOSITE, SIDES, STEPS, Cell, Layout, Pose, Size
 from csp.base.watch import Watch
-from csp.cpsat.prune.blocks import Blocks, reach
+from csp.cpsat.prune.blocks import Blocks
+from csp.cpsat.prune.chains import reach
 from csp.cpsat.prune.steps import Adjacency
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
