@@ -25,12 +25,38 @@ ANY_OUTCOME = (0, 1, 3)
 CUT_OFF = "10"  # seconds, for a solver that may not finish
 SEEDS = range(1, 6)
 FRONTIER_LIMIT = 30  # seconds
-FRONTIER = {5: (6, 7), 6: (12, 13), 7: (21, 23), 8: (35, 38), 9: (60, 65), 10: (105, 115)}
+# For each way of solving and each tile size: the largest square that is solved, and the next.
+FRONTIER = {
+    "--solver=search": {
+        5: (6, 7),
+        6: (12, 13),
+        7: (21, 23),
+        8: (35, 38),
+        9: (60, 65),
+        10: (105, 115),
+    },
+    "--encoding=joins": {
+        5: (6, 7),
+        6: (11, 12),
+        7: (18, 19),
+        8: (30, 32),
+        9: (38, 42),
+        10: (55, 60),
+    },
+    "--encoding=table --no-prune": {width: range(4, 21) for width in range(5, 11)},
+}
 UNTUNED = [
     *("--param=linearization_level=1", "--param=cp_model_probing_level=2"),
     *("--param=symmetry_level=2", "--param=use_sat_inprocessing=true"),
     "--param=max_presolve_iterations=3",
 ]
+
+OWN_CONSTRAINTS = """
+def constrain(model):
+    first, second, third = (tile.id for tile in model.puzzle.tiles[:3])
+    model.cp.add(model.row(first) <= model.row(second))
+    model.cp.maximize(model.row(third) + model.tile(0, 0))
+"""
 
 Works = dict[str, list[str | Path]]  # by name, the arguments of `csp`
 
@@ -293,17 +319,52 @@ def chance_matches() -> None:
     ratio("refute a damaged 50x50, 10 wide", ours, "ordinary", base, 5)
 
 
+def by_joins() -> None:
+    ratio_heading()
+    for size, width, most in (
+        *(("8x8", 6, 4), ("12x12", 7, 4), ("9x16", 7, 4), ("20x20", 9, 4), ("30x30", 10, 5)),
+        *(("20x20", 8, 8), ("30x30", 9, 15), ("10x10", 6, 25), ("16x16", 7, 25), ("50x50", 10, 25)),
+    ):
+        works = [["solve", crowded(size, width, seed), "--encoding=joins"] for seed in SEEDS]
+        ours, base = over_seeds(works)
+        ratio(f"`joins`: {size}, {width} wide", ours, "ordinary", base, most)
+
+    own = saved("own.py", OWN_CONSTRAINTS)
+    for work, arguments, damage in (
+        ("count", ["count"], 0),
+        ("refute a damaged one", ["solve", "--size=12x12"], 1),
+        ("`--no-prune`", ["solve", "--no-prune"], 0),
+        ("own constraints and objective", ["solve", f"--constraints={own}"], 0),
+    ):
+        paths = [crowded("12x12", 7, seed, damage) for seed in SEEDS]
+        ours, base = over_seeds([[*arguments, x, "--encoding=joins"] for x in paths], status=damage)
+        ratio(f"`joins`, 12x12, 7 wide: {work}", ours, "ordinary", base, 8)
+
+    for size, width in (("6x6", 8), ("12x12", 8), ("12x12", 10), ("20x20", 10), ("24x24", 9)):
+        works = [["solve", crowded(size, width, seed)] for seed in SEEDS]
+        assert once(csp(*works[0], "--json")).json["encoding"] == "joins"
+        ours, base = over_seeds(works)
+        ratio(f"by default, CP-SAT: {size}, {width} wide", ours, "ordinary", base, 2.5)
+
+
 def frontier() -> None:
-    """For each width, the largest square that we solve, and the next that was tried."""
-    heading("Tile width", "Board", f"Solved in {FRONTIER_LIMIT} s, of 3", "Median", "Peak MiB")
-    for width, sides in FRONTIER.items():
-        for side in sides:
-            paths = [crowded(f"{side}x{side}", width, seed) for seed in SEEDS[:3]]
-            flags = ["--json", f"--time-limit={FRONTIER_LIMIT}"]
-            runs = [once(csp("solve", path, *flags), ANY_OUTCOME) for path in paths]
-            solved = sum(run.json["status"] == "solved" for run in runs)
-            middle = Run(median(run.seconds for run in runs))
-            row(width, f"{side}x{side}", solved, middle, f"{max(x.mebibytes for x in runs):.0f}")
+    """For each way and width, squares up to the first on which some seed is not solved."""
+    heading("Way", "Width", "Board", f"Solved in {FRONTIER_LIMIT} s", "Median", "Peak MiB")
+    for way, sides_by_width in FRONTIER.items():
+        flags = [*way.split(), "--json", "--no-check", f"--time-limit={FRONTIER_LIMIT}"]
+        for width, sides in sides_by_width.items():
+            for side in sides:
+                runs = []
+                for seed in SEEDS[:3]:
+                    path = crowded(f"{side}x{side}", width, seed)
+                    runs.append(once(csp("solve", path, *flags), ANY_OUTCOME))
+                    if not (is_solved := runs[-1].json["status"] == "solved"):
+                        break
+                middle = Run(median(run.seconds for run in runs)) if is_solved else ""
+                peak = f"{max(run.mebibytes for run in runs):.0f}"
+                row(way, width, f"{side}x{side}", "all 3" if is_solved else "no", middle, peak)
+                if not is_solved:
+                    break
 
 
 def few_colours() -> None:
@@ -391,7 +452,7 @@ def hard() -> None:
 PARTS: dict[str, Callable[[], None]] = {
     part.__name__: part
     for part in (
-        *(everyday, large, unfriendly, questions, boards, chance_matches, frontier),
+        *(everyday, large, unfriendly, questions, boards, chance_matches, by_joins, frontier),
         *(pieces, few_colours, solvers, hard),
     )
 }
