@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from inspect import cleandoc
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Protocol, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypedDict, TypeVar
 
 from csp.base import limits
 from csp.base.errors import InputError
@@ -187,6 +187,16 @@ def _keyword(default: T, read: Callable[[Any], object], meaning: str) -> T:
     return field(default=default, metadata={"read": read, "meaning": meaning})
 
 
+class BoardChoice(NamedTuple):
+    """The board that we chose to work on, and how sure we are of it."""
+
+    board: Size
+    undecided: tuple[Size, ...] = ()  # other boards that were neither filled nor refuted
+    in_doubt: bool = False  # whether `board` fits poorly, or another may fit as well
+    is_a_guess: bool = False  # whether it is just the first that a glance did not refute
+    passed_over: tuple[str, ...] = ()  # for each thinner board that may be filled, why not that
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
     """The options after validation, each normalised to one type."""
@@ -258,6 +268,7 @@ class Options:
     # No keyword sets these.
     is_compared: bool = False  # the runs of a comparison check one another, and need no checker
     withheld: frozenset[Aid] = frozenset()
+    chosen: BoardChoice | None = None  # made beforehand, for a comparison or a `csp.Model`
 
     @property
     def runs_a_checker(self) -> bool:

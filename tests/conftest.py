@@ -2,6 +2,7 @@ import io
 import itertools
 import json
 import sys
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import pytest
@@ -12,7 +13,6 @@ import csp
 from csp.cli import main
 from csp.jigsaw.rules import builtin  # noqa: F401  (it fills FORMS)
 from csp.jigsaw.rules.form import FORMS
-from csp.jobs.budgets import Budget
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -56,16 +56,11 @@ def _forget_rules_that_a_test_defines():
     FORMS[:] = before
 
 
-@pytest.fixture(autouse=True)
-def _let_the_checker_finish_on_any_machine(monkeypatch):
-    monkeypatch.setattr("csp.jobs.budgets.CHECK", Budget(600.0))
-
-
 @pytest.fixture
 def steady_clock(monkeypatch):
     """Time passes by a millisecond whenever it is read, whatever the machine's speed."""
     monkeypatch.setattr("csp.base.watch.monotonic", itertools.count(step=1e-3).__next__)
-    monkeypatch.setattr("csp.base.watch._alarm_is_free", lambda: False)
+    monkeypatch.setattr("csp.base.watch.alarm", nullcontext)
 
 
 @pytest.fixture

@@ -1,25 +1,32 @@
-"""`Watch`: a job's deadline, its time in each phase, its progress and its warnings."""
+"""`Watch`: a job's deadline, its work, its time in each phase, its progress and its warnings."""
 
 import math
-import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from inspect import currentframe
 from time import monotonic
-from types import FrameType
 from typing import Any, TypeVar
 
-from csp.base.signals import ctrl_c_unswallowed, handling, in_main_thread, uninterrupted
+from csp.base.alarm import OutOfTime, alarm
+from csp.base.signals import ctrl_c_unswallowed, uninterrupted
+
+__all__ = ["OutOfTime", "Watch", "Work"]
 
 T = TypeVar("T")
 
-LONGEST_ALARM = 1e8  # seconds; `setitimer` refuses much longer delays
-SNOOZE = 0.002  # seconds until the alarm rings again, if it rang during an import
-LONGEST_IMPORT = 30.0  # seconds past the deadline; no library takes so long, so the import has hung
 
+class Work:
+    """What things cost in *work*: about the seconds that they took on the benchmark's machine.
 
-class OutOfTime(BaseException):
-    """The deadline passed. Like Ctrl-C, it gets through a user's `except Exception`."""
+    Work is counted and not timed, so a budget of it ends at the same point on any machine.
+    """
+
+    SLICE = 0.01  # of the search
+    PLANNED_TILE = 1e-4  # before the search starts
+    LAID_TILE = 1e-5  # in a layout that a solver hands over, or that is scored
+    EDGE = 1e-5  # of the adjacency graph
+    PRUNED_CANDIDATE = 2e-6
+    MODEL_PART = 1e-5  # a variable or a constraint, to build it and for CP-SAT to load it
+    DETERMINISTIC_SECOND = 1.0  # CP-SAT's own measure, which took from 0.7 to 2 seconds
 
 
 class Watch:
@@ -28,6 +35,9 @@ class Watch:
     def __init__(self, seconds: float | None = None) -> None:
         self.started = monotonic()
         self.deadline = math.inf if seconds is None else self.started + seconds
+        self.work_done = 0.0
+        self.work_left = math.inf
+        self._paid_by: Watch | None = None  # the watch that this one's work is charged to as well
         self.solver: str | None = None  # the name of the solver that is running, or that ran last
         self.phase = "prepare"
         self.progress = ""  # for the progress line, such as "120 layouts"
@@ -40,11 +50,6 @@ class Watch:
     @property
     def elapsed(self) -> float:
         return monotonic() - self.started
-
-    @property
-    def worked(self) -> float:
-        """The elapsed seconds, not counting the time spent on imports."""
-        return self.elapsed - self._seconds.get("import", 0)
 
     @property
     def remaining(self) -> float:
@@ -70,6 +75,15 @@ class Watch:
                 raise OutOfTime
             yield item
 
+    def spend(self, work: float) -> None:
+        """Count some work. If that uses up the budget, the next `tick` raises."""
+        self.work_done += work
+        self.work_left -= work
+        if self.work_left <= 0:
+            self.deadline = -math.inf
+        if self._paid_by:
+            self._paid_by.spend(work)
+
     def enter(self, phase: str) -> None:
         """Charge the time from now on to a phase."""
         now = monotonic()
@@ -92,13 +106,16 @@ class Watch:
         with self.during("import"), uninterrupted():
             yield
 
-    def for_side_job(self, phase: str, seconds: float = math.inf) -> "Watch":
-        """Give a separate watch for a sub-job, whose time this watch charges to one `phase`.
+    def for_part(self, phase: str, seconds: float = math.inf, work: float = math.inf) -> "Watch":
+        """Give a separate watch for a part of the job, whose time is charged to one `phase`.
 
-        The new watch has its own figures. It allows `seconds`, but never outlasts this deadline.
+        It has its own figures, and allows so many `seconds` and so much `work`, if this one does.
         """
         self.enter(phase)
-        return Watch(min(seconds, self.remaining))
+        part = Watch(min(seconds, self.remaining))
+        part.work_left = min(work, self.work_left)
+        part._paid_by = self
+        return part
 
     def unlimited(self) -> "Watch":
         """A new watch with no deadline, which shares this one's list of warnings."""
@@ -121,46 +138,6 @@ class Watch:
         end of the block raises again if the deadline passed, or Ctrl-C came, while the block ran.
         """
         self.tick()
-        with ctrl_c_unswallowed(), self._alarm():
+        with ctrl_c_unswallowed(), alarm(self.remaining):
             yield
         self.tick()
-
-    @contextmanager
-    def _alarm(self) -> Iterator[None]:
-        """Raise `OutOfTime` at the deadline, unless SIGALRM is unavailable or in use."""
-        if self.remaining > LONGEST_ALARM or not _alarm_is_free():
-            yield
-            return
-
-        imports_outside = _imports_under_way(currentframe())
-
-        def ring(number: int, frame: FrameType | None) -> None:
-            # An exception would leave a library half loaded for the life of the process.
-            is_importing = _imports_under_way(frame) > imports_outside
-            if is_importing and self.remaining > -LONGEST_IMPORT:
-                signal.setitimer(signal.ITIMER_REAL, SNOOZE)
-            else:
-                raise OutOfTime
-
-        with handling([signal.SIGALRM], ring):
-            try:
-                delay = max(self.remaining, 0.001)  # a delay of 0 would switch the alarm off
-                signal.setitimer(signal.ITIMER_REAL, delay)
-                yield
-            finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-def _imports_under_way(frame: FrameType | None) -> int:
-    """Count the frames of Python's import machinery in a stack."""
-    count = 0
-    while frame is not None:
-        count += frame.f_code.co_filename.startswith("<frozen importlib")
-        frame = frame.f_back
-    return count
-
-
-def _alarm_is_free() -> bool:
-    if not hasattr(signal, "setitimer") or not in_main_thread():
-        return False
-    return signal.getsignal(signal.SIGALRM) is signal.SIG_DFL

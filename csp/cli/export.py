@@ -1,6 +1,7 @@
 """`csp export`: write the model as text, protobuf or DIMACS, or the graph as PNG or GraphML."""
 
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ from csp.cli import flags as shared
 from csp.cli.command import Command
 from csp.cli.files import check_output, write_whole
 from csp.jigsaw.problem import Aid
+from csp.jigsaw.side_questions import Undecided, ask
 from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE
 from csp.jobs.job import model_for
@@ -135,13 +137,13 @@ def _picture(puzzle: Puzzle, options: Options, watch: Watch) -> bytes:
 
 def _solved_briefly(puzzle: Puzzle, options: Options, watch: Watch) -> Result:
     """Solve the puzzle for the picture. If a limit is hit, the graph is drawn without a layout."""
-    options = replace(options, check=False, time_limit=budgets.GRAPH_PICTURE.seconds)
-    try:
-        result = run_solve(
-            puzzle, options, watch.for_side_job("solve", budgets.GRAPH_PICTURE.seconds)
-        )
-    except LimitError as error:
-        watch.warn(error.cause)
+    question = partial(run_solve, puzzle, replace(options, check=False))
+    result = ask(question, budgets.GRAPH_PICTURE, watch)
+    if isinstance(result, Undecided):
+        if isinstance(result.error, LimitError):
+            watch.warn(result.error.cause)
+        elif result.error:
+            raise result.error
         return Result(status="unknown")
     for warning in result.warnings:
         is_about_answers = warning.startswith(NOT_UNIQUE) or "part 2" in warning

@@ -70,10 +70,13 @@ model = together(
     click.option("--no-prune", is_flag=True, help="Leave all the work to CP-SAT."),
     click.option("--prune", metavar="STEP,STEP", help="Only these steps; --stats names them."),
 )
+time_limit = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="For each file's whole job."
+)
 running = together(
     _repeated("--param", "NAME=VALUE", "Any CP-SAT parameter."),
     click.option("--log", is_flag=True, help="Stream CP-SAT's log to standard error."),
-    click.option("--time-limit", type=float, metavar="SECONDS", help="For each file's whole job."),
+    time_limit,
     click.option("--workers", type=int, metavar="N", help="Threads or processes. Default: 1."),
     click.option("--seed", type=int, metavar="N", help="Any but 0 gives CP-SAT another search."),
 )

@@ -22,6 +22,7 @@ from csp.result.verdicts import Verdict
 @shared.show
 @shared.image
 @shared.problem
+@shared.time_limit
 def verify(file: str, layout: str | None, **flags: Any) -> int:
     """Check a layout, or the picture that your program joined, and name each fault.
 

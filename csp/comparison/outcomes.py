@@ -44,7 +44,7 @@ def name_of_run(run: Result) -> str:
 def complaint_about(run: Result) -> str | None:
     """Who failed and how, in one line; None if the run finished and agrees."""
     failure = failure_of(run)
-    if failure is None and run.check != "disagrees":
+    if failure is None and run.check != "disagrees" and not run.fault:
         return None
     name = name_of_run(run)
     if run.error:

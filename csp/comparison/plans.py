@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from csp.api import requesting
-from csp.base.errors import InputError, excerpt
+from csp.base.errors import InputError, StuckError, excerpt
 from csp.base.limits import check_choice, check_range
 from csp.base.watch import OutOfTime, Watch
 from csp.comparison.names import encoding_names, solver_names
@@ -24,11 +24,11 @@ from csp.comparison.terms import (
 )
 from csp.fold.solve import refuse_rules
 from csp.jigsaw.problem import Aid, Problem
-from csp.jobs.boards import choose_board, first_guess
+from csp.jobs.boards import choose_board, likely_board
 from csp.jobs.dispatch import Dispatcher
 from csp.jobs.strategy import able_solvers
 from csp.marking.own_solvers import OwnSolver, lends_presolve, takes_a_solver
-from csp.options import ENCODINGS, SOLVERS, Options, checked, seconds
+from csp.options import ENCODINGS, SOLVERS, BoardChoice, Options, checked, seconds
 from csp.reading import Puzzle
 
 BASE = "base"  # the label of the run with nothing added
@@ -101,7 +101,7 @@ class Run(NamedTuple):
     variant: str  # the variant's label
     options: Options
     function: OwnSolver | None = None  # a user's solver, which runs instead of ours
-    name: str = ""  # of the function, or else of the encoding if one was named
+    name: str = ""  # of the function, or else of the encoding if the user named one
     note: str | None = None  # what was changed from what the user asked for
 
     @property
@@ -109,8 +109,7 @@ class Run(NamedTuple):
         """The (variant, solver) key that groups runs which differ only in file or seed."""
         if self.function:
             return self.variant, self.name
-        encoding = self.name or self.options.encoding_name or ""
-        return self.variant, f"{self.options.solver} {encoding}".strip()
+        return self.variant, f"{self.options.solver} {self.name}".strip()
 
 
 def _listed(given: object) -> list[Any]:
@@ -153,7 +152,7 @@ def blaming_variant(label: str) -> Iterator[None]:
 
 def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch) -> list[Run]:
     """List every run on a puzzle. A faulty rule raises here, once, instead of in every run."""
-    base = replace(base, check=True)
+    base = replace(base, check=True, chosen=_board_for_all(puzzle, base, experiment, watch))
     plans = _plans(puzzle, base, NOTHING_ADDED, experiment, watch)
     # A bad base run would normally just become an "error" row. With variants it is refused now, or
     # the first variant would get the blame. A misspelt name in `without` is refused now too.
@@ -168,6 +167,20 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
         note = _on_standing_in(base, experiment)
         return [plan._replace(note=note) for plan in plans]
     return _on_equal_terms(puzzle, plans, watch)
+
+
+def _board_for_all(
+    puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watch
+) -> BoardChoice | None:
+    """Own constraints need their board before they run. It is chosen once, at no run's expense."""
+    has_constraints = any(
+        each.constraints for each in (base, *(x.options for x in experiment.variants))
+    )
+    if puzzle.kind == "fold" or base.chosen or not has_constraints:
+        return base.chosen
+    with suppress(OutOfTime, StuckError), requesting(puzzle, base, "compare") as request:
+        return choose_board(request, watch, may_guess=True)
+    return None  # each run will say what went wrong
 
 
 def _on_standing_in(base: Options, experiment: Experiment) -> str | None:
@@ -200,7 +213,7 @@ def _entrants(puzzle: Puzzle, plans: list[Run], terms: Terms, watch: Watch) -> l
     entrants = []
     for options in _by_series(plans):
         options = terms.applied_to(options)
-        with suppress(OutOfTime, InputError), _problem_for(puzzle, options, watch) as problem:
+        with suppress(OutOfTime, InputError), _problem_for(puzzle, options) as problem:
             entrants.append(Entrant(options, problem, Dispatcher(options).strategy(problem, watch)))
     return entrants
 
@@ -296,7 +309,7 @@ def _encodings(options: Options, variant: Variant, experiment: Experiment) -> li
 def _able_solvers(puzzle: Puzzle, options: Options, watch: Watch) -> list[str]:
     if puzzle.kind == "fold":
         return ["direct", "greedy"]
-    with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem, watch.enforced():
+    with suppress(OutOfTime), _problem_for(puzzle, options) as problem, watch.enforced():
         return able_solvers(problem, options)
     return ["cpsat", "search"]  # time ran out before the rules could be examined
 
@@ -307,7 +320,7 @@ def _refuse_bad_runs(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
         if puzzle.kind == "fold":
             refuse_rules(puzzle, options)
             continue
-        with suppress(OutOfTime), _problem_for(puzzle, options, watch) as problem:
+        with suppress(OutOfTime), _problem_for(puzzle, options) as problem:
             dispatcher = Dispatcher(options)
             strategy = dispatcher.strategy(problem, watch)
             if "cpsat" in strategy.solvers:
@@ -317,7 +330,7 @@ def _refuse_bad_runs(puzzle: Puzzle, plans: list[Run], watch: Watch) -> None:
 
 
 @contextmanager
-def _problem_for(puzzle: Puzzle, options: Options, watch: Watch) -> Iterator[Problem]:
+def _problem_for(puzzle: Puzzle, options: Options) -> Iterator[Problem]:
     """Yield the problem on its likeliest board. An error in the block names the puzzle's file."""
     with requesting(puzzle, options, "compare") as request:
-        yield request.problem_on(first_guess(request) or choose_board(request, watch).board)
+        yield request.problem_on(likely_board(request))

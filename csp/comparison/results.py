@@ -1,5 +1,6 @@
 """`Comparison`, which is what `csp.compare` returns."""
 
+from collections import defaultdict
 from typing import Any
 
 from csp.base.errors import plural, printable
@@ -18,12 +19,28 @@ class Comparison(list[Result]):
         """True only if every run finished, and none contradicts another."""
         return len(self) > 0 and not any(complaint_about(run) for run in self)
 
+    def __getitem__(self, index: Any) -> Any:
+        """A slice is a comparison too, since a plain list would be true whatever its runs did."""
+        item = super().__getitem__(index)
+        return Comparison(item) if isinstance(index, slice) else item
+
+    def __add__(self, other: Any) -> Any:
+        return Comparison([*self, *other])
+
+    def __radd__(self, other: Any) -> "Comparison":
+        return Comparison([*other, *self])
+
+    def copy(self) -> "Comparison":
+        return Comparison(self)
+
     def __repr__(self) -> str:
         """One line, which says why if the comparison is false, since that is what pytest shows."""
         start = f"<Comparison of {plural(len(self), 'run')}"
         failed = [run for run in self if complaint_about(run)]
+        if self and _answers_differ(self):
+            return f"{start}, which are all valid, but give different answers>"
         if not failed:
-            return f"{start}, which all agree>"
+            return f"{start}, which all agree>" if self else f"{start}>"
         # A wrong answer or a crash says more than a run that merely did not finish.
         failed.sort(key=lambda run: run.check != "disagrees")
         where = f" in {failed[0].file}," if len({run.file for run in self}) > 1 else ""
@@ -45,6 +62,16 @@ class Comparison(list[Result]):
     def rows(self) -> list[dict[str, Any]]:
         """A dictionary for each run, with the columns of the CSV as keys, as pandas takes them."""
         return [_row(run) for run in self]
+
+
+def _answers_differ(runs: Comparison) -> bool:
+    """Whether two runs on a jigsaw differ, as valid layouts or other rules can make them do."""
+    answers = defaultdict(set)
+    for run in runs:
+        for key in ("part1", "part2") if run.puzzle != "fold" else ():
+            if run.status == "infeasible" or getattr(run, key) is not None:
+                answers[run.file, key].add(getattr(run, key))
+    return any(len(each) > 1 for each in answers.values())
 
 
 def _row(run: Result) -> dict[str, Any]:

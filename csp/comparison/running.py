@@ -60,7 +60,7 @@ def _watch_for(plan: Run, share: float, seconds_per_run: float | None, watch: Wa
     default = math.inf if watch.has_deadline else SECONDS_PER_RUN
     seconds = min(share, seconds_per_run or default, plan.options.time_limit or math.inf)
     run_name = " ".join(plan.series).removeprefix(f"{BASE} ")
-    return watch.for_side_job(run_name, seconds)
+    return watch.for_part(run_name, seconds)
 
 
 def _own_runs(
@@ -116,7 +116,7 @@ def _hardness(puzzle: Puzzle, options: Options, watch: Watch) -> dict[str, int |
     edges = None
     with suppress(InputError, OutOfTime), requesting(puzzle, options, "compare") as request:
         if request.fit.tolerance:
-            edges = run_graph(puzzle, options, watch.for_side_job("graph")).number_of_edges()
+            edges = run_graph(puzzle, options, watch.for_part("graph")).number_of_edges()
         else:
             edges = exact_edges(puzzle, request.fit)
     return {
@@ -142,7 +142,9 @@ def _reference(puzzle: Puzzle, options: Options, ours: list[Result], watch: Watc
     """Give the result to mark a user's function against: a decided one, or else a new solve."""
     decided = [result for result in ours if result.status in DECIDED]
     if decided:  # an exact solver's result is the best, since it may know that its layout is unique
-        return min(decided, key=lambda run: (run.layout is None, run.solver == "greedy"))
+        return min(
+            decided, key=lambda run: (not run.layout, run.optimal is False, run.solver == "greedy")
+        )
     # A limit in the user's parameters is meant for the runs, and must not stop this solve.
     untuned = replace(options, without=(), params=None, log=None)
     return _our_run(puzzle, untuned, watch)
@@ -158,8 +160,14 @@ def _final_results(
             peers.setdefault(_problem_key(plan, result), []).extend(_as_witness(plan, result))
     witnesses = {problem: _two_per_answer(results) for problem, results in peers.items()}
 
+    base_has_a_layout = any(
+        plan.variant == BASE and run.status in ("solved", "partial") for plan, run in runs
+    )
+
     final = []
     for plan, result in runs:
+        if plan.variant != BASE and result.status == "infeasible" and base_has_a_layout:
+            result = replace(result, fault="it has no layout, and the base has one")
         if _is_checked(plan):
             result = _cross_checked(puzzle, result, witnesses.get(_problem_key(plan, result), []))
         if not isinstance(plan.options.encoding, str | None) and not plan.function:

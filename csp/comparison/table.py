@@ -141,7 +141,7 @@ def _spread(
     unfinished = str(failures.pop()) if len(failures) == 1 else "unsolved"
 
     def word(value: float) -> str:
-        return unfinished if value == math.inf else format_value(value)
+        return "limit" if value == math.inf else format_value(value)
 
     if min(values) == math.inf:
         return unfinished
@@ -191,12 +191,18 @@ def _fitted(rows: list[list[str]]) -> list[str]:
 
 
 def terms_of(runs: Sequence[Result]) -> list[str]:
-    """What was changed from what the user asked for. Each puzzle has terms of its own."""
-    of_jigsaws = {run.terms for run in runs if run.series and run.puzzle != "fold"}
-    return [
-        f"On some of the puzzles: {note}" if note in of_jigsaws and len(of_jigsaws) > 1 else note
-        for note in dict.fromkeys(run.terms for run in runs if run.terms)
-    ]
+    """What was changed from what the user asked for, in one note for all the jigsaws."""
+    on_folds = {run.terms: None for run in runs if run.terms and run.puzzle == "fold"}
+    terms = {run.terms for run in runs if run.series and run.puzzle != "fold"}
+    notes = [note for note in terms if note]
+    if len(notes) > 1:
+        notes = [
+            "For equal terms, the runs on a puzzle go without any help that one of them lacks. "
+            "Compare one puzzle to see which."
+        ]
+    elif notes and len(terms) > 1:
+        notes = [f"On some of the puzzles: {notes[0]}"]
+    return [*notes, *on_folds]
 
 
 def _on_unequal_runs(runs: Sequence[Result]) -> list[str]:
@@ -233,7 +239,7 @@ def _on_failures(runs: Sequence[Result]) -> list[str]:
     """Say how runs crashed or disagreed, and count the ways in which a row's runs fell short."""
     notes = []
     for series in by_series(runs).values():
-        wrong = [run for run in series if run.status in ("disagreement", "error")]
+        wrong = [run for run in series if run.fault or run.status in ("disagreement", "error")]
         complaints = [(str(complaint_about(run)), run.file) for run in wrong]
         if len(series) == 1:
             notes += [complaint for complaint, _ in complaints]
@@ -251,4 +257,6 @@ def _on_failures(runs: Sequence[Result]) -> list[str]:
         notes.append("Interrupted: these are the runs that had finished.")
     if timed_out := sum(failure_of(run) == TIMED_OUT for run in runs):
         notes.append(f"{plural(timed_out, 'run')} timed out; --each gives a run longer.")
+    if stopped := sum(failure_of(run) == CONFLICT_LIMIT for run in runs):
+        notes.append(f"{plural(stopped, 'run')} stopped at the limit on conflicts.")
     return notes

@@ -9,14 +9,14 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from csp.base.errors import LimitError
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.cpsat import cells, joins
 from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.joins_variables import JoinsModel
 from csp.cpsat.prune.arcs import Candidates
 from csp.cpsat.prune.edges import MOST_BLOCKS, JoinsDomains, pruned_edges
-from csp.cpsat.prune.steps import Adjacency, Idle, pruned_candidates
+from csp.cpsat.prune.steps import Adjacency, Idle, pruned_candidates, size
 from csp.cpsat.settings import OwnCode, Settings
 from csp.jigsaw.graph import Partners
 from csp.jigsaw.problem import Aid, Problem
@@ -30,6 +30,7 @@ class CellDomains(NamedTuple):
 
     candidates: Candidates
     partners: Partners
+    breaks_symmetry: bool
 
 
 Domains = JoinsDomains | CellDomains
@@ -43,7 +44,11 @@ def prune(problem: Problem, graph: Adjacency | None, settings: Settings, watch: 
         domains = pruned_edges(problem, graph, settings.pruning, watch, idle)
     else:
         candidates = pruned_candidates(problem, graph, settings.pruning, watch, idle)
-        domains = CellDomains(candidates, graph.partners if graph else {})
+        ran = [step for step in settings.pruning if step not in idle and graph]
+        is_cornered = "corner" in ran and problem.symmetries == problem.board.symmetries
+        domains = CellDomains(
+            candidates, graph.partners if graph else {}, is_cornered or "anchor" in ran
+        )
     if settings.names_its_steps:
         for step, why in idle.items():
             watch.warn(f"the pruning step {step} did not run, because {why}")
@@ -54,6 +59,7 @@ def make_variables(
     problem: Problem, domains: Domains, settings: Settings, watch: Watch
 ) -> Formulation:
     watch.enter("build")
+    watch.spend(Work.MODEL_PART * _parts_of(domains))  # first, so that a small budget stops here
     if settings.seed:
         domains = _reordered(domains, Random(settings.seed))
     model: Formulation
@@ -65,6 +71,7 @@ def make_variables(
         merges_twins = is_one_hot and "each_tile_once" not in problem.left_out
         twins = problem.twins if merges_twins and Aid.TWINS not in problem.withheld else None
         model = CellModel(problem, domains.candidates, domains.partners, watch, twins)
+        model.breaks_symmetry = domains.breaks_symmetry
     model.encoding = settings.encoding
     model.seed = settings.seed
     return model
@@ -110,6 +117,13 @@ def constraint_names(encoding: str) -> list[str]:
     """The constraint names that `--without` takes. Every encoding but `joins` is a cell model."""
     constraints = joins.CONSTRAINTS if encoding == "joins" else cells.constraints(cells.ONE_HOT)
     return [constraint.__name__ for constraint in constraints]
+
+
+def _parts_of(domains: Domains) -> int:
+    """About how many variables and constraints the model will have."""
+    if isinstance(domains, JoinsDomains):
+        return 40 * len(domains.looks) + 18 * len(domains.edges) + 3 * len(domains.blocks or ())
+    return 3 * size(domains.candidates)
 
 
 def _note_that_nothing_is_left(problem: Problem, watch: Watch) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from csp.base.errors import InputError, excerpt, printable
+from csp.cpsat.cells_variables import CellModel
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.ledger import DEFINITIONS
 
@@ -24,6 +25,11 @@ LEGEND = (
     "c number 2684, flipped from left to right and then turned once clockwise. Those that are",
     "c true give the layout, and the other variables are helpers.",
 )
+BROKEN_SYMMETRY = (
+    "c Symmetry is broken: a layout's turned and flipped images may be missing, so a model counter",
+    "c gives less than csp count does. With --no-prune, every layout is a solution.",
+)
+MERGED_TWINS = "c Identical tiles share variables, so layouts that only swap them are one solution."
 
 
 class _NotBooleanError(Exception):
@@ -45,8 +51,12 @@ def as_dimacs(model: Formulation) -> Iterator[str]:
 
     yield f"c The {model.encoding} model of a jigsaw on the {model.board} board."
     yield from LEGEND
+    if model.breaks_symmetry:
+        yield from BROKEN_SYMMETRY
+    if isinstance(model, CellModel) and model.twins.kinds:
+        yield MERGED_TWINS
     for number, variable in enumerate(proto.variables, 1):
-        if variable.name:
+        if variable.name and number - 1 not in clauses.integers:
             yield f"c {number} {printable(variable.name)}"
     yield f"p cnf {clauses.variable_count} {len(clauses.written)}"
     for clause in clauses.written:
@@ -80,14 +90,15 @@ class _Clauses:
         self._true = self._new_variable()
         self.written.append([self._true])
         self._fixed: dict[int, int] = {}  # the value of each variable that has only one
-        self._integers: set[int] = set()
+        self.integers: set[int] = set()
         for index, variable in enumerate(proto.variables):
             least, *_, most = variable.domain
             if least == most:
                 self._fixed[index] = least
                 self.written.append([index + 1 if least else -index - 1])
             elif (least, most) != (0, 1):
-                self._integers.add(index)
+                self.integers.add(index)
+                self.written.append([-index - 1])  # it must be unused, and is not to be counted
         for literal in _literals(proto.assumptions):
             self.written.append([literal])
 
@@ -131,7 +142,7 @@ class _Clauses:
         terms = []
         constant = 0
         for index, weight in zip(linear.vars, linear.coeffs, strict=True):
-            if index in self._integers:
+            if index in self.integers:
                 raise _NotBooleanError
             if index in self._fixed:
                 constant += weight * self._fixed[index]

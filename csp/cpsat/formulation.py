@@ -57,6 +57,7 @@ class Formulation(Logic):
         self.watch = watch
         self.parameters: dict[str, object] = {}  # CP-SAT parameters that suit this model
         self.encoding = ""  # the encoding's name, such as "joins"
+        self.breaks_symmetry = False  # whether pruning has dropped some images of a layout
         self.seed = 0  # the seed that shuffled the order of the variables; 0 if none did
         self.made: dict[Hashable, Any] = {}  # the cache of `once`
         title = problem.own_constraints.title if problem.own_constraints else ""

@@ -4,14 +4,16 @@ Each tile has a row, a column and a pose, and a `place`, which is the number of 
 of the graph, a pair of sides that fit, has a Boolean that says whether the two sides are joined.
 That is all that a real input needs, since its edges are just its seams.
 
-If sides match by chance, CP-SAT must choose among the edges, and the model has two more families:
+If every seam must match and there are edges to spare, CP-SAT must choose among them. The model then
+has two more families, except that a torus has no depths, and a single row has neither:
 
-    depth   For each side, how many tiles lie between it and the rim. Turning or flipping the board
-            changes no depth, so what CP-SAT learns of them holds for all eight images at once.
+    depth   For each side, how many tiles lie between it and the rim; a side of depth 0 `is_outer`.
+            Turning or flipping the board changes no depth, so what CP-SAT learns of depths holds
+            for every image of a layout at once.
     block   For each 4-cycle of the graph that closes round a point, whether it is in the layout.
 
-`joins_variables.py` defines the variables. A new constraint of this model goes in this file, as a
-function that `CONSTRAINTS` lists.
+`joins_variables.py` defines the variables. A spare tile has no pose, no join and depths of 0.
+A new constraint of this model goes in this file, as a function that `CONSTRAINTS` lists.
 """
 
 from ortools.sat.python.cp_model import LinearExpr
@@ -46,11 +48,11 @@ def joined_tiles_meet(model: JoinsModel) -> None:
 
 
 def _step_in_depths(model: JoinsModel, edge: Edge) -> list[Value]:
-    """What it means for two tiles to lie side by side, in whatever poses.
+    """What it means for two tiles to lie side by side, in whatever poses. Here are their depths.
 
-        2       2         Beyond the joined side of A lie B, and all that lies beyond B. So the
-    1 [ A ] 4 2 [ B ] 3   depth of that side is one more than that of B's far side. The two
-        3       3         tiles share a row or a column, so they are equally deep on either hand.
+        2         2         Beyond the joined side of A lie B, and all that lies beyond B. So that
+    1 [ A ] 4 2 [ B ] 3     side is one deeper than B's far side. The tiles share a row or a column,
+        3         3         so the sides that flank the join are equally deep in pairs.
     """
     depth = model.depth
     first, second = edge.ends
@@ -60,7 +62,7 @@ def _step_in_depths(model: JoinsModel, edge: Edge) -> list[Value]:
     ]
     hands = [End(edge, is_clockwise).next_sides for is_clockwise in (True, False)]
     levels = [depth[own] == depth[others] for own, others in hands]
-    if model.opposite_depths_are_tied:  # the second of each pair would then repeat the first
+    if model.opposite_depths_are_tied:  # as on a square, where the other two would repeat these
         return [steps[0], levels[0]]
     return steps + levels
 
@@ -73,7 +75,10 @@ def one_join_a_side(model: JoinsModel) -> None:
 
 
 def every_seam_is_joined(model: JoinsModel) -> None:
-    """As many edges are joined as the board has seams."""
+    """As many edges are joined as the board has seams.
+
+    By the three constraints above, each joined edge is a seam of its own. So none is left out.
+    """
     if model.problem.match_seams:
         model.cp.add(LinearExpr.sum(list(model.joined.values())) == model.seam_count)
 
@@ -81,8 +86,8 @@ def every_seam_is_joined(model: JoinsModel) -> None:
 def unjoined_sides_face_the_rim(model: JoinsModel) -> None:
     """A side that is joined to nothing lies on the rim.
 
-    Any other side is on a seam, and every seam is joined. So this constraint is redundant, but it
-    tells CP-SAT at once which sides need a join.
+    Any other side is on a seam, and every seam is joined. So the four constraints above imply this
+    one, but it tells CP-SAT at once which sides need a join.
     """
     if not model.problem.match_seams or _all_edges_must_be_joined(model):
         return
@@ -102,8 +107,8 @@ def joins_form_blocks(model: JoinsModel) -> None:
     """Wherever four cells meet, four joins close round that point.
 
     A seam has two ends. Each is either on the rim, or is a point where four seams meet, and those
-    are all joined. So this constraint is redundant. But a chance match is part of few blocks, and
-    those of fewer larger squares, so now it fails at once, and not when the board is nearly full.
+    are all joined. So this constraint is redundant too. But a chance match is in few blocks, whose
+    other edges need blocks in their turn. So it fails soon, and not when the board is nearly full.
     """
     for end, blocks in model.watch.ticking(model.blocks_at.items()):
         joined = model.joined[end.edge]
@@ -129,8 +134,9 @@ CONSTRAINTS = (
 def _joins_reach_every_cell(model: JoinsModel) -> bool:
     """Whether two other constraints imply the all-different, which then only slows CP-SAT.
 
-    Every side with a depth above 0 is joined to a tile one step away. So from any tile, joins lead
-    to every cell, and there are only as many tiles on the board as there are cells.
+    Every side with a depth above 0 is joined to a tile that faces it from the next cell. So from
+    any tile, joins lead to every cell, and there are only as many tiles in use as there are cells.
+    If either of the two is left out, the all-different comes back.
     """
     needed = {joined_tiles_meet.__name__, unjoined_sides_face_the_rim.__name__}
     return bool(model.depth) and needed.isdisjoint(model.problem.left_out)

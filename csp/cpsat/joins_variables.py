@@ -85,12 +85,12 @@ class JoinsModel(Formulation):
             self._add_tile(tile, domains.pins.get(tile))
 
         # These two are keyed by a tile and one of its sides. They are empty if no edge is to spare,
-        # and on a torus, which has no rim.
+        # on a torus, which has no rim, and on a single row, where they only cost time.
         self.depth: dict[tuple[int, int], Value] = {}
         self.is_outer: dict[tuple[int, int], IntVar] = {}
         # On a full square, the south and west depths are expressions of the north and east ones.
         self.opposite_depths_are_tied = self.rows == self.cols and not problem.has_spares
-        if has_edges_to_spare(problem, domains.edges) and not problem.wrap:
+        if has_edges_to_spare(problem, domains.edges) and not problem.wrap and min(self.board) > 1:
             for tile in watch.ticking(domains.looks):
                 self._add_depths(tile)
 

@@ -20,7 +20,7 @@ from ortools.sat.python.cp_model_helper import SatParameters
 
 from csp.base.errors import OUT_OF_CONFLICTS, InputError, LimitError, StuckError, excerpt
 from csp.base.signals import uninterrupted
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.cpsat.workarounds import without_known_bugs
 
 IN_RANDOM_ORDER = SatParameters.IN_RANDOM_ORDER  # a value for `preferred_variable_order`
@@ -132,6 +132,10 @@ class Runner(NamedTuple):
         if solver.parameters.cp_model_presolve and not is_safe_to_presolve(cp):
             safer = self.overruling({"cp_model_presolve": False}, "on such large numbers", watch)
             solver = safer.with_overrides(**EMBEDDED).configured(cp)
+        allowed = watch.work_left / Work.DETERMINISTIC_SECOND
+        solver.parameters.max_deterministic_time = min(
+            solver.parameters.max_deterministic_time, allowed
+        )
 
         thread = _SolverThread(solver, cp, has_log=self.log is not None)
         try:
@@ -151,6 +155,7 @@ class Runner(NamedTuple):
             if thread.has_ended and self.is_counted:
                 record_effort(solver, watch)
 
+        watch.spend(Work.DETERMINISTIC_SECOND * solver.deterministic_time)
         if status == cp_model.MODEL_INVALID:
             raise rejection(solver.solution_info())
         if reason := why_unproved(solver, cp, status):

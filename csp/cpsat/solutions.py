@@ -69,6 +69,8 @@ class Reader(NamedTuple):
         answer = answer._replace(
             objective=objective_of(model.cp, values), evaluate=partial(self._evaluate, values)
         )
+        if self.problem.own_constraints:
+            answer = answer._replace(merit=self._merit(values))
         if preferences := model.users.preferences:
             unmet = [each.name for each in preferences if not value_of(each.is_kept, values)]
             answer = answer._replace(unmet=unmet)
@@ -98,9 +100,19 @@ class Reader(NamedTuple):
                 return self.answer(found[-1], is_final=True)
         return None
 
-    def _merit(self, values: list[int]) -> list[object]:
+    def _merit(self, values: list[int]) -> tuple[float, ...]:
+        """The score of each goal and then of the objective. The greater is the better."""
         scores = [value_of(goal, values) for goal in self.goals.values()]
-        return [*scores, objective_of(self.model.cp, values)]
+        proto = self.model.cp.proto
+        if (objective := objective_of(self.model.cp, values)) is not None:
+            is_floating = proto.has_floating_point_objective()
+            maximises = (
+                proto.floating_point_objective.maximize
+                if is_floating
+                else proto.objective.scaling_factor < 0
+            )
+            scores.append(objective if maximises else -objective)
+        return tuple(scores)
 
     def _evaluate(self, values: list[int], expression: Value) -> Value:
         """The value of a user's expression in a solution."""

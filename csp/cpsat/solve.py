@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import CpModel
 
 from csp.base.errors import StuckError
 from csp.base.grid import Layout
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.cpsat.build import advising_joins, make_variables, post_constraints, prune
 from csp.cpsat.formulation import Formulation
 from csp.cpsat.prune.steps import Adjacency, adjacency_of
@@ -159,6 +159,7 @@ def _all_solutions(reader: Reader) -> Generator[Found]:
         with closing(runner.solutions(cp, watch)) as solutions:
             for solution in solutions:
                 yield Found(solution, reader)
+                watch.spend(Work.LAID_TILE * problem.board.area)
                 if not may_repeat:
                     continue
                 layout = model.decode(solution.values)

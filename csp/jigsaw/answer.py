@@ -9,7 +9,6 @@ from contextlib import closing
 from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
 
-from csp.base.errors import LimitError, StuckError
 from csp.base.grid import POSES, Cell, Layout, Placement
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Problem
@@ -31,7 +30,8 @@ class Answer(NamedTuple):
     is_best: bool = True  # under `--best`: whether seams and pixels are both proved fewest
     optimal: bool | None = None  # under goals or an objective: whether the layout is proved optimal
     objective_bound: float | None = None  # CP-SAT's bound on the objective
-    # These three fields are set only by a CP-SAT model that a user has added to.
+    # The rest are set only by a CP-SAT model that a user has added to.
+    merit: tuple[float, ...] | None = None  # as `Problem.merit`, with the model's own goals
     objective: float | None = None
     unmet: list[str] | None = None  # the names of the preferences that the layout breaks
     evaluate: Callable[[Any], Any] | None = None  # gives an expression's value in this solution
@@ -87,20 +87,6 @@ def last_answer(solver: Solver, problem: Problem, watch: Watch) -> Answer | None
         if answer is None:
             raise
     return answer
-
-
-def has_layout(
-    solver: Solver, problem: Problem, watch: Watch, phase: str, seconds: float
-) -> bool | None:
-    """Whether a layout exists, or None if the solver cannot tell within `seconds`.
-
-    The time is charged to `phase`. If the whole job's deadline passes, `OutOfTime` is still raised.
-    """
-    try:
-        return first_answer(solver, problem, watch.for_side_job(phase, seconds)) is not None
-    except (OutOfTime, StuckError, LimitError, FalseSolutionError):
-        watch.tick()  # raises if the whole job's time is up
-        return None
 
 
 def efforts(first_turn: float) -> Iterator[float]:

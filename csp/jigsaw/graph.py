@@ -25,7 +25,7 @@ import networkx as nx
 
 from csp.base import limits
 from csp.base.grid import NORTH, OPPOSITE, POSES, SIDE_NAMES, Pose
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.jigsaw.fit import Fit
 from csp.jigsaw.tiles import Jigsaw, Label
 
@@ -139,7 +139,9 @@ def adjacency_graph(puzzle: Jigsaw, fit: Fit, watch: Watch) -> Graph:
     """Build the graph. Raises `LimitError` first if it would have too many edges."""
     sides = _sides_of(puzzle, watch)
     index = _SideIndex(sides, fit, watch)
-    limits.GRAPH_EDGES.check(_estimate_edges(sides, index))
+    edge_count = _estimate_edges(sides, index)
+    limits.GRAPH_EDGES.check(edge_count)
+    watch.spend(Work.EDGE * edge_count)
 
     graph: Graph = nx.MultiGraph()
     graph.add_nodes_from(puzzle.by_id)

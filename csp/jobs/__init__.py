@@ -2,7 +2,7 @@
 
     request      a puzzle with a user's options, which becomes a problem once it has a board
     job          the steps that the jobs share
-    boards       chooses the board
+    boards       chooses the board, with the help of `closest_fit`
     strategy     chooses the solvers and the encoding, and `dispatch` runs them
     cross_check  has a second solver, the *checker*, do the work again
     reporting    verifies a layout, and fills in the report

@@ -6,16 +6,17 @@ it does under the rule `most monsters`.
 """
 
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
-from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout, size_of
-from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.answer import Answers, FalseSolutionError, has_another_by_swapping
+from csp.base.watch import Watch
+from csp.jigsaw.answer import Answers, has_another_by_swapping
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules import builtin
 from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.side_questions import Undecided, answers_to, ask
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jobs import budgets
 from csp.jobs.cross_check import NOT_UNIQUE, not_unique
@@ -49,31 +50,32 @@ def with_uniqueness(job: Job, problem: Problem, result: Result) -> Result:
         return result
     # The search has tried for itself, unless it was shared out or had a stricter tolerance.
     has_tried = result.solver == "search" and not (job.options.workers or problem.fit.tolerance)
-    unique = None if has_tried else _is_unique(job, problem, result)
-    if unique is None:
+    unique: bool | Undecided = Undecided()
+    if not has_tried:
+        question = partial(_is_unique, job, problem, result)
+        unique = ask(question, budgets.SECOND_LAYOUT.on(problem.board.area), job.watch)
+    if isinstance(unique, Undecided):
+        job.watch.tick()  # if the job's time is up, an earlier report has said so
         return warned(result, _UNSETTLED)
     return replace(result, unique=True) if unique else not_unique(result)
 
 
-def _is_unique(job: Job, problem: Problem, result: Result) -> bool | None:
+def _is_unique(job: Job, problem: Problem, result: Result, watch: Watch) -> bool | Undecided:
     problem = replace(problem, match_seams=True, start={})
     assert result.layout is not None
-    watch = _watch_for(job, problem, "unique")
-    with suppress(OutOfTime, StuckError, InputError):
-        # A second layout is far easier to find under a stricter tolerance, and is valid here too.
-        for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
-            if _is_the_only(problem.with_tolerance(pixels), result.layout, watch) is False:
-                return False
-        return _is_the_only(problem, result.layout, watch)
-    job.watch.tick()  # raises if it was the whole job's time that ran out
-    return None
+    # A second layout is far easier to find under a stricter tolerance, and is valid here too.
+    for pixels in job.solver.strategy(problem, watch).stricter_tolerances:
+        if _is_the_only(problem.with_tolerance(pixels), result.layout, watch) is False:
+            return False
+    return _is_the_only(problem, result.layout, watch)
 
 
-def _is_the_only(problem: Problem, layout: Layout, watch: Watch) -> bool | None:
-    """Whether the problem has no layout but this one's images, or None if we cannot soon tell."""
+def _is_the_only(problem: Problem, layout: Layout, watch: Watch) -> bool | Undecided:
+    """Whether the problem has no layout but this one's images."""
     # With one pixel to spare, pruning by blocks still settles a 12x12, and a short search does not.
     if problem.fit.tolerance != 1 or problem.has_spares or problem.wrap or problem.why_judged:
-        return side_solver().search(watch).is_unique(problem, layout, watch)
+        unique = side_solver().search(watch).is_unique(problem, layout, watch)
+        return Undecided() if unique is None else unique
     if has_another_by_swapping(problem, layout):
         return False
     listing = side_solver().but(counting=True).layouts_briefly(problem, watch)
@@ -99,10 +101,6 @@ def _is_ours_to_choose(job: Job, problem: Problem, result: Result) -> bool:
     return not (problem.has_goals or problem.own_constraints or problem.start)
 
 
-def _watch_for(job: Job, problem: Problem, phase: str) -> Watch:
-    return job.watch.for_side_job(phase, budgets.AMBIGUITY.on(problem.board.area))
-
-
 def with_most_monsters(
     job: Job, problem: Problem, first: Result, template: Result
 ) -> Generator[Result, None, Result]:
@@ -114,12 +112,13 @@ def with_most_monsters(
     yield best
     if best.optimal:
         return best
-    watch = _watch_for(job, problem, "monsters")
     with_goal = problem.under([*problem.rules, _MOST_MONSTERS])
-    answers = _answers(job, problem, with_goal, watch)
-    # The best result so far stays valid whatever stops the search, even an error in a user's rule.
-    with suppress(OutOfTime, StuckError, InputError, FalseSolutionError), closing(answers):
+    question = partial(_answers, job, problem, with_goal)
+    budget = budgets.MOST_MONSTERS.on(problem.board.area)
+    with closing(answers_to(question, budget, job.watch)) as answers:
         for answer in answers:
+            if isinstance(answer, Undecided):  # the best so far stands, and is not called proved
+                break
             [monsters] = with_goal.merit(answer.layout)
             if monsters > (best.monsters or 0):
                 best = with_answer(template, problem, answer, job.request.motifs)

@@ -1,112 +1,192 @@
 """Choose the board when neither the user nor the file gives one.
 
 The choice is the squarest rectangle that the tiles *fill*, which means that they have a layout on
-it. If they fill none, or if `--best` lets seams differ, the choice is the *closest fit*: the board
-on which the most seams match.
+it. But chance matches can join the strips of a damaged jigsaw end to end. So a jigsaw's board is
+*passed over* if a squarer one is undecided, or matches more seams. If no board is left, or if
+`--best` lets seams differ, the choice is the closest fit.
 """
 
-from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from math import ceil, sqrt
 
-from csp.base.errors import LimitError
-from csp.base.grid import TURNS, Layout, Size, rectangles
-from csp.base.watch import OutOfTime, Watch
+from csp.base.errors import StuckError
+from csp.base.grid import TURNS, Size, rectangles
+from csp.base.watch import Watch
 from csp.extras.pieces.frames import other_orders
-from csp.jigsaw.answer import has_layout
 from csp.jigsaw.census import lone_sides
 from csp.jigsaw.problem import Problem
-from csp.jigsaw.verifier import broken_seams, inspect
+from csp.jigsaw.side_questions import Undecided, has_layout
+from csp.jigsaw.verifier import inspect
 from csp.jobs import budgets
-from csp.jobs.dispatch import side_solver
-from csp.jobs.miscopy import likely_cause, wrong_number_of_tiles
+from csp.jobs.closest_fit import best_fit, seams_matched
+from csp.jobs.dispatch import import_solver, side_solver
+from csp.jobs.miscopy import likely_cause
 from csp.jobs.request import Request
-from csp.jobs.strategy import is_beyond_cpsat
+from csp.jobs.strategy import fits_like_colours, is_beyond_cpsat
+from csp.options import BoardChoice
 
-# Each board first gets a short search, and gets a full solve only if that does not decide it.
-SHORT_SEARCH_SLICES = 15  # for each board; about a second
-SHORT_SEARCH_CELLS = 20_000  # summed over the boards searched; a few seconds on a large puzzle
-FEW_TILES = 12  # under a tolerance, the short search decides every board up to this size
+GLANCED_CELLS = 20_000  # summed over the boards glanced at; a few seconds on a large puzzle
+FEW_TILES = 12  # under a tolerance, a glance decides every board up to this size
 # Where sides repeat by chance, a false strip this thin can nearly always go on, so its search never
 # ends. A 50x50 of 10-pixel tiles is refuted on a 4x625 in 0.2 s, and not on a 2x1250 in a minute.
 THIN = 2
+# So many pixels along a cut across the board match by chance once in four billion tries.
+BEYOND_CHANCE = 32
 
 QUARTER_TURN = TURNS[1]
 
-CONVINCING = 0.9  # the right board matches at least this share of the seams that could match
-# With this few tiles, a little damage can mislead the heuristic `assemble`, and CP-SAT is quick.
-MOST_TILES_FOR_CPSAT = 64
-CPSAT_SHARE = 0.5  # of the remaining time; the other half is kept for solving on the chosen board
 
-
-class BoardChoice(NamedTuple):
-    """The board to work on, and how sure we are of it."""
-
-    board: Size
-    undecided: tuple[Size, ...] = ()  # other boards that were neither filled nor refuted
-    in_doubt: bool = False  # whether `board` fits poorly, or another may fit as well
-
-
-def first_guess(request: Request) -> Size | None:
+def first_guess(request: Request, watch: Watch) -> Size | None:
     """The squarest plausible board, to solve on without first testing that the tiles fill it.
 
     It is None if the board is known, or if a wrong guess would be costly: own constraints may run
     only once, and where seams may differ a wrong board is refuted slowly or never. It is also None
-    if a rule names a cell that this board lacks.
+    if a rule names a cell that this board lacks, or if a layout there would be passed over.
     """
     allows_damage = request.options.best or request.fit.tolerance
-    if request.known_board or request.own_constraints or allows_damage:
+    if request.known_board or request.options.chosen or request.own_constraints or allows_damage:
         return None
     boards = _plausible_boards(request)
-    if boards and request.names_only_cells_of(boards[0]):
+    if boards and request.names_only_cells_of(boards[0]) and not _rival(request, boards[0], watch):
         return boards[0]
     return None
 
 
-def choose_board(request: Request, watch: Watch, refuted: Size | None = None) -> BoardChoice:
-    """Choose the board, skipping `refuted`, which the tiles are already proved not to fill."""
+def likely_board(request: Request) -> Size:
+    """A board that suits the tiles and the rules, for when it hardly matters which. It is free."""
+    if known := request.known_board or (request.options.chosen and request.options.chosen.board):
+        return known
+    boards = _plausible_boards(request) or rectangles(len(request.puzzle.tiles))
+    return next(filter(request.names_only_cells_of, boards), boards[0])
+
+
+def choose_board(
+    request: Request, watch: Watch, refuted: Size | None = None, may_guess: bool = False
+) -> BoardChoice:
+    """Choose the board, skipping `refuted`, which the tiles are already proved not to fill.
+
+    With `may_guess`, no board gets more than a glance, and the first that is left open is taken.
+    Raises `StuckError` if every rectangle is passed over.
+    """
     if request.known_board:
         return BoardChoice(request.known_board)
+    if request.options.chosen:
+        return request.options.chosen
     if request.options.best:
         return _board_for_best(request, watch)
 
     boards = [board for board in _plausible_boards(request) if board != refuted]
-    closest = None  # the closest fit: the board on which the most seams match
+    all_boards = rectangles(len(request.puzzle.tiles))
+    closest = None
     if request.fit.tolerance and len(request.puzzle.tiles) > FEW_TILES:
         # A large board is slow to refute under a tolerance, so start with the closest fit.
-        closest = best_fit(request, watch)
+        closest = best_fit(request, all_boards, watch)
         on_closest = request.bare_problem_on(closest.board)
-        if closest.layout and not inspect(on_closest, closest.layout).all_faults:
+        is_filled = closest.layout and not inspect(on_closest, closest.layout).all_faults
+        if is_filled and not _rival(request, closest.board, watch):
             return BoardChoice(closest.board)
         boards.sort(key=lambda board: board != on_closest.board)  # False sorts first
 
-    undecided = []
+    undecided: list[Size] = []
+    passed_over: dict[Size, str] = {}
     for tried, board in enumerate(boards):
         problem = request.bare_problem_on(board)
-        if min(board) <= THIN and is_beyond_cpsat(problem):
-            undecided.append(board)
+        is_endless = min(board) <= THIN and is_beyond_cpsat(problem)
+        is_glanced = not is_endless and tried * board.area < GLANCED_CELLS
+        fills = fills_at_a_glance(problem, watch) if is_glanced else Undecided()
+        if fills is False:
             continue
-        fills = _briefly_fills(problem, tried, watch)
-        if fills is None:
-            fills = _solver_fills(problem, len(boards) - tried, watch)
-        if fills:
+        if undecided and request.puzzle.has_pixels:
+            if fills is True:
+                why = f"the {undecided[0]} board is squarer, and we could not decide it"
+                passed_over[board] = _why_not(board, fills, why)
+            else:
+                undecided.append(board)
+            continue
+        if not (is_endless and min(board) > 1) and (rival := _rival(request, board, watch)):
+            passed_over[board] = _why_not(board, fills, rival)
+            continue
+        if fills is not True and may_guess:
+            return BoardChoice(board, tuple(boards[tried + 1 :]), is_a_guess=True)
+        if fills is not True and not is_endless:
+            fills = _fills(problem, watch)
+        if fills is True:
             _warn_of_a_strip(request, board, watch)
             return BoardChoice(board)
-        if fills is None:
+        if fills is not False:
             undecided.append(board)
-    closest = closest or best_fit(request, watch)
+
+    watch.tick()  # a board that the time limit left undecided is no ground for a choice
+    others = [board for board in all_boards if board not in passed_over]
+    if not others:
+        raise StuckError(
+            "; ".join(filter(None, [likely_cause(request.puzzle), *passed_over.values()]))
+        )
+    if closest is None or closest.board in passed_over:
+        closest = best_fit(request, others, watch)
+    is_squarest_plausible = others[0] in _plausible_boards(request) and not request.fit.tolerance
+    # Chance matches make a poor fit on any board, and then the squarest is the likeliest.
+    board = others[0] if closest.in_doubt and is_squarest_plausible else closest.board
     # The job goes on to solve on the chosen board, so that board is not left undecided.
-    others = tuple(board for board in undecided if board != closest.board)
-    return BoardChoice(closest.board, others, closest.in_doubt)
+    left = tuple(each for each in undecided if each != board)
+    return BoardChoice(board, left, closest.in_doubt, passed_over=(*passed_over.values(),))
+
+
+def _fills(problem: Problem, watch: Watch) -> bool | Undecided:
+    fills: bool | Undecided = Undecided()
+    for name in side_solver().strategy(problem, watch).solvers:
+        budget = budgets.BOARD[name].on(problem.board.area)
+        if isinstance(fills, Undecided):
+            fills = has_layout(side_solver(name), problem, budget, watch)
+    return fills
+
+
+def _why_not(board: Size, fills: bool | Undecided, why: str) -> str:
+    verb = "do fill" if fills is True else "might fill"
+    return (
+        f"the tiles {verb} the {board} board, but {why}; if that is the board, give --size {board}"
+    )
+
+
+def _rival(request: Request, board: Size, watch: Watch) -> str | None:
+    """Say that a squarer board matches more seams than this one has, if we can show it."""
+    puzzle, problem = request.puzzle, request.bare_problem_on(board)
+    if not puzzle.has_pixels or problem.wrap:
+        return None
+    if min(board) * (puzzle.tile_width - 1) > BEYOND_CHANCE and not request.fit.tolerance:
+        return None
+    if min(board) == 1 and is_beyond_cpsat(problem):
+        return "so many sides fit by chance that nearly any tiles would"
+    if min(board) > 1 and fits_like_colours(problem):  # then nearly every seam matches on any board
+        return None
+    # A picture has nearly two seams a tile. With far fewer pairs of equal sides, there is none.
+    seams = len(problem.seams)
+    seams_of_a_square = 2 * board.area - 2 * sqrt(board.area)
+    if request.fit.most_seams(puzzle) - seams <= (seams_of_a_square - seams) / 4:
+        return None
+    # If a tile is lost or repeated, the picture may fit only a board with cells to spare.
+    rows = round(sqrt(board.area))
+    roomy = Size(rows, ceil(board.area / rows))
+    for other in dict.fromkeys([rectangles(board.area)[0], roomy]):
+        if (
+            min(other) > min(board)
+            and (matched := seams_matched(puzzle, other, seams, watch)) > seams
+        ):
+            return f"it has only {seams} seams, and {matched} match on a {other} board"
+    return None
 
 
 def _board_for_best(request: Request, watch: Watch) -> BoardChoice:
     """The board for `--best`: the closest fit or, if that is in doubt, one that the tiles fill."""
-    closest = best_fit(request, watch)
+    closest = best_fit(request, rectangles(len(request.puzzle.tiles)), watch)
     if not closest.in_doubt:
         return BoardChoice(closest.board)
-    for tried, board in enumerate(_plausible_boards(request)):
-        if _briefly_fills(request.bare_problem_on(board), tried, watch):
+    for board in _plausible_boards(request)[: ceil(GLANCED_CELLS / closest.board.area)]:
+        problem = request.bare_problem_on(board)
+        is_filled = (
+            len(problem.seams) >= closest.matched and fills_at_a_glance(problem, watch) is True
+        )
+        if is_filled and not _rival(request, board, watch):
             _warn_of_a_strip(request, board, watch)
             return BoardChoice(board)
     warning = f"the {closest.board} board is a guess; if it is the wrong one, give --size"
@@ -142,126 +222,12 @@ def other_order(problem: Problem, watch: Watch) -> str | None:
         return None
     for order, puzzle in other_orders(problem.puzzle):
         reordered = replace(problem, puzzle=puzzle, start={})  # the hint holds the old looks
-        if search_fills(reordered.without_goals(), watch):
+        if fills_at_a_glance(reordered.without_goals(), watch) is True:
             return f"the sides may be in another order: with --sides {order} there is a layout"
     return None
 
 
-def search_fills(problem: Problem, watch: Watch) -> bool | None:
+def fills_at_a_glance(problem: Problem, watch: Watch) -> bool | Undecided:
     """Whether the problem has a layout, if a short search can tell."""
-    search = side_solver().search(watch)
-    with suppress(LimitError):
-        return search.decide_briefly(problem, watch.for_side_job("size"), SHORT_SEARCH_SLICES)
-    return None
-
-
-def _briefly_fills(problem: Problem, boards_tried: int, watch: Watch) -> bool | None:
-    """`search_fills`, or None once earlier boards have used up `SHORT_SEARCH_CELLS`."""
-    if boards_tried * problem.board.area >= SHORT_SEARCH_CELLS:
-        return None
-    return search_fills(problem, watch)
-
-
-def _solver_fills(problem: Problem, boards_left: int, watch: Watch) -> bool | None:
-    """Whether the problem has a layout, by a full solve; None if its share of time runs out."""
-    share = watch.remaining / boards_left if watch.has_deadline else budgets.BOARD.seconds
-    return has_layout(side_solver(), problem, watch, "size", share)
-
-
-# The closest fit, for damaged tiles.
-
-
-class Fitting(NamedTuple):
-    """The board that fits best."""
-
-    board: Size
-    layout: Layout | None  # the best layout found on that board, if any was sought
-    in_doubt: bool  # whether this board fits poorly, or another may fit as well
-
-
-class _Trial(NamedTuple):
-    """A layout on some board, and how well it fits."""
-
-    board: Size
-    layout: Layout
-    matched: int  # how many seams match
-    broken: int  # how many seams do not
-    differing_pixels: int  # along the broken seams
-
-    def rank(self) -> tuple[int, float]:
-        # A total of the pixels would favour a thin board, merely because it has fewer seams.
-        pixels_per_broken_seam = self.differing_pixels / max(1, self.broken)
-        return self.matched, -pixels_per_broken_seam
-
-
-def best_fit(request: Request, watch: Watch) -> Fitting:
-    """Assemble the tiles on each rectangle, and choose the one with the most matching seams.
-
-    Seams count here only if they match exactly, and the user's rules play no part.
-    """
-    puzzle = request.puzzle
-    boards = rectangles(len(puzzle.tiles))  # squarest first, and so with ever fewer seams
-    problems = [Problem(puzzle, board) for board in boards]
-    # Colours fit any board about as well, and so do sides that mostly match by chance.
-    if not puzzle.has_pixels or is_beyond_cpsat(problems[0]):
-        return Fitting(boards[0], None, in_doubt=len(boards) > 1)
-
-    best = _assembled(problems[0], watch)
-    for problem in problems[1:]:
-        has_too_few_seams_to_win = len(problem.seams) < best.matched
-        if _is_plainly_right(best) or has_too_few_seams_to_win:
-            break
-        best = max(best, _assembled(problem, watch), key=_Trial.rank)
-    if _is_plainly_right(best):
-        return Fitting(best.board, best.layout, in_doubt=False)
-    if wrong_number_of_tiles(puzzle):
-        return Fitting(best.board, best.layout, in_doubt=True)
-
-    may_have_a_rival = False
-    is_worth_cpsat = len(puzzle.tiles) <= MOST_TILES_FOR_CPSAT and len(boards) > 1
-    if request.options.best and is_worth_cpsat:
-        best, may_have_a_rival = _best_by_cpsat(problems, best, watch)
-    sides_with_a_partner = 4 * len(puzzle.tiles) - lone_sides(puzzle, request.fit)
-    matchable_seams = sides_with_a_partner // 2
-    fits_poorly = best.matched < CONVINCING * matchable_seams
-    return Fitting(best.board, best.layout, in_doubt=fits_poorly or may_have_a_rival)
-
-
-def _best_by_cpsat(problems: list[Problem], start: _Trial, watch: Watch) -> tuple[_Trial, bool]:
-    """The best trial once CP-SAT has had each board, and whether another board may be as good."""
-    side_watch = watch.for_side_job("size", CPSAT_SHARE * watch.remaining)
-    trials = [start]
-    is_cut_short = False
-    try:
-        for problem in problems:
-            if len(problem.seams) >= max(trial.matched for trial in trials):
-                for answer in side_solver().most_exact_seams(problem, side_watch):
-                    trials.append(_scored(problem, answer.layout))
-    except OutOfTime:
-        is_cut_short = True
-    best = max(trials, key=_Trial.rank)
-    boards_that_match_most = {trial.board for trial in trials if trial.matched == best.matched}
-    return best, is_cut_short or len(boards_that_match_most) > 1
-
-
-def _is_plainly_right(tried: _Trial) -> bool:
-    """Whether so few seams are broken that no other board is worth trying.
-
-    A board of another shape would cut right across this picture. The shortest such cut breaks a
-    seam in each row, which is at least twice as many as are allowed here.
-    """
-    return 2 * tried.broken <= tried.board.rows
-
-
-def _assembled(problem: Problem, watch: Watch) -> _Trial:
-    with watch.importing():  # loads networkx and NumPy
-        from csp.extras.best.assembly import assemble, blocks_of
-    side_watch = watch.for_side_job("size")
-    layout, _ = assemble(problem, blocks_of(problem, side_watch), side_watch)
-    return _scored(problem, layout)
-
-
-def _scored(problem: Problem, layout: Layout) -> _Trial:
-    broken = broken_seams(problem, layout)
-    pixels = sum(len(seam.pixels) for seam in broken)
-    return _Trial(problem.board, layout, len(problem.seams) - len(broken), len(broken), pixels)
+    import_solver("search", watch)
+    return has_layout(side_solver("search"), problem, budgets.GLANCE.on(problem.board.area), watch)

@@ -4,13 +4,16 @@
 """
 
 from dataclasses import replace
+from functools import partial
 
 from csp.base.grid import Cell, Layout
 from csp.base.watch import Watch
-from csp.jigsaw.answer import first_answer
+from csp.jigsaw.answer import Answer, first_answer
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import pin_rule
+from csp.jigsaw.side_questions import ask
 from csp.jigsaw.verifier import misused_tiles
+from csp.jobs import budgets
 from csp.jobs.dispatch import side_solver
 from csp.reading.layout_file import PartialLayout
 
@@ -53,11 +56,11 @@ def _with_every_cell_filled(given: PartialLayout, problem: Problem) -> dict[Cell
 
 
 def _with_faultless_poses(given: PartialLayout, problem: Problem, watch: Watch) -> Layout | None:
-    """Pose the given tiles in their cells so that no seam or rule breaks; None if impossible."""
+    """Pose the given tiles in their cells so that no seam or rule breaks; None if we cannot."""
     pins = [pin_rule(tile, cell, given.poses.get(cell)) for cell, tile in given.tiles.items()]
     rules = (*problem.without_goals().rules, *pins)
     pinned = replace(problem.as_we_model_it(), rules=rules, match_seams=True, own_constraints=None)
     # With every tile pinned there is little to search, so skip OR-Tools and pruning.
     search = side_solver("search", prune=False)
-    answer = first_answer(search, pinned, watch.for_side_job("poses"))
-    return answer.layout if answer else None
+    answer = ask(partial(first_answer, search, pinned), budgets.POSES.on(len(pins)), watch)
+    return answer.layout if isinstance(answer, Answer) else None

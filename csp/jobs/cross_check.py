@@ -6,18 +6,19 @@ other.
 """
 
 from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from math import prod
 from typing import TypeVar
 
-from csp.base.errors import InputError, StuckError
 from csp.base.grid import Layout, corner_ids
-from csp.base.watch import OutOfTime, Watch
+from csp.base.watch import Watch
 from csp.jigsaw import reference
 from csp.jigsaw.answer import Solver
 from csp.jigsaw.monsters import best_hunt, joined
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.side_questions import Budget, Undecided, ask
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.jigsaw.tiles import Jigsaw
 from csp.jigsaw.verifier import inspect
@@ -27,9 +28,6 @@ from csp.jobs.job import Job
 from csp.jobs.reporting import blame, disputed
 from csp.result import DECIDED, Check, Result, warned
 from csp.result.tallies import Count, Possible
-
-# These errors mean that the checker is too slow or cannot take the problem. The answer stands.
-GIVES_UP = (OutOfTime, StuckError, InputError, MemoryError)
 
 NOT_UNIQUE = "another valid layout exists, so the answers may not be unique"
 
@@ -53,23 +51,28 @@ def cross_checked(job: Job, problem: Problem, result: Result) -> Generator[Resul
     for name in names:
         result = replace(result, check="stuck", checker=name)  # until the checker finishes
         yield result
-        with suppress(*GIVES_UP):
-            result = _checked_by(name, job, problem, result)
+        import_solver(name, job.watch)
+        question = partial(_checked_by, name, problem, result)
+        checked = ask(question, _budget_of(name, job, problem, result), job.watch)
+        if not isinstance(checked, Undecided):
+            result = checked
             break
     yield result
     return result
 
 
-def _checked_by(name: str, job: Job, problem: Problem, result: Result) -> Result:
-    """Have another solver try the same problem."""
+def _budget_of(name: str, job: Job, problem: Problem, result: Result) -> Budget:
     first_to_run = job.solver.strategy(problem, job.watch).solvers[0]
     # If the checker ran first and yet another solver found the layout, it has failed once already.
     lost_in_portfolio = result.layout is not None and name == first_to_run
     optimises_with_spares = name == "cpsat" and problem.has_goals and problem.has_spares
     is_unlikely_to_finish = problem.fit.tolerance or lost_in_portfolio or optimises_with_spares
     budget = budgets.UNLIKELY_CHECK if is_unlikely_to_finish else budgets.CHECK
-    import_solver(name, job.watch)
-    watch = job.watch.for_side_job("check", budget.on(problem.board.area))
+    return budget.on(problem.board.area)
+
+
+def _checked_by(name: str, problem: Problem, result: Result, watch: Watch) -> Result:
+    """Have another solver try the same problem."""
     layout = _layout_from(side_solver(name), problem.as_we_model_it(), watch)
 
     other = Result(status="solved" if layout else "infeasible", size=result.size, layout=layout)
@@ -199,16 +202,17 @@ def with_second_listing(
     report = replace(report, check="stuck", checker=name)  # until the checker finishes
     yield report
 
-    seconds = max(job.watch.worked, budgets.RECOUNT.seconds)
-    import_solver(name, job.watch)
-    request = replace(job.request, options=side_solver(name).options)
-    checker = Job(request, job.watch.for_side_job("check", seconds), counting=True)
-    other = template
-    try:
-        for other in work(checker, problem.as_we_model_it(), template):
+    def listed_again(watch: Watch) -> Listing:
+        request = replace(job.request, options=side_solver(name).options)
+        other = template
+        for other in work(Job(request, watch, counting=True), problem.as_we_model_it(), template):
             if report.complete and other.has_more_than(report):
                 break
-    except GIVES_UP:
+        return other
+
+    import_solver(name, job.watch)
+    other = ask(listed_again, budgets.RECOUNT.at_least(2 * job.watch.work_done), job.watch)
+    if isinstance(other, Undecided):
         return
     if other.status == "disagreement":
         yield replace(report, status="disagreement", check="disagrees", reasons=other.reasons)

@@ -7,16 +7,17 @@ solver for a layout.
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from csp.base.errors import InputError, StuckError
 from csp.base.grid import Cell, Layout, Placement, by_cell
 from csp.base.scenes import Mark
-from csp.base.watch import OutOfTime, Watch
+from csp.base.watch import Watch
 from csp.jigsaw.answer import first_answer
 from csp.jigsaw.greedy import DeadEndError
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.builtin import pin_rule
+from csp.jigsaw.side_questions import Undecided, ask
 from csp.jobs import budgets
 from csp.jobs.dispatch import side_solver
 from csp.jobs.display import padded, scene_of
@@ -44,12 +45,9 @@ def with_dead_end(
         return
 
     in_order = list(stuck.laid.items())
-    try:
-        prefix = _longest_good_prefix(
-            problem, in_order, watch.for_side_job("mistake", budgets.MISTAKE.seconds)
-        )
-    except (OutOfTime, StuckError, InputError):
-        return  # the exact solver gave no verdict, so the dead end is reported without a cause
+    prefix = ask(partial(_longest_good_prefix, problem, in_order), budgets.MISTAKE, watch)
+    if isinstance(prefix, Undecided):
+        return  # the dead end stands, without a cause
     if prefix.layout is None:
         why = (
             f"it made no mistake, for the exact solvers find no layout on the {problem.board} board"

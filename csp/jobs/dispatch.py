@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Mapping
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from csp.base.errors import LimitError, StuckError
-from csp.base.watch import OutOfTime, Watch
+from csp.base.watch import Watch
 from csp.cpsat.settings import Shared
 from csp.extras.best import BestScope
 from csp.jigsaw.answer import (
@@ -26,6 +27,7 @@ from csp.jigsaw.answer import (
 )
 from csp.jigsaw.greedy import Greedy
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.side_questions import ask
 from csp.jigsaw.verifier import broken_seams
 from csp.jobs import budgets
 from csp.jobs.strategy import Strategy, strategy_for
@@ -137,21 +139,24 @@ class Dispatcher:
         self, problem: Problem, strategy: Strategy, watch: Watch
     ) -> Answer | None:
         """A layout under a stricter tolerance, which is valid too and far easier to find."""
-        for pixels in strategy.stricter_tolerances:
+
+        def solved(pixels: int, own_watch: Watch) -> Answer | None:
             stricter = problem.with_tolerance(pixels)
-            seconds = min(budgets.STRICTER_TOLERANCE.seconds, watch.remaining / 2)
-            side_watch = watch.for_side_job("stricter", seconds)
-            with suppress(OutOfTime, StuckError, LimitError):
-                if pixels == 0 and _some_seam_must_differ(stricter):
-                    # No exact layout exists, but the exact seams alone may still place every tile.
-                    answer = self._with_few_inexact_seams(stricter, problem, side_watch)
-                else:
-                    answer = last_answer(self, stricter, side_watch)
-                if answer:
-                    watch.figures.update(side_watch.figures)
-                    # A second layout is valid here too, but the lack of one proves nothing.
-                    unique = False if answer.unique is False else None
-                    return Answer(answer.layout, answer.solver, answer.encoding, unique)
+            if pixels == 0 and _some_seam_must_differ(stricter):
+                # No exact layout exists, but the exact seams alone may still place every tile.
+                answer = self._with_few_inexact_seams(stricter, problem, own_watch)
+            else:
+                answer = last_answer(self, stricter, own_watch)
+            if answer:
+                watch.figures.update(own_watch.figures)
+            return answer
+
+        for pixels in strategy.stricter_tolerances:
+            answer = ask(partial(solved, pixels), budgets.STRICTER_TOLERANCE, watch)
+            if isinstance(answer, Answer):
+                # A second layout is valid here too, but the lack of one proves nothing.
+                unique = False if answer.unique is False else None
+                return Answer(answer.layout, answer.solver, answer.encoding, unique)
         return None
 
     def _with_few_inexact_seams(

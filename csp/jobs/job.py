@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from csp.base.errors import InputError, StuckError
 from csp.base.watch import Watch
 from csp.cpsat.settings import Shared
 from csp.jigsaw.answer import FalseSolutionError
@@ -18,6 +19,7 @@ from csp.jobs.miscopy import likely_cause
 from csp.jobs.no_layout import explained
 from csp.jobs.reporting import with_false_solution, with_problem
 from csp.jobs.request import Request
+from csp.options import BoardChoice
 from csp.result import AnyReport, warned
 from csp.result.interruption import last_of
 
@@ -90,7 +92,7 @@ class Job:
     def _reports(self, attempt: Attempt[AnyReport], template: AnyReport) -> Generator[AnyReport]:
         """The attempt's reports on the right board, and an explanation if it has no layout."""
         request = self.request
-        guess = first_guess(request)
+        guess = first_guess(request, self.watch)
         if guess:
             problem = request.problem_on(guess)
             failure = yield from self._until_failure(attempt, problem, template)
@@ -99,7 +101,8 @@ class Job:
 
         # A failure refutes the guessed board, unless a user's rule or encoding could be the cause.
         user_may_be_the_cause = request.rules or request.own_encoding
-        choice = choose_board(request, self.watch, refuted=None if user_may_be_the_cause else guess)
+        refuted = None if user_may_be_the_cause else guess
+        choice = choose_board(request, self.watch, refuted, bool(request.own_constraints))
         if choice.board != guess:
             # `likely_cause` looks for signs that the file was miscopied.
             is_misread = choice.in_doubt and bool(likely_cause(request.puzzle))
@@ -143,9 +146,17 @@ class Job:
         return failure
 
 
+def board_for_a_model(request: Request, watch: Watch) -> BoardChoice:
+    """A model is to be built and not yet solved, so choosing its board must not solve it."""
+    try:
+        return choose_board(request, watch, may_guess=True)
+    except StuckError as error:
+        raise InputError(str(error)) from None
+
+
 def model_for(request: Request, watch: Watch, match_seams: bool = True) -> Formulation:
     """The model, unsolved. With `match_seams` false, it allows seams to mismatch."""
-    problem = request.problem_on(choose_board(request, watch).board)
+    problem = request.problem_on(board_for_a_model(request, watch).board)
     problem = replace(problem, match_seams=match_seams)
     if problem.why_judged:
         raise problem.why_judged.refused("a csp.Model or an export")

@@ -6,22 +6,22 @@ trusted.
 """
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from csp.base.delta_debugging import shrinking
-from csp.base.errors import StuckError
-from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.answer import Solver, has_layout
+from csp.base.watch import Watch
+from csp.jigsaw.answer import Solver
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.rules.form import Rule
+from csp.jigsaw.side_questions import Undecided, has_layout
 from csp.jobs import budgets
-from csp.jobs.boards import BoardChoice, other_order, search_fills
+from csp.jobs.boards import fills_at_a_glance, other_order
 from csp.jobs.diagnosis import diagnosis
 from csp.jobs.miscopy import likely_cause
 from csp.jobs.request import Request
+from csp.options import BoardChoice
 from csp.result import AnyReport, warned
 
 Suspects = tuple[Rule | str, ...]  # rules, and the names of own constraints
@@ -43,14 +43,14 @@ def explained(
     watch: Watch,
 ) -> Iterator[AnyReport]:
     """Reports of a problem that is proved infeasible, with ever smaller conflicts."""
-    if choice.undecided:
-        boards = ", ".join(map(str, choice.undecided))
-        raise StuckError(
-            f"no layout exists on the {problem.board} board, but some boards were not ruled out "
-            f"({boards}); give the right one with --size"
-        )
+    if choice.undecided and not choice.is_a_guess:
+        yield _undecided(report, choice)
+        return
     cause = _misreading(request, problem, watch)
     for conflict in _conflicts(problem, solver, watch):
+        if choice.undecided and not conflict.names:  # so the guess was wrong
+            yield _undecided(report, choice)
+            return
         reasons = [cause] if cause else []
         if conflict.names:
             reasons += _about_the_board(request, problem)
@@ -63,6 +63,15 @@ def explained(
         yield found
 
 
+def _undecided(report: AnyReport, choice: BoardChoice) -> AnyReport:
+    boards = ", ".join(map(str, choice.undecided))
+    reason = (
+        f"no layout exists on the {choice.board} board, but some boards were not ruled out "
+        f"({boards}); give the right one with --size"
+    )
+    return replace(report, status="unknown", reasons=[reason, *choice.passed_over])
+
+
 def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     """What may be wrong with the file: a miscopied tile, or the order of a piece's sides.
 
@@ -73,10 +82,9 @@ def _misreading(request: Request, problem: Problem, watch: Watch) -> str | None:
     order_was_guessed = problem.puzzle.piece_file.assumed_order is not None
     if not cause and not order_was_guessed:
         return None
-    with suppress(OutOfTime):  # infeasibility is proved even if no cause is found
-        if not search_fills(request.bare_problem_on(problem.board), watch):
-            return cause or other_order(problem, watch)
-    return None
+    if fills_at_a_glance(request.bare_problem_on(problem.board), watch) is True:
+        return None
+    return cause or other_order(problem, watch)
 
 
 def _about_the_board(request: Request, problem: Problem) -> list[str]:
@@ -92,22 +100,22 @@ def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> 
         return [f"the {problem.own_encoding} encoding allows no layout, and may be to blame"]
     if has_cause and problem.puzzle.piece_file.assumed_order:
         return []  # the cause is the order of the sides, and nothing need be added
-    if choice.in_doubt:
+    if choice.in_doubt and not choice.passed_over:
         # If the file is miscopied, the board is probably wrong, and its diagnosis would mislead.
         facts = [] if has_cause else diagnosis(problem)
         return [*facts, "the tiles fit no board well; if you know the board, give --size"]
-    facts = diagnosis(problem)
-    if problem.match_seams and not has_cause:
+    facts = [] if has_cause and choice.in_doubt else diagnosis(problem)
+    if problem.match_seams and (choice.passed_over or not has_cause):
         facts.append("--best finds the layout with the fewest mismatched seams")
-    return facts
+    return [*facts, *choice.passed_over]
 
 
 def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conflict]:
     """Ever smaller conflicts of an infeasible problem, each of them proved."""
-    seconds = max(budgets.CONFLICT_TRIAL.seconds, 2 * watch.elapsed)
+    budget = budgets.CONFLICT_TRIAL.at_least(2 * watch.work_done)
 
-    def is_feasible(trial: Problem) -> bool | None:
-        return has_layout(solver, trial, watch, "explain", seconds)
+    def is_feasible(trial: Problem) -> bool | Undecided:
+        return has_layout(solver, trial, budget, watch)
 
     problem = problem.without_goals()
     # Drop the user's own constraints. Restore any of ours that the user left out, because a
@@ -128,26 +136,26 @@ def _conflicts(problem: Problem, solver: Solver, watch: Watch) -> Generator[Conf
     # Own constraints are tied to one model, so settings such as `wrap` cannot be dropped.
     droppable = [rule for rule in rules if not rule.form.is_setting]
     for conflict in _shrunk(problem, (*droppable, *own_names), is_feasible):
-        # If the trial of the rules alone timed out, they may conflict without any own constraint.
-        yield conflict if rules_can_hold else conflict._replace(is_minimal=False)
+        # If the rules alone were undecided, they may conflict without any own constraint.
+        yield conflict if rules_can_hold is True else conflict._replace(is_minimal=False)
 
 
 def _shrunk(
-    problem: Problem, suspects: Suspects, is_feasible: Callable[[Problem], bool | None]
+    problem: Problem, suspects: Suspects, is_feasible: Callable[[Problem], bool | Undecided]
 ) -> Generator[Conflict]:
     """Yield ever smaller conflicts, by dropping suspects while the rest are still infeasible."""
 
     @cache
-    def can_hold(kept: Suspects) -> bool | None:
+    def can_hold(kept: Suspects) -> bool | Undecided:
         return is_feasible(_without(problem, set(suspects) - set(kept)))
 
     smallest = suspects
     yield Conflict(_names(smallest, problem))
-    for smaller in shrinking(suspects, can_hold):
+    for smaller in shrinking(suspects, lambda kept: can_hold(kept) is not False):
         smallest = smaller
         yield Conflict(_names(smallest, problem))
     with_one_dropped = (smallest[:k] + smallest[k + 1 :] for k in range(len(smallest)))
-    is_minimal = all(can_hold(others) for others in with_one_dropped)
+    is_minimal = all(can_hold(others) is True for others in with_one_dropped)
     yield Conflict(_names(smallest, problem), is_minimal)
 
 

@@ -69,7 +69,7 @@ def with_answer(result: Result, problem: Problem, answer: Answer, motifs: str | 
         mismatches=len(inspection.broken),
         broken=inspection.broken,
         unmet=_all_unmet(problem.unmet(layout), answer.unmet),
-        merit=merit,
+        merit=merit if answer.merit is None else answer.merit,
         objective=problem.objective_from(merit[-1]) if problem.objective else answer.objective,
         seeks_monsters=bool(problem.rules_of(most_monsters)),
         evaluate=answer.evaluate,

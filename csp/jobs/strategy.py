@@ -139,8 +139,8 @@ def _encoding(problem: Problem, options: Options) -> tuple[str, str]:
         if density <= CLEAN or not _has_corners(problem):
             return "joins", "it can count the seams that match"
         return "onehot", "seams need not match, and many sides fit by chance"
-    if density > len(problem.puzzle.labels):  # then false blocks multiply as they grow
-        return "onehot", "sides are so narrow that they fit like colours"
+    if fits_like_colours(problem):
+        return "onehot", "sides are so alike that they fit like colours"
     if density > CROWDED:
         return "joins", "too many sides fit by chance to prune the cells"
     if not _has_corners(problem):
@@ -158,6 +158,11 @@ def is_beyond_cpsat(problem: Problem) -> bool:
     if not puzzle.has_pixels or problem.fit.tolerance or not problem.match_seams:
         return False
     return len(puzzle.tiles) > FEW_TILES and _density(problem) > CROWDED
+
+
+def fits_like_colours(problem: Problem) -> bool:
+    """Whether more than one look fits any two neighbours, so that false patches never die out."""
+    return _density(problem) ** 2 / (16 * len(problem.puzzle.tiles)) > 1
 
 
 def _is_quick_for_cpsat(problem: Problem, counting: bool) -> bool:

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from csp.base.errors import StuckError, plural
+from csp.base.errors import plural
 from csp.base.grid import (
     AS_GIVEN,
     OPPOSITE,
@@ -21,11 +20,12 @@ from csp.base.grid import (
     size_of,
 )
 from csp.base.scenes import Sea
-from csp.base.watch import OutOfTime, Watch
-from csp.jigsaw.answer import first_answer
+from csp.base.watch import Watch
+from csp.jigsaw.answer import Answers
 from csp.jigsaw.backtracking import fillings
 from csp.jigsaw.monsters import Hunt, best_hunt, hunt, inside, joined
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.side_questions import Undecided, answers_to
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Arrangement, Look
 from csp.jigsaw.verifier import broken_seams, inspect
@@ -129,14 +129,14 @@ def _showing(bare: Problem, ruled: Problem, picture: Picture, watch: Watch) -> I
 
 def _some_layouts(problem: Problem, watch: Watch) -> tuple[list[Layout], bool]:
     """The layouts that a short search lists, and whether they are all that there are."""
-    layouts: list[Layout] = []
-    side_watch = watch.for_side_job("layouts", budgets.OTHER_PICTURES.on(problem.board.area))
-    listing = side_solver("search").layouts(problem.without_goals(), side_watch)
-    with suppress(OutOfTime, StuckError):
-        for answer in at_most(max(2, LISTED_CELLS // problem.board.area), listing):
-            layouts.append(answer.layout)
-        return layouts, True
-    return layouts, False
+    most = max(2, LISTED_CELLS // problem.board.area)
+
+    def listing(own_watch: Watch) -> Answers:
+        return at_most(most, side_solver("search").layouts(problem.without_goals(), own_watch))
+
+    answers = list(answers_to(listing, budgets.OTHER_PICTURES.on(problem.board.area), watch))
+    layouts = [each.layout for each in answers if not isinstance(each, Undecided)]
+    return layouts, len(layouts) == len(answers)
 
 
 # A right picture.
@@ -218,12 +218,17 @@ def _places(places: list[Cell]) -> str:
 def _as_wrong(
     verdict: Verdict, request: Request, picture: Picture, marked: Picture, watch: Watch
 ) -> Verdict:
-    problem = request.bare_problem_on(choose_board(request, watch).board)
+    problem = request.bare_problem_on(choose_board(request, watch, may_guess=True).board)
     request.problem_on(problem.board)  # which refuses a board or a rule that does not suit
     verdict = with_problem(verdict, problem)
     layouts, are_all = _some_layouts(problem, watch)
-    if not layouts and not are_all and (answer := first_answer(side_solver(), problem, watch)):
-        layouts = [answer.layout]
+    if not layouts and not are_all:
+        fault = (
+            "it is no layout's picture, and the puzzle is too hard for us to say where it differs"
+        )
+        return replace(
+            verdict, faults=[fault], hint=f"if it was made from this file, {_IN_THE_JOINING}"
+        )
     if not layouts:
         fault = f"it is no layout's picture, and the tiles have none on the {problem.board} board"
         return replace(verdict, faults=[fault])

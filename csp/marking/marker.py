@@ -8,20 +8,25 @@ A "slip" is a well-known mistake, such as adding the corners' ids; see `csp.mark
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf, prod
 
-from csp.api import requesting, run_count
-from csp.base.grid import Layout, Picture, corner_ids, filled, size_of
-from csp.base.watch import OutOfTime, Watch
+from csp.api import requesting, run_count, run_solve
+from csp.base.errors import plural
+from csp.base.grid import Layout, Mismatch, Picture, Size, corner_ids, filled, size_of
+from csp.base.watch import OutOfTime, Watch, Work
 from csp.jigsaw.monsters import best_hunt, joined
+from csp.jigsaw.problem import Problem
+from csp.jigsaw.side_questions import Undecided, ask
+from csp.jigsaw.verifier import broken_seams
 from csp.jobs import budgets
 from csp.marking import slips, wording
 from csp.marking.drawings import Dots, Drawing, cropped, find_drawing
 from csp.marking.output import normalised
 from csp.options import Options
 from csp.reading import Puzzle
-from csp.result import Result, warned
+from csp.result import DECIDED, Result, warned
+from csp.result.tallies import Count
 
 # The limit on enumerating an ambiguous puzzle's other layouts, whose answers are also right.
 MOST_LAYOUTS = 10_000
@@ -42,6 +47,8 @@ class Marker:
     result: Result
     watch: Watch
     _slip_tables: dict[int, SlipTable] = field(default_factory=dict, init=False, repr=False)
+    _problems: dict[Size, Problem] = field(default_factory=dict, init=False, repr=False)
+    _listing: list[Count] = field(default_factory=list, init=False, repr=False)  # made just once
 
     # Right or wrong
 
@@ -52,21 +59,44 @@ class Marker:
         """Part 2 of a fold is letters, or a drawing of them. Every other answer is a number."""
         return part == 2 and self.puzzle.kind == "fold"
 
-    def is_right(self, answers: Answers) -> bool | None:
-        """Whether our layout, or an equally good one, gives these answers. None means unknown."""
+    def is_right(self, answers: Answers) -> bool | Undecided:
+        """Whether our layout, or one that does not fall short of it, gives these answers."""
         if all(self.is_ours(part, answer) for part, answer in answers.items()):
             return True
         if not self._may_have_other_layouts:
             return False
         given = {part: normalised(answer) for part, answer in answers.items()}
-        others, is_complete = self._other_answers
-        another_layout_gives_them = any(given.items() <= other.items() for other in others)
-        if not another_layout_gives_them:
-            return False if is_complete else None
-        may_have_own_objective = self.options.constraints and self.result.optimal is not None
-        if may_have_own_objective:
-            return None  # only the CP-SAT model could tell whether the other layout is as good
-        return True
+        return ask(partial(self._another_layout_gives, given), budgets.OTHER_ANSWERS, self.watch)
+
+    def shortfall(self, layout: Layout, watch: Watch) -> str | Undecided | None:
+        """How a layout that obeys the rules is worse than ours, worded to follow "its layout"."""
+        ours, board = self.result, size_of(layout)
+        if ours.status in DECIDED and ours.size and sorted(board) != sorted(ours.size):
+            return f"is on the {board} board, and the puzzle's is {Size(*ours.size)}"
+        problem = self._problem_on(board)
+        merit: tuple[float, ...] = problem.merit(layout)
+        if self.options.constraints:  # only CP-SAT can see these, so it is given the layout as pins
+            pinned = replace(
+                self.options, pins=(*self.options.pins, layout), size=board, check=False
+            )
+            result = ask(partial(run_solve, self.puzzle, pinned), budgets.OTHER_ANSWERS, watch)
+            if isinstance(result, Undecided) or result.status not in DECIDED:
+                return Undecided()
+            if result.status == "infeasible":
+                return (
+                    f"breaks {', '.join(x for x in result.conflict or () if x not in result.rules)}"
+                )
+            merit = result.merit
+        if ours.status == "infeasible":
+            return f"is valid, and {ours.solver} says that none is"
+        damage = _damage(broken_seams(problem, layout))
+        if ours.layout is None:
+            return Undecided() if merit or any(damage) else None
+        if damage > (our_damage := _damage(ours.broken or [])):
+            return f"has {_in_words(damage)}, and {ours.solver}'s has {_in_words(our_damage)}"
+        if merit < ours.merit:
+            return f"does worse on the goal than {ours.solver}'s"
+        return Undecided() if merit and not ours.optimal else None
 
     def is_ours(self, part: int, answer: object) -> bool:
         """Whether an answer equals ours. Unlike `is_right`, this ignores other layouts."""
@@ -78,7 +108,7 @@ class Marker:
             return answer
         if not self.wants_letters(part) or not self.result.picture:
             return None
-        return find_drawing(_as_text(answer), self.result.picture)
+        return find_drawing(as_text(answer), self.result.picture)
 
     def answers_of(self, layout: Layout) -> dict[int, int | None]:
         roughness = None
@@ -114,7 +144,7 @@ class Marker:
         distance = self.distance(part, answer)
         if distance:
             return [f"{start} {wording.abridged(str(normalised(answer)))}, which is {distance}"]
-        text = _as_text(answer)
+        text = as_text(answer)
         if self.wants_letters(part) and "\n" in text.strip():
             return [f"{start} output that ends like this", *wording.last_rows(text)]
         return [f"{start} {wording.quoted_end(text)}"]
@@ -232,33 +262,57 @@ class Marker:
         is_solved_jigsaw = self.puzzle.kind != "fold" and self.result.status == "solved"
         return is_solved_jigsaw and not self.result.unique
 
-    @cached_property
-    def _other_answers(self) -> tuple[list[dict[int, int | None]], bool]:
-        """Give (the answers of each layout as good as ours, whether that list is complete)."""
-        assert self.result.layout is not None
-        board = size_of(self.result.layout)
-        options = replace(self.options, solver=None, best=False, size=board)
-        watch = self.watch.for_side_job("mark", budgets.OTHER_ANSWERS.seconds)
-        listing = Watch(watch.remaining / 2)  # the other half is for scoring the layouts
-        count = run_count(self.puzzle, options, listing, MOST_LAYOUTS, layouts=True)
-        with requesting(self.puzzle, options, "mark") as request:
-            problem = request.problem_on(board)
-        answers = []
-        try:
-            for layout in watch.ticking(count.layouts or ()):
-                if problem.merit(layout) >= self.result.merit:
-                    answers.append(self.answers_of(layout))
-        except OutOfTime:
-            return answers, False
-        return answers, count.complete
+    def _problem_on(self, board: Size) -> Problem:
+        if board not in self._problems:
+            with requesting(self.puzzle, self.options, "mark") as request:
+                self._problems[board] = request.problem_on(board)
+        return self._problems[board]
+
+    def _another_layout_gives(self, given: Answers, watch: Watch) -> bool | Undecided:
+        if not self._listing:
+            options = replace(
+                self.options, solver=None, best=False, size=Size(*self.result.size or ())
+            )
+            half = watch.for_part("list", work=watch.work_left / 2)  # the rest is for the answers
+            self._listing.append(run_count(self.puzzle, options, half, MOST_LAYOUTS, layouts=True))
+        [count] = self._listing
+        is_complete = count.complete
+        for layout in watch.ticking(count.layouts or ()):
+            if given.get(1) not in (None, prod(corner_ids(layout))):
+                continue
+            watch.spend(Work.LAID_TILE * size_of(layout).area)
+            if given.items() <= self.answers_of(layout).items():
+                # The count has kept to the rules and constraints, so only a goal is left to test.
+                shortfall = self.shortfall(layout, watch) if self.result.merit else None
+                if shortfall is None:
+                    return True
+                is_complete &= not isinstance(shortfall, Undecided)
+        return False if is_complete else Undecided()
 
 
-def _as_text(answer: object) -> str:
-    """Turn an answer into text. A list becomes one line per item, and an inner list is joined."""
-    if not isinstance(answer, list | tuple):
+def _damage(broken: list[Mismatch]) -> tuple[int, int]:
+    """What `--best` minimises: the broken seams, and then the pixels that differ."""
+    return len(broken), sum(len(seam.pixels) for seam in broken)
+
+
+def _in_words(damage: tuple[int, int]) -> str:
+    seams, pixels = damage
+    return plural(seams, "broken seam") + (f" ({plural(pixels, 'pixel')})" if pixels else "")
+
+
+def as_text(answer: object) -> str:
+    """Turn an answer into text. A list or an array becomes one line for each of its rows."""
+    rows = answer.tolist() if hasattr(answer, "tolist") else answer
+    if not isinstance(rows, list | tuple):
         return str(answer)
-    lines = ["".join(map(str, row)) if isinstance(row, list) else str(row) for row in answer]
-    return "\n".join(lines)
+    return "\n".join(map(_as_line, rows))
+
+
+def _as_line(row: object) -> str:
+    pixels = row.tolist() if hasattr(row, "tolist") else row
+    if not isinstance(pixels, list | tuple):
+        return str(row)
+    return "".join({"True": "#", "False": "."}.get(str(pixel), str(pixel)) for pixel in pixels)
 
 
 def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int], file: str) -> Result:
@@ -274,7 +328,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int], file
     is_roughness_wrong = False
     for answer in answers:
         verdicts = _verdicts(marker, answer, parts)
-        right_parts = [f"part {part}" for part, is_right in verdicts.items() if is_right]
+        right_parts = [f"part {part}" for part, is_right in verdicts.items() if is_right is True]
         if right_parts:
             remark = f"{answer} is right for {' and '.join(right_parts)}"
             if not any(marker.is_ours(part, answer) for part in parts):
@@ -291,7 +345,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int], file
             is_roughness_wrong |= part == 2 and marker.excess(part, answer) is not None
         remarks.append(remark)
         hints.append(hint)
-        if None in verdicts.values():
+        if any(isinstance(verdict, Undecided) for verdict in verdicts.values()):
             result = warned(result, f"we could not rule out that another layout gives {answer}")
     if is_roughness_wrong:
         remarks.append(wording.pointer_to_verify(file))
@@ -302,7 +356,7 @@ def with_mine(marker: Marker, answers: Sequence[str], parts: Sequence[int], file
     return replace(result, mine=mine, remarks=remarks)
 
 
-def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bool | None]:
+def _verdicts(marker: Marker, answer: str, parts: Sequence[int]) -> dict[int, bool | Undecided]:
     """Map each part to whether the answer is right. Our own answers are tried first, for speed."""
     matching = [part for part in parts if marker.is_ours(part, answer)]
     if matching:

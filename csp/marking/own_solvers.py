@@ -19,13 +19,15 @@ from csp.base.errors import InputError
 from csp.base.grid import Layout
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Aid
+from csp.jigsaw.side_questions import Undecided
 from csp.jigsaw.symmetry import same_up_to_symmetry
 from csp.marking.marker import Marker
+from csp.marking.output import normalised
 from csp.marking.returned import (
+    Claim,
     answer_in_words,
-    exact,
+    claim_in,
     for_a_table,
-    is_pair_of_answers,
     misuse_of,
     wrong_shape,
 )
@@ -41,7 +43,8 @@ LONGEST_MESSAGE = 100  # characters of an exception; pytest shows only 240 of a 
 ROUNDING = 0.05  # seconds by which CP-SAT may stop ahead of its time limit
 
 # A user's solver takes the puzzle's text, and a `CpSolver` if it has a parameter named `solver`. It
-# returns either a layout or `(part1, part2)`, with None for a part that it does not attempt.
+# returns a layout, or `(part1, part2)` with None for a part that it does not attempt, or a result
+# with both. None by itself says that no layout exists.
 OwnSolver = Callable[..., Any]
 
 
@@ -50,7 +53,6 @@ class Call(NamedTuple):
 
     row: Result  # already final if the function crashed or was stopped
     returned: Any = None
-    is_infeasible: bool = False  # whether it returned None because its model has no solution
 
 
 def name_of(solver: OwnSolver) -> str:
@@ -134,7 +136,7 @@ def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch
         return Call(_failed(row, f"{name} has an invalid model: {solver.why_invalid}"))
     if crash:
         return Call(_failed(row, crash))
-    return Call(row, returned, bool(returned is None and solver and solver.is_infeasible))
+    return Call(row, returned)
 
 
 def row_of(made: Call, puzzle: Puzzle, get_marker: Callable[[], Marker]) -> Result:
@@ -142,25 +144,14 @@ def row_of(made: Call, puzzle: Puzzle, get_marker: Callable[[], Marker]) -> Resu
     row = made.row
     if row.check != "skipped":
         return row
-    if not made.is_infeasible and (misuse := misuse_of(made.returned, puzzle)):
+    if misuse := misuse_of(made.returned, puzzle):
         return _failed(row, f"{row.solver} {misuse}")
     marker = get_marker()
-    row = replace(row, size=marker.result.size)
-    if made.is_infeasible:
-        return _marked_as_infeasible(row, marker.result)
-    return marked(row, made.returned, marker)
+    return marked(replace(row, size=marker.result.size), claim_in(made.returned, puzzle), marker)
 
 
 def _failed(row: Result, error: str) -> Result:
     return replace(row, status="error", check="disagrees", error=error)
-
-
-def _marked_as_infeasible(row: Result, ours: Result) -> Result:
-    if ours.status == "infeasible":
-        return replace(row, status="infeasible", check="agrees", conflict=[])
-    if ours.status not in DECIDED:
-        return replace(row, reasons=["its model has no solution, and we could not check that"])
-    return _disputed(row, f"its model has no solution, and {ours.solver} has a layout")
 
 
 def _disputed(row: Result, fault: str, details: Sequence[str] = ()) -> Result:
@@ -169,30 +160,48 @@ def _disputed(row: Result, fault: str, details: Sequence[str] = ()) -> Result:
     )
 
 
-def marked(row: Result, returned: Any, marker: Marker) -> Result:
-    """Fill in the row with a pair of answers or a layout, and with our verdict."""
-    if is_pair_of_answers(returned, marker.puzzle):
-        return marked_answers(row, returned, marker)
-    return _marked_layout(row, returned, marker)
+def marked(row: Result, claim: Claim, marker: Marker) -> Result:
+    """Fill in the row with what a solver claims, and with our verdict.
+
+    There is one rule: a layout is right if it does not fall short of ours, and answers are right if
+    they are those of such a layout.
+    """
+    if claim.status == "infeasible":
+        return _marked_as_infeasible(row, marker.result)
+    if claim.status not in DECIDED:
+        return replace(row, check="stuck", reasons=[f"it returned the status {claim.status}"])
+    row = replace(
+        row, part1=for_a_table(claim.answers.get(1)), part2=for_a_table(claim.answers.get(2))
+    )
+    if claim.layout is None:
+        return _marked_answers(row, claim.answers, marker)
+    return _marked_layout(row, claim, marker)
 
 
-def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Result:
-    """Fill in the row with a solver's `(part1, part2)`, and with our verdict."""
-    answers = {part: exact(answer) for part, answer in enumerate(pair, 1) if answer is not None}
-    row = replace(row, part1=for_a_table(answers.get(1)), part2=for_a_table(answers.get(2)))
+def _marked_as_infeasible(row: Result, ours: Result) -> Result:
+    if ours.status == "infeasible":
+        return replace(row, status="infeasible", check="agrees", conflict=[])
+    if ours.status not in DECIDED:
+        return replace(row, reasons=["it finds no layout, and we could not check that"])
+    return _disputed(
+        row, f"it says that no layout exists (as None does), and {ours.solver} has a layout"
+    )
+
+
+def _marked_answers(row: Result, answers: dict[int, object], marker: Marker) -> Result:
+    ours = marker.result
     if not answers:
         return replace(row, reasons=["neither part was attempted"])
-    if marker.result.status not in DECIDED:
+    if ours.status not in DECIDED or (ours.merit and not ours.optimal):
         return replace(row, reasons=["we have no answer of our own to compare this with"])
     is_right = marker.is_right(answers)
-    if is_right is None:  # unknown
+    if isinstance(is_right, Undecided):
         return replace(row, reasons=["we could not rule out that another layout gives this"])
     unlike_ours = {
         part: answer for part, answer in answers.items() if not marker.is_ours(part, answer)
     }
     if is_right:
-        return replace(row, status="solved", check="other-layout" if unlike_ours else "agrees")
-    ours = marker.result
+        return replace(row, status=ours.status, check="other-layout" if unlike_ours else "agrees")
     if ours.part1 is None:
         return _disputed(row, f"it gives an answer, and {ours.solver} proves that no layout exists")
     part = min(unlike_ours)
@@ -201,29 +210,37 @@ def marked_answers(row: Result, pair: Sequence[object], marker: Marker) -> Resul
     return _disputed(row, fault, marker.faults(unlike_ours))
 
 
-def _marked_layout(row: Result, returned: Any, marker: Marker) -> Result:
+def _marked_layout(row: Result, claim: Claim, marker: Marker) -> Result:
+    watch = marker.watch.for_part("mark")
     try:
         verdict = run_verify(
-            marker.puzzle, marker.options, marker.watch.for_side_job("mark"), returned
+            marker.puzzle, replace(marker.options, constraints=()), watch, claim.layout
         )
     except InputError as error:
-        return _failed(row, f"{row.solver} {wrong_shape(returned, marker.puzzle)}: {error.cause}")
+        return _failed(
+            row, f"{row.solver} {wrong_shape(claim.layout, marker.puzzle)}: {error.cause}"
+        )
     if verdict.status == "unknown":
         return replace(row, check="stuck", reasons=verdict.reasons)
-    if not verdict.valid:
+    allowed = (verdict.mismatches or 0) if marker.options.best else 0  # which come last
+    if verdict.layout is None or len(verdict.faults) > allowed:
         return _disputed(row, f"its layout is not valid: {verdict.faults[0]}", verdict.faults)
-    if marker.result.status == "infeasible" and marker.result.size == verdict.size:
-        return _disputed(row, f"its layout is valid, and {marker.result.solver} says that none is")
-    assert verdict.layout is not None
+
     answers = marker.answers_of(verdict.layout)
+    for part, given in claim.answers.items():
+        if normalised(given) != answers[part]:
+            in_words = answer_in_words(part, given, marker)
+            return _disputed(
+                row, f"part {part} is {in_words}, and its layout gives {answers[part]}"
+            )
+    row = replace(row, layout=verdict.layout, size=verdict.size, part1=answers[1], part2=answers[2])
+    shortfall = marker.shortfall(verdict.layout, watch)
+    if isinstance(shortfall, Undecided):
+        return replace(row, reasons=["we could not tell whether its layout is as good as can be"])
+    if shortfall:
+        return _disputed(row, f"its layout {shortfall}")
     return replace(
-        row,
-        status="solved",
-        check=_check_of(verdict.layout, marker),
-        layout=verdict.layout,
-        size=verdict.size,
-        part1=answers[1],
-        part2=answers[2],
+        row, status="partial" if allowed else "solved", check=_check_of(verdict.layout, marker)
     )
 
 

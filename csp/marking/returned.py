@@ -2,26 +2,61 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Number
-from typing import Any
+from typing import Any, NamedTuple
 
 from csp.base.errors import EXCERPT_LENGTH, excerpt, plural
-from csp.marking.marker import Marker
+from csp.marking.marker import Marker, as_text
 from csp.marking.output import ESCAPE_CODE, normalised
 from csp.marking.wording import compared_drawing
 from csp.reading import Puzzle
 
 _NOT_OF_THE_VALUE = re.compile(r"[,_'\s]|[nNL]$")  # as in "2,084" and "2084n"
+TOO_LONG = "a number with thousands of digits"
 
 
 class Fractional(str):
-    """The text of a number that is not whole, such as "2.084 (not whole)". It equals no answer."""
+    """The words for a number that equals no answer, such as "2.084 (not whole)"."""
 
 
-def exact(answer: Any) -> object:
+class Claim(NamedTuple):
+    """What a solver's value says."""
+
+    answers: dict[int, object]  # by part
+    layout: object = None  # in any form that `csp.verify` takes
+    status: str = "solved"
+
+
+def claim_in(returned: Any, puzzle: Puzzle) -> Claim:
+    if returned is None:
+        return Claim({}, status="infeasible")
+    if is_pair_of_answers(returned, puzzle):
+        return Claim(answers_in(returned))
+    if not _is_a_result(returned):
+        return Claim({}, returned)
+    part1, part2, layout, status = (
+        returned.get(key) if isinstance(returned, dict) else getattr(returned, key, None)
+        for key in ("part1", "part2", "layout", "status")
+    )
+    return Claim(answers_in([part1, part2]), layout, status or "solved")
+
+
+def _is_a_result(returned: object) -> bool:
+    """Whether it is one of our results, or its JSON, or something like them."""
+    return "layout" in returned if isinstance(returned, dict) else hasattr(returned, "layout")
+
+
+def answers_in(pair: Sequence[object]) -> dict[int, object]:
+    return {part: _exact(answer) for part, answer in enumerate(pair, 1) if answer is not None}
+
+
+def _exact(answer: Any) -> object:
     """Read a number by its value. `Marker` reads printed output, in which 2.084 may mean 2084."""
+    if not _can_be_written(answer):
+        return Fractional(TOO_LONG)
     text = ESCAPE_CODE.sub("", str(answer)).strip()
     is_number = isinstance(answer, Number) and not isinstance(answer, bool)
     if not is_number and not isinstance(normalised(text), int):
@@ -29,16 +64,25 @@ def exact(answer: Any) -> object:
     with suppress(ArithmeticError, TypeError, ValueError):  # infinity, a complex number, or NaN
         value = answer if is_number else Decimal(_NOT_OF_THE_VALUE.sub("", text))
         if value == int(value):
-            return int(value)
+            return int(value) if _can_be_written(int(value)) else Fractional(TOO_LONG)
     return Fractional(f"{text} (not whole)")
+
+
+def _can_be_written(value: object) -> bool:
+    """Python refuses to write an integer of over 4,300 digits."""
+    try:
+        repr(value)
+    except ValueError:
+        return False
+    return True
 
 
 def for_a_table(answer: object) -> Any:
     """Convert an answer to a number or a string, for JSON and the table."""
     if answer is None:
         return None
-    if isinstance(answer, list | tuple):
-        return "/".join(map(str, answer))
+    if not isinstance(answer, str) and isinstance(answer, Iterable):
+        return as_text(answer).replace("\n", "/")
     return str(answer) if isinstance(answer, Fractional) else normalised(answer)
 
 
@@ -51,12 +95,13 @@ def is_pair_of_answers(returned: object, puzzle: Puzzle) -> bool:
 
 def misuse_of(returned: object, puzzle: Puzzle) -> str | None:
     """What to tell a solver whose value can be neither its answers nor a layout."""
-    if is_pair_of_answers(returned, puzzle):
+    says_no_layout = returned is None and puzzle.kind != "fold"
+    if says_no_layout or is_pair_of_answers(returned, puzzle) or _is_a_result(returned):
         return None
     is_word = isinstance(returned, str) and returned.strip().isalnum()
     if isinstance(returned, Number) or is_word:
         return f"{wrong_shape(returned, puzzle)}; put None for a part that it does not attempt"
-    if puzzle.kind == "fold" or not _may_be_a_layout(returned):
+    if puzzle.kind == "fold" or not _may_be_a_layout(returned) or not _can_be_written(returned):
         return wrong_shape(returned, puzzle)
     return None
 
@@ -71,13 +116,13 @@ def _may_be_a_layout(returned: object) -> bool:
         return bool(returned.strip())
     if isinstance(returned, list | tuple):
         return not all(isinstance(row, Number | None) for row in returned)
-    return isinstance(returned, dict | os.PathLike) or any(
-        hasattr(returned, name) for name in ("layout", "tolist")
-    )
+    return isinstance(returned, os.PathLike) or hasattr(returned, "tolist")
 
 
 def quoted(value: object) -> str:
     """A value on one short line. Only a string is in quotes."""
+    if not _can_be_written(value):
+        return TOO_LONG
     if not isinstance(value, str):
         text = " ".join(repr(value).split())
         return text if len(text) <= EXCERPT_LENGTH else f"{text[:EXCERPT_LENGTH]}..."

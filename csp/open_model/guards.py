@@ -10,6 +10,7 @@ another model, for this model's variable with the same index.
 
 from collections.abc import Callable, Iterator
 from functools import wraps
+from numbers import Integral
 from typing import Any, NoReturn
 
 from ortools.sat.python.cp_model import (
@@ -40,6 +41,8 @@ NO_HASH = (
     "a member of the model cannot be looked up in a set or a dict; "
     "write model.any_of(x == v for v in values) for 'x in values', or key a dict by x.index"
 )
+
+TERMS_IN_A_BATCH = 500  # so a sum of a million terms is 2,500 levels deep; 50,000 levels crash
 
 # The methods of `CpModel` that take variables all start with one of these.
 _TAKING_VARIABLES = ("add", "new_", "maximize", "minimize")
@@ -99,16 +102,16 @@ class _Guarded(_WithoutBitOperators):
         return _guarded(LinearExpr.__ge__, self, other)
 
     def __add__(self, other: Any) -> Any:
-        return _guarded(LinearExpr.__add__, self, other)
+        return _sum(self, other)
 
     def __radd__(self, other: Any) -> Any:
-        return _guarded(LinearExpr.__add__, self, other)
+        return _sum(self, other)
 
     def __sub__(self, other: Any) -> Any:
-        return _guarded(LinearExpr.__sub__, self, other)
+        return _sum(self, -int(other) if isinstance(other, Integral) else -other)
 
     def __rsub__(self, other: Any) -> Any:
-        return _guarded(LinearExpr.__add__, -self, other)
+        return _sum(-self, other)
 
     def __mul__(self, other: Any) -> Any:
         return _guarded(LinearExpr.__mul__, self, other)
@@ -139,10 +142,30 @@ class Condition(Member):
 
 
 class _GuardedSum(_Guarded, IntAffine):
-    """A linear expression with a member in it, such as `model.row(1951) - 1`."""
+    """A linear expression with a member in it, such as `model.row(1951) - 1`.
 
-    def __init__(self, expression: LinearExpr) -> None:
-        IntAffine.__init__(self, expression, 1, 0)  # 1 * expression + 0
+    OR-Tools nests a sum one level deeper for each term, and crashes on a very deep one. So the
+    `latest` terms are summed apart, and join the `earlier` ones in batches.
+    """
+
+    def __init__(self, latest: Any, earlier: Any = None, terms: int = 1) -> None:
+        whole = latest if earlier is None else LinearExpr.__add__(earlier, latest)
+        IntAffine.__init__(self, whole, 1, 0)  # 1 * whole + 0
+        is_full = terms % TERMS_IN_A_BATCH == 0
+        self.latest: Any = LinearExpr.constant(0) if is_full else latest
+        self.earlier: Any = whole if is_full else earlier
+        self.terms = terms
+
+
+def _sum(one: Any, other: Any) -> Any:
+    """Add in constant time, so that Python's `sum` takes time in step with its terms."""
+    if not _is_integer(other):
+        return LinearExpr.__add__(one, other)
+    if getattr(other, "terms", 0) > getattr(one, "terms", 0):
+        one, other = other, one
+    if not isinstance(one, _GuardedSum):
+        return _GuardedSum(LinearExpr.__add__(one, other))
+    return _GuardedSum(LinearExpr.__add__(one.latest, other), one.earlier, one.terms + 1)
 
 
 def _guarded(operator: Callable[..., object], *operands: object) -> object:
@@ -150,9 +173,16 @@ def _guarded(operator: Callable[..., object], *operands: object) -> object:
     result = operator(*operands)
     if isinstance(result, BoundedLinearExpression):
         return _GuardedComparison(result)
-    if isinstance(result, LinearExpr) and result.is_integer():
+    if isinstance(result, LinearExpr) and all(map(_is_integer, operands)):
         return _GuardedSum(result)
     return result  # such as a float expression, which OR-Tools itself refuses to compare
+
+
+def _is_integer(operand: object) -> bool:
+    """OR-Tools' own test walks a whole expression, which a guarded one has no need of."""
+    if isinstance(operand, _Guarded | Integral):
+        return True
+    return operand.is_integer() if isinstance(operand, LinearExpr) else False
 
 
 def unguarded(value: Any) -> Any:

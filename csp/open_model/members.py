@@ -89,7 +89,7 @@ class ModelMembers(Members[IntVar, IntVar]):
         _check_name(name)
         conditions = self._warn_of_bools(list(flattened(condition)), "require was given")
         if name is None:
-            self.cp.add_bool_or([self.all_of(conditions)])
+            self._view.post(self._unwrapped(conditions))
             return
         group = Group("own", str(name), "You required this.")
         with self._view.ledger.under(group):

@@ -13,7 +13,7 @@ from csp.cpsat.settings import OwnCode
 from csp.jigsaw.problem import OwnConstraints
 from csp.jigsaw.tiles import Jigsaw
 from csp.jobs.count import count
-from csp.jobs.job import model_for
+from csp.jobs.job import board_for_a_model, model_for
 from csp.jobs.request import Request
 from csp.jobs.solve import solve
 from csp.open_model.hooks import request_with_hooks, title_of
@@ -50,7 +50,9 @@ class Model(ModelMembers):
         must_match = match_seams is not False  # None means the default
         with in_file(jigsaw.name):
             # The time limit applies to solving the model, and not to building it.
-            formulation = model_for(request, Watch(), match_seams=must_match)
+            watch = Watch()
+            options = replace(options, chosen=board_for_a_model(request, watch))
+            formulation = model_for(replace(request, options=options), watch, must_match)
         formulation.users.open_users_group()  # constraints added from here on count as the user's
         super().__init__(formulation)
         self._options = options
@@ -88,7 +90,7 @@ class Model(ModelMembers):
             too_late.append("pattern")
         if too_late:
             raise InputError(f"give {', '.join(too_late)} to csp.Model: the model is already built")
-        options = replace(_for_a_model(updated(self._options, keywords)), size=formulation.board)
+        options = _for_a_model(updated(self._options, keywords))
         own = OwnConstraints(title_of(options), formulation.users.names())
         watch = Watch(options.seconds)
         watch.warnings += formulation.watch.warnings
@@ -100,7 +102,7 @@ class _LentModel(Model):
 
     def __init__(self, options: Options, formulation: Formulation) -> None:
         ModelMembers.__init__(self, formulation)  # skips `Model.__init__`, which builds a model
-        self._options = replace(options, best=False, solver=None)
+        self._options = replace(options, best=False, solver=None, size=formulation.board)
 
 
 def request_for(puzzle: Jigsaw, options: Options) -> Request:

@@ -61,11 +61,11 @@ class Result(Report):
 
     series: tuple[str, str] | None = field(default=None, metadata=INNER)  # see `comparison.Run`
     terms: str | None = field(default=None, metadata=INNER)  # what made a comparison's terms equal
-    fault: str | None = field(default=None, metadata=INNER)  # how a user's solver differs, in brief
+    fault: str | None = field(default=None, metadata=INNER)  # how a compared run fails, in brief
     remarks: Sequence[str] = field(default=(), metadata=INNER)  # `mine`, as sentences
     is_partly_folded: bool = field(default=False, metadata=INNER)  # whether `--folds` was given
     seeks_monsters: bool = field(default=False, metadata=INNER)  # whether monsters were maximised
-    merit: tuple[int, ...] = field(default=(), compare=False, metadata=INNER)  # see `Problem.merit`
+    merit: tuple[float, ...] = field(default=(), compare=False, metadata=INNER)  # `Problem.merit`
     # Gives the value of a CP-SAT expression in the solution.
     evaluate: Callable[[Any], Any] | None = field(default=None, compare=False, metadata=INNER)
 

@@ -16,7 +16,7 @@ from contextlib import closing, nullcontext
 from itertools import chain, count, islice, repeat
 
 from csp.base.grid import Layout, square_order
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.jigsaw.answer import Answer, Turns, efforts, has_another_by_swapping
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import same_up_to_symmetry
@@ -76,16 +76,6 @@ class Search:
                 if ends_turn:
                     yield None
 
-    def decide_briefly(self, problem: Problem, watch: Watch, extra_slices: int) -> bool | None:
-        """Whether a layout exists, or None if a trial plus `extra_slices` slices cannot tell."""
-        most_slices = _trial_slices(problem) + extra_slices
-        for done, layouts in enumerate(self._slices(problem, watch, enough=1)):
-            if layouts:
-                return True
-            if done == most_slices:
-                return None
-        return False
-
     def is_unique(self, problem: Problem, layout: Layout, watch: Watch) -> bool | None:
         """Whether every layout is an image of this one, or None if a short search cannot tell."""
         with closing(self._slices(problem, watch, enough=1)) as slices:
@@ -121,10 +111,12 @@ class Search:
     def _slices(self, problem: Problem, watch: Watch, enough: int) -> Slices:
         """Run the search, and yield each slice's layouts that obey all the rules."""
         watch.enter("plan")
+        watch.spend(Work.PLANNED_TILE * len(problem.puzzle.tiles))
         with closing(self._exploring(problem, watch, enough)) as slices:
             for layouts in slices:
                 # A rule that spans cells is checked only on finished layouts. So is any, in growth.
                 yield _obeying_rules(problem, layouts, watch) if problem.rules else layouts
+                watch.spend(Work.SLICE + Work.LAID_TILE * len(layouts) * problem.board.area)
 
     def _exploring(self, problem: Problem, watch: Watch, enough: int) -> Slices:
         """Explore the tree a slice at a time, in the way that suits it."""

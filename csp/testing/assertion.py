@@ -18,12 +18,11 @@ from csp.marking.own_solvers import (
     called,
     lent_solver,
     marked,
-    marked_answers,
     name_of,
 )
-from csp.marking.returned import is_pair_of_answers, misuse_of, quoted
+from csp.marking.returned import claim_in, is_pair_of_answers, misuse_of, quoted
 from csp.options import Options
-from csp.result import Result
+from csp.result import DECIDED, Result
 from csp.testing.expectations import (
     ENDINGS,
     UNLIKE_REAL_INPUTS,
@@ -111,19 +110,16 @@ def _failure_on(text: str, solver: OwnSolver, marker: Marker, part: int | None) 
 
     if lent and lent.why_invalid:
         return _Failure([f"it has an invalid model: {lent.why_invalid}"])
-    if lent and returned is None and (lent.is_infeasible or lent.why_stopped):
-        return _Failure([lent.why_stopped or "its model has no solution"])
+    if lent and returned is None and lent.why_stopped:
+        return _Failure([lent.why_stopped])
     if advice := _advice_on_parts(returned, marker, part):
         return _Failure([f"it returned {quoted(returned)}; {advice}"])
     if part is None and (misuse := misuse_of(returned, marker.puzzle)):
         return _Failure([f"it {misuse}"])
-    verdict = Result(status="unknown", solver=name_of(solver))
-    if part is None:
-        verdict = marked(verdict, returned, marker)
-    else:
-        pair = (returned, None) if part == 1 else (None, returned)
-        verdict = marked_answers(verdict, pair, marker)
-    if verdict.status == "solved":
+    pair = (returned, None) if part == 1 else (None, returned)
+    claim = claim_in(pair if part else returned, marker.puzzle)
+    verdict = marked(Result(status="unknown", solver=name_of(solver)), claim, marker)
+    if verdict.status in DECIDED:
         return None
     return _Failure(list(verdict.reasons) or [str(verdict.error)])
 

@@ -49,7 +49,7 @@ def test_a_layout_is_verified():
     assert "broken seam" in run.reasons[0]
 
 
-@pytest.mark.parametrize("returned", [None, 5, (1, 2, 3)])
+@pytest.mark.parametrize("returned", [5, (1, 2, 3)])
 def test_anything_else_is_an_error(returned):
     assert run_of(lambda text: returned).status == "error"
 
@@ -160,7 +160,7 @@ def test_its_model_may_have_no_solution():
     def barren(text, solver):
         return plain_model(csp.generate.jigsaw("3x3", damage=1).text, solver)
 
-    assert "its model has no solution, and search has" in repr(
+    assert "no layout exists (as None does), and search has" in repr(
         csp.compare(CASE, ["search", barren])
     )
 
@@ -265,7 +265,7 @@ def test_a_fraction_is_never_right(answer):
         (SHEET, None, "must return (part1, part2), not None>"),
         (SHEET, [[1], [2], [3]], "must return (part1, part2), not [[1], [2], [3]]>"),
         (SHEET, "#.#\n###", "not 2 lines of text>"),
-        (CASE, None, "must return (part1, part2) or a layout, not None>"),
+        (CASE, None, "it says that no layout exists (as None does), and greedy has"),
         (CASE, 117, "not 117; put None for a part that it does not attempt>"),
         (CASE, "117", "not '117'; put None"),
         (CASE, "", "not an empty string>"),

@@ -58,7 +58,7 @@ def test_runs_that_all_prove_no_layout_agree():
             "disagrees",
         ),
         (CASE, ["greedy", crashing], {}, "KeyError: 'corner' (test_results.py, line", "crashed"),
-        (CASE, ["greedy", forgetful], {}, "forgetful must return", "crashed"),
+        (CASE, ["greedy", forgetful], {}, "forgetful: it says that no layout exists", "disputed"),
         (CASE, ["cpsat"], {"encodings": [Barren()]}, "a bug in the barren encoding", "disputed"),
         (REPEATED, ["greedy", "search"], {}, "greedy: stuck at cell 0,5", "dead end"),
         (CASE, ["search"], {"each": 1e-6}, "search: time ran out", "timed out"),

@@ -73,9 +73,9 @@ def test_the_table_fits_100_columns(cli, more):
 @pytest.mark.parametrize(
     ("seconds", "shown"),
     [
-        ([1, 2, math.inf], "2.000 (1.000 to timed out)"),
-        ([1, math.inf, math.inf], "timed out (1.000 to timed out)"),
-        ([1, math.inf], "timed out (1.000 to timed out)"),
+        ([1, 2, math.inf], "2.000 (1.000 to limit)"),
+        ([1, math.inf, math.inf], "limit (1.000 to limit)"),
+        ([1, math.inf], "limit (1.000 to limit)"),
     ],
 )
 def test_a_time_out_stays_in_the_median(seconds, shown):

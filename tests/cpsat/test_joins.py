@@ -33,10 +33,11 @@ def test_a_real_input_has_no_depth_and_no_block(real):
 
 
 def test_the_export_explains_every_variable():
-    model = csp.Model(jigsaw("3x4", tile_size=5, edges="repeated").puzzle, encoding="joins")
+    puzzle = jigsaw("3x4", tile_size=4, edges="repeated").puzzle
+    model = csp.Model(puzzle, size="3x4", encoding="joins")
     summary = str(model).split("\n\n")[1]
     assert all(
-        word in summary for word in ("_depth", "_on_rim", "_sideways", "block_1", "that way")
+        word in summary for word in ("_depth", "_on_rim", "_sideways", "block_1", "either way")
     )
     assert "yourself" not in summary
 

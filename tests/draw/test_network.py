@@ -10,7 +10,7 @@ import csp
 from csp.base.grid import OPPOSITE, SIDES, STEPS, by_cell, size_of
 from csp.cli import export
 from csp.draw import images, palette
-from csp.jobs.budgets import Budget
+from csp.jigsaw.side_questions import Budget
 
 SMALL = INPUTS / "jigsaw-small.txt"
 REPEATED = INPUTS / "jigsaw-repeated.txt"
@@ -128,7 +128,7 @@ def test_without_a_layout_no_edge_is_a_seam(drawn, tmp_path, arguments, why):
 
 
 def test_running_out_of_time_proves_nothing(drawn, monkeypatch):
-    monkeypatch.setattr("csp.jobs.budgets.GRAPH_PICTURE", Budget(1e-9))
+    monkeypatch.setattr("csp.jobs.budgets.GRAPH_PICTURE", Budget("side", 0))
     [remark] = drawn(REPEATED).remarks
     assert remark.endswith("the solver ran out of time, so a layout may still exist.")
 

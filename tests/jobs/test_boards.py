@@ -5,8 +5,8 @@ from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
 from csp.extras.best import starts as best
+from csp.jigsaw.side_questions import Budget, Undecided
 from csp.jobs import boards
-from csp.jobs.budgets import Budget
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -26,8 +26,10 @@ def test_a_board_too_hard_for_a_short_search_goes_to_the_real_solver(rules):
 def test_while_a_board_is_undecided_the_status_is_unknown(job, monkeypatch):
     # One spoilt pixel rules out the square, and nothing can soon rule out the long thin boards.
     planted = jigsaw("8x8", tile_size=7, edges="repeated", damage=3, seed=2)
-    monkeypatch.setattr(boards, "SHORT_SEARCH_CELLS", 0)
-    monkeypatch.setattr("csp.jobs.budgets.BOARD", Budget(0))
+    monkeypatch.setattr(boards, "GLANCED_CELLS", 0)
+    monkeypatch.setattr(
+        "csp.jobs.budgets.BOARD", dict.fromkeys(["search", "cpsat"], Budget("size", 0))
+    )
     report = job(planted.puzzle)
     assert report.status == "unknown"
     assert report.conflict is None
@@ -62,7 +64,7 @@ def test_a_thin_board_does_not_win_a_tie_by_having_fewer_seams():
 
 def test_best_gives_a_layout_when_there_is_no_time_to_try_every_board(monkeypatch):
     planted = jigsaw("3x12", damage=5, seed=70)
-    monkeypatch.setattr(boards, "CPSAT_SHARE", 0)
+    monkeypatch.setattr("csp.jobs.budgets.CLOSEST_FIT", Budget("size", 0))
     result = csp.solve(planted.puzzle, best=True)
     assert result.part1 == planted.part1
     assert "the 3x12 board is a guess" in " ".join(result.warnings)
@@ -217,8 +219,7 @@ def test_under_a_tolerance_a_board_that_is_not_refuted_leaves_the_status_unknown
     puzzle = csp.parse(tile_file(tiles))
     assert csp.solve(puzzle, rules=["tolerance 1"]).status == "infeasible"
 
-    monkeypatch.setattr(boards, "search_fills", lambda *given: None)
-    monkeypatch.setattr(boards, "has_layout", lambda *given: None)
+    monkeypatch.setattr(boards, "has_layout", lambda *given: Undecided())
     result = csp.solve(puzzle, rules=["tolerance 1"])
     assert result.status == "unknown"
     assert "some boards were not ruled out" in result.reasons[0]

@@ -16,7 +16,6 @@ from csp.jigsaw.answer import Answer
 from csp.jigsaw.greedy import Greedy
 from csp.jobs import display as pictures
 from csp.jobs import reporting as report
-from csp.jobs.budgets import Budget
 from csp.search.solve import Search
 
 SMALL = INPUTS / "jigsaw-small.txt"
@@ -188,7 +187,6 @@ def top():
 @pytest.mark.parametrize("job", [csp.count, csp.possible])
 @pytest.mark.parametrize(("solver", "checker"), [("cpsat", "search"), ("search", "cpsat")])
 def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solver, checker):
-    monkeypatch.setattr("csp.jobs.budgets.RECOUNT", Budget(600))
     checked = job(small, rules=top, solver=solver)
     assert (checked.status, checked.check, checked.checker) == ("solved", "agrees", checker)
     assert job(small, rules=top, solver=solver, check=False).check == "skipped"
@@ -197,7 +195,6 @@ def test_a_count_under_an_own_rule_is_checked(monkeypatch, small, top, job, solv
 
 @pytest.mark.parametrize("command", ["count", "possible"])
 def test_a_model_that_loses_layouts_under_an_own_rule_is_caught(cli, monkeypatch, top, command):
-    monkeypatch.setattr("csp.jobs.budgets.RECOUNT", Budget(600))
 
     def lossy(model, *given):
         post_constraints(model, *given)

@@ -7,7 +7,7 @@ from draws import draw
 from support import INPUTS
 
 import csp
-from csp.jobs.budgets import Budget
+from csp.jigsaw.side_questions import Budget
 
 REPEATED = INPUTS / "jigsaw-repeated.txt"
 BOARDS = [(2, 2), (2, 3), (3, 2)]  # the brute force takes seconds on a 3x3
@@ -64,7 +64,7 @@ def test_with_no_layout_there_is_no_mistake():
 
 
 def test_a_mistake_that_is_not_settled_is_not_named(monkeypatch):
-    monkeypatch.setattr("csp.jobs.budgets.MISTAKE", Budget(0))
+    monkeypatch.setattr("csp.jobs.budgets.MISTAKE", Budget("side", 0))
     result = csp.solve(csp.read(REPEATED), solver="greedy")
     assert (result.dead_end["cell"], result.dead_end["mistake"]) == ((0, 5), None)
 

@@ -14,7 +14,7 @@ from csp import testing
 from csp.base.grid import EAST, NORTH, SOUTH, WEST
 from csp.cpsat.solve import CpSat
 from csp.jigsaw.monsters import SEA_MONSTER, best_hunt, hunt, joined
-from csp.jobs.budgets import Budget
+from csp.jigsaw.side_questions import Budget
 
 SLIPS = [
     ("jigsaw", "overlap", "monsters-overlap", "monsters overlap"),
@@ -259,7 +259,7 @@ class TestMine:
             return csp.Count(status="unknown")
 
         limits = []
-        monkeypatch.setattr("csp.jobs.budgets.OTHER_ANSWERS", Budget(1e6))
+        monkeypatch.setattr("csp.jobs.budgets.OTHER_ANSWERS", Budget("side"))
         monkeypatch.setattr("csp.marking.marker.run_count", count)
         run = cli("solve", INPUTS / "jigsaw-ambiguous.txt", "--mine", 1, "--time-limit", 600)
         assert limits[0] < 600

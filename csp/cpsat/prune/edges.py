@@ -49,7 +49,6 @@ def pruned_edges(
         return JoinsDomains([], None, looks, {}, candidates)
 
     watch.enter("prune")
-    adjacency.watch = watch
     edges, blocks = edges_of(adjacency.graph), None
     if has_edges_to_spare(problem, edges):
         edges = adjacency.one_way_edges

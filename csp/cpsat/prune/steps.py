@@ -13,7 +13,7 @@ import numpy as np
 
 from csp.base import limits
 from csp.base.grid import AS_GIVEN, EAST, NORTH, OPPOSITE, SIDES, SOUTH, WEST, Pose
-from csp.base.watch import Watch
+from csp.base.watch import Watch, Work
 from csp.cpsat.prune.arcs import Candidates, consistent, meeting
 from csp.cpsat.prune.blocks import Array, Blocks, Pairs, closed_blocks, fitting_pairs
 from csp.cpsat.prune.chains import looks_by_cell
@@ -141,6 +141,7 @@ def adjacency_of(problem: Problem, known: dict[Hashable, Adjacency], watch: Watc
     key = problem.board, problem.fit, problem.wrap
     if key not in known:
         known[key] = Adjacency(problem, watch)
+    known[key].watch = watch  # a known one has an earlier solve's deadline
     return known[key]
 
 
@@ -171,7 +172,6 @@ def pruned_candidates(
         return _allowed(problem, everything, watch) if "rules" in steps else everything
 
     watch.enter("prune")
-    adjacency.watch = watch  # a known one has an earlier solve's deadline
     pruning = _Pruning(everything, NO_SYMMETRY if keeps_images else problem.symmetries)
     left = {}
     for name in steps:
@@ -264,6 +264,7 @@ def _break_symmetry(problem: Problem, adjacency: Adjacency, before: _Pruning) ->
 
 def _make_arcs_consistent(problem: Problem, adjacency: Adjacency, before: _Pruning) -> _Pruning:
     _refuse_if_vast(before.candidates)
+    adjacency.watch.spend(Work.PRUNED_CANDIDATE * size(before.candidates))
     revise = partial(meeting, adjacency.partners)
     kept = consistent(before.candidates, revise, problem.board, adjacency.watch, problem.wrap)
     return before._replace(candidates=kept)

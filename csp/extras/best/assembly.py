@@ -54,15 +54,15 @@ def assemble(problem: Problem, blocks: Blocks | None, watch: Watch) -> tuple[Lay
         watch.tick()
         move = plane.most_confident_move()
         if move is None:
-            move = plane.guess(_effort_for_a_guess(watch))
+            move = plane.guess(_effort_for_a_guess(problem, watch))
             guessed.add(move.look.tile)
         plane.lay(move.cell, move.look)
     return plane.layout(), guessed
 
 
-def _effort_for_a_guess(watch: Watch) -> int:
-    """In the last third of the time, guess at once: a poor layout is better than none."""
-    is_time_short = watch.remaining <= watch.elapsed / 2
+def _effort_for_a_guess(problem: Problem, watch: Watch) -> int:
+    """In the last third of its time, `--best` guesses at once: any layout is better than none."""
+    is_time_short = not problem.match_seams and watch.remaining <= watch.elapsed / 2
     return 1 if is_time_short else GUESS_EFFORT
 
 

@@ -10,19 +10,20 @@ the run ends with its starting layout.
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 
-from csp.base.errors import LimitError, StuckError
-from csp.base.watch import OutOfTime, Watch
+from csp.base.errors import StuckError
+from csp.base.watch import Watch
 from csp.cpsat.solve import CpSat
 from csp.extras.best import BestScope
 from csp.extras.best.incumbent import Incumbent
 from csp.extras.best.neighbourhood import around_mismatches
 from csp.extras.best.starts import from_beam, from_given, from_graph, from_joins
-from csp.jigsaw.answer import Answers, Solver, first_answer
+from csp.jigsaw.answer import Answer, Answers, Solver, first_answer
 from csp.jigsaw.problem import Problem
+from csp.jigsaw.side_questions import Budget, ask
 
 # A neighbourhood's size in cells. It grows when CP-SAT solves one within its effort, else shrinks.
 FIRST_NEIGHBOURHOOD = 8
@@ -39,9 +40,9 @@ TILE_BEAMS = [8000] * 4 + [32_000] * 8  # for pixel tiles, in this order
 # suggests that chance matches in the graph misled the starting layout.
 CELLS_PER_TOLERATED_MISMATCH = 18
 
-# The shares of the remaining time for the wider beams, and for seeking a layout with no mismatch.
-BEAM_SHARE = 0.75
-EXACT_SHARE = 0.15
+BEAM_SHARE = 0.75  # of the remaining time, for the wider beams
+EXACT = Budget("exact", share_of_time=0.15)  # for seeking a layout with no mismatch
+NEAR = Budget("near", share_of_time=0.08)  # for each of `NEAR_MISSES`
 NEAR_MISSES = (1, 2)  # tolerances; past 2, sides 10 pixels wide fit far too many others
 
 
@@ -90,14 +91,13 @@ def joined_briefly(problem: Problem, cpsat: CpSat, watch: Watch) -> Answers:
 def _without_mismatches(incumbent: Incumbent, exact: Solver) -> Answers:
     """Briefly seek a layout with no mismatch. If provably none exists, the lower bound is 1."""
     problem = replace(incumbent.problem, match_seams=True)
-    watch = incumbent.watch.for_side_job("exact", EXACT_SHARE * incumbent.watch.remaining)
-    with suppress(OutOfTime, StuckError, LimitError):
-        if answer := first_answer(exact, problem, watch):
-            laid = problem.puzzle.arranged(answer.layout)
-            yield from incumbent.offer(laid, answer.solver, answer.encoding)
-        else:
-            incumbent.bound = 1
-            yield incumbent.answer()
+    answer = ask(partial(first_answer, exact, problem), EXACT, incumbent.watch)
+    if isinstance(answer, Answer):
+        laid = problem.puzzle.arranged(answer.layout)
+        yield from incumbent.offer(laid, answer.solver, answer.encoding)
+    elif answer is None:
+        incumbent.bound = 1
+        yield incumbent.answer()
 
 
 def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
@@ -111,17 +111,16 @@ def _with_near_misses(incumbent: Incumbent, exact: Solver) -> Answers:
     may_add_tolerance = problem.puzzle.has_pixels and problem.fit.tolerance == 0
     if not (may_add_tolerance and problem.is_stated_by_rules):
         return
-    watch = incumbent.watch.for_side_job("near", EXACT_SHARE * incumbent.watch.remaining)
     for pixels_per_seam in NEAR_MISSES:
         is_near_enough = incumbent.score.pixels <= pixels_per_seam * incumbent.score.mismatches
         if is_near_enough or not incumbent.has_fewest_mismatches:
             return
         tolerant = replace(problem.with_tolerance(pixels_per_seam), match_seams=True)
-        with suppress(OutOfTime, StuckError, LimitError):
-            if answer := first_answer(exact, tolerant, watch):
-                laid = problem.puzzle.arranged(answer.layout)
-                yield from incumbent.offer(laid, answer.solver, answer.encoding)
-                return
+        answer = ask(partial(first_answer, exact, tolerant), NEAR, incumbent.watch)
+        if isinstance(answer, Answer):
+            laid = problem.puzzle.arranged(answer.layout)
+            yield from incumbent.offer(laid, answer.solver, answer.encoding)
+            return
 
 
 def _wider_beams(incumbent: Incumbent) -> Answers:
