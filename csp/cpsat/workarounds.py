@@ -1,12 +1,10 @@
 """Decompose the constraints that CP-SAT 9.15 gets wrong into ones that it gets right.
 
-We tried each sort of constraint against a brute force, on some thousands of random models. CP-SAT
-lost solutions, invented them, hung or aborted on these:
+We tried each sort of constraint against a brute force, on tens of thousands of random models.
+CP-SAT lost solutions, invented them or aborted on these, and the tests hold a case of each:
 
-    always                         division, modulo, inverse, automaton, cumulative, reservoir,
-                                   no_overlap_2d
-    when enforced                  product, at_most_one, exactly_one, no_overlap
-    when enforced by two literals  linear
+    always           division, modulo, automaton, cumulative, reservoir, no_overlap_2d
+    when enforced    product, no_overlap
 
 Only a user's code posts them. Each new variable is determined by the old ones, so the number of
 solutions stays the same.
@@ -14,16 +12,13 @@ solutions stays the same.
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import (
     INT_MAX,
-    BoundedLinearExpression,
     CpModel,
-    Domain,
     IntVar,
-    LinearExpr,
 )
 
 from csp.cpsat.logic import bounds_of, reify
@@ -31,9 +26,8 @@ from csp.jigsaw.rules.view import Value
 
 # The lines of `model_stats` that announce such a constraint. They save a slow scan of most models.
 _SUSPECTS = re.compile(
-    r"#k(IntDiv|IntMod|Inverse|Automaton|Cumulative|Reservoir|NoOverlap2D)"
-    r"|#k(IntProd|AtMostOne|ExactlyOne|NoOverlap):.*#enforced"
-    r"|#kLinear.*#multi"
+    r"#k(IntDiv|IntMod|Automaton|Cumulative|Reservoir|NoOverlap2D)"
+    r"|#k(IntProd|NoOverlap):.*#enforced"
 )
 
 Proto = Any  # a part of OR-Tools' model
@@ -74,8 +68,6 @@ class _Decomposer:
             self._division(constraint.int_div)
         elif constraint.has_int_mod():
             self._modulo(constraint.int_mod)
-        elif constraint.has_inverse():
-            self._inverse(constraint.inverse)
         elif constraint.has_automaton():
             self._automaton(constraint.automaton)
         elif constraint.has_cumulative():
@@ -89,12 +81,6 @@ class _Decomposer:
             self._apart([interval] for interval in constraint.no_overlap.intervals)
         elif is_enforced and constraint.has_int_prod():
             self._product(constraint.int_prod)
-        elif is_enforced and constraint.has_at_most_one():
-            self._require(LinearExpr.sum(self._literals(constraint.at_most_one.literals)) <= 1)
-        elif is_enforced and constraint.has_exactly_one():
-            self._require(LinearExpr.sum(self._literals(constraint.exactly_one.literals)) == 1)
-        elif len(self.enforcers) > 1 and constraint.has_linear():
-            self._linear(constraint.linear)
         else:
             return False
         return True
@@ -136,19 +122,6 @@ class _Decomposer:
             self.cp.add_multiplication_equality(with_factor, [so_far, factor])
             so_far = with_factor
         self._require(target == so_far)
-
-    def _inverse(self, inverse: Proto) -> None:
-        forwards, backwards = self._variables(inverse.f_direct), self._variables(inverse.f_inverse)
-        for variable in (*forwards, *backwards):
-            self._require(variable >= 0)
-            self._require(variable < len(forwards))
-        for (i, image), (j, origin) in product(enumerate(forwards), enumerate(backwards)):
-            self._require(self._holds(image == j) == self._holds(origin == i))
-
-    def _linear(self, linear: Proto) -> None:
-        total = LinearExpr.weighted_sum(self._variables(linear.vars), list(linear.coeffs))
-        allowed = Domain.from_flat_intervals(list(linear.domain))
-        self._require(BoundedLinearExpression(total, allowed))
 
     def _apart(self, boxes: Iterable[Iterable[int]]) -> None:
         """Of any two boxes that are present, one ends before the other starts along some axis."""

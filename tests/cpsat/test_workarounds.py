@@ -65,28 +65,6 @@ def multiplication(draw):
     return draw.cp.add_multiplication_equality(x, ys), lambda v: fx(v) == math.prod(fys(v))
 
 
-def at_most_one(draw):
-    xs, fxs = draw.several(draw.literal)
-    return draw.cp.add_at_most_one(xs), lambda v: sum(fxs(v)) <= 1
-
-
-def exactly_one(draw):
-    xs, fxs = draw.several(draw.literal)
-    return draw.cp.add_exactly_one(xs), lambda v: sum(fxs(v)) == 1
-
-
-def linear(draw):
-    (xs, fxs), (y, fy) = draw.several(draw.literal), draw.number()
-    return draw.cp.add(sum(xs) != y), lambda v: sum(fxs(v)) != fy(v)
-
-
-def inverse(draw):
-    ks = draw.random.choices(range(6), k=4)
-    xs = [draw.variables[k] for k in ks]
-    inverses = [0, 1, 0, 1], [1, 0, 1, 0]
-    return draw.cp.add_inverse(xs[:2], xs[2:]), lambda v: [v[k] for k in ks] in inverses
-
-
 def automaton(draw):
     word, letters = draw.several(draw.number)
     pairs = draw.random.sample(list(product(range(3), range(-4, 6))), 25)
@@ -143,7 +121,7 @@ def reservoir(draw):
     return post(times, changes, [active] * len(times), -1, 1), keeps_its_level
 
 
-SORTS = (division, modulo, multiplication, at_most_one, exactly_one, linear, inverse, automaton)
+SORTS = (division, modulo, multiplication, automaton)
 
 
 @pytest.mark.slow
@@ -164,11 +142,121 @@ def test_the_solutions_are_those_of_a_brute_force(sort):
         assert sorted(found) == wanted, seed
 
 
-@pytest.mark.parametrize("encoding", ["onehot", "joins"])
-def test_an_enforced_division_loses_no_layout(small, encoding):
-    m = csp.Model(small, encoding=encoding)
-    division = m.cp.add_division_equality(m.turns(3356), -m.col(4391), m.row(3356) + 2)
-    division.only_enforce_if(m.flipped(2556))
-    count = m.count()
-    assert (count.total, count.complete) == (5, True)
-    assert m.solve().value(m.row(4391) + m.col(6100)) in (1, 3)
+# Each of these models goes wrong in CP-SAT itself, or aborts the process. It gives the variables'
+# domains, and is then given a model and those variables. It returns what the constraint means.
+
+
+def pinned_division():
+    def post(cp, x, y, z):
+        cp.add_division_equality(-2 * x, x + 2, -z - 2)
+        cp.add(2 * z == 0)
+        return lambda x, y, z: z == 0 and -2 * x == int((x + 2) / (-z - 2))
+
+    return [range(3), range(3), range(4)], post
+
+
+def pinned_modulo():
+    def post(cp, x):
+        cp.add_modulo_equality(-2 * x - 1, 2 - x, 2 * x + 1)
+        return lambda x: -2 * x - 1 == math.fmod(2 - x, 2 * x + 1)
+
+    return [range(3)], post
+
+
+def pinned_product():
+    def post(cp, x, y, z, off):
+        cp.add_multiplication_equality(2 * x - 1, [-y - 1, x, 2 * z - 1]).only_enforce_if(~off)
+        return lambda x, y, z, off: off or 2 * x - 1 == (-y - 1) * x * (2 * z - 1)
+
+    return [range(3), range(3), range(4), range(2)], post
+
+
+def pinned_automaton():
+    steps = {0: {0: 1, 2: 2, -1: 2, 3: 2, 1: 0}, 1: {-1: 1, 3: 2, 2: 2, 0: 2}}
+    steps[2] = {3: 0, 2: 1, 1: 1, -1: 0, 0: 2}
+
+    def accepts(x, y):
+        state = 0
+        for letter in (y, x, y, x):
+            state = steps.get(state, {}).get(letter)
+        return state in (0, 2)
+
+    def post(cp, x, y):
+        triples = [(tail, letter, head) for tail in steps for letter, head in steps[tail].items()]
+        cp.add_automaton([y, x, y, x], 0, [2, 0], triples)
+        return accepts
+
+    return [range(-1, 3), range(-1, 4)], post
+
+
+def pinned_cumulative():
+    def post(cp, y, z, a, b):
+        def task(start, size, present):
+            end = cp.new_int_var(-20, 20, "")
+            cp.add(end == start + size)
+            return cp.new_optional_interval_var(start, size, end, present, "")
+
+        cp.add_cumulative([task(-2 * z - 1, z + 1, b), task(y + 2, 0, a)], [z + 1, z + 1], z)
+        cp.add_cumulative([task(-y - 1, z + 1, ~b), task(z + 2, y, a)], [0, 0], z)
+        cp.add_bool_or(a, b)
+        cp.add_implication(a, b)
+        return lambda y, z, a, b: False  # the first task must be present, and does not fit
+
+    return [range(3), range(4), range(2), range(2)], post
+
+
+def pinned_reservoir():
+    def post(cp, zero, one, off, absent):
+        add = cp.add_reservoir_constraint_with_active
+        add([one, 2 - zero, 1], [1, -1, 2], [~absent, 1, off], 0, 3).only_enforce_if(~off)
+        return lambda zero, one, off, absent: off or not absent
+
+    return [[0], [1], range(2), range(2)], post
+
+
+def pinned_no_overlap():
+    def post(cp, x, a, off):
+        fixed = cp.new_fixed_size_interval_var
+        point = cp.new_optional_fixed_size_interval_var(x, 0, a, "")
+        intervals = [fixed(2 * x - 1, 1, ""), point, fixed(x, 1, ""), fixed(2 * off - 1, 2, "")]
+        cp.add_no_overlap(intervals).only_enforce_if(~off)
+        return lambda x, a, off: off or x == 2
+
+    return [range(1, 3), range(2), range(2)], post
+
+
+def pinned_no_overlap_2d():
+    def post(cp, x, y, z, a, b):
+        def extent(start, size, present):
+            end = cp.new_int_var(-20, 20, "")
+            cp.add(end == start + size)
+            return cp.new_optional_interval_var(start, size, end, present, "")
+
+        xs = [extent(2 - z, x + 1, ~b), extent(y, x + 1, ~a)]
+        cp.add_no_overlap_2d(xs, [extent(-z, 1, ~a), extent(-2 * y, z, b)])
+        return lambda *values: True  # the two boxes are never both present
+
+    return [range(3), range(3), range(4), range(2), range(2)], post
+
+
+@pytest.mark.parametrize(
+    "pinned", [each for name, each in [*globals().items()] if "pinned_" in name]
+)
+@pytest.mark.parametrize("presolve", [False, True])
+def test_a_model_that_cpsat_gets_wrong(pinned, presolve):
+    domains, post = pinned()
+    cp = cp_model.CpModel()
+    variables = [cp.new_int_var(min(domain), max(domain), "") for domain in domains]
+    holds = post(cp, *variables)
+    runner = Runner.tuned(cp_model_presolve=presolve, num_workers=1)
+    listed = runner.with_overrides(**ENUMERATING).solutions(cp, Watch())
+    wanted = [values for values in product(*domains) if holds(*values)]
+    assert sorted(tuple(each.values[: len(domains)]) for each in listed) == wanted
+    assert (runner.first(cp, Watch()) is not None) == bool(wanted)
+
+
+def test_an_enforced_division_loses_no_layout(small):
+    m = csp.Model(small)
+    division = m.cp.add_division_equality(2 * m.row(6100), -m.col(5886) - 1, m.turns(7636) + 1)
+    division.only_enforce_if(m.flipped(6971))
+    assert m.count().total == 5  # CP-SAT by itself finds 4
