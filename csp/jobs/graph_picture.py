@@ -20,7 +20,6 @@ from csp.base.watch import Watch
 from csp.jigsaw.graph import Graph, adjacency_graph, edges_of
 from csp.jobs.request import Request
 from csp.result import Result
-from csp.result.interruption import OUT_OF_TIME
 
 _PIVOTS = 150  # the most tiles to measure distances from; each costs a breadth-first search
 _ANGLES = 30  # how many rotations of the points are tried, spread over a quarter turn
@@ -96,8 +95,7 @@ def _why_not_laid(request: Request, result: Result) -> str:
     if result.status == "disagreement":
         return "the model's solution is not a valid layout"
     if result.status != "infeasible":
-        stop = "ran out of time" if OUT_OF_TIME in result.reasons else "gave up"
-        return f"the solver {stop}, so a layout may still exist"
+        return "the solver did not finish, so a layout may still exist"
     if request.own_encoding:  # a user's encoding may forbid valid layouts
         return "the model has no solution in your encoding"
     proof = f"no layout exists on the {'x'.join(map(str, result.size or ()))} board"

@@ -114,3 +114,17 @@ def test_the_user_hears_when_pruning_has_solved_the_puzzle(export):
     assert advice not in export(SMALL, "--no-prune")[0].err
     assert advice not in export(SMALL, "--prune=blocks")[0].err
     assert advice not in export(INPUTS / "jigsaw-damaged.txt")[0].err
+
+
+@pytest.mark.parametrize(("flags", "total"), [([], 1), (["--no-prune"], 8)])
+def test_a_comment_says_when_symmetry_is_broken(export, flags, total):
+    _, path = export(SMALL, *flags)
+    assert len(list(layouts_of(path))) == total
+    assert ("c Symmetry is broken" in path.read_text()) == (total == 1)
+
+
+def test_an_unused_integer_multiplies_no_solution(export, file):
+    code = file('def constrain(model):\n    model.cp.new_int_var(0, 5, "spare")\n', "own.py")
+    _, path = export(SMALL, "--constraints", code)
+    assert len(list(layouts_of(path))) == 8
+    assert "spare" not in path.read_text()

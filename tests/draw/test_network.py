@@ -130,7 +130,7 @@ def test_without_a_layout_no_edge_is_a_seam(drawn, tmp_path, arguments, why):
 def test_running_out_of_time_proves_nothing(drawn, monkeypatch):
     monkeypatch.setattr("csp.jobs.budgets.GRAPH_PICTURE", Budget("side", 0))
     [remark] = drawn(REPEATED).remarks
-    assert remark.endswith("the solver ran out of time, so a layout may still exist.")
+    assert remark.endswith("the solver did not finish, so a layout may still exist.")
 
 
 @pytest.mark.parametrize(

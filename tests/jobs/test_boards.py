@@ -5,7 +5,7 @@ from support import REPORTED, identical_tiles, jigsaw, pieces, tile_file
 
 import csp
 from csp.extras.best import starts as best
-from csp.jigsaw.side_questions import Budget, Undecided
+from csp.jigsaw.side_questions import Budget, Undecided, has_layout
 from csp.jobs import boards
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
@@ -223,3 +223,80 @@ def test_under_a_tolerance_a_board_that_is_not_refuted_leaves_the_status_unknown
     result = csp.solve(puzzle, rules=["tolerance 1"])
     assert result.status == "unknown"
     assert "some boards were not ruled out" in result.reasons[0]
+
+
+# A thinner board that chance fills.
+
+
+@pytest.mark.parametrize("command", ["solve", "count", "possible"])
+def test_a_damaged_board_is_not_solved_as_a_strip(cli, command):
+    run = cli(command, REPORTED / "damaged-2x4-fills-a-strip.txt")
+    assert run.status == 1
+    for words in ("No layout exists on the 2x4", "--best", "--size 1x8"):
+        assert words in run.out
+
+
+def test_the_flags_that_are_named_give_each_board():
+    puzzle = csp.read(REPORTED / "damaged-2x4-fills-a-strip.txt")
+    assert csp.solve(puzzle, size="1x8").part1 == 8787909
+    assert csp.solve(puzzle, best=True).size == (2, 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keywords", [{}, {"best": True}, {"constraints": lambda model: None}])
+def test_no_damaged_square_of_narrow_tiles_becomes_a_strip(keywords):
+    for seed in range(30):
+        puzzle = jigsaw("3x3", tile_size=6, edges="repeated", damage=1, seed=seed).puzzle
+        assert csp.solve(puzzle, **keywords).size == (3, 3), seed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_lost", [True, False])
+def test_nor_does_one_with_a_lost_or_a_repeated_tile(is_lost):
+    tiles = {
+        tile.id: tile.rows for tile in jigsaw("6x6", tile_size=6, edges="repeated").puzzle.tiles
+    }
+    rows = tiles.pop(min(tiles))
+    result = csp.solve(csp.parse(tile_file(tiles if is_lost else tiles | {1: rows, 2: rows})))
+    assert result.status == ("infeasible" if is_lost else "unknown")
+    assert f"--size 1x{35 if is_lost else 37}" in " ".join(result.reasons)
+
+
+@pytest.mark.parametrize(("size", "width"), [("1x8", 10), ("1x13", 8), ("2x8", 6), ("3x7", 6)])
+def test_a_true_strip_or_oblong_is_still_solved(size, width):
+    result = csp.solve(jigsaw(size, tile_size=width, edges="repeated").puzzle)
+    assert (result.status, str(result.size)) == ("solved", size)
+
+
+def test_a_thinner_board_waits_for_a_squarer_one(monkeypatch):
+    def cannot_decide_two_rows(solver, problem, budget, watch):
+        return (
+            Undecided() if problem.board.rows == 2 else has_layout(solver, problem, budget, watch)
+        )
+
+    monkeypatch.setattr(boards, "has_layout", cannot_decide_two_rows)
+    result = csp.solve(jigsaw("1x12", tile_size=7, edges="repeated", seed=2).puzzle)
+    assert result.status == "unknown"
+    assert all(board in " ".join(result.reasons) for board in ("2x6", "--size 1x12"))
+
+
+@pytest.mark.slow
+def test_a_time_limit_changes_no_board():
+    puzzle = jigsaw("2x6", tile_size=5, edges="repeated", seed=1).puzzle
+    results = [csp.solve(puzzle, time_limit=0.005 * 2**step, check=False) for step in range(9)]
+    assert {result.size for result in results if result.status != "unknown"} <= {(2, 6)}
+
+
+@pytest.mark.slow
+def test_a_hard_puzzle_is_not_solved_to_choose_the_board_of_a_model(monkeypatch):
+    monkeypatch.setattr(boards, "_fills", lambda *given: pytest.fail("a board was solved"))
+    puzzle = jigsaw("7x7", tile_size=5, edges="repeated", seed=1).puzzle
+    assert csp.Model(puzzle, encoding="joins").rows == 7
+
+
+def test_a_model_on_a_wrong_guess_proves_nothing_of_other_boards(monkeypatch):
+    monkeypatch.setattr("csp.jobs.budgets.GLANCE", Budget("size", 0))
+    puzzle = jigsaw("2x8", tile_size=6, edges="repeated").puzzle
+    for result in (csp.Model(puzzle).solve(), csp.solve(puzzle, constraints=lambda model: None)):
+        assert (result.status, result.size) == ("unknown", (4, 4))
+        assert "2x8" in result.reasons[0]

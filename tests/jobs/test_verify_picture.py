@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from support import INPUTS, identical_tiles, jigsaw, tile_file
 
 import csp
+from csp.jigsaw.side_questions import Budget
 
 CASE = jigsaw("5x5", monsters=3, seed=1)
 INSIDE = slice(1, 9)
@@ -338,3 +339,17 @@ def test_the_command(cli, tmp_path):
     wrong = cli("verify", tmp_path / "tiles.txt", tmp_path / "wrong.txt", "--image", image)
     assert (wrong.status, image.exists()) == (1, True)
     assert "in joining the tiles" in wrong.out
+
+
+@pytest.mark.slow
+def test_a_wrong_picture_of_a_puzzle_that_is_too_hard_is_still_wrong(monkeypatch):
+    monkeypatch.setattr("csp.jobs.budgets.OTHER_PICTURES", Budget("layouts", 0.1))
+    case = csp.generate.jigsaw("13x13", tile_size=6, edges="repeated", seed=1)
+    verdict = csp.verify(case.puzzle, ["#" * 52] * 52, time_limit=30)
+    assert verdict.status == "infeasible"
+    assert "no layout's picture" in verdict.faults[0]
+
+
+def test_a_picture_that_time_leaves_undecided_has_the_status_3(cli, file, small):
+    picture = file("\n".join(csp.solve(small).picture))
+    assert cli("verify", "inputs/jigsaw-small.txt", picture, "--time-limit=1e-9").status == 3

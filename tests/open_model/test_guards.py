@@ -1,7 +1,9 @@
 """What OR-Tools would silently misread is refused."""
 
+import numpy as np
 import pytest
 from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import LinearExpr
 
 import csp
 
@@ -120,3 +122,16 @@ def test_a_tile_must_be_a_number(small):
 def test_an_expression_of_another_model_is_refused(small):
     with pytest.raises(csp.InputError, match="another model"):
         csp.Model(small).solve().value(csp.Model(small).row(6100) == 0)
+
+
+def test_a_long_sum_is_neither_walked_for_each_term_nor_nested_deeply(small, monkeypatch):
+    model = csp.Model(small)
+    row = model.row(6100)
+    monkeypatch.setattr(LinearExpr, "is_integer", lambda self: pytest.fail("it was walked"))
+    total = sum(row if k % 2 else 1 - row for k in range(60_000)) - np.uint8(3) + row
+    monkeypatch.undo()
+    assert str(total)  # which crashes the process if each term is a level deeper
+    model.require(total == 30_000 - 3 + 2)
+    assert model.count().total == 4
+    with pytest.raises(TypeError):
+        bool(total == 0)
