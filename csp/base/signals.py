@@ -8,8 +8,9 @@ from types import FrameType
 
 Handler = Callable[[int, FrameType | None], None]
 
-# The signals that ask a program to stop. Windows has no SIGHUP.
-STOPPING = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+# The signals that ask a program to stop. Windows has only some, and Ctrl-Break in place of Ctrl-\.
+TYPED = [each for each in signal.Signals if each.name in ("SIGINT", "SIGQUIT", "SIGBREAK")]
+STOPPING = TYPED + [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
 def in_main_thread() -> bool:

@@ -15,17 +15,18 @@ from tempfile import TemporaryDirectory, mkdtemp
 import click
 
 from csp.base.errors import plural
-from csp.base.signals import STOPPING, handling, uninterrupted
+from csp.base.signals import STOPPING, TYPED, handling, uninterrupted
 from csp.cli import flags as shared
 from csp.cli.console import complain, say, say_json
 from csp.generate.catalogue import cases
 from csp.marking.wording import pointer_to_verify
 from csp.options import seconds
 from csp.result.report import sentence
+from csp.testing.backup import Backup
 from csp.testing.expectations import UNLIKE_REAL_INPUTS, checkpoint_lines
 from csp.testing.launch import launch_here, launch_in_copy
 from csp.testing.programs import Program
-from csp.testing.project import Backup, Project
+from csp.testing.project import Project
 from csp.testing.shrinking import smallest_failure
 from csp.testing.trials import Outcome, Trial, choices, grouped_failures, slip_lines
 
@@ -47,7 +48,7 @@ _FIRST_SECONDS = 60  # a first build of a small Rust or Go program can take over
     "--time-limit",
     type=float,
     metavar="SECONDS",
-    help=f"Default: {_SECONDS} a case, and {_FIRST_SECONDS} for the first run.",
+    help=f"Default: {_SECONDS} a case, and {_FIRST_SECONDS} for the first.",
 )
 @shared.as_json
 def test(
@@ -98,6 +99,8 @@ def _scratch_folder() -> Iterator[Path]:
     """
 
     def leave(number: int, _: object) -> None:
+        if number in TYPED:
+            raise KeyboardInterrupt
         raise click.exceptions.Exit(128 + number)  # the shell's exit status for a signal
 
     fatal = [number for number in STOPPING if signal.getsignal(number) is signal.SIG_DFL]
@@ -109,6 +112,12 @@ def _scratch_folder() -> Iterator[Path]:
 def _keeping_what_changes(backup: Backup, as_json: bool) -> Iterator[None]:
     """However the block ends, the output ends with the user's files that have changed."""
     try:
+        backup.fill()
+        if backup.incomplete:
+            complain(
+                "warning: your project is too large for us to keep a copy of it all, so if your "
+                f"program overwrites a file, it may be lost; we lack {_some_of(backup.incomplete)}"
+            )
         yield
     finally:
         with uninterrupted():
@@ -259,18 +268,20 @@ def _advice(trial: Trial, failures: Sequence[Outcome]) -> list[str]:
                 "such as your real input by an absolute path, or a copy that it has saved."
             )
     if copy is not None and has_crashed:
-        lines.append(f"It ran in a copy of {copy.root}{_lacking(copy.incomplete)}.")
+        lacking = f", which lacks {_some_of(copy.incomplete)}" if copy.incomplete else ""
+        lines.append(f"It ran in a copy of {copy.root}{lacking}.")
+        if trial.ignores_input and not copy.environments:
+            lines.append(
+                "If it needs a virtual environment, activate that before you run csp test."
+            )
     return lines
 
 
-def _lacking(folders: Sequence[Path]) -> str:
-    """Give a clause that names the folders that were not copied in full, if there are any."""
-    if not folders:
-        return ""
+def _some_of(folders: Sequence[Path]) -> str:
     names = [os.path.relpath(folder) for folder in folders[:_MOST_FOLDERS_NAMED]]
     if len(folders) > len(names):
         names.append(f"and {plural(len(folders) - len(names), 'more folder')}")
-    return f", which lacks some or all of: {', '.join(names)}"
+    return f"some or all of: {', '.join(names)}"
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

@@ -71,8 +71,8 @@ class Crash:
 
     @property
     def signature(self) -> str:
-        """A key that is equal for repeats of one crash. Numbers in the message are masked."""
-        message = re.sub(r"[0-9]+", "N", " ".join(self.message))
+        """A key that is equal for repeats of one crash. A first run may say more before it."""
+        message = re.sub(r"[0-9]+", "N", "".join(self.message[-1:]))
         return f"{self.how} {self.stack[-1:]} {message}"
 
     @property

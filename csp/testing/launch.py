@@ -13,11 +13,16 @@ from pathlib import Path
 
 from csp.base.errors import InputError, excerpt
 from csp.testing import editable
-from csp.testing.project import Project, ProjectCopy, is_environment, real_path
+from csp.testing.project import Project, environment_of, real_path
+from csp.testing.project_copy import ProjectCopy
 
 PLACEHOLDER = "{}"  # in a command, it stands for the input file
 # These variables name folders from which a program loads its code.
 _IMPORT_PATHS = ("PYTHONPATH", "NODE_PATH", "CLASSPATH", "PERL5LIB", "RUBYLIB")
+# These name environments, or their folders of commands.
+_ENVIRONMENT_PATHS = ("PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+# Python would write bytecode into a real environment, and Poetry would leave a new one behind.
+_TIDY = {"PYTHONDONTWRITEBYTECODE": "1", "POETRY_VIRTUALENVS_IN_PROJECT": "true"}
 # Matches one character of a path that is embedded in an argument, as in "--out=a/b" or
 # "cd /a/b && make".
 _PATH_CHARACTER = rf"""[^\s'"=,;&|<>(){os.pathsep}]"""
@@ -54,14 +59,19 @@ def launch_in_copy(command: Sequence[str], name: str, project: Project, scratch:
     variables = {
         key: rewriter.argument(os.environ[key]) for key in _IMPORT_PATHS if key in os.environ
     }
+    for key in filter(os.environ.get, _ENVIRONMENT_PATHS):
+        paths = os.environ[key].split(os.pathsep)
+        variables[key] = os.pathsep.join(rewriter.installed(path) for path in paths)
     copy.fill(rewriter.named, real_input)
+    if copy.environments:  # uv would otherwise install everything again, perhaps from the network
+        variables["UV_NO_SYNC"] = "1"
 
     input_file = real_path(copy.place_of(real_input))
     # A large `node_modules` is linked and not copied, so a path through it leads out of the copy.
     if not input_file.is_relative_to(copy.top):
         raise InputError(f"--as cannot name a file of an installed package: {excerpt(name)}")
     folder = copy.place_of(project.here)
-    variables["PWD"] = str(folder)
+    variables |= _TIDY | {"PWD": str(folder)}
     arguments = _with_input_file(arguments, input_file)
     variables |= _for_editable_installs(copy, variables.get("PYTHONPATH"), scratch)
     named = [real_input, *_files_named(command)]
@@ -137,8 +147,16 @@ class _PathRewriter:
         search_path = {Path(each) for each in os.get_exec_path() if os.path.isabs(each)}
         current_folder = self._copy.project.here
         if Path(folder) in search_path - {current_folder}:
-            return program
+            return self.installed(program)
         return self._rewritten(program)
+
+    def installed(self, word: str, otherwise: str | None = None) -> str:
+        """Lead a virtual environment, or one of its commands, to its stand-in if it has one."""
+        path = Path(os.path.abspath(word))
+        place = self._copy.place_of(path)
+        if self._copy.stand_in(environment_of(path) or path) and os.path.exists(place):
+            return str(place) if os.path.isabs(word) else word
+        return otherwise or word
 
     def argument(self, argument: str) -> str:
         """Rewrite an argument, which may be one path or a text that contains paths."""
@@ -148,9 +166,11 @@ class _PathRewriter:
 
     def _rewritten(self, word: str) -> str:
         """Rewrite one path. A relative path already leads into the copy, and is only recorded."""
+        path = Path(os.path.abspath(word))
+        if os.path.dirname(word) and os.path.exists(path) and environment_of(path):
+            return self.installed(word, otherwise=str(path))
         if not os.path.isabs(word):
-            path = self._copy.project.path_of(word) or Path(os.path.abspath(word))
-            return self._noted(path, word)
+            return self._noted(self._copy.project.path_of(word) or path, word)
         inside = self._copy.project.path_of(word)
         if inside is None:
             return word
@@ -160,21 +180,11 @@ class _PathRewriter:
     def _noted(self, path: Path, name_in_copy: str) -> str:
         """Give the name that the program should use for a path, and record it for copying.
 
-        A path that does not exist is not recorded. An installed or private one stays where it is.
+        A path that does not exist is not recorded. A private one stays where it is.
         """
         if not os.path.exists(path):
             return name_in_copy
-        if self._is_installed(path) or self._copy.project.is_private(path.parent):
+        if self._copy.project.is_private(path.parent):
             return str(path)
         self.named.append(path)
         return name_in_copy
-
-    def _is_installed(self, path: Path) -> bool:
-        """Whether the path is in a virtual environment, which would break if it were copied."""
-        environments = [folder for folder in path.parents if is_environment(folder)]
-        if not environments:
-            return False
-        # If the user works inside the environment, only its executables count as installed.
-        if self._copy.project.here.is_relative_to(environments[0]):
-            return path.parent.name in ("bin", "Scripts")
-        return True

@@ -42,9 +42,9 @@ class Program:
 
     launch: Launch
     seconds: float
-    first_seconds: float  # for its first run, which may have to build it
+    first_seconds: float  # for a run that may have to build it
 
-    def run(self, text: str | None, is_first: bool = False) -> Execution:
+    def run(self, text: str | None, may_build: bool = False) -> Execution:
         """Run the program on a text. With None there is no input file, and stdin is empty."""
         self._put_input(text)
         with ExitStack() as stack:
@@ -58,7 +58,7 @@ class Program:
             with ExitStack() as running:
                 with uninterrupted():  # defer Ctrl-C until the process's cleanup is registered
                     process = self._start(running, stdin=stdin, stdout=stdout, stderr=stderr)
-                seconds = self.first_seconds if is_first else self.seconds
+                seconds = self.first_seconds if may_build else self.seconds
                 crash = self._wait(process, [stdout, stderr], seconds)
             has_read_stdin = stdin.tell() > 0  # the child shares this file's offset
             if _is_too_long([stdout, stderr]):  # then the output is dropped unread

@@ -140,13 +140,14 @@ class Trial:
         self._other_endings = [ending for ending in ENDINGS if ending != self._site_ending]
         self._ending = self._site_ending
         self._is_ending_settled = False
+        self._may_build = True  # a program may refuse one ending before it starts on a slow build
 
     def outcomes(self) -> Iterator[Outcome]:
         """Yield each case's outcome. Stop early if the program is too slow or ignores its input."""
         may_ignore_input = True
         for case in self.cases:
             is_first = case is self.cases[0]
-            outcome = self._run(case, marker_for(case), self._ending, is_first)
+            outcome = self._run(case, marker_for(case), self._ending)
             if is_first and outcome.may_have_been_building:  # another run would only build again
                 self.is_too_slow = True
                 yield outcome
@@ -160,6 +161,7 @@ class Trial:
             if not self._is_ending_settled:
                 outcome = self._with_best_ending(outcome)
             self.is_too_slow = is_first and outcome.timed_out
+            self._may_build = False
             yield outcome
             if self.is_too_slow:
                 return
@@ -168,10 +170,16 @@ class Trial:
         """Run one case, with the ending that has done best so far."""
         return self._run(case, marker_for(case), self._ending)
 
-    def _run(self, case: Case, marker: Marker, ending: str, is_first: bool = False) -> Outcome:
+    def _run(self, case: Case, marker: Marker, ending: str) -> Outcome:
         text = with_ending(case, ending)
-        execution = self.program.run(text, is_first)
+        execution = self._execute(text)
         return Outcome(case, text, marker, execution, self._findings(execution, marker))
+
+    def _execute(self, text: str | None) -> Execution:
+        execution = self.program.run(text, self._may_build)
+        if execution.crash and execution.crash.is_timeout:  # one long wait is enough
+            self._may_build = False
+        return execution
 
     def _findings(self, execution: Execution, marker: Marker) -> dict[int, Finding]:
         stderr = "" if execution.crash else execution.stderr  # a stack trace holds no answers
@@ -211,7 +219,7 @@ class Trial:
         texts = [with_ending(other_case, ending) for ending in self._other_endings]
         original = self._behaviour(failure.execution, failure.marker)
         for text in [*texts, None]:
-            if self._behaviour(self.program.run(text), failure.marker) != original:
+            if self._behaviour(self._execute(text), failure.marker) != original:
                 return False
         return True
 

@@ -140,12 +140,48 @@ def test_a_name_that_is_no_file_of_the_project_is_refused(run, name):
 
 
 @pytest.mark.slow
-def test_environments_and_caches_are_left_out(run, project):
-    write(project / ".venv/pyvenv.cfg")
+def test_caches_are_left_out(run, project):
     write(project / "target/CACHEDIR.TAG")
-    program(project / "run.sh", f"test ! -e .venv && test ! -e target && {BESIDE}")
+    program(project / "run.sh", f"test ! -e target && {BESIDE}")
     assert run("./run.sh").status == 0
-    assert "lacks some or all of: .venv, target" in run("sh", "-c", "cat input.txt; exit 1").out
+    assert "lacks some or all of: target" in run("sh", "-c", "cat input.txt; exit 1").out
+
+
+def with_a_library(environment):
+    """An environment with a library, and a command that installs something, as `uv run` does."""
+    venv.create(environment, symlinks=True)
+    [packages] = environment.glob("lib/*/site-packages")
+    write(packages / "library.py", "")
+    code = "import sysconfig; open(sysconfig.get_path('purelib') + '/new.pth', 'w')"
+    program(environment / "bin/install", f'"{environment}/bin/python" -c "{code}"')
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("place", "commands"),
+    [
+        (".venv", ".venv/bin/install && .venv/bin/python -c 'import library'"),
+        (".venv", ". .venv/bin/activate && install && python -c 'import library'"),
+        (".", "bin/install && bin/python -c 'import library'"),
+        ("../active", "install && \"$VIRTUAL_ENV/bin/install\" && python -c 'import library'"),
+    ],
+)
+def test_an_environment_works_and_does_not_change(run, project, monkeypatch, place, commands):
+    environment = (project / place).resolve()
+    with_a_library(environment)
+    if "active" in place:
+        monkeypatch.setenv("VIRTUAL_ENV", str(environment))
+        monkeypatch.setenv("PATH", str(environment / "bin"), prepend=os.pathsep)
+    program(project / "run.sh", f"{commands} && {BESIDE}")
+    assert run("./run.sh").status == 0
+    assert run(*first(commands)).status == 0
+
+
+@pytest.mark.slow
+def test_without_its_environment_a_program_fails_once(run):
+    result = run("sh", "-c", "mkdir made 2>&- && echo Creating one >&2; echo Not found >&2; exit 1")
+    assert (result.status, result.out.count("FAIL"), result.out.count("activate")) == (1, 1, 1)
+    assert "several-folds" not in result.out
 
 
 def test_a_program_in_a_folder_that_is_left_out_is_still_found(run, project):
@@ -180,7 +216,7 @@ def test_a_small_node_modules_is_copied(run, project):
 
 
 def test_a_large_node_modules_shares_only_its_packages(run, project, monkeypatch):
-    monkeypatch.setattr("csp.testing.project.MOST_COPIED", 10)
+    monkeypatch.setattr("csp.testing.project_copy.MOST_COPIED", 10)
     for k in range(20):
         write(project / f"node_modules/pad/{k}.js")
     write(project / "node_modules/.cache/old")
@@ -259,15 +295,39 @@ def test_a_real_file_that_changes_is_kept_and_named(cli, project, options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("signal", ["INT", "TERM"])
+@pytest.mark.parametrize("signal", ["INT", "QUIT", "TERM"])
 def test_a_changed_file_is_kept_when_the_test_is_stopped(project, signal):
     command = ["sh", "-c", f"cat >input.txt; kill -{signal} $PPID; sleep 60"]
     result = subprocess.run([*CSP, "test", "fold", "--", *command], capture_output=True, text=True)
     assert kept_in(result.stdout) == {"input.txt": REAL_INPUT}
+    assert result.returncode == (143 if signal == "TERM" else 130)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_killed", [True, False])
+def test_files_are_on_disk_until_the_test_has_ended(project, tmp_path_factory, is_killed):
+    scratch = tmp_path_factory.mktemp("scratch")
+    command = "cat >input.txt; kill -KILL $PPID" if is_killed else f"{COUNT} {{}}"
+    subprocess.run(
+        [*CSP, "test", "fold", "--part=1", "--", "sh", "-c", command],
+        env=os.environ | {"TMPDIR": str(scratch)},
+    )
+    kept = [path.read_text() for path in scratch.glob("csp-kept-*/input.txt")]
+    assert kept == [REAL_INPUT] * is_killed
+    assert any(scratch.iterdir()) == is_killed
+
+
+def test_a_project_too_large_to_keep_is_named_before_anything_runs(cli, project, monkeypatch):
+    monkeypatch.setattr("csp.testing.backup.MOST_BACKED_UP", 3)
+    for k in range(5):
+        write(project / f"data/{k}.txt")
+    result = cli("test", "fold", "--", "no-such-program")
+    assert re.search("too large for us to keep.*: data\n.*cannot be run", result.err)
 
 
 def test_a_file_too_large_to_keep_is_still_named(cli, project, monkeypatch):
     monkeypatch.setattr("csp.testing.project.MOST_BYTES", 100)
+    monkeypatch.setattr("csp.testing.backup.MOST_BYTES", 100)
     write(project / "film.mp4", "x" * 1000)
     result = cli("test", "fold", "--part=1", "--", "sh", "-c", f"date >film.mp4; {COUNT} {{}}")
     assert result.out.endswith(

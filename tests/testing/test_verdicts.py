@@ -224,6 +224,14 @@ def test_the_first_run_has_a_minute_unless_a_limit_is_given(cli, monkeypatch, fl
 
 
 @pytest.mark.slow
+def test_another_ending_has_the_minute_too(cli, monkeypatch):
+    limits = []
+    monkeypatch.setattr("csp.testing.programs.Watch", lambda s: limits.append(s) or Watch(s))
+    cli("test", "fold", "--part=1", *script(COUNTING + "assert text[-1].isdigit(); print(count)"))
+    assert limits == [60] * 3 + [10] * 5
+
+
+@pytest.mark.slow
 def test_a_program_that_hangs_on_one_ending_gets_another(cli):
     code = COUNTING + "import time; time.sleep(99 * text.endswith('\\n')); print(count)"
     run = cli("test", "fold", "--part=1", "--time-limit=1", *script(code))
