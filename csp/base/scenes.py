@@ -48,7 +48,7 @@ class Mosaic(NamedTuple):
     marks: tuple[Mark, ...] = ()
 
 
-class End(NamedTuple):
+class Tip(NamedTuple):
     """One end of an edge of the adjacency graph."""
 
     tile: int
@@ -58,8 +58,8 @@ class End(NamedTuple):
 class Match(NamedTuple):
     """An edge of the adjacency graph: two sides that fit."""
 
-    one: End
-    other: End
+    one: Tip
+    other: Tip
 
 
 class Network(NamedTuple):

@@ -212,7 +212,7 @@ def _first_wrong_roughness(trial: Trial, outcomes: Sequence[Outcome]) -> Outcome
     if trial.ignores_input or trial.cases[0].puzzle.kind != "jigsaw":
         return None
     for outcome in outcomes:
-        if not outcome.crash and 2 in outcome.wrong and outcome.found[2].has_answer:
+        if not outcome.crash and isinstance(outcome.wrong.get(2), int):
             return outcome
     return None
 

@@ -18,7 +18,7 @@ from PIL.ImageDraw import ImageDraw
 
 from csp.base.errors import plural
 from csp.base.grid import STEPS, Size
-from csp.base.scenes import End, Match, Network
+from csp.base.scenes import Match, Network, Tip
 from csp.draw import palette
 from csp.draw.legend import LegendEntry, Point, with_legend
 
@@ -147,11 +147,11 @@ class _NetworkPainter:
         row, col = self.network.places[tile]
         return self.top_left + complex(col + 0.5, row + 0.5) * self.cell_size
 
-    def _point(self, end: End) -> complex:
+    def _point(self, end: Tip) -> complex:
         """Give the middle of a laid tile's side, or the centre of any other tile."""
         return self._centre(end.tile) + _outwards(end) * _TILE_RADIUS * self.cell_size
 
-    def _curve(self, one: End, other: End, earlier: int) -> list[complex]:
+    def _curve(self, one: Tip, other: Tip, earlier: int) -> list[complex]:
         """Give the points of an edge's curve, bowed so that it clears the tiles in between.
 
         `earlier` counts the curves already drawn between these two tiles. Each bows differently.
@@ -178,7 +178,7 @@ def _cell_size_for(grid: Size) -> float:
     return min(max(_USUAL_CELL, enlarged), _LONGEST_SIDE / longest)
 
 
-def _outwards(end: End) -> complex:
+def _outwards(end: Tip) -> complex:
     """Give the direction in which a side faces, or 0 if its tile is not laid."""
     if end.facing is None:
         return 0

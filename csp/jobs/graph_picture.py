@@ -15,7 +15,7 @@ import numpy as np
 from csp.base import limits
 from csp.base.errors import plural
 from csp.base.grid import Cell, Layout, Size, by_cell, size_of
-from csp.base.scenes import End, Match, Network
+from csp.base.scenes import Match, Network, Tip
 from csp.base.watch import Watch
 from csp.jigsaw.graph import Graph, adjacency_graph, edges_of
 from csp.jobs.request import Request
@@ -39,7 +39,7 @@ def network_of(request: Request, graph: Graph, result: Result) -> Network:
     """The graph's scene. Tiles are placed as in the result's layout, if it has a valid one."""
     if result.status == "solved" and result.layout:
         return _laid_network(request, graph, result.layout, result.unique)
-    matches = [Match(End(edge.tile), End(edge.other)) for edge in edges_of(graph)]
+    matches = [Match(Tip(edge.tile), Tip(edge.other)) for edge in edges_of(graph)]
     remark = f"The tiles are not in solved places: {_why_not_laid(request, result)}."
     return Network(
         placed_near_matches(graph), laid=frozenset(), seams=[], others=matches, remarks=[remark]
@@ -54,13 +54,13 @@ def _laid_network(request: Request, graph: Graph, layout: Layout, unique: bool |
     places = {placement.tile: cell for cell, placement in placements.items()}
     poses = {placement.tile: placement.pose for placement in placements.values()}
     touching = {
-        frozenset(End(placements[cell].tile, side) for cell, side in seam.ends)
+        frozenset(Tip(placements[cell].tile, side) for cell, side in seam.ends)
         for seam in problem.seams
     }
 
-    def end_at(tile: int, side: int) -> End:
+    def end_at(tile: int, side: int) -> Tip:
         """An edge's end, with the direction that the side faces once posed. A spare has none."""
-        return End(tile, poses[tile].moves(side)) if tile in poses else End(tile)
+        return Tip(tile, poses[tile].moves(side)) if tile in poses else Tip(tile)
 
     seams = []
     chance_matches = []

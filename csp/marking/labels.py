@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence, Sized
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from csp.marking.output import ESCAPE_CODE, without_asides
+from csp.marking.output import ESCAPE_CODE, without_asides, without_brackets
 
 # A function that lists the possible answers in a text: its numbers, or its words in capitals.
 Finder = Callable[[str], Sized]
@@ -24,9 +24,13 @@ _LABEL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NAMES_OF_PART_1 = ("1", "one", "a", "i")
+_WORD = re.compile(r"\b(?!(?:the|answer|is)\b)[^\W\d_]+", re.IGNORECASE)
+_DECORATION = re.compile(r"(?!.*(\?|\[\]|\{\}))[\W_]*")  # but "?" and "[]" are empty values
+_NULL = re.compile(r"\b(none|null|nil|undefined|nan|nothing)\b", re.IGNORECASE)  # in any language
+_PROMISE = re.compile(r"[:=>]|\bis\b")  # after a label, it says that the answer comes next
 
 
-class Span(NamedTuple):
+class Clause(NamedTuple):
     """A piece of one line. It begins at the line's start or after a label, and holds no label."""
 
     text: str
@@ -34,49 +38,71 @@ class Span(NamedTuple):
     part: int | None = None  # the part that its label names, if it has one
     is_heading: bool = False  # its label stands alone, as in "-- Part 1 --", or it ends in a colon
 
+    @property
+    def is_null(self) -> bool:
+        return _NULL.search(without_brackets(self.text)) is not None
 
-def has_a_label(output: str) -> bool:
-    return _LABEL.search(ESCAPE_CODE.sub("", output)) is not None
+    @property
+    def promises_an_answer(self) -> bool:
+        """Unlike "Solving part 1", or the timing in "Part 1: 3 ms"."""
+        text = without_brackets(self.text)
+        is_wordy = _PROMISE.search(text) is not None and not any(map(str.isdigit, text))
+        return self.is_heading or self.is_null or is_wordy
 
 
-def spans_of(output: str) -> list[Span]:
-    spans = []
+def clauses_of(output: str) -> list[Clause]:
+    clauses = []
     for line in ESCAPE_CODE.sub("", output).splitlines():
         labels = list(_LABEL.finditer(line))
         ends = [*(label.start() for label in labels), len(line)]
-        spans.append(Span(line[: ends[0]], line))
+        clauses.append(Clause(line[: ends[0]], line))
         for label, end in zip(labels, ends[1:], strict=True):
             name = label["number"] or label["letter"] or label["numeral"] or label["digit"]
             part = 1 if name.lower() in _NAMES_OF_PART_1 else 2
             text = line[label.end() : end]
-            stands_alone = len(labels) == 1 and not any(map(str.isalnum, line[: ends[0]] + text))
-            spans.append(Span(text, line, part, stands_alone or text.rstrip().endswith(":")))
-    return spans
+            stands_alone = len(labels) == 1 and _DECORATION.fullmatch(line[: ends[0]] + text)
+            clauses.append(
+                Clause(text, line, part, bool(stands_alone) or text.rstrip().endswith(":"))
+            )
+    return clauses
 
 
-def passages(part: int, spans: Sequence[Span], find: Finder) -> Iterator[list[Span]]:
+def passages(part: int, clauses: Sequence[Clause], find: Finder) -> Iterator[list[Clause]]:
     """Yield what each label of a part claims, which is at least the rest of its line.
 
-    A heading, or a label whose line lists several things, claims all up to the next label.
+    A heading, or a label whose line lists several things, claims all up to the next label. Any
+    other label that promises an answer may be a title, so it claims a bare next line too.
     """
-    for k, span in enumerate(spans):
-        if span.part == part:
-            runs_on = span.is_heading or _count(span, find) > 1
-            later = (spans[j] for j in range(k + 1, len(spans))) if runs_on else ()
-            yield [span, *takewhile(lambda each: each.part is None, later)]
+    for k, clause in enumerate(clauses):
+        if clause.part == part:
+            later = (clauses[j] for j in range(k + 1, len(clauses)) if clauses[j].line.strip())
+            below = takewhile(lambda each: each.part is None, later)
+            if clause.is_heading or _count(clause, find) > 1:
+                yield [clause, *below]
+            elif clause.promises_an_answer and not clause.is_null:
+                yield [clause, *(each for each in islice(below, 1) if is_bare(each.text))]
+            else:
+                yield [clause]
 
 
-def unclaimed(part: int, spans: Sequence[Span], find: Finder) -> list[Span]:
-    """Leave out the spans that give the other part's answer.
+def unclaimed(part: int, clauses: Sequence[Clause], find: Finder) -> list[Clause]:
+    """Leave out the clauses that give the other part's answer.
 
     One with several possible answers is kept, since this part's may be among them.
     """
-    return [span for span in spans if span.part in (None, part) or _count(span, find) != 1]
+    return [
+        clause for clause in clauses if clause.part in (None, part) or _count(clause, find) != 1
+    ]
 
 
-def text_of(spans: Sequence[Span]) -> str:
-    return "\n".join(span.text for span in spans)
+def is_bare(text: str) -> bool:
+    """Whether it has no word, apart from asides and words such as "the answer is"."""
+    return not _WORD.search(without_brackets(without_asides(text)))
 
 
-def _count(span: Span, find: Finder) -> int:
-    return len(find(without_asides(span.text)))
+def text_of(clauses: Sequence[Clause]) -> str:
+    return "\n".join(clause.text for clause in clauses)
+
+
+def _count(clause: Clause, find: Finder) -> int:
+    return len(find(without_asides(clause.text)))

@@ -237,6 +237,8 @@ class Marker:
 
     def _known_slips(self, part: int) -> slips.Slips:
         puzzle, result = self.puzzle, self.result
+        if not self.wants_letters(part):
+            yield from slips.figures(puzzle)
         other_answer = result.part2 if part == 1 else result.part1
         if isinstance(other_answer, int):
             yield other_answer, slips.SWAPPED

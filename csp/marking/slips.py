@@ -36,6 +36,22 @@ _MIDDLE = "the fold line was taken for the middle of the dots, and it is not"
 # number that fits is a coincidence, and they are named only when several cases agree.
 SCANS = (_LAST_LINE, _ONE_PER_ROW, _FALSE_BODY, _ONE_PATTERN)
 
+# A program that gives one of these may have done nothing at all, so none of them names a mistake.
+_DOTS = "that is just the number of dots in the input, as if the fold had merged none"
+_FOLDS = "that is just the number of folds in the input"
+_TILES = "that is just the number of tiles in the input"
+_PIXELS = "that is just the number of # in the input"
+FIGURES = (_DOTS, _FOLDS, _TILES, _PIXELS)
+
+
+def figures(puzzle: Jigsaw | Sheet) -> Slips:
+    if isinstance(puzzle, Sheet):
+        yield len(puzzle.dots), _DOTS
+        yield len(puzzle.folds), _FOLDS
+    else:
+        yield len(puzzle.tiles), _TILES
+        yield str(puzzle).count("#"), _PIXELS
+
 
 def corner_slips(puzzle: Jigsaw, corners: list[int]) -> Slips:
     """Yield the slips for part 1 of a jigsaw."""
@@ -129,7 +145,6 @@ def count_slips(sheet: Sheet) -> Slips:
     for fold in sheet.folds:
         folded = fold_once(folded, fold)
     yield len(folded), "every fold was applied, but part 1 is the count after the first"
-    yield len(sheet.dots), "dots that land on one another were counted twice"
 
     # From here on, the sheet is transposed if needed, so that its first fold is along x.
     axis, line = sheet.folds[0]

@@ -9,6 +9,7 @@ from subprocess import list2cmdline
 from csp.base.errors import EXCERPT_LENGTH, plural
 from csp.base.grid import Picture, filled
 from csp.marking.drawings import Dots, Drawing
+from csp.marking.slips import FIGURES
 
 _QUOTED_ROWS = 8  # enough for a drawing, with a line or two after it
 _QUOTED_WIDTH = 200
@@ -52,8 +53,10 @@ def miscounted_monsters(missed: int) -> str:
 
 def ways_to_get(slips: Sequence[str]) -> list[str]:
     """Offer each slip as only a possible cause, since one wrong answer cannot prove its cause."""
+    figures = [slip for slip in slips if slip in FIGURES]
+    slips = [slip for slip in slips if slip not in FIGURES]
     first = [f"one way to get that: {slip}" for slip in slips[:1]]
-    return first + [f"another way: {slip}" for slip in slips[1:]]
+    return figures + first + [f"another way: {slip}" for slip in slips[1:]]
 
 
 def pointer_to_verify(file: str) -> str:

@@ -13,26 +13,26 @@ from math import isqrt
 from typing import NamedTuple
 
 from csp.base.grid import POSES
-from csp.marking.labels import Span, passages, unclaimed
+from csp.marking.labels import Clause, is_bare, passages, unclaimed
 from csp.marking.marker import Marker
 from csp.marking.output import numbers_in, without_asides, without_brackets
 from csp.marking.slips import SIZED
 
 _SPREAD_OF_PRODUCTS = 10**4  # real ids have four digits, so no two products of four differ by more
+_WHITE = 255  # in an image of the letters
 _LOG_LINES = 3  # so many lines of one shape are a log; two may be the two answers
-_WORD = re.compile(r"\b(?!(?:the|answer|is)\b)[^\W\d_]+", re.IGNORECASE)
 _STATED = re.compile(r"\banswer\b", re.IGNORECASE)  # a label that names no part
 _DIGITS = re.compile(r"\W*[0-9]+")
 
 
-class Number(NamedTuple):
+class Reading(NamedTuple):
     value: int
     line: str
     is_bare: bool  # no word or other number is beside it
     is_in_brackets: bool
 
 
-def is_stated(number: Number) -> bool:
+def is_stated(number: Reading) -> bool:
     """Whether its line calls it the answer, and says nothing else."""
     return number.is_bare and _STATED.search(number.line) is not None
 
@@ -47,28 +47,31 @@ class Candidates:
         self._sizes = _sizes(marker, part)
         self._workings = _workings(marker) - {self._right}
 
-    def has_the_size(self, number: Number) -> bool:
+    def has_the_size(self, number: Reading) -> bool:
         return number.value in self._sizes
 
-    def could_be(self, number: Number) -> bool:
+    def could_be(self, number: Reading) -> bool:
         return self.has_the_size(number) and number.value not in self._workings
 
-    def is_an_offer(self, number: Number) -> bool:
+    def is_an_offer(self, number: Reading) -> bool:
         """Whether it may be meant as an answer, however bad, unlike the 144 in "144 tiles"."""
         return number.is_bare or self.has_the_size(number) or number.value not in self._workings
 
-    def numbers(self, spans: Sequence[Span]) -> list[Number]:
-        return [number for span in dict.fromkeys(spans) for number in self._numbers_of(span)]
+    def slips(self, number: Reading) -> list[str]:
+        return self._marker.slips_for(self._part, number.value)
 
-    def _numbers_of(self, span: Span) -> list[Number]:
-        text = without_asides(span.text)
+    def numbers(self, clauses: Sequence[Clause]) -> list[Reading]:
+        return [number for clause in dict.fromkeys(clauses) for number in self._numbers_of(clause)]
+
+    def _numbers_of(self, clause: Clause) -> list[Reading]:
+        text = without_asides(clause.text)
         values = self._values(text)
         if not values:
             return []
         main_text = without_brackets(text)
         main = set(values if main_text == text else self._values(main_text))
-        is_bare = len(main) == 1 and not _WORD.search(main_text)
-        return [Number(n, span.line, is_bare and n in main, n not in main) for n in values]
+        is_alone = len(main) == 1 and is_bare(text)
+        return [Reading(n, clause.line, is_alone and n in main, n not in main) for n in values]
 
     def _values(self, text: str) -> list[int]:
         """Read "852 759 724" as three numbers for a fold, and as one for a jigsaw."""
@@ -81,24 +84,26 @@ class Candidates:
 
     # With a label
 
-    def labelled(self, spans: Sequence[Span]) -> list[Number]:
+    def labelled(self, clauses: Sequence[Clause]) -> list[Reading]:
         """List the answers that the part's labels give. A label may be printed more than once."""
-        claimed = passages(self._part, spans, numbers_in)
+        claimed = passages(self._part, clauses, numbers_in)
         return [number for passage in claimed for number in self._answers_in(passage)]
 
-    def _answers_in(self, passage: Sequence[Span]) -> list[Number]:
+    def _answers_in(self, passage: Sequence[Clause]) -> list[Reading]:
         label, *below = passage
         beside = self._numbers_of(label)
         answers = self._answer_among(beside)
         if answers and (self.could_be(answers[0]) or not label.is_heading):
             return answers
         # Below a heading there may be a log, so each line counts, unless the first is an answer.
-        answers = [each for span in below for each in self._answer_among(self._numbers_of(span))]
+        answers = [
+            each for clause in below for each in self._answer_among(self._numbers_of(clause))
+        ]
         if answers and answers[0].is_bare and self.could_be(answers[0]):
             return answers[:1]
         return answers or list(filter(self.has_the_size, beside))[:1]
 
-    def _answer_among(self, numbers: list[Number]) -> list[Number]:
+    def _answer_among(self, numbers: list[Reading]) -> list[Reading]:
         """Give the first number of a line that could be the answer, or else its only offer."""
         main = [number for number in numbers if not number.is_in_brackets]
         only_offer = filter(self.is_an_offer, main if len(main) == 1 else [])
@@ -106,10 +111,10 @@ class Candidates:
 
     # Without a label
 
-    def unlabelled(self, spans: Sequence[Span]) -> list[Number]:
+    def unlabelled(self, clauses: Sequence[Clause]) -> list[Reading]:
         """List the offers that are not the other part's answer, or those called the answer."""
         other_answer = self._marker.expected(3 - self._part)
-        numbers = self.numbers(unclaimed(self._part, spans, numbers_in))
+        numbers = self.numbers(unclaimed(self._part, clauses, numbers_in))
         offers = [
             each
             for each in filter(self.is_an_offer, numbers)
@@ -118,18 +123,15 @@ class Candidates:
         stated = [each for each in offers if is_stated(each) and self.could_be(each)]
         return stated or offers
 
-    def meant(self, numbers: list[Number]) -> Number | None:
+    def meant(self, numbers: list[Reading]) -> Reading | None:
         """Guess which of several wrong numbers is the answer, or give None if that is unclear."""
         shapes = Counter(_shape(line) for line in {number.line for number in numbers})
 
-        def is_logged(number: Number) -> bool:
+        def is_logged(number: Reading) -> bool:
             return not number.is_bare and shapes[_shape(number.line)] >= _LOG_LINES
 
-        def slips(number: Number) -> list[str]:
-            return self._marker.slips_for(self._part, number.value)
-
         later_counts = self._marker.result.dots or ()  # a right program may print these too
-        possible = _preferring(numbers, lambda each: self.has_the_size(each) or bool(slips(each)))
+        possible = _preferring(numbers, lambda x: self.has_the_size(x) or bool(self.slips(x)))
         possible = _preferring(possible, lambda each: not self._suits_other_part(each))
         possible = _preferring(possible, lambda each: not is_logged(each))
         likely = _preferring(possible, lambda each: each.is_bare)
@@ -139,11 +141,11 @@ class Candidates:
         for number in possible:
             is_innocent = number.value in self._workings or number.value in later_counts
             # With the slip SIZED no dots may merge, so that it gives the count before the fold.
-            if SIZED in slips(number) or (slips(number) and not is_innocent):
+            if SIZED in self.slips(number) or (self.slips(number) and not is_innocent):
                 return number
         return None
 
-    def _suits_other_part(self, number: Number) -> bool:
+    def _suits_other_part(self, number: Reading) -> bool:
         other = 3 - self._part
         if self._marker.wants_letters(other):
             return False
@@ -151,7 +153,7 @@ class Candidates:
         return has_its_size or bool(self._marker.slips_for(other, number.value))
 
 
-def _preferring(numbers: list[Number], is_better: Callable[[Number], bool]) -> list[Number]:
+def _preferring(numbers: list[Reading], is_better: Callable[[Reading], bool]) -> list[Reading]:
     return list(filter(is_better, numbers)) or numbers
 
 
@@ -178,7 +180,8 @@ def _workings(marker: Marker) -> set[int | None]:
         edges = [*(2 * at for at in lines), *map(max, zip(*puzzle.dots, strict=True))]
         widths = [edge + 1 for edge in edges]
         merged = len(puzzle.dots) - (result.part1 or 0)
-        return {len(puzzle.dots), merged, *range(1, len(lines) + 1), *lines, *edges, *widths}
+        numbers = {len(puzzle.dots), merged, *range(1, len(lines) + 1), _WHITE}
+        return {*numbers, *lines, *edges, *widths}
     side = isqrt(len(puzzle.tiles))
     counts = range(max(result.monsters or 0, len(POSES), side) + 1)  # of monsters, turns or corners
     in_monsters = (result.filled or 0) - int(result.part2 or 0)

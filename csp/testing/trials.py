@@ -12,7 +12,7 @@ from typing import NamedTuple
 from csp.generate import Case
 from csp.marking.marker import Answers, Marker
 from csp.marking.output import without_asides
-from csp.marking.slips import SCANS
+from csp.marking.slips import FIGURES, SCANS
 from csp.marking.wording import quoted_line, ways_to_get
 from csp.testing.answers import Finding, findings, wrong_answers
 from csp.testing.crashes import Crash
@@ -67,12 +67,12 @@ class Outcome:
         return lines
 
     def choice(self, part: int) -> str | None:
-        """Say which line we took for a part's answer, if another number could have been meant."""
+        """Say which line we took for a part's answer, if we may have taken the wrong one."""
         finding = self.found.get(part)
         if finding is None or finding.chosen_line is None:
             return None
         line = quoted_line(finding.chosen_line, finding.given)
-        return f"of several numbers that could be part {part}, we took {finding.given} from {line}"
+        return f"for part {part} we took {finding.given} from {line}"
 
     @property
     def timed_out(self) -> bool:
@@ -275,7 +275,7 @@ def slip_lines(failure: Outcome, outcomes: Sequence[Outcome]) -> list[str]:
         merely_possible = []
         for slip in standing_slips(failure, part, outcomes):
             cases = sum(slip in outcome.slips(part) for outcome in fair)
-            if cases > 1:
+            if cases > 1 and slip not in FIGURES:
                 likely.append(f"{slip} ({cases} cases bear this out)")
             elif slip not in SCANS:
                 merely_possible.append(slip)

@@ -97,10 +97,16 @@ def test_wrong_answers(output, parts):
         (f"{ONE}\n{TWO}", "Part 2: 1500", [True, True]),
         (f"{ONE}\nplaced 1500 pixels", f"Part 2: {TWO}", [True, True]),
         (f"{ONE}\ndebug {TWO}", "Part 2: 2099", [True, False]),
-        (f"{ONE}\nPart 2: 0", f"Part 2: {TWO}", [True, False]),
+        (f"{ONE}\nPart 2: 0", f"Part 2: {TWO}", [True, True]),
+        (f"{ONE}\nPart 2: 0", f"debug {TWO}", [True, False]),
+        (f"{ONE}\n2099", f"{TWO}", [True, False]),
+        (f"{ONE}\n{SEA_MARKER.result.filled}", f"{TWO}", [True, False]),
+        (f"{ONE}\n1", f"{TWO}", [True, True]),
+        (f"{ONE}\nPart 2: None", f"{TWO}", [True, False]),
+        (f"{ONE}\ndebug {TWO}", "Part 2: None", [True, False]),
     ],
 )
-def test_standard_error_counts_with_a_label_or_if_the_output_has_no_answer(output, errors, parts):
+def test_the_stream_with_the_likelier_answer_counts(output, errors, parts):
     assert passed(output, errors) == parts
 
 
@@ -145,6 +151,46 @@ def test_a_labels_answer_is_the_first_number_that_could_be_one(output, given):
 def test_the_line_is_kept_if_another_number_could_be_the_answer(output, line):
     assert finding(output).is_right
     assert finding(output).chosen_line == line
+
+
+@pytest.mark.parametrize("output", ["dots 749\n{}", "{}\ndots 749", "749\n{}\nPart 2: PAPERCUE"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Part 1: None", "Part 1 None (3 ms)", '{"part1": null}', "Part 1 -> ?", "p1=[]"),
+        *("The answer to part 1 is unknown", "Part 1: not yet written", "Part 1: \nPart 2:"),
+    ],
+)
+def test_a_label_without_an_answer_fails(output, label):
+    assert not finding(output.format(label)).is_right
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "-- Part 1: Count the dots --\n\nAnswer: 749",
+        "Part 1: starting\nPart 1: 749",
+        "749\nPart 1 done",
+        "749\nPart 1: took 3 ms",
+    ],
+)
+def test_a_title_or_a_timing_is_no_empty_label(output):
+    assert finding(output).is_right
+
+
+@pytest.mark.parametrize("most", [1, 255])
+def test_the_header_of_an_image_is_no_answer(most):
+    image = f"P2\n40 6\n{most}\n" + drawn(f"{most:3} ", "  0 ")
+    assert not wrong_answers(image, "749", FOLD_MARKER, [1, 2])
+
+
+def test_a_number_from_a_log_comes_with_its_line():
+    assert finding("cache size 812\nNone").chosen_line == "cache size 812"
+
+
+def test_letters_in_a_log_do_not_fill_an_empty_label_but_a_drawing_is_read():
+    assert not finding("debug PAPERCUE\nPart 2: None", part=2).is_right
+    assert finding(drawn("#", ".") + "\nPart 2: None", part=2).is_right
 
 
 @pytest.mark.parametrize("answer", [2020, 2021])

@@ -99,8 +99,6 @@ def fold(text, slip=None):
             dots = folded_along_x(dots, int(line), slip)
         else:
             dots = transposed(folded_along_x(transposed(dots), int(line), slip))
-    if slip == "coinciding":
-        return len(dots), None
     return len(set(dots)), None
 
 

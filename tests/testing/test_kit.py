@@ -21,7 +21,6 @@ SLIPS = [
     ("jigsaw", "unflipped", "one-way-round", "no monster was found"),
     ("jigsaw", "reversed", "reversed-edges", "in reverse"),
     ("fold", "all folds", "several-folds", "every fold"),
-    ("fold", "coinciding", "dots-coincide", "counted twice"),
     ("fold", "swapped", "first-fold-along-y", "swapped"),
     ("fold", "sized", "dots-stop-short", "sized from its dots"),
     ("fold", "middle", "far-from-the-middle", "middle"),

@@ -93,11 +93,11 @@ def test_a_slip_that_other_cases_speak_against_is_not_named(cli):
 
 def test_a_slip_that_one_case_shows_is_not_called_likely():
     case = testing.cases("fold")[0]
-    wrong = {1: len(case.puzzle.dots)}
+    wrong = {1: csp.solve(case.puzzle).dots[-1]}
     found = {part: Finding(is_right=False, given=given) for part, given in wrong.items()}
     outcome = Outcome(case, case.text, marker_for(case), Execution("", "", None, True), found)
     lines = "\n".join(slip_lines(outcome, [outcome]))
-    assert "one way to get that: dots that land on one another were counted twice" in lines
+    assert "one way to get that: every fold was applied" in lines
     assert "likely" not in lines
 
 
@@ -113,7 +113,7 @@ def test_a_slip_is_found_among_the_counts_after_every_fold(cli):
 def test_other_cases_tell_slips_apart_and_a_sheet_shrinks_to_a_few_dots(cli):
     run = cli("test", "fold", "--part", 1, "--", *PYTHON, "inputs/experiments/my_fold.py")
     assert "sized from its dots" in run.out
-    assert "counted twice" not in run.out
+    assert "number of dots" not in run.out
     assert len(csp.read(smallest_input(run)).dots) <= 3
 
 
@@ -141,14 +141,15 @@ def test_the_rust_extension_passes_part_1(cli):
 
 
 @pytest.mark.slow
-def test_a_wrong_program_gets_checkpoints_a_slip_and_its_input(cli):
+def test_a_wrong_program_gets_checkpoints_a_hint_and_its_input(cli):
     code = "import sys; print(open(sys.argv[1]).read().count(','))"
     run = cli("test", "fold", "--json", *script(code), "{}")
     first, case = run.objects[0], testing.cases("fold")[0]
     assert run.status == 1
     assert first["passed"] is False
     assert first["expected"]["dots"][0] == case.part1
-    assert "counted twice" in first["hint"]
+    assert "just the number of dots in the input" in first["hint"]
+    assert not re.search("slip|twice|way to get|bear", first["hint"])
     assert Path(first["input"]).read_text() == case.text
 
 
