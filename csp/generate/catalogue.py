@@ -14,14 +14,8 @@ from csp.base.scenes import Dot
 from csp.fold.direct import fold_once
 from csp.fold.sheet import Fold, Sheet
 from csp.generate.case import Case
-from csp.generate.jigsaws import jigsaw
-from csp.generate.lifelike import (
-    HEADLESS_MONSTER,
-    REAL_SIDE,
-    lifelike,
-    planted,
-    with_corners_facing,
-)
+from csp.generate.jigsaws import HEADLESS_MONSTER, REAL_SIDE, jigsaw
+from csp.generate.lifelike import lifelike, planted, with_corners_facing
 from csp.generate.sheets import fold
 
 # The name and monster count of eight jigsaws, one for each pose of the joined picture. Real inputs
@@ -50,12 +44,10 @@ def cases(kind: str) -> list[Case]:
     """Give the cases of a `kind`, "jigsaw" or "fold". The fair ones come first."""
     check_choice("kind of case", kind, ("jigsaw", "fold"))
     if kind == "jigsaw":
-        return _named(_fair_jigsaws(), fair=True) + _named(_unfair_jigsaws(), fair=False)
-    return _named(_fair_sheets(), fair=True) + _named(_unfair_sheets(), fair=False)
-
-
-def _named(by_name: dict[str, Case], fair: bool) -> list[Case]:
-    return [replace(case, name=name, fair=fair) for name, case in by_name.items()]
+        by_name = _fair_jigsaws() | _unfair_jigsaws()
+    else:
+        by_name = _fair_sheets() | _unfair_sheets()
+    return [replace(case, name=name) for name, case in by_name.items()]
 
 
 @cache

@@ -7,7 +7,6 @@ side of a border, as in the option `--edges`.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from math import prod
 from random import Random
 from typing import NamedTuple
@@ -37,7 +36,14 @@ from csp.jigsaw.monsters import SEA_MONSTER, hunt
 from csp.jigsaw.tiles import Jigsaw, Tile, unoriented
 from csp.reading.tile_file import SMALLEST_TILE
 
+# These were so in each of 38 real inputs. A margin is the pixels between a monster and the rim.
 USUAL_TILE_SIZE = 10
+REAL_SIDE = 12
+REAL_MONSTERS = range(15, 44)
+MARGIN_ABOVE_AND_LEFT = 1
+MARGIN_BELOW_AND_RIGHT = 2
+HEADLESS_MONSTER = SEA_MONSTER[1:]  # it was always part of a whole one
+
 _HEADER_BYTES = 14  # the length of a line such as "Tile 12345:", with the blank line before it
 
 PIXELS_PER_MONSTER = 330  # pixels of sea per monster, about as in real inputs
@@ -123,14 +129,7 @@ def jigsaw(
         repeats=repeats or None,
         damage=damage or None,
     )
-    case = cut_up(name, board, sea, borders, ids, random)
-
-    has_one_layout = has_clean_edges and not ambiguous
-    is_square = board.rows == board.cols > 1
-    has_usual_tiles = width == USUAL_TILE_SIZE and max(ids) <= 9999
-    has_monsters = bool(sea.places)
-    is_fair = has_one_layout and is_square and has_usual_tiles and has_monsters
-    return replace(case, fair=is_fair)
+    return cut_up(name, board, sea, borders, ids, random)
 
 
 def cut_up(
@@ -147,7 +146,30 @@ def cut_up(
     random.shuffle(tiles)
     layout = board.in_rows(placements)
     part1 = prod(corner_ids(layout))
-    return Case(name, Jigsaw(tuple(tiles)), part1, sea.roughness, layout, len(sea.places))
+    is_fair = _has_real_tiles(board, borders, ids) and _has_real_monsters(sea)
+    return Case(name, Jigsaw(tuple(tiles)), part1, sea.roughness, layout, len(sea.places), is_fair)
+
+
+def _has_real_tiles(board: Size, borders: Borders, ids: list[int]) -> bool:
+    if board != (REAL_SIDE, REAL_SIDE) or not all(1000 <= id <= 9999 for id in ids):
+        return False
+    seams = [[borders[end] for end in seam.ends] for seam in board.seams()]
+    readings = {reading for edge in borders.values() for reading in (edge, edge[::-1])}
+    # Fewer readings would mean that some edge is repeated, or is a palindrome.
+    are_unique = len(readings) == 2 * (len(seams) + board.perimeter)
+    return are_unique and all(a == b and len(a) == USUAL_TILE_SIZE for a, b in seams)
+
+
+def _has_real_monsters(sea: PlantedSea) -> bool:
+    count, (tall, wide), width = len(sea.places), size_of(SEA_MONSTER), len(sea.picture)
+    rows = range(MARGIN_ABOVE_AND_LEFT, width - tall - MARGIN_BELOW_AND_RIGHT + 1)
+    cols = range(MARGIN_ABOVE_AND_LEFT, width - wide - MARGIN_BELOW_AND_RIGHT + 1)
+    return (
+        count in REAL_MONSTERS
+        and all(row in rows and col in cols for row, col in sea.places)
+        and len(covered(MONSTER, sea.places)) == count * len(MONSTER)
+        and sum(len(each.sightings) for each in hunt(sea.picture, HEADLESS_MONSTER)) == count
+    )
 
 
 def _roomy_size(board: Size) -> int:

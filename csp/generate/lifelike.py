@@ -26,6 +26,9 @@ from csp.base.grid import (
 )
 from csp.generate.case import Case
 from csp.generate.jigsaws import (
+    HEADLESS_MONSTER,
+    MARGIN_ABOVE_AND_LEFT,
+    MARGIN_BELOW_AND_RIGHT,
     USUAL_TILE_SIZE,
     PlantedSea,
     cut_up,
@@ -36,16 +39,11 @@ from csp.generate.jigsaws import (
 from csp.jigsaw.monsters import SEA_MONSTER
 from csp.jigsaw.tiles import Jigsaw, Tile
 
-REAL_SIDE = 12  # a real input is 12 by 12 tiles
 REAL_IDS = range(1000, 4000)  # as in real inputs; a product of four ids is exact as a double
-HEADLESS_MONSTER = SEA_MONSTER[1:]
 
 _BODY = filled(SEA_MONSTER[1:2])  # the pixels of the monster's middle row
 _TALL, _WIDE = size_of(SEA_MONSTER)
 _INNER_WIDTH = USUAL_TILE_SIZE - 2  # a tile without its border
-# In 38 real inputs, every upright monster had at least this many pixels between it and the rim.
-_MARGIN_ABOVE_AND_LEFT = 1
-_MARGIN_BELOW_AND_RIGHT = 2
 
 
 def lifelike(side: int, monsters: int, seed: int, pose: Pose = AS_GIVEN) -> Case:
@@ -57,8 +55,7 @@ def lifelike(side: int, monsters: int, seed: int, pose: Pose = AS_GIVEN) -> Case
     """
     sea = _lifelike_sea(side, monsters, Random(f"{seed} {monsters}"))
     sea = sea._replace(picture=posed(sea.picture, pose))
-    case = _cut_up(f"lifelike-{side}x{side}-seed-{seed}", side, sea, REAL_IDS, seed)
-    return replace(case, fair=True)
+    return _cut_up(f"lifelike-{side}x{side}-seed-{seed}", side, sea, REAL_IDS, seed)
 
 
 def planted(
@@ -109,9 +106,9 @@ def _monster_places(pixels: int, monsters: int, random: Random) -> list[Cell]:
 
     The first three are as close to the rim as real monsters come, and the first two share a row.
     """
-    first_row = first_col = _MARGIN_ABOVE_AND_LEFT
-    last_row = pixels - _TALL - _MARGIN_BELOW_AND_RIGHT
-    last_col = pixels - _WIDE - _MARGIN_BELOW_AND_RIGHT
+    first_row = first_col = MARGIN_ABOVE_AND_LEFT
+    last_row = pixels - _TALL - MARGIN_BELOW_AND_RIGHT
+    last_col = pixels - _WIDE - MARGIN_BELOW_AND_RIGHT
     extremes = [(first_row, first_col), (first_row, last_col), (last_row, last_col)]
     places: list[Cell] = []
     while len(places) < monsters:

@@ -14,6 +14,7 @@ from csp.generate.case import Case, case_name
 
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
+REAL_LETTERS, REAL_FOLDS = 8, 12  # as in every real input
 DOTS_PER_LETTER = 112  # real inputs have about 900 dots for eight letters
 
 
@@ -46,7 +47,7 @@ def fold(
     random.shuffle(dots_so_far)
     puzzle = Sheet(tuple(dots_so_far), tuple(reversed(undone)))
     name = case_name(f"fold-{word}", seed, dots=None if wanted == usual else wanted)
-    return Case(name, puzzle, part1, word, fair=True)
+    return Case(name, puzzle, part1, word, fair=(len(word), folds) == (REAL_LETTERS, REAL_FOLDS))
 
 
 def _written(word: str) -> list[Dot]:

@@ -32,9 +32,12 @@ def with_ending(case: Case, ending: str) -> str:
 def marker_for(case: Case) -> Marker:
     """Solve a case, and give the `Marker` that checks other answers against our result."""
     board = size_of(case.layout) if case.layout else None
-    solver = "greedy" if case.fair else None  # greedy avoids the slow import of OR-Tools
-    options = Options(size=board, solver=solver, check=False)
-    return Marker(case.puzzle, options, run_solve(case.puzzle, options, Watch()), Watch())
+    for solver in ("greedy", None):  # greedy avoids the slow import of OR-Tools
+        options = Options(size=board, solver=solver, check=False)
+        result = run_solve(case.puzzle, options, Watch())
+        if (result.part1, result.part2) == (case.part1, case.part2):
+            break
+    return Marker(case.puzzle, options, result, Watch())
 
 
 def checkpoint_lines(marker: Marker) -> list[str]:

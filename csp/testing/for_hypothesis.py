@@ -10,7 +10,8 @@ from csp.base.limits import check_range
 from csp.base.signals import uninterrupted
 from csp.fold.letters import GLYPHS
 from csp.generate import Case, fold
-from csp.generate.lifelike import REAL_SIDE, lifelike
+from csp.generate.jigsaws import REAL_SIDE
+from csp.generate.lifelike import lifelike
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

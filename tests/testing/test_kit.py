@@ -285,3 +285,24 @@ class TestMine:
     def test_any_layouts_answer_is_right(self, cli, answer):
         run = cli("solve", REPORTED / "monsters-choose-3x6.txt", "--mine", answer, "--json")
         assert run.json["mine"]["right"] is True
+
+
+@pytest.mark.slow
+def test_a_generated_jigsaw_is_fair_just_if_it_could_be_real():
+    cases = [csp.generate.jigsaw(monsters=15, seed=seed) for seed in range(25)]
+    for case in cases:
+        rows, cols = zip(
+            *csp.solve(case.puzzle, pins=case.layout, solver="search").sightings, strict=True
+        )
+        assert case.fair == (min(*rows, *cols) >= 1 and max(rows) <= 91 and max(cols) <= 74)
+    assert any(case.fair for case in cases)
+    for spoilt in ({"damage": 1}, {"repeats": 1}, {"ambiguous": True}, {"tile_size": 11}):
+        assert not any(csp.generate.jigsaw(monsters=15, seed=k, **spoilt).fair for k in range(9))
+    assert not csp.generate.jigsaw("3x3").fair
+    assert not csp.generate.jigsaw(seed=2020).fair
+
+
+def test_a_generated_sheet_is_fair_only_with_the_real_folds():
+    assert csp.generate.fold("PAPERCUE").fair
+    assert not csp.generate.fold("HI").fair
+    assert not csp.generate.fold("PAPERCUE", folds=3).fair
