@@ -165,8 +165,17 @@ def plans_for(puzzle: Puzzle, base: Options, experiment: Experiment, watch: Watc
         plans += more
     if puzzle.kind == "fold":
         note = _on_standing_in(base, experiment)
-        return [plan._replace(note=note) for plan in plans]
-    return _on_equal_terms(puzzle, plans, watch)
+    else:
+        plans, note = _on_equal_terms(puzzle, plans, watch)
+    note = " ".join(filter(None, [note, _on_functions_left_out(experiment)])) or None
+    return [plan._replace(note=note) for plan in plans]
+
+
+def _on_functions_left_out(experiment: Experiment) -> str | None:
+    functions = filter(callable, experiment.solvers)
+    if all(_applies_to(each, variant) for each in functions for variant in experiment.variants):
+        return None
+    return "Your function is not run in a variant whose options it cannot be given."
 
 
 def _board_for_all(
@@ -191,7 +200,7 @@ def _on_standing_in(base: Options, experiment: Experiment) -> str | None:
     return f"On a fold, direct runs in place of {' and '.join(replaced)}." if replaced else None
 
 
-def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> list[Run]:
+def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> tuple[list[Run], str | None]:
     """The encoding is settled first, since a run's aids depend on it."""
     terms = Terms(encoding=common_encoding(_entrants(puzzle, plans, Terms(), watch)))
     entrants = _entrants(puzzle, plans, terms, watch)
@@ -205,7 +214,7 @@ def _on_equal_terms(puzzle: Puzzle, plans: list[Run], watch: Watch) -> list[Run]
     if none_presolves(entrants) and any(lends_presolve(plan.options) for plan in borrowers):
         terms = terms._replace(withheld=terms.withheld | {Aid.PRESOLVE})
     note = terms.note([plan.options for plan in plans], bool(functions), bool(borrowers))
-    return [plan._replace(options=terms.applied_to(plan.options), note=note) for plan in plans]
+    return [plan._replace(options=terms.applied_to(plan.options)) for plan in plans], note
 
 
 def _entrants(puzzle: Puzzle, plans: list[Run], terms: Terms, watch: Watch) -> list[Entrant]:

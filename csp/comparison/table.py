@@ -253,10 +253,12 @@ def _on_failures(runs: Sequence[Result]) -> list[str]:
             if measured < len(series):
                 note += f" Its figures are from {measured:,} of its {len(series):,} runs."
             notes.append(note)
+    on_boards = [(why, run.file) for run in runs for why in run.reasons if "give --size" in why]
+    notes += once_each(on_boards, "run", len(runs))
     if any(run.status == "interrupted" for run in runs):
         notes.append("Interrupted: these are the runs that had finished.")
     if timed_out := sum(failure_of(run) == TIMED_OUT for run in runs):
-        notes.append(f"{plural(timed_out, 'run')} timed out; --each gives a run longer.")
+        notes.append(f"{plural(timed_out, 'run')} timed out, under --each or --time-limit.")
     if stopped := sum(failure_of(run) == CONFLICT_LIMIT for run in runs):
         notes.append(f"{plural(stopped, 'run')} stopped at the limit on conflicts.")
     return notes

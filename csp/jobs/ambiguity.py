@@ -168,10 +168,10 @@ def _is_only_listed(problem: Problem) -> bool:
 
 def _chosen(result: Result, is_proved: bool) -> Result:
     """The result, with a warning that says how its layout was chosen."""
-    which = "with the most monsters" if is_proved else "with the most monsters that we found"
+    doubt = "" if is_proved else " that we found, and a longer search may find another"
     outdated = (NOT_UNIQUE, _UNSETTLED)
     warnings = [warning for warning in result.warnings if not warning.startswith(outdated)]
-    warnings.append(f"{NOT_UNIQUE}; these are from the layout {which}")
+    warnings.append(f"{NOT_UNIQUE}; these are from the layout with the most monsters{doubt}")
     # `bound` is the lower bound on mismatched seams, and `optimal` is about the monsters.
     return replace(
         result, warnings=warnings, unique=False, bound=0, optimal=is_proved, seeks_monsters=True

@@ -100,11 +100,10 @@ def _about_the_tiles(problem: Problem, choice: BoardChoice, has_cause: bool) -> 
         return [f"the {problem.own_encoding} encoding allows no layout, and may be to blame"]
     if has_cause and problem.puzzle.piece_file.assumed_order:
         return []  # the cause is the order of the sides, and nothing need be added
-    if choice.in_doubt and not choice.passed_over:
-        # If the file is miscopied, the board is probably wrong, and its diagnosis would mislead.
-        facts = [] if has_cause else diagnosis(problem)
-        return [*facts, "the tiles fit no board well; if you know the board, give --size"]
+    # If the file is miscopied, the board is probably wrong, and its diagnosis would mislead.
     facts = [] if has_cause and choice.in_doubt else diagnosis(problem)
+    if choice.in_doubt and not choice.passed_over:
+        facts.append("this board is a guess; if you know the board, give --size")
     if problem.match_seams and (choice.passed_over or not has_cause):
         facts.append("--best finds the layout with the fewest mismatched seams")
     return [*facts, *choice.passed_over]

@@ -108,7 +108,10 @@ class Marker:
             return answer
         if not self.wants_letters(part) or not self.result.picture:
             return None
-        return find_drawing(as_text(answer), self.result.picture)
+        text, ours = as_text(answer), self.result.picture
+        if text.split() == list(ours):  # it may be too large or too sparse to pass for letters
+            return Drawing(cropped(filled(ours)), tuple(ours))
+        return find_drawing(text, ours)
 
     def answers_of(self, layout: Layout) -> dict[int, int | None]:
         roughness = None

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from csp.api import run_verify
 from csp.base.errors import InputError
-from csp.base.grid import Layout
+from csp.base.grid import Layout, Size
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Aid
 from csp.jigsaw.side_questions import Undecided
@@ -119,6 +119,7 @@ def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch
         stopped = OUT_OF_TIME
     except (Exception, SystemExit) as error:
         crash = crash_in_words(error, name)
+        stopped = OUT_OF_TIME if watch.remaining < 0 else None  # it may have wrapped our alarm
     row = Result(
         file=puzzle.name,
         puzzle=puzzle.kind,
@@ -203,7 +204,8 @@ def _marked_answers(row: Result, answers: dict[int, object], marker: Marker) -> 
     if is_right:
         return replace(row, status=ours.status, check="other-layout" if unlike_ours else "agrees")
     if ours.part1 is None:
-        return _disputed(row, f"it gives an answer, and {ours.solver} proves that no layout exists")
+        proof = f"{ours.solver} proves that the {Size(*ours.size or ())} board has no layout"
+        return _disputed(row, f"it gives an answer, and {proof}")
     part = min(unlike_ours)
     given = answer_in_words(part, answers[part], marker)
     fault = f"part {part} is {given}, and {ours.solver} has {marker.expected_in_words(part)}"

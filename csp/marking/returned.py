@@ -37,10 +37,12 @@ def claim_in(returned: Any, puzzle: Puzzle) -> Claim:
         return Claim(answers_in(returned))
     if not _is_a_result(returned):
         return Claim({}, returned)
-    part1, part2, layout, status = (
+    part1, part2, layout, status, picture = (
         returned.get(key) if isinstance(returned, dict) else getattr(returned, key, None)
-        for key in ("part1", "part2", "layout", "status")
+        for key in ("part1", "part2", "layout", "status", "picture")
     )
+    if puzzle.kind == "fold" and part2 is None:  # it could not read its letters
+        part2 = picture
     return Claim(answers_in([part1, part2]), layout, status or "solved")
 
 

@@ -179,3 +179,23 @@ def test_the_board_is_chosen_once_and_a_case_knows_it(is_a_case, monkeypatch):
     runs = csp.compare(case if is_a_case else case.puzzle, variants=variants, seeds=2)
     assert len(glanced) == (0 if is_a_case else 1)
     assert [run.stats["seconds"].get("size") for run in runs] == [None] * 4
+
+
+def test_a_folds_result_needs_its_picture():
+    sheet = csp.read(INPUTS / "fold.txt")
+    once = csp.solve(sheet, folds=1)
+    assert not csp.compare(sheet, ["direct", returning(once)])
+    for value in (once, (once.part1, once.picture)):
+        assert csp.compare(sheet, ["direct", returning(value)], folds=1)
+
+
+def test_a_board_that_was_passed_over_is_named():
+    puzzle = csp.read(REPORTED / "damaged-2x4-fills-a-strip.txt")
+    runs = csp.compare(puzzle, ["search", returning((8787909, None))])
+    assert "the 2x4 board has no layout" in repr(runs)
+    assert "give --size 1x8" in str(runs)
+
+
+def test_a_function_that_a_variant_cannot_reach_is_said_to_be_left_out():
+    variants = {"pinned": {"rules": ["pin 6100 at 0,0"]}}
+    assert "not run in" in str(csp.compare(SMALL, [returning((None, 135))], variants=variants))

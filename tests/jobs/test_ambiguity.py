@@ -40,7 +40,7 @@ def test_a_choice_that_is_not_proved_is_not_called_so(monkeypatch, small):
     assert csp.solve(small, size="1x2").optimal  # its picture has no room for a monster
     result = csp.solve(small, size="1x2", pattern="###\n###")  # it has 12 distinct layouts
     assert result.optimal is False
-    assert result.warnings[-1].endswith("the most monsters that we found")
+    assert result.warnings[-1].endswith("that we found, and a longer search may find another")
 
 
 def test_the_rules_still_hold():
