@@ -5,8 +5,8 @@ pose, with some *cut*: the rows and columns that were kept of it. The nearest la
 has the most of those tiles in the same cells.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
 
 Patch = tuple[str, ...]
+MARK = "O"  # it should stand on a monster's `#`, but may hide any pixel
 
 # With fewer tiles than this share in their cells, which ones are out of place would be a guess.
 LEAST_IN_PLACE = 1 / 4
@@ -70,6 +71,16 @@ class Nearest(NamedTuple):
     def in_place(self) -> list[Cell]:
         return [cell for cell in self.seen if self.seen[cell].laid.tile == self.wanted(cell).tile]
 
+    def marks_on_water(self) -> list[Cell]:
+        """Those in the patches that are recognised, by their place in the picture."""
+        marks = []
+        for cell, (laid, cut) in self.seen.items():
+            patch, area = self.patches[cell], pixels_of(cell, size_of(self.patches[cell]))
+            for row, col in marks_in(patch):
+                if cut.of(face_of(self.puzzle, laid))[row][col] == ".":
+                    marks.append((area.rows[row], area.cols[col]))
+        return sorted(marks)
+
     def merit(self) -> tuple[int, int]:
         exact = sum(seen.laid == self.wanted(cell) for cell, seen in self.seen.items())
         return len(self.in_place()), exact
@@ -95,6 +106,10 @@ def nearest_layout(
             if size_of(turned) == board:
                 matches.append(Nearest(puzzle, turned, patches, _likeliest(readings, turned)))
     return max(matches, key=Nearest.merit, default=None)
+
+
+def marks_in(picture: Picture) -> list[Cell]:
+    return [(y, x.start()) for y, row in enumerate(picture) for x in re.finditer(MARK, row)]
 
 
 def patches_of(picture: Picture, board: Size) -> dict[Cell, Patch]:
@@ -126,17 +141,38 @@ def _recognised(puzzle: Jigsaw, patches: dict[Cell, Patch], watch: Watch) -> dic
     cuts = _cuts(size, puzzle.tile_width)
     if size.area < FEWEST_PIXELS:
         cuts = cuts[:1]
-    looks = [(look.placement, face_of(puzzle, look.placement)) for look in puzzle.looks]
+    looks = [look.placement for look in puzzle.looks]
+    faces = [face_of(puzzle, laid) for laid in looks]
     unknown = set(patches.values())
-    readings = defaultdict(list)
+    readings = {}
     for cut in cuts:
-        for laid, pixels in watch.ticking(looks):
-            if (patch := cut.of(pixels)) in unknown:
-                readings[patch].append(Seen(laid, cut))
-        unknown -= readings.keys()
         if not unknown:
             break
+        showing = _Showing(["".join(cut.of(face)) for face in watch.ticking(faces)])
+        for patch in watch.ticking(unknown):
+            if found := [Seen(looks[k], cut) for k in showing.looks_for("".join(patch))]:
+                readings[patch] = found
+        unknown -= readings.keys()
     return {cell: readings[patch] for cell, patch in patches.items() if patch in readings}
+
+
+class _Showing:
+    """Finds the looks that show a patch, whatever its marks hide. A set of looks is a bit mask."""
+
+    def __init__(self, patches: list[str]) -> None:
+        area, bits = len(patches[0]), "".join(patches).translate(str.maketrans("#.", "10"))
+        self._all = (1 << len(patches)) - 1
+        land = [int(bits[k::area][::-1], 2) for k in range(area)]
+        self._with = {"#": land, ".": [self._all ^ looks for looks in land]}
+
+    def looks_for(self, patch: str) -> Iterator[int]:
+        looks = self._all
+        for k, pixel in enumerate(patch):
+            if pixel != MARK:
+                looks &= self._with[pixel][k]
+        while looks:
+            yield (last := looks.bit_length() - 1)
+            looks ^= 1 << last
 
 
 def _cuts(patch: Size, width: int) -> list[Cut]:

@@ -20,9 +20,10 @@ from csp.base.grid import (
     size_of,
 )
 from csp.jigsaw.monsters import joined, side_by_side
+from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
-from csp.jobs.patches import FEWEST_PIXELS, Cut, Nearest, face_of, pixels_of, span
+from csp.jobs.patches import FEWEST_PIXELS, MARK, Cut, Nearest, face_of, pixels_of, span
 
 MOST_TILES_NAMED = 24  # in one fault; two rows of a real input
 
@@ -37,31 +38,26 @@ _HOW_IT_LIES = {
 }
 
 
-def picture_faults(
-    puzzle: Jigsaw, picture: Picture, layouts: Sequence[Layout], near: Nearest | None
-) -> list[str]:
-    """What is wrong with a picture that is no layout's. `near` is its `nearest_layout`."""
-    if near and near.is_convincing():
-        laying = [*_place_faults(near), *_pose_faults(near), *_pixel_faults(near)]
-        return [*_cut_faults(near, lies_rightly=not laying), *laying]
+def picture_faults(near: Nearest) -> list[str]:
+    """What is wrong with the tiles of a picture that is convincingly near to a layout."""
+    laying = [*_place_faults(near), *_pose_faults(near), *_pixel_faults(near)]
+    return [*_cut_faults(near, lies_rightly=not laying), *laying]
 
-    faults = []
-    size, board = size_of(picture), size_of(layouts[0])
-    inner = puzzle.tile_width - 2
+
+def size_faults(problem: Problem, picture: Picture, layouts: Sequence[Layout]) -> list[str]:
+    size, board, inner = size_of(picture), problem.board, problem.puzzle.tile_width - 2
     right_size = Size(board.rows * inner, board.cols * inner)
-    if sorted(size) != sorted(right_size):
-        faults.append(
-            f"the size is wrong: it is {size} pixels, and {board} tiles without their borders "
-            f"make {right_size}"
-        )
-        if shown := _part_shown(puzzle, picture, layouts):
-            return [*faults, shown]
-    if near and (near.seen or not faults):
-        faults.append(_little_is_ours(near))
-    return faults
+    if sorted(size) == sorted(right_size):
+        return []
+    fault = (
+        f"the size is wrong: it is {size} pixels, and {board} tiles without their borders "
+        f"make {right_size}"
+    )
+    shown = _part_shown(problem.puzzle, picture, layouts)
+    return [fault, shown] if shown else [fault]
 
 
-def _little_is_ours(near: Nearest) -> str:
+def little_is_ours(near: Nearest) -> str:
     cells, known, in_place = near.board.area, len(near.seen), len(near.in_place())
     if known < cells:
         found = f"we recognise a tile of this puzzle in only {known:,} of its {cells:,} cells"
@@ -198,7 +194,7 @@ def _pixel_faults(near: Nearest) -> Iterator[str]:
         if cell in near.seen:
             continue
         wanted = by_cell(usual_cut.of(face_of(near.puzzle, near.wanted(cell))))
-        wrong = [at for at, pixel in by_cell(patch).items() if pixel != wanted[at]]
+        wrong = [at for at, pixel in by_cell(patch).items() if pixel not in (wanted[at], MARK)]
         if "#" not in "".join(patch):
             words[cell] = "missing, with only water in its place"
         elif 4 * len(wrong) > len(wanted):  # two random patches differ in about half

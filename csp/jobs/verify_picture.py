@@ -14,7 +14,6 @@ from csp.base.grid import (
     Picture,
     Pose,
     Size,
-    by_cell,
     covered,
     posed,
     size_of,
@@ -33,8 +32,8 @@ from csp.jobs import budgets
 from csp.jobs.boards import choose_board
 from csp.jobs.dispatch import at_most, side_solver
 from csp.jobs.display import padded
-from csp.jobs.patches import Nearest, nearest_layout, patches_of
-from csp.jobs.picture_faults import picture_faults
+from csp.jobs.patches import Nearest, marks_in, nearest_layout, patches_of
+from csp.jobs.picture_faults import little_is_ours, picture_faults, size_faults
 from csp.jobs.reporting import with_problem
 from csp.jobs.request import Request
 from csp.reading.picture_file import Printed
@@ -44,6 +43,8 @@ from csp.result.verdicts import Verdict
 LISTED_CELLS = 10_000  # in all the layouts that a picture is compared with; about half a second
 
 _IN_THE_JOINING = "the bug comes before the hunt, in joining the tiles"
+_IN_THE_MARKS = "the tiles lie rightly, so the bug is in the hunt, or in marking the monsters"
+_TOO_HARD = "it is no layout's picture, and the puzzle is too hard for us to say where it differs"
 _TO_TAKE_A_POSE = {
     Pose(1, False): "turn it a quarter turn clockwise",
     Pose(2, False): "turn it half round",
@@ -57,9 +58,6 @@ _TO_TAKE_A_POSE = {
 
 def picture_verdict(request: Request, printed: Printed, template: Verdict, watch: Watch) -> Verdict:
     verdict = warned(replace(template, status="infeasible", subject="picture"), *printed.warnings)
-    if fault := _uneven_row(printed.rows):
-        return replace(verdict, faults=[fault], hint=_IN_THE_JOINING)
-
     picture = [row.replace("O", "#") for row in printed.rows]
     breaks_a_rule = None
     for problem, layout, faults in _layouts_with_the_picture(request, picture, watch):
@@ -71,15 +69,7 @@ def picture_verdict(request: Request, printed: Printed, template: Verdict, watch
             breaks_a_rule = replace(found, faults=faults)
     if breaks_a_rule is not None:
         return breaks_a_rule
-    return _as_wrong(verdict, request, picture, printed.rows, watch)
-
-
-def _uneven_row(rows: list[str]) -> str | None:
-    for number, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            lengths = f"row 0 has {plural(len(rows[0]), 'pixel')}, and row {number} has {len(row)}"
-            return f"the size is wrong: {lengths}"
-    return None
+    return _as_wrong(verdict, request, picture, printed, watch)
 
 
 # Whether it is some layout's picture. That needs no solve, so it holds for any layout at all.
@@ -200,7 +190,7 @@ def _about_monsters(
         yield f"The top left of the same monsters as you printed it: {_places(found.sightings)}"
     yield f"It has {filled} #, of which {found.roughness} belong to no monster."
 
-    marks = {at for at, pixel in by_cell(marked).items() if pixel == "O"}
+    marks = set(marks_in(marked))
     missed = [at for at in found.sightings if not covered(found.shape, [at]) <= marks]
     if marks and missed:
         yield f"Your O's miss {plural(len(missed), 'monster')}, as printed at: {_places(missed)}"
@@ -216,53 +206,36 @@ def _places(places: list[Cell]) -> str:
 
 
 def _as_wrong(
-    verdict: Verdict, request: Request, picture: Picture, marked: Picture, watch: Watch
+    verdict: Verdict, request: Request, picture: Picture, printed: Printed, watch: Watch
 ) -> Verdict:
     problem = request.bare_problem_on(choose_board(request, watch, may_guess=True).board)
     request.problem_on(problem.board)  # which refuses a board or a rule that does not suit
     verdict = with_problem(verdict, problem)
     layouts, are_all = _some_layouts(problem, watch)
-    if not layouts and not are_all:
-        fault = (
-            "it is no layout's picture, and the puzzle is too hard for us to say where it differs"
-        )
-        return replace(
-            verdict, faults=[fault], hint=f"if it was made from this file, {_IN_THE_JOINING}"
-        )
-    if not layouts:
-        fault = f"it is no layout's picture, and the tiles have none on the {problem.board} board"
-        return replace(verdict, faults=[fault])
-    if not are_all:
-        verdict = warned(verdict, "there may be other layouts, to which the picture is nearer")
-
-    if strays := _marks_on_water(problem, marked, layouts):
-        fault = f"{len(strays):,} of your O's cover water, the first at {_places(strays[:1])}"
-        hint = "the tiles lie rightly, so the bug is in the hunt, or in marking the monsters"
-        return replace(verdict, faults=[fault], hint=hint)
-
-    near = nearest_layout(problem.puzzle, picture, layouts, watch)
-    faults = picture_faults(problem.puzzle, picture, layouts, near)
-    if near is None or not near.is_convincing():
+    near = nearest_layout(problem.puzzle, printed.rows, layouts, watch) if layouts else None
+    if near and near.is_convincing():
+        faults, marks = picture_faults(near), near.marks_on_water()
+        hint = _IN_THE_JOINING if faults else _IN_THE_MARKS
+        if marks:
+            faults.append(
+                f"{len(marks):,} of your O's cover water, the first at {_places(marks[:1])}"
+            )
+        verdict = replace(verdict, scene=_scene(problem, near, picture))
+    else:
+        faults = size_faults(problem, picture, layouts)
+        if faults and printed.doubt:
+            raise printed.doubt
         hint = f"if it was made from this file, {_IN_THE_JOINING}"
-        return replace(verdict, faults=faults, hint=hint)
-    return replace(
-        verdict, faults=faults, hint=_IN_THE_JOINING, scene=_scene(problem, near, picture)
-    )
-
-
-def _marks_on_water(problem: Problem, marked: Picture, layouts: list[Layout]) -> list[Cell]:
-    """The O's that lie on water, if the picture is right everywhere else."""
-    if not any("O" in row for row in marked):
-        return []
-    pixels = by_cell(marked)
-    pictures = (joined(problem.puzzle, layout) for layout in layouts)
-    for right in (posed(picture, pose) for picture in pictures for pose in POSES):
-        if size_of(right) != size_of(marked):
-            continue
-        if all(pixel in ("O", right[row][col]) for (row, col), pixel in pixels.items()):
-            marks = (at for at, pixel in pixels.items() if pixel == "O")
-            return [(row, col) for row, col in marks if right[row][col] == "."]
-    return []
+        if near and (near.seen or not faults):
+            faults.append(little_is_ours(near))
+        elif are_all and not layouts:
+            fault = (
+                f"it is no layout's picture, and the tiles have none on the {problem.board} board"
+            )
+            return replace(verdict, faults=[fault])
+    if layouts and not are_all:
+        verdict = warned(verdict, "there may be other layouts, to which the picture is nearer")
+    return replace(verdict, faults=faults or [_TOO_HARD], hint=hint)
 
 
 def _scene(problem: Problem, near: Nearest, picture: Picture) -> Sea:

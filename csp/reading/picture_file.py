@@ -1,42 +1,48 @@
 """Read a joined picture out of all that a player's program printed.
 
 Its rows are `#` and `.`, with `O` for a monster's `#`. There may be gaps between its tiles, and
-other lines around it, among them other pictures.
+other lines around it, among them other pictures. We refuse it if a line next to it could be one of
+its rows, since a verdict would then be about our reading.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from csp.base.errors import InputError, plural
+from csp.base.errors import InputError, excerpt, plural
 from csp.base.text import Text, as_text
 from csp.jigsaw.tiles import Jigsaw
 from csp.reading.layout_file import has_grid_with_poses
 
 _PIXELS = frozenset("#.O")
-# A terminal's colour, a gap, or the punctuation of a printed list.
-_GAP = re.compile(r"""\x1b\[[0-9;]*m|[\s|,'"\[\]()]""")
+# A terminal's escape code, a gap, or the punctuation of a printed list.
+_GAP = re.compile(r"""\x1b\[[0-9;?]*[A-Za-z]|[\s|,'"\[\]()]""")
 _LABEL = re.compile(r"^(?:[^#]*[:=]|\s*\d+\b)")  # or a number, in front of a row
 _NEXT_ROW_OF_A_LIST = re.compile(r"""\], *\[|(?<=[#.O]{2})['"], *['"]""")
 _ABRIDGED_ARRAY = re.compile(r"\[\[(?:'?[#.01]'?,? ){3}\.\.\.")  # as in [['#' '.' '#' ...
 _TILE_HEADING = re.compile(r"\s*Tile \d")
 _LEAST_WIDTH = 16  # of a row that is taken for a picture in other characters: two real tiles
+_ADVICE = "print the picture on lines of its own, in #, . and O for a monster"
 
 
-class Row(NamedTuple):
+class Line(NamedTuple):
     """A line without its label and its gaps. In a picture, that leaves only pixels."""
 
     pixels: str
-    line: int
+    number: int
+
+
+Paragraph = list[Line]
 
 
 class Printed(NamedTuple):
-    """A picture as it was printed. Its rows may differ in length."""
+    """A picture as it was printed."""
 
     rows: list[str]
     warnings: tuple[str, ...] = ()
+    doubt: InputError | None = None  # if its size is wrong, we may have misread it in this way
 
 
 def as_picture(source: Any, puzzle: Jigsaw) -> Printed | None:
@@ -66,82 +72,140 @@ def _as_character(pixel: Any) -> str:
 def _read_picture(text: Text, puzzle: Jigsaw) -> Printed | None:
     """Give the last picture that is more than a scrap, since that is the one which is hunted in."""
     _refuse_what_numpy_abridged(text)
-    rows = [
-        Row(_GAP.sub("", _LABEL.sub("", part)), number)
-        for number, line in enumerate(text.lines, 1)
-        for part in _NEXT_ROW_OF_A_LIST.split(line)
-    ]
-    pictures = [each for each in _pictures(rows, puzzle) if any("#" in row.pixels for row in each)]
+    whole_areas = [len(puzzle.tiles) * (puzzle.tile_width - cut) ** 2 for cut in (2, 0)]
+    lines = list(_lines(text, whole_areas[0]))
+    pictures = _pictures(lines, text, puzzle.tile_width)
     if not pictures:
         _refuse_other_characters(text, puzzle)
         return None
-    right_area = len(puzzle.tiles) * (puzzle.tile_width - 2) ** 2
-    least = min(max(map(_area, pictures)), right_area) / 2
+    least = min(max(map(_area, pictures)), whole_areas[0]) / 2
     large = [each for each in pictures if _area(each) > least]
     picture = large[-1]
-    _check_characters(picture, rows, text)
-    follows_a_heading = _TILE_HEADING.match(text.line(picture[0].line - 1))
-    if follows_a_heading and len(picture[0].pixels) <= puzzle.tile_width:
+    first = picture[0]
+    if _TILE_HEADING.match(text.line(first.number - 1)) and len(first.pixels) <= puzzle.tile_width:
         raise InputError("holds the tiles one by one, and not their joined picture", text.name)
 
-    warnings = []
-    if len(large) > 1:
-        warning = f"there are {plural(len(large), 'picture')}, and we took the last"
-        warnings.append(f"{text.name}:{picture[0].line}: {warning}")
-    return Printed([row.pixels for row in picture], tuple(warnings))
+    whole = [each for each in large if _area(each) in (*whole_areas, _area(picture))]
+    _check_widths(picture, text)
+    _check_neighbours(picture, {line.number for each in whole for line in each}, lines, text)
+    warning = f"{text.name}:{first.number}: there are {len(large)} pictures, and we took the last"
+    doubts = (
+        text.error(line.number, f"{doubt}; {_ADVICE}")
+        for line, doubt in _doubts(picture, lines, whole_areas)
+    )
+    return Printed([x.pixels for x in picture], (warning,) * (len(large) > 1), next(doubts, None))
 
 
-def _area(rows: list[Row]) -> int:
-    return sum(len(row.pixels) for row in rows)
+def _area(picture: Paragraph) -> int:
+    return sum(len(line.pixels) for line in picture)
 
 
-def _pictures(rows: list[Row], puzzle: Jigsaw) -> list[list[Row]]:
-    """Join the paragraphs that are rows of tiles with gaps between them, and split whole ones."""
-    whole_areas = [len(puzzle.tiles) * (puzzle.tile_width - cut) ** 2 for cut in (0, 2)]
-    pictures: list[list[Row]] = []
-    may_go_on = False  # whether the last picture may go on after a gap
-    for paragraph in _paragraphs(rows):
-        width = len(paragraph[0].pixels)
-        is_a_band = len(paragraph) <= puzzle.tile_width
-        if may_go_on and is_a_band and width == len(pictures[-1][0].pixels):
-            pictures[-1] += paragraph
-        elif width**2 in whole_areas and len(paragraph) % width == 0:
-            pictures += [paragraph[top : top + width] for top in range(0, len(paragraph), width)]
+def _lines(text: Text, right_area: int) -> Iterator[Line]:
+    for number, line in enumerate(text.lines, 1):
+        holds_a_picture = sum(map(line.count, _PIXELS)) > right_area / 2
+        for part in _NEXT_ROW_OF_A_LIST.split(line) if holds_a_picture else [line]:
+            yield Line(_GAP.sub("", _LABEL.sub("", part)), number)
+
+
+def _pictures(lines: list[Line], text: Text, tile_width: int) -> list[Paragraph]:
+    """Each paragraph is a picture, but rows of tiles with gaps between them make one."""
+    pictures: list[Paragraph] = []
+    last: Paragraph = []
+    for paragraph in _paragraphs(lines):
+        is_a_band = len(last) == len(paragraph) <= tile_width and _area(last) == _area(paragraph)
+        if is_a_band and all(_is_a_gap(text.line(k)) for k in _between(last, paragraph)):
+            pictures[-1] = pictures[-1] + paragraph
         else:
             pictures.append(paragraph)
-        may_go_on = is_a_band and not (len(pictures[-1]) == width and width**2 in whole_areas)
-    return [each for each in pictures if len(each) > 1 or puzzle.tile_width == 3]
+        last = paragraph
+    pictures = [each for each in pictures if len(each) > 1 or tile_width == 3]
+    return [each for each in pictures if any("#" in line.pixels for line in each)]
 
 
-def _is_pixels(row: Row) -> bool:
-    return bool(row.pixels) and _PIXELS.issuperset(row.pixels)
+def _between(upper: Paragraph, lower: Paragraph) -> range:
+    return range(upper[-1].number + 1, lower[0].number)
 
 
-def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:
-    """Each run of rows that hold only pixels, less any rule such as `#####` around it."""
-    for are_pixels, group in groupby(rows, key=_is_pixels):
-        if not are_pixels:
+def _is_a_gap(line: str) -> bool:
+    """Whether it is blank, or is a rule such as `---+---` or `#####`."""
+    characters = set(_GAP.sub("", line))
+    return not any(map(str.isalnum, characters)) and len(characters & _PIXELS) < 2
+
+
+def _is_pixels(line: Line) -> bool:
+    return bool(line.pixels) and _PIXELS.issuperset(line.pixels)
+
+
+def _is_plain(line: Line) -> bool:
+    return len(set(line.pixels)) == 1
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
+    """Each run of lines that hold only pixels. A rule of another width ends a run."""
+    for run in _runs(lines, _is_pixels):
+        [(width, _)] = Counter(len(line.pixels) for line in run).most_common(1)
+        has_water = any("." in line.pixels for line in run)
+        rules = {
+            line for line in run if has_water and _is_plain(line) and len(line.pixels) != width
+        }
+        yield from _runs(run, set(run).difference(rules).__contains__)
+
+
+def _runs(lines: list[Line], belongs: Callable[[Line], bool]) -> list[Paragraph]:
+    return [list(run) for is_wanted, run in groupby(lines, key=belongs) if is_wanted]
+
+
+# A picture is refused if its rows cannot be told from other text, or are in another form.
+
+
+def _check_widths(picture: Paragraph, text: Text) -> None:
+    for above, line in pairwise(picture):
+        if len(line.pixels) == len(above.pixels):
             continue
-        run = list(group)
-        [(usual_width, _)] = Counter(len(row.pixels) for row in run).most_common(1)
-        has_water = any("." in row.pixels for row in run)
-        rules = {x for x in run if len(set(x.pixels)) == 1 and len(x.pixels) != usual_width}
-        yield [row for row in run if row not in rules] if has_water else run
+        if not any("." in each.pixels for each in picture):
+            raise text.error(line.number, "a picture needs a . for water, since a space is a gap")
+        widths = (
+            f"has {plural(len(line.pixels), 'pixel')}, and the row above has {len(above.pixels)}"
+        )
+        raise text.error(line.number, f"{widths}; {_ADVICE}, with one line for each row")
 
 
-# A picture in another form is refused, since its rows would seem lost or cut short.
+def _check_neighbours(
+    picture: Paragraph, in_pictures: set[int], lines: list[Line], text: Text
+) -> None:
+    """Look at the nearest line on each side. Beyond a gap, it must be like the picture to count."""
+    top, bottom, width = picture[0].number, picture[-1].number, len(picture[0].pixels)
+    has_gaps = bottom - top >= len(picture)
+    above = [line for line in reversed(lines) if line.number < top]
+    below = [line for line in lines if line.number > bottom]
+    for side in (above, below):
+        line = next((x for x in side if not _is_a_gap(text.line(x.number))), None)
+        if line is None or line.number in in_pictures:
+            continue
+        printed = _GAP.sub("", text.line(line.number))
+        pixels = "".join(filter(_PIXELS.__contains__, printed))
+        is_like_a_row = 2 * len(pixels) >= width and {"#", "."} <= set(pixels)
+        could_be_a_row = is_like_a_row or _is_pixels(line) or "." * width in printed
+        if could_be_a_row and (line is side[0] or has_gaps or len(pixels) == width):
+            strays = "".join(char for char in line.pixels if char not in _PIXELS)
+            what = f"with the stray {excerpt(strays)}, " if strays else ""
+            raise text.error(line.number, f"{what}this line may be a row of the picture; {_ADVICE}")
 
 
-def _check_characters(picture: list[Row], rows: list[Row], text: Text) -> None:
-    for pixels, line in rows:
-        strays = [char for char in pixels if char not in _PIXELS]
-        is_mostly_pixels = "#" in pixels and 2 * len(strays) < len(pixels)
-        if strays and is_mostly_pixels and len(pixels) == len(picture[0].pixels):
-            cause = f"stray character '{strays[0]}'; a picture has only #, . and O for a monster"
-            raise text.error(line, cause)
-    is_ragged = len({len(row.pixels) for row in picture}) > 1
-    if is_ragged and not any("." in row.pixels for row in picture):
-        raise text.error(picture[0].line, "a picture needs a . for water, since a space is a gap")
+def _doubts(
+    picture: Paragraph, lines: list[Line], whole_areas: list[int]
+) -> Iterator[tuple[Line, str]]:
+    """The ways in which a picture of the wrong size may be a right one, misread."""
+    width = len(picture[0].pixels)
+    is_square = len(picture) == width
+    for line in filter(_is_plain, picture):
+        if "#" in line.pixels or (line in (picture[0], picture[-1]) and not is_square):
+            yield line, "this line may be a rule or a row of the picture"
+    if not is_square and any(_area(picture) % area == 0 for area in whole_areas):
+        yield picture[0], "the rows from here on may be wrapped, or be several pictures"
+    for line in sorted(set(lines) - set(picture), key=lambda line: line.number):
+        if _is_pixels(line) and len(line.pixels) == width and not _is_plain(line):
+            yield line, "this line may be a row of the picture"
 
 
 def _refuse_other_characters(text: Text, puzzle: Jigsaw) -> None:

@@ -80,6 +80,7 @@ def test_doing_as_we_say_shows_the_monsters_where_we_say(pose):
     assert f"of which {CASE.part2} belong" in str(verdict)
 
 
+GAPPED = printed(tiles_of(), gap=" ")
 BORDERED = printed(tiles_of(), slice(10), slice(10), gap=" ")
 STYLES = {
     "gaps": printed(tiles_of(), gap=" "),
@@ -93,7 +94,9 @@ STYLES = {
     "coloured": [row.replace("#", "\x1b[31m#\x1b[0m") for row in RIGHT],
     "after one with borders": [*BORDERED, *printed(tiles_of(), gap=" ")],
     "twice": [*RIGHT, "", *RIGHT[::-1]],
-    "twice with no gap": [*RIGHT, *RIGHT[::-1]],
+    "after clearing the screen": [f"\x1b[2J\x1b[H{RIGHT[0]}", *RIGHT[1:]],
+    "lists of each tile's row": [str(row.split()) for row in printed(tiles_of(), gap=" ") if row],
+    "after a tile": [*CASE.puzzle.tiles[0].rows, "", *RIGHT],
     "a list on one line": [f"rows: {RIGHT}"],
     "lists on one line": [str([list(row) for row in RIGHT])],
     "before the monster": [*RIGHT, "", *naive.MONSTER],
@@ -120,7 +123,7 @@ def test_of_several_pictures_the_last_is_taken_and_that_is_said():
 @pytest.mark.parametrize(
     ("lines", "says"),
     [
-        ([RIGHT[0].replace("#", "X", 1), *RIGHT[1:]], ":1: stray character 'X'"),
+        ([RIGHT[0].replace("#", "X", 1), *RIGHT[1:]], ":1: with the stray 'X'"),
         ([row.replace(".", "~") for row in RIGHT], ":1: .* not in # and ~"),
         ([row.replace("#", "1").replace(".", "0") for row in RIGHT], "not in 0 and 1"),
         ([str(np.array([list(row) for row in RIGHT]))], "NumPy has left most"),
@@ -132,6 +135,33 @@ def test_of_several_pictures_the_last_is_taken_and_that_is_said():
 )
 def test_other_characters_are_refused_and_not_diagnosed(lines, says):
     with pytest.raises(csp.InputError, match=says):
+        csp.verify(CASE.puzzle, "\n".join(lines))
+
+
+DOUBTFUL = {
+    "after a word": ([f"image {RIGHT[0]}", *RIGHT[1:]], 1),
+    "before a word": ([*RIGHT[:-1], f"{RIGHT[-1]}Part 2: 7"], 40),
+    "beside a rule": (["#" * 40, *RIGHT], 1),
+    "in a frame": (["#" * 42, *(f"#{row}#" for row in RIGHT), "#" * 42], 1),
+    "with rules between": ([row or "#" * 40 for row in GAPPED[:-1]], 9),
+    "above dots": ([*RIGHT, "." * 40], 41),
+    "wrapped": ([part for row in RIGHT for part in (row[:18], row[18:])], 2),
+    "wrapped evenly": ([part for row in RIGHT for part in (row[:20], row[20:])], 1),
+    "after a smaller picture": ([*(row[:24] for row in RIGHT[:24]), *RIGHT], 25),
+    "twice with no gap": ([*RIGHT, *RIGHT[::-1]], 1),
+    "ragged": ([*RIGHT[:5], RIGHT[5][2:], *RIGHT[6:]], 6),
+    "split by a log": ([*RIGHT[:30], "still going", *RIGHT[30:]], 32),
+    "split by a blank": ([*RIGHT[:30], "", *RIGHT[30:]], 32),
+    "with a heading on each band": ([row or "Next band" for row in GAPPED], 1),
+    "with more rows after a gap": ([*RIGHT, "", *RIGHT[-8:]], 42),
+    "with one more tile": ([*GAPPED, *(row[:8] for row in RIGHT[:8])], 46),
+}
+
+
+@pytest.mark.parametrize("style", DOUBTFUL)
+def test_a_line_that_may_be_part_of_the_picture_is_named(style):
+    lines, number = DOUBTFUL[style]
+    with pytest.raises(csp.InputError, match=f":{number}: .*on lines of its own"):
         csp.verify(CASE.puzzle, "\n".join(lines))
 
 
@@ -170,6 +200,15 @@ def test_a_mark_on_water_is_blamed_on_the_hunt():
     verdict = csp.verify(CASE.puzzle, marked([(3, col)]))
     assert verdict.faults == [f"1 of your O's cover water, the first at 3,{col}"]
     assert "in the hunt" in verdict.hint
+
+
+@pytest.mark.parametrize("kept", [INSIDE, slice(10)])
+def test_marks_in_every_tile_are_the_fault_of_none(kept):
+    lines = printed(spoilt([(3, 0)], UPSIDE_DOWN), kept, kept)
+    lines[3::8] = ["O" * len(lines[0])] * len(lines[3::8])
+    *_, flipped, marks = found = faults(lines)
+    assert (f"tile {id_at(3, 0)} at 3,0" in flipped, "O's cover water" in marks) == (True, True)
+    assert len(found) == (2 if kept == INSIDE else 3)
 
 
 WORDS = ["", "quarter turn clockwise", "half round", "quarter turn anticlockwise"]
@@ -255,7 +294,7 @@ WHOLE = printed(tiles_of(), slice(10), slice(10))
         (RIGHT[:-8], "only rows 0 to 31 and columns 0 to 39 of the 40x40 picture"),
         (["." * 42, *(f".{row}." for row in RIGHT), "." * 42], "rows 1 to 40 and columns 1 to 40"),
         ([row[1:-1] for row in WHOLE[1:-1]], "the borders between them are still on"),
-        ([*RIGHT[:5], RIGHT[5][2:], *RIGHT[6:]], "row 0 has 40 pixels, and row 5 has 38"),
+        ([*GAPPED, *GAPPED[-9:]], "rows 0 to 39 and columns 0 to 39 are the right picture"),
     ],
 )
 def test_a_wrong_size(lines, says):

@@ -291,10 +291,11 @@ class TestMine:
 def test_a_generated_jigsaw_is_fair_just_if_it_could_be_real():
     cases = [csp.generate.jigsaw(monsters=15, seed=seed) for seed in range(25)]
     for case in cases:
-        rows, cols = zip(
-            *csp.solve(case.puzzle, pins=case.layout, solver="search").sightings, strict=True
-        )
-        assert case.fair == (min(*rows, *cols) >= 1 and max(rows) <= 91 and max(cols) <= 74)
+        picture = joined(case.puzzle, case.layout)
+        rows, cols = zip(*best_hunt(picture, SEA_MONSTER).sightings, strict=True)
+        is_off_the_rim = min(*rows, *cols) >= 1 and max(rows) <= 91 and max(cols) <= 74
+        bodies = sum(len(each.sightings) for each in hunt(picture, SEA_MONSTER[1:]))
+        assert case.fair == (is_off_the_rim and bodies == 15)
     assert any(case.fair for case in cases)
     for spoilt in ({"damage": 1}, {"repeats": 1}, {"ambiguous": True}, {"tile_size": 11}):
         assert not any(csp.generate.jigsaw(monsters=15, seed=k, **spoilt).fair for k in range(9))
