@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
-from math import gcd
+from math import gcd, inf
 from string import digits
 from unicodedata import east_asian_width
 
@@ -64,20 +64,21 @@ def cropped(dots: Iterable[Cell]) -> Dots:
 def find_drawing(text: str, picture: Picture) -> Drawing | None:
     """Find the drawing in a text that is closest to `picture`, by Hamming distance."""
     wanted = cropped(filled(picture))
-    too_tall, wrong_drawings = [], []
+    nearest, least = None, inf
     for rendering in renderings(text):
         lines = [line for line in rendering if line.strip()]
         line_numbers = [k for k, line in enumerate(rendering) if line.strip()]
         for dot, top, dots in _interpretations(lines, picture):
-            ink, bottom = dot[0], top + len(picture)
-            if dots == wanted:
-                whole = _with_stray_rows(rendering, line_numbers[top:bottom], ink)
-                if len(whole) == len(picture):
-                    return Drawing(dots, tuple(picture))
-                too_tall.append(Drawing(_scaled([_places_of(dot, row) for row in whole]), whole))
-            elif ink not in _USUAL_PAPER and _is_all_drawing(lines[top:bottom], ink):
-                wrong_drawings.append(Drawing(dots, _whole_block(lines, top, len(picture), ink)))
-    nearest = min(too_tall or wrong_drawings, key=lambda x: len(x.dots ^ wanted), default=None)
+            ink, bottom, distance = dot[0], top + len(picture), len(dots ^ wanted)
+            is_a_drawing = ink not in _USUAL_PAPER and _is_all_drawing(lines[top:bottom], ink)
+            if distance and not (is_a_drawing and distance < least):
+                continue
+            rows = _with_stray_rows(rendering, line_numbers[top:bottom], ink)
+            if not distance and len(rows) == len(picture):
+                return Drawing(dots, tuple(picture))
+            if not distance:  # it is too tall
+                dots = _scaled([_places_of(dot, row) for row in rows])
+            nearest, least = Drawing(dots, rows), distance
     colourless = ESCAPE_CODE.sub("", text)
     if nearest is None or all(row in colourless for row in nearest.rows):
         return nearest
@@ -203,23 +204,6 @@ def _with_first_row_moved_back(places: list[list[int]], picture: Picture) -> lis
     rightful_place = left + picture[0].find("#") * step
     shift = max(0, first[0] - rightful_place)
     return [[place - shift for place in first], *others]
-
-
-def _whole_block(lines: list[str], top: int, height: int, ink: str) -> tuple[str, ...]:
-    """Give `height` lines from `top`, plus adjacent inked lines of that width and characters."""
-    bottom = top + height
-    width = len(lines[bottom - 1])
-    characters = set(lines[bottom - 1] + lines[bottom - 2])
-
-    def belongs(k: int) -> bool:
-        line = lines[k] if 0 <= k < len(lines) else ""
-        return ink in line and len(line) == width and set(line) <= characters
-
-    while bottom - top < _MOST_ROWS and belongs(top - 1):
-        top -= 1
-    while bottom - top < _MOST_ROWS and belongs(bottom):
-        bottom += 1
-    return tuple(lines[top:bottom])
 
 
 def _drawn(dots: Dots, height: int) -> tuple[str, ...]:

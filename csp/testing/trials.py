@@ -72,7 +72,7 @@ class Outcome:
         if finding is None or finding.chosen_line is None:
             return None
         line = quoted_line(finding.chosen_line, finding.given)
-        return f"for part {part} we took {finding.given} from {line}"
+        return f"to find part {part} among its numbers, we took {finding.given} from {line}"
 
     @property
     def timed_out(self) -> bool:
