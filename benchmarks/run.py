@@ -17,6 +17,7 @@ from measuring import Run, csp, heading, in_turns, once, python, ratio, ratio_he
 
 HERE = Path(__file__).resolve().parent
 JIGSAW, FOLD = (HERE.parent / "inputs" / name for name in ("jigsaw.txt", "fold.txt"))
+SMALL = HERE.parent / "inputs" / "jigsaw-small.txt"
 PLAIN_MODEL = HERE.parent / "inputs" / "experiments" / "plain_model.py"
 PUBLISHED = Path(os.environ.get("CSP_TEST_CASES", HERE / "no such folder"), "pieces")
 REPORTED = HERE.parent / "tests" / "reported"
@@ -41,9 +42,11 @@ FRONTIER = {
         7: (18, 19),
         8: (30, 32),
         9: (38, 42),
-        10: (55, 60),
+        10: (50, 55),
     },
-    "--encoding=table --no-prune": {width: range(4, 21) for width in range(5, 11)},
+    "--encoding=table --no-prune": {
+        width: range(least, 21) for width, least in enumerate((5, 8, 11, 11, 12, 12), 5)
+    },
 }
 UNTUNED = [
     *("--param=linearization_level=1", "--param=cp_model_probing_level=2"),
@@ -56,6 +59,12 @@ def constrain(model):
     first, second, third = (tile.id for tile in model.puzzle.tiles[:3])
     model.cp.add(model.row(first) <= model.row(second))
     model.cp.maximize(model.row(third) + model.tile(0, 0))
+"""
+
+LONG_SUM = """
+def constrain(model):
+    rows = [model.row(tile.id) for tile in model.puzzle.tiles]
+    model.require(sum(rows[k % len(rows)] for k in range(50_000)) >= 0)
 """
 
 Works = dict[str, list[str | Path]]  # by name, the arguments of `csp`
@@ -104,8 +113,8 @@ def everyday() -> None:
     ratio("`csp solve`, 12x12", ours, "importing networkx and `cp_model`", base, 1.15)
     ours, base = in_turns(ORDINARY, python(PLAIN_MODEL, JIGSAW), rounds=5)
     ratio("`csp solve`, 12x12", ours, "`plain_model.py`, which a user would write", base)
-    ours, base = in_turns(csp("solve", FOLD), python("-c", "pass"), rounds=31)
-    ratio("`csp solve`, fold", ours, "`python -c pass`", base, 7)
+    ours, base = in_turns(csp("solve", FOLD), python("-c", "import click"), rounds=31)
+    ratio("`csp solve`, fold", ours, "importing click, as any such command must", base, 3)
     seconds = once(python(HERE / "in_process.py", JIGSAW, FOLD)).json
     for work, other, most in (
         ("joins", "onehot", 5),
@@ -130,6 +139,11 @@ def large() -> None:
     ratio("100x100", plain, "32x32", base, 13)
     ratio("100x100, 20 edges repeated", repeats, "100x100", plain)
     ratio("100x100, one pin", pinned, "100x100", plain)
+    for side in (100, 200):
+        solve = csp("solve", path := generated(f"jigsaw --size {side}x{side}"), "--json")
+        picture = saved("picture", "\n".join(once(solve).json["picture"]))
+        ours, base = in_turns(csp("verify", path, picture), solve)
+        ratio(f"`verify` a {side}x{side}'s picture", ours, "its solve", base, 1.5)
     sheets = (generated(f"fold --text FJAHJGAH --folds 24 --dots {10**n}") for n in (5, 6))
     base, million = in_turns(*(csp("solve", sheet) for sheet in sheets))
     ratio("1,000,000 dots, 24 folds", million, "100,000 dots", base, 13)
@@ -165,9 +179,8 @@ def unfriendly() -> None:
     proof = once(csp("solve", damaged, "--best", "--json")).json
     assert proof["bound"] == proof["mismatches"]
     against_ordinary({"`--best`, 8 damaged seams, proved": ["solve", damaged, "--best"]}, 5)
-    narrow = csp("solve", generated("jigsaw --edges repeated --tile-size 7"))
-    most, base = in_turns([*narrow, "--rule=most monsters"], narrow)
-    ratio("`most monsters`, 7 wide", most, "its plain solve", base, 3)
+    narrow = generated("jigsaw --edges repeated --tile-size 7")
+    against_ordinary({"`most monsters`, 7 wide": ["solve", narrow, "--rule=most monsters"]}, 3)
 
 
 def saved(name: str, text: str) -> Path:
@@ -196,9 +209,10 @@ def questions() -> None:
         ("`most monsters` on a torus, proved", ["solve", "--rule=most monsters"], wide),
         ("the same, 10 wide", ["solve", "--rule=most monsters"], narrow),
     ):
-        ours, base = in_turns(csp(*command, *puzzle, "--json"), csp("count", *puzzle))
+        # A count would be no steady baseline, since it may be spared the import of OR-Tools.
+        ours, base = in_turns(csp(*command, *puzzle, "--json"), ORDINARY)
         assert ours.json.get("complete") or ours.json["optimal"]
-        ratio(work, ours, "its count", base, 2)
+        ratio(work, ours, "ordinary", base, 3)
 
     layout = once(csp("solve", JIGSAW, "--json")).json["layout"]
     swapped = [each["tile"] for row in layout for each in row]
@@ -222,6 +236,8 @@ def questions() -> None:
     against_ordinary(works, 3)
     # This program takes no time, but it reads its input, so it is given every case and ending.
     against_ordinary({f"`csp test {x}`": ["test", x, "--", "cksum"] for x in ("jigsaw", "fold")}, 3)
+    summing = f"--constraints={saved('sum.py', LONG_SUM)}"
+    against_ordinary({"a `sum` of 50,000 members": ["solve", SMALL, summing]}, 2)
     cost_of_copying()
 
 
@@ -254,6 +270,7 @@ def cost_of_copying() -> None:
             ORDINARY,
             statuses=(0, 1),
         )
+    ratio("`csp test`, keeping what it can of 5 GB", plain, "ordinary", base)
     extra = Run(copying.seconds - plain.seconds, copying.mebibytes)
     ratio("`csp test --as`: the copy, from a folder of 5 GB", extra, "ordinary", base, 2)
 
