@@ -23,17 +23,18 @@ PUBLISHED = Path(os.environ.get("CSP_TEST_CASES", HERE / "no such folder"), "pie
 REPORTED = HERE.parent / "tests" / "reported"
 ORDINARY = csp("solve", JIGSAW)
 ANY_OUTCOME = (0, 1, 3)
+REFUSED = 2  # the status of a model that is too large to build
 CUT_OFF = "10"  # seconds, for a solver that may not finish
 SEEDS = range(1, 6)
 FRONTIER_LIMIT = 30  # seconds
-# For each way of solving and each tile size: the largest square that is solved, and the next.
+# For each way of solving and each tile size: the largest square that is solved, and larger ones.
 FRONTIER = {
     "--solver=search": {
         5: (6, 7),
         6: (12, 13),
         7: (21, 23),
-        8: (35, 38),
-        9: (60, 65),
+        8: (38, 40, 42),
+        9: (65, 70, 75),
         10: (105, 115),
     },
     "--encoding=joins": {
@@ -41,11 +42,11 @@ FRONTIER = {
         6: (11, 12),
         7: (18, 19),
         8: (30, 32),
-        9: (38, 42),
+        9: (42, 46),
         10: (50, 55),
     },
     "--encoding=table --no-prune": {
-        width: range(least, 21) for width, least in enumerate((5, 8, 11, 11, 12, 12), 5)
+        width: range(least, 21) for width, least in enumerate((6, 9, 12, 14, 14, 14), 5)
     },
 }
 UNTUNED = [
@@ -374,12 +375,13 @@ def frontier() -> None:
                 runs = []
                 for seed in SEEDS[:3]:
                     path = crowded(f"{side}x{side}", width, seed)
-                    runs.append(once(csp("solve", path, *flags), ANY_OUTCOME))
+                    runs.append(once(csp("solve", path, *flags), (*ANY_OUTCOME, REFUSED)))
                     if not (is_solved := runs[-1].json["status"] == "solved"):
                         break
                 middle = Run(median(run.seconds for run in runs)) if is_solved else ""
                 peak = f"{max(run.mebibytes for run in runs):.0f}"
-                row(way, width, f"{side}x{side}", "all 3" if is_solved else "no", middle, peak)
+                outcome = "all 3" if is_solved else runs[-1].json.get("error", "no")
+                row(way, width, f"{side}x{side}", outcome, middle, peak)
                 if not is_solved:
                     break
 
