@@ -2,7 +2,7 @@
 
 The picture is divided into one *patch* for each cell. A patch is recognised as some tile, in some
 pose, with some *cut*: the rows and columns that were kept of it. The nearest layout is the one that
-has the most of those tiles in the same cells.
+has the most of those tiles in the same cells, and then the fewest wrong pixels.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, size_of
+from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, by_cell, size_of
 from csp.base.watch import Watch
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
@@ -81,6 +81,14 @@ class Nearest(NamedTuple):
                     marks.append((area.rows[row], area.cols[col]))
         return sorted(marks)
 
+    def wrong_pixels(self, cell: Cell, cut: Cut) -> list[Cell]:
+        """Where a patch differs from the tile that belongs there, by place in the picture."""
+        patch = self.patches[cell]
+        wanted = by_cell(cut.of(face_of(self.puzzle, self.wanted(cell))))
+        area = pixels_of(cell, size_of(patch))
+        wrong = [at for at, pixel in by_cell(patch).items() if pixel not in (wanted[at], MARK)]
+        return [(area.rows[row], area.cols[col]) for row, col in wrong]
+
     def merit(self) -> tuple[int, int]:
         exact = sum(seen.laid == self.wanted(cell) for cell, seen in self.seen.items())
         return len(self.in_place()), exact
@@ -105,7 +113,23 @@ def nearest_layout(
             turned = image(puzzle, layout, pose)
             if size_of(turned) == board:
                 matches.append(Nearest(puzzle, turned, patches, _likeliest(readings, turned)))
-    return max(matches, key=Nearest.merit, default=None)
+    if not matches:
+        return None
+    best = max(map(Nearest.merit, matches))
+    return _by_pixels([each for each in matches if each.merit() == best], watch)
+
+
+def _by_pixels(matches: list[Nearest], watch: Watch) -> Nearest:
+    """Choose the one with the fewest wrong pixels. A patch with just one is no other tile."""
+
+    def wrong_in(near: Nearest) -> dict[Cell, int]:
+        cut = _cuts(size_of(near.patches[0, 0]), near.puzzle.tile_width)[0]
+        right = {cell for cell, seen in near.seen.items() if seen == (near.wanted(cell), cut)}
+        others = (cell for cell in near.patches if cell not in right)
+        return {cell: len(near.wrong_pixels(cell, cut)) for cell in watch.ticking(others)}
+
+    near, wrong = min(((x, wrong_in(x)) for x in matches), key=lambda pair: sum(pair[1].values()))
+    return near._replace(seen={c: seen for c, seen in near.seen.items() if wrong.get(c) != 1})
 
 
 def marks_in(picture: Picture) -> list[Cell]:

@@ -23,7 +23,7 @@ from csp.jigsaw.monsters import joined, side_by_side
 from csp.jigsaw.problem import Problem
 from csp.jigsaw.symmetry import image
 from csp.jigsaw.tiles import Jigsaw
-from csp.jobs.patches import FEWEST_PIXELS, MARK, Cut, Nearest, face_of, pixels_of, span
+from csp.jobs.patches import FEWEST_PIXELS, Cut, Nearest, face_of, pixels_of, span
 
 MOST_TILES_NAMED = 24  # in one fault; two rows of a real input
 
@@ -189,25 +189,24 @@ def _pixel_faults(near: Nearest) -> Iterator[str]:
     """Describe the patches that are no tile at all, beside the tile that belongs there."""
     [(usual_cut, _)] = Counter(seen.cut for seen in near.seen.values()).most_common(1)
     words = {}
-    wrong_pixels = []
+    blots = {}
     for cell, patch in near.patches.items():
         if cell in near.seen:
             continue
-        wanted = by_cell(usual_cut.of(face_of(near.puzzle, near.wanted(cell))))
-        wrong = [at for at, pixel in by_cell(patch).items() if pixel not in (wanted[at], MARK)]
-        if "#" not in "".join(patch):
+        wrong = near.wrong_pixels(cell, usual_cut)
+        if len(wrong) > 1 and "#" not in "".join(patch):
             words[cell] = "missing, with only water in its place"
-        elif 4 * len(wrong) > len(wanted):  # two random patches differ in about half
+        elif 4 * len(wrong) > size_of(patch).area:  # two random patches differ in about half
             words[cell] = "missing, and we do not recognise what is in its place"
         else:
-            area = pixels_of(cell, size_of(patch))
-            wrong_pixels += [(area.rows[row], area.cols[col]) for row, col in wrong]
-            words[cell] = "there, with a few wrong pixels"
+            blots[cell] = wrong
+    if blots:
+        pixels = [pixel for wrong in blots.values() for pixel in wrong]
+        row, col = min(pixels)
+        count = plural(len(pixels), "wrong pixel") + (" in all" if len(blots) > 1 else "")
+        blotted = f"there, with {count}, the first in row {row} and column {col}"
+        words |= dict.fromkeys(blots, blotted)
     yield from _grouped(near, words)
-    if wrong_pixels:
-        row, col = min(wrong_pixels)
-        pixels = plural(len(wrong_pixels), "wrong pixel")
-        yield f"of those {pixels}, the first is in row {row} and column {col}"
 
 
 def _grouped(near: Nearest, faults: dict[Cell, str]) -> Iterator[str]:

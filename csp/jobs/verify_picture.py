@@ -32,7 +32,7 @@ from csp.jobs import budgets
 from csp.jobs.boards import choose_board
 from csp.jobs.dispatch import at_most, side_solver
 from csp.jobs.display import padded
-from csp.jobs.patches import Nearest, marks_in, nearest_layout, patches_of
+from csp.jobs.patches import FEWEST_PIXELS, Nearest, marks_in, nearest_layout, patches_of
 from csp.jobs.picture_faults import little_is_ours, picture_faults, size_faults
 from csp.jobs.reporting import with_problem
 from csp.jobs.request import Request
@@ -212,7 +212,11 @@ def _as_wrong(
     request.problem_on(problem.board)  # which refuses a board or a rule that does not suit
     verdict = with_problem(verdict, problem)
     layouts, are_all = _some_layouts(problem, watch)
-    near = nearest_layout(problem.puzzle, printed.rows, layouts, watch) if layouts else None
+    # Tiny patches resemble some layout by chance, which says nothing unless we have seen them all.
+    is_telling = are_all or (problem.puzzle.tile_width - 2) ** 2 >= FEWEST_PIXELS
+    near = None
+    if layouts and is_telling:
+        near = nearest_layout(problem.puzzle, printed.rows, layouts, watch)
     if near and near.is_convincing():
         faults, marks = picture_faults(near), near.marks_on_water()
         hint = _IN_THE_JOINING if faults else _IN_THE_MARKS
@@ -233,7 +237,7 @@ def _as_wrong(
                 f"it is no layout's picture, and the tiles have none on the {problem.board} board"
             )
             return replace(verdict, faults=[fault])
-    if layouts and not are_all:
+    if near and not are_all:
         verdict = warned(verdict, "there may be other layouts, to which the picture is nearer")
     return replace(verdict, faults=faults or [_TOO_HARD], hint=hint)
 

@@ -308,10 +308,9 @@ def test_blank_and_blotted_tiles():
     board[2][2] = 0, ["." * 10] * 10
     lines = printed(board)
     lines[1] = ".#"[lines[1][0] == "."] + lines[1][1:]
-    blot, blank, where = faults(lines)
-    assert (str(id_at(0, 0)) in blot, "a few wrong pixels" in blot) == (True, True)
+    blot, blank = faults(lines)
+    assert (str(id_at(0, 0)) in blot, "row 1 and column 0" in blot) == (True, True)
     assert (str(id_at(2, 2)) in blank, "only water" in blank) == (True, True)
-    assert "row 1 and column 0" in where
 
 
 def test_where_little_is_ours_nothing_is_guessed():
@@ -392,3 +391,25 @@ def test_a_wrong_picture_of_a_puzzle_that_is_too_hard_is_still_wrong(monkeypatch
 def test_a_picture_that_time_leaves_undecided_has_the_status_3(cli, file, small):
     picture = file("\n".join(csp.solve(small).picture))
     assert cli("verify", "inputs/jigsaw-small.txt", picture, "--time-limit=1e-9").status == 3
+
+
+def with_one_pixel_wrong(case, row, col):
+    inside = slice(1, case.puzzle.tile_width - 1)
+    lines = [list(line) for line in printed(tiles_of(case), inside, inside)]
+    lines[row][col] = ".#"[lines[row][col] == "."]
+    return "\n".join(map("".join, lines))
+
+
+@pytest.mark.parametrize("size", ["1x8", "2x8"])
+def test_one_wrong_pixel_is_one_fault_whatever_else_it_resembles(size):
+    """These have two layouts each, and patches so small that some equal another tile by chance."""
+    case = jigsaw(size, tile_size=6, edges="repeated", seed=2)
+    for row, col in itertools.product(range(4), range(0, 32, 3)):
+        [fault] = csp.verify(case.puzzle, with_one_pixel_wrong(case, row, col), size=size).faults
+        assert "is there, with 1 wrong pixel, " in fault
+
+
+def test_tiny_tiles_are_not_blamed_against_just_some_of_their_layouts():
+    case = jigsaw("5x5", tile_size=4, edges="repeated", seed=1)
+    [fault] = csp.verify(case.puzzle, with_one_pixel_wrong(case, 0, 0), size="5x5").faults
+    assert "too hard for us to say where it differs" in fault
