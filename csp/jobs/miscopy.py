@@ -45,7 +45,7 @@ def wrong_number_of_tiles(puzzle: Jigsaw) -> str | None:
     if is_strip or surplus == 0 or abs(surplus) > a_few:
         return None
     tiles = "one tile" if abs(surplus) == 1 else f"{abs(surplus)} tiles"
-    if surplus < 0 and joined_count == len(different):
+    if surplus < 0 and joined_count == len(puzzle.tiles):
         return f"the file is {tiles} short of a {board}"
     if surplus > 0 and joined_count == board.area:
         return f"the file is {tiles} more than a {board}"

@@ -148,6 +148,7 @@ def miscopied(file, size, lost=0, copied=0):
         ("4x7", 1, 0, "The file is one tile short of a 4x7."),
         (12, 0, 1, "Tiles {} and 7 are the same; the file is one tile more than a 12x12."),
         (12, 1, 1, "Tiles {} and 7 are the same."),
+        (12, 2, 1, "Tiles {} and 7 are the same."),  # which is not just one tile short
     ],
 )
 def test_a_slip_in_copying_comes_first(cli, file, size, lost, copied, says):
