@@ -71,3 +71,11 @@ def abridged(items: Iterable[object]) -> str:
     if len(words) > MOST_NAMED:
         words = [*words[:MOST_NAMED], "..."]
     return ", ".join(words)
+
+
+def message_of(error: BaseException) -> str:
+    """What a user's exception says. Writing it may fail, as it does for a huge number."""
+    try:
+        return str(error)
+    except Exception:
+        return "(its message cannot be written)"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from csp.base.errors import InputError, LimitError, excerpt
+from csp.base.errors import InputError, LimitError, excerpt, message_of
 from csp.base.text import FilePath, from_file
 
 LONGEST_CAUSE = 500  # characters of an exception's message
@@ -65,7 +65,7 @@ def blaming(file: str, line: int = 1) -> Iterator[None]:
             raise
         raise error_at(error.cause, file, line_of(error, file) or line) from error
     except (Exception, SystemExit) as error:
-        message, faulty_line = str(error), line_of(error, file)
+        message, faulty_line = message_of(error), line_of(error, file)
         if isinstance(error, SyntaxError) and error.filename == file:
             message, faulty_line = error.msg, error.lineno  # the line never ran, so has no frame
         cause = f"{type(error).__name__}: {message}"

@@ -39,6 +39,8 @@ class Comparison(list[Result]):
         failed = [run for run in self if complaint_about(run)]
         if self and _answers_differ(self):
             return f"{start}, which are all valid, but give different answers>"
+        if self and all(run.check == "skipped" for run in self) and not failed:
+            return f"{start}, which finished unchecked>"
         if not failed:
             return f"{start}, which all agree>" if self else f"{start}>"
         # A wrong answer or a crash says more than a run that merely did not finish.

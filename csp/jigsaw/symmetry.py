@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from csp.base.grid import AS_GIVEN, Cell, Layout, Placement, Pose, Size, size_of
+from csp.base.grid import AS_GIVEN, POSES, Cell, Layout, Placement, Pose, Size, size_of
 from csp.jigsaw.tiles import Arrangement, Face, Jigsaw, Look, Tile
 
 Kind = list[int]  # the ids of two or more tiles that are twins, in the file's order
@@ -34,11 +34,11 @@ def _turned_clockwise(rows: Layout) -> Layout:
 
 
 def same_up_to_symmetry(puzzle: Jigsaw, one: Layout, other: Layout) -> bool:
-    """Whether one layout is an image of the other, on a board of the same size."""
+    """Whether one layout is an image of the other. A quarter turn makes a 2x3 a 3x2."""
     board = size_of(one)
-    if board != size_of(other):
-        return False
-    for pose in board.symmetries:
+    for pose in POSES:
+        if size_of(other) != (board[::-1] if pose.turns % 2 else board):
+            continue
         # One corner rules out most poses, and is far quicker to compare than a whole image.
         row, col = board.moved((0, 0), pose)
         corner_agrees = one[0][0].tile == other[row][col].tile

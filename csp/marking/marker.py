@@ -72,7 +72,7 @@ class Marker:
         """How a layout that obeys the rules is worse than ours, worded to follow "its layout"."""
         ours, board = self.result, size_of(layout)
         if ours.status in DECIDED and ours.size and sorted(board) != sorted(ours.size):
-            return f"is on the {board} board, and the puzzle's is {Size(*ours.size)}"
+            return f"is on the {board} board, and this comparison is on the {Size(*ours.size)}"
         problem = self._problem_on(board)
         merit: tuple[float, ...] = problem.merit(layout)
         if self.options.constraints:  # only CP-SAT can see these, so it is given the layout as pins

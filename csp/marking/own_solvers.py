@@ -15,7 +15,7 @@ from traceback import extract_tb
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from csp.api import run_verify
-from csp.base.errors import InputError
+from csp.base.errors import InputError, message_of
 from csp.base.grid import Layout, Size
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Aid
@@ -98,7 +98,7 @@ def crash_in_words(error: BaseException, name: str) -> str:
     own_frames = [frame for frame in frames if frame.filename != __file__]
     in_own_file = [frame for frame in own_frames if frame.filename == own_frames[0].filename]
     words = f"{name} raised {type(error).__name__}"
-    if message := " ".join(str(error).split()):
+    if message := " ".join(message_of(error).split()):
         words += f": {message[:LONGEST_MESSAGE]}"
     if in_own_file:
         words += f" ({Path(in_own_file[-1].filename).name}, line {in_own_file[-1].lineno})"

@@ -169,3 +169,23 @@ def test_on_a_fold_the_solver_that_stands_in_is_introduced():
     assert repr(runs).endswith("and direct has HI. On a fold, direct runs in place of cpsat>")
     assert "On a fold, direct runs in place of cpsat." in str(runs)
     assert "in place of" not in str(csp.compare(sheet))
+
+
+def test_a_run_that_nothing_checked_is_not_said_to_agree():
+    assert repr(csp.compare(CASE, ["greedy"])) == "<Comparison of 1 run, which finished unchecked>"
+
+
+def test_an_oblong_that_is_turned_is_the_same_layout():
+    case = jigsaw("2x3", seed=1)
+    turned = csp.solve(case.puzzle, size="3x2").layout
+    assert csp.compare(case, ["greedy", lambda text: turned])[1].check == "agrees"
+
+
+def test_an_exception_that_cannot_be_written_is_still_reported():
+    def unspeakable(_):
+        raise ValueError(10**5000)
+
+    assert "raised ValueError" in csp.compare(CASE, ["greedy", unspeakable])[1].error
+    csp.rule("unspeakable")(unspeakable)
+    with pytest.raises(csp.InputError, match="ValueError"):
+        csp.solve(CASE.puzzle, rules=["unspeakable"])
