@@ -85,9 +85,15 @@ class Candidates:
     # With a label
 
     def labelled(self, clauses: Sequence[Clause]) -> list[Reading]:
-        """List the answers that the part's labels give. A label may be printed more than once."""
+        """List the answers that the part's labels give. A label may be printed more than once.
+
+        One that stands alone beside its label, or is called the answer, outweighs any log.
+        """
         claimed = passages(self._part, clauses, numbers_in)
-        return [number for passage in claimed for number in self._answers_in(passage)]
+        answers = [number for passage in claimed for number in self._answers_in(passage)]
+        with_a_label = {clause.line for clause in clauses if clause.part == self._part}
+        stated = [x for x in answers if is_stated(x) or (x.is_bare and x.line in with_a_label)]
+        return list(filter(self.has_the_size, stated)) or answers
 
     def _answers_in(self, passage: Sequence[Clause]) -> list[Reading]:
         label, *below = passage
@@ -100,7 +106,7 @@ class Candidates:
             each for clause in below for each in self._answer_among(self._numbers_of(clause))
         ]
         if answers and answers[0].is_bare and self.could_be(answers[0]):
-            return answers[:1]
+            return [answers[0], *filter(is_stated, answers[1:])]
         return answers or list(filter(self.has_the_size, beside))[:1]
 
     def _answer_among(self, numbers: list[Reading]) -> list[Reading]:

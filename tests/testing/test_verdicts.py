@@ -324,3 +324,17 @@ def test_a_signal_ends_the_program_and_removes_the_copy(tmp_path, name):
             assert held.read() == ""  # the end comes only when the writer is gone
         assert ours.wait() == 128 + number
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "printing",
+    [
+        "print('-- Part 1 --'); print('after fold 1:', count, 'dots'); print('Part 1:', {})",
+        "print('Part 1'); print(count); print('Answer:', {})",
+        "print('[part 1] fold 1 leaves', count); print('Part 1:', {})",
+    ],
+)
+@pytest.mark.parametrize(("answer", "status"), [("count", 0), ("count - 9", 1)])
+def test_a_stated_answer_outweighs_a_log_under_the_same_label(cli, printing, answer, status):
+    run = cli("test", "fold", "--part=1", *script(COUNTING + printing.format(answer)))
+    assert run.status == status, run.out
