@@ -15,6 +15,8 @@ from csp.generate.case import Case, case_name
 MOST_FOLDS = 200  # keeps coordinates well inside the limit on digits
 MOST_LETTERS = 1000
 REAL_LETTERS, REAL_FOLDS = 8, 12  # as in every real input
+REAL_ALPHABET = frozenset("ABCEFGHJKLPRUZ")  # the font's other letters are not seen in real inputs
+REAL_DOTS = range(700, 1001)  # the real inputs that we know of have 715 to 974
 DOTS_PER_LETTER = 112  # real inputs have about 900 dots for eight letters
 
 
@@ -47,7 +49,9 @@ def fold(
     random.shuffle(dots_so_far)
     puzzle = Sheet(tuple(dots_so_far), tuple(reversed(undone)))
     name = case_name(f"fold-{word}", seed, dots=None if wanted == usual else wanted)
-    return Case(name, puzzle, part1, word, fair=(len(word), folds) == (REAL_LETTERS, REAL_FOLDS))
+    is_real_word = len(word) == REAL_LETTERS and set(word) <= REAL_ALPHABET
+    is_fair = is_real_word and folds == REAL_FOLDS and wanted in REAL_DOTS
+    return Case(name, puzzle, part1, word, fair=is_fair)
 
 
 def _written(word: str) -> list[Dot]:

@@ -303,7 +303,9 @@ def test_a_generated_jigsaw_is_fair_just_if_it_could_be_real():
     assert not csp.generate.jigsaw(seed=2020).fair
 
 
-def test_a_generated_sheet_is_fair_only_with_the_real_folds():
+def test_a_generated_sheet_is_fair_only_with_real_folds_letters_and_dots():
     assert csp.generate.fold("PAPERCUE").fair
     assert not csp.generate.fold("HI").fair
     assert not csp.generate.fold("PAPERCUE", folds=3).fair
+    assert not csp.generate.fold("YYYYYYYY").fair
+    assert not any(csp.generate.fold("PAPERCUE", dots=dots).fair for dots in (102, 5000))
