@@ -8,6 +8,7 @@ has the most of those tiles in the same cells, and then the fewest wrong pixels.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product
+from statistics import mode
 from typing import NamedTuple
 
 from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, by_cell, size_of
@@ -89,13 +90,34 @@ class Nearest(NamedTuple):
         wrong = [at for at, pixel in by_cell(patch).items() if pixel not in (wanted[at], MARK)]
         return [(area.rows[row], area.cols[col]) for row, col in wrong]
 
+    def blots(self) -> dict[Cell, list[Cell]]:
+        """The wrong pixels of each patch that is no tile, but is close to the one that belongs."""
+        patch = size_of(self.patches[0, 0])
+        cuts = [seen.cut for seen in self.seen.values()] or _cuts(patch, self.puzzle.tile_width)
+        usual_cut = mode(cuts)
+        blots = {}
+        for cell in self.patches.keys() - self.seen.keys():
+            wrong = self.wrong_pixels(cell, usual_cut)
+            # Two random patches differ in about half, but a blank one is close to any sparse tile.
+            most = patch.area // 4 if "#" in "".join(self.patches[cell]) else 1
+            if len(wrong) <= most:
+                blots[cell] = wrong
+        return blots
+
+    def is_only_blotted(self) -> bool:
+        """Whether every tile lies rightly and is rightly cut, apart from a few pixels."""
+        cut = Cut.without_border(self.puzzle.tile_width)
+        right = [cell for cell, seen in self.seen.items() if seen == (self.wanted(cell), cut)]
+        return bool(right) and len(right) + len(self.blots()) == self.board.area
+
     def merit(self) -> tuple[int, int]:
         exact = sum(seen.laid == self.wanted(cell) for cell, seen in self.seen.items())
         return len(self.in_place()), exact
 
     def is_convincing(self) -> bool:
         more_than_one = min(2, self.board.area)  # one tile in its place may be chance
-        return len(self.in_place()) >= max(LEAST_IN_PLACE * self.board.area, more_than_one)
+        enough = max(LEAST_IN_PLACE * self.board.area, more_than_one)
+        return len(self.in_place()) >= enough or self.is_only_blotted()
 
 
 def nearest_layout(

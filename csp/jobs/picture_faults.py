@@ -187,19 +187,13 @@ def _pose_faults(near: Nearest) -> Iterator[str]:
 
 def _pixel_faults(near: Nearest) -> Iterator[str]:
     """Describe the patches that are no tile at all, beside the tile that belongs there."""
-    [(usual_cut, _)] = Counter(seen.cut for seen in near.seen.values()).most_common(1)
+    blots = near.blots()
     words = {}
-    blots = {}
     for cell, patch in near.patches.items():
-        if cell in near.seen:
-            continue
-        wrong = near.wrong_pixels(cell, usual_cut)
-        if len(wrong) > 1 and "#" not in "".join(patch):
-            words[cell] = "missing, with only water in its place"
-        elif 4 * len(wrong) > size_of(patch).area:  # two random patches differ in about half
-            words[cell] = "missing, and we do not recognise what is in its place"
-        else:
-            blots[cell] = wrong
+        if cell not in near.seen and cell not in blots:
+            is_blank = "#" not in "".join(patch)
+            what = "with only water" if is_blank else "and we do not recognise what is"
+            words[cell] = f"missing, {what} in its place"
     if blots:
         pixels = [pixel for wrong in blots.values() for pixel in wrong]
         row, col = min(pixels)

@@ -44,6 +44,7 @@ LISTED_CELLS = 10_000  # in all the layouts that a picture is compared with; abo
 
 _IN_THE_JOINING = "the bug comes before the hunt, in joining the tiles"
 _IN_THE_MARKS = "the tiles lie rightly, so the bug is in the hunt, or in marking the monsters"
+_IN_THE_PIXELS = "the tiles lie rightly, so look for what changes pixels, such as erasing monsters"
 _TOO_HARD = "it is no layout's picture, and the puzzle is too hard for us to say where it differs"
 _TO_TAKE_A_POSE = {
     Pose(1, False): "turn it a quarter turn clockwise",
@@ -220,6 +221,8 @@ def _as_wrong(
     if near and near.is_convincing():
         faults, marks = picture_faults(near), near.marks_on_water()
         hint = _IN_THE_JOINING if faults else _IN_THE_MARKS
+        if faults and near.is_only_blotted():
+            hint = _IN_THE_PIXELS
         if marks:
             faults.append(
                 f"{len(marks):,} of your O's cover water, the first at {_places(marks[:1])}"

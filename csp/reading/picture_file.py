@@ -82,6 +82,7 @@ def _read_picture(text: Text, puzzle: Jigsaw) -> Printed | None:
     large = [each for each in pictures if _area(each) > least]
     picture = large[-1]
     first = picture[0]
+    _refuse_a_later_picture(text, picture[-1].number, least)
     if _TILE_HEADING.match(text.line(first.number - 1)) and len(first.pixels) <= puzzle.tile_width:
         raise InputError("holds the tiles one by one, and not their joined picture", text.name)
 
@@ -206,6 +207,20 @@ def _doubts(
     for line in sorted(set(lines) - set(picture), key=lambda line: line.number):
         if _is_pixels(line) and len(line.pixels) == width and not _is_plain(line):
             yield line, "this line may be a row of the picture"
+
+
+def _refuse_a_later_picture(text: Text, after: int, least_area: float) -> None:
+    """The last picture is the one that counts, even if it is in characters that we cannot read."""
+
+    def is_drawn(line: Line) -> bool:
+        return len(line.pixels) >= _LEAST_WIDTH and len(set(line.pixels)) <= len(_PIXELS)
+
+    later = [Line(_GAP.sub("", line), number) for number, line in text.numbered(after=after)]
+    for run in _runs(later, is_drawn):
+        foreign = [line for line in run if not _is_pixels(line) and not _is_plain(line)]
+        if _area(foreign) > least_area:
+            cause = f"the last picture is in other characters; {_ADVICE}"
+            raise text.error(foreign[0].number, cause)
 
 
 def _refuse_other_characters(text: Text, puzzle: Jigsaw) -> None:

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from support import INPUTS, identical_tiles, jigsaw, tile_file
 
 import csp
+from csp.base.grid import covered, filled
+from csp.jigsaw.monsters import SEA_MONSTER
 from csp.jigsaw.side_questions import Budget
 
 CASE = jigsaw("5x5", monsters=3, seed=1)
@@ -313,6 +315,17 @@ def test_blank_and_blotted_tiles():
     assert (str(id_at(2, 2)) in blank, "only water" in blank) == (True, True)
 
 
+def test_a_blank_tile_is_missing_however_few_pixels_it_lacks():
+    board = tiles_of()
+    row, col = min(
+        itertools.product(range(5), repeat=2),
+        key=lambda at: "".join(printed([[board[at[0]][at[1]]]])).count("#"),
+    )
+    board[row][col] = 0, ["." * 10] * 10
+    [fault] = faults(printed(board))
+    assert "only water" in fault
+
+
 def test_where_little_is_ours_nothing_is_guessed():
     [foreign] = faults(printed(tiles_of(jigsaw("5x5", seed=2))))
     assert "in only 0 of its 25 cells" in foreign
@@ -413,3 +426,23 @@ def test_tiny_tiles_are_not_blamed_against_just_some_of_their_layouts():
     case = jigsaw("5x5", tile_size=4, edges="repeated", seed=1)
     [fault] = csp.verify(case.puzzle, with_one_pixel_wrong(case, 0, 0), size="5x5").faults
     assert "too hard for us to say where it differs" in fault
+
+
+@pytest.mark.parametrize("ink", ["\N{FULL BLOCK}.", "#~", "10"])
+def test_an_earlier_picture_is_not_judged_for_a_last_one_in_other_characters(ink):
+    last = [row.translate(str.maketrans("#.", ink)) for row in RIGHT]
+    with pytest.raises(csp.InputError, match=f":{len(RIGHT) + 2}: .*other characters"):
+        csp.verify(CASE.puzzle, "\n".join([*sorted(RIGHT), "final:", *last]))
+    assert csp.verify(CASE.puzzle, "\n".join([*last, "final:", *RIGHT]))
+
+
+@pytest.mark.parametrize("monsters", [15, 45])
+def test_monsters_that_were_rubbed_out_are_no_fault_of_the_joining(monsters):
+    case = jigsaw(monsters=monsters, seed=1)
+    result = csp.solve(case.puzzle)
+    lines = [list(row) for row in result.picture]
+    for row, col in covered(filled(SEA_MONSTER), result.sightings):
+        lines[row][col] = "."
+    verdict = csp.verify(case.puzzle, lines)
+    assert not verdict
+    assert verdict.hint.startswith("the tiles lie rightly")
