@@ -59,7 +59,8 @@ class Nearest(NamedTuple):
     puzzle: Jigsaw
     layout: Layout
     patches: dict[Cell, Patch]
-    seen: dict[Cell, Seen]  # a patch that is no tile is left out
+    seen: dict[Cell, Seen]  # a patch that is no tile, or is doubtful, is left out
+    doubtful: set[Cell]  # each shows some tile, but not rightly, and we cannot tell which
 
     @property
     def board(self) -> Size:
@@ -96,7 +97,7 @@ class Nearest(NamedTuple):
         cuts = [seen.cut for seen in self.seen.values()] or _cuts(patch, self.puzzle.tile_width)
         usual_cut = mode(cuts)
         blots = {}
-        for cell in self.patches.keys() - self.seen.keys():
+        for cell in self.patches.keys() - self.seen.keys() - self.doubtful:
             wrong = self.wrong_pixels(cell, usual_cut)
             # Two random patches differ in about half, but a blank one is close to any sparse tile.
             most = patch.area // 4 if "#" in "".join(self.patches[cell]) else 1
@@ -111,8 +112,8 @@ class Nearest(NamedTuple):
         return bool(right) and len(right) + len(self.blots()) == self.board.area
 
     def merit(self) -> tuple[int, int]:
-        exact = sum(seen.laid == self.wanted(cell) for cell, seen in self.seen.items())
-        return len(self.in_place()), exact
+        rightly_posed = {laid for row in self.layout for laid in row}
+        return len(self.in_place()), sum(seen.laid in rightly_posed for seen in self.seen.values())
 
     def is_convincing(self) -> bool:
         more_than_one = min(2, self.board.area)  # one tile in its place may be chance
@@ -134,7 +135,9 @@ def nearest_layout(
         for layout, pose in watch.ticking(product(layouts, POSES)):
             turned = image(puzzle, layout, pose)
             if size_of(turned) == board:
-                matches.append(Nearest(puzzle, turned, patches, _likeliest(readings, turned)))
+                seen = _likeliest(readings, turned)
+                doubtful = readings.keys() - seen.keys()
+                matches.append(Nearest(puzzle, turned, patches, seen, doubtful))
     if not matches:
         return None
     best = max(map(Nearest.merit, matches))
@@ -151,7 +154,9 @@ def _by_pixels(matches: list[Nearest], watch: Watch) -> Nearest:
         return {cell: len(near.wrong_pixels(cell, cut)) for cell in watch.ticking(others)}
 
     near, wrong = min(((x, wrong_in(x)) for x in matches), key=lambda pair: sum(pair[1].values()))
-    return near._replace(seen={c: seen for c, seen in near.seen.items() if wrong.get(c) != 1})
+    blotted = {cell for cell in wrong if wrong[cell] == 1}
+    seen = {cell: each for cell, each in near.seen.items() if cell not in blotted}
+    return near._replace(seen=seen, doubtful=near.doubtful - blotted)
 
 
 def marks_in(picture: Picture) -> list[Cell]:
@@ -238,12 +243,13 @@ def face_of(puzzle: Jigsaw, laid: Placement) -> Picture:
 def _likeliest(readings: dict[Cell, list[Seen]], layout: Layout) -> dict[Cell, Seen]:
     """Read each patch as the tile that belongs there, if it can be. Leave out a doubtful one."""
     seen = {}
+    rightly_posed = {laid for row in layout for laid in row}
     for (row, col), choices in readings.items():
         wanted = layout[row][col]
         exact = [each for each in choices if each.laid == wanted]
-        own = [each for each in choices if each.laid.tile == wanted.tile]
         is_one_tile = len({each.laid.tile for each in choices}) == 1
         is_telling = len(choices[0].cut.rows) * len(choices[0].cut.cols) >= FEWEST_PIXELS
-        if exact or (is_telling and (own or is_one_tile)):
-            seen[row, col] = (exact or own or choices)[0]
+        if exact or (is_telling and is_one_tile):
+            # A symmetric patch is shown in several poses, and then none of them is a fault.
+            seen[row, col] = max(exact or choices, key=lambda x: x.laid in rightly_posed)
     return seen

@@ -58,12 +58,13 @@ def size_faults(problem: Problem, picture: Picture, layouts: Sequence[Layout]) -
 
 
 def little_is_ours(near: Nearest) -> str:
-    cells, known, in_place = near.board.area, len(near.seen), len(near.in_place())
-    if known < cells:
+    cells, known = near.board.area, len(near.seen) + len(near.doubtful)
+    if 2 * known < cells:
         found = f"we recognise a tile of this puzzle in only {known:,} of its {cells:,} cells"
-        return f"little of it is this puzzle's picture: {found}"
-    found = f"whichever way up it is, at most {in_place:,} of the {cells:,} are in their places"
-    return f"little of it is this puzzle's picture: each cell holds a tile, but {found}"
+    else:
+        in_place = f"at most {len(near.in_place()):,} of the {cells:,} in their places"
+        found = f"it has tiles, but whichever way up it is, we find {in_place}"
+    return f"little of it is this puzzle's picture: {found}"
 
 
 def _part_shown(puzzle: Jigsaw, picture: Picture, layouts: Sequence[Layout]) -> str | None:
@@ -190,7 +191,9 @@ def _pixel_faults(near: Nearest) -> Iterator[str]:
     blots = near.blots()
     words = {}
     for cell, patch in near.patches.items():
-        if cell not in near.seen and cell not in blots:
+        if cell in near.doubtful:
+            words[cell] = "not there as it should be, and we cannot tell which tile is shown there"
+        elif cell not in near.seen and cell not in blots:
             is_blank = "#" not in "".join(patch)
             what = "with only water" if is_blank else "and we do not recognise what is"
             words[cell] = f"missing, {what} in its place"

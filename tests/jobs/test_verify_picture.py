@@ -331,7 +331,7 @@ def test_where_little_is_ours_nothing_is_guessed():
     assert "in only 0 of its 25 cells" in foreign
     in_file_order = [(tile.id, tile.rows) for tile in CASE.puzzle.tiles]
     [shuffled] = faults(printed([in_file_order[k : k + 5] for k in range(0, 25, 5)]))
-    assert "each cell holds a tile" in shuffled
+    assert "it has tiles, but" in shuffled
     assert not re.search(r"\d{4}", foreign + shuffled)
 
 
@@ -446,3 +446,14 @@ def test_monsters_that_were_rubbed_out_are_no_fault_of_the_joining(monsters):
     verdict = csp.verify(case.puzzle, lines)
     assert not verdict
     assert verdict.hint.startswith("the tiles lie rightly")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_small_tiles_that_are_only_moved_are_neither_missing_nor_spoilt(seed):
+    """Some of these patches are symmetric, or blank, or are shown by several tiles."""
+    case, inside = jigsaw("7x7", tile_size=6, edges="repeated", seed=seed), slice(1, 5)
+    first, second, *rest = tiles_of(case)
+    swapped = " ".join(faults(printed([second, first, *rest], inside, inside), case))
+    assert not re.search("missing|wrong pixel|mirrored|turned|upside down|transposed", swapped)
+    rolled = " ".join(faults(printed([second, *rest, first], inside, inside), case))
+    assert "recognise a tile" not in rolled
