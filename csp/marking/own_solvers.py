@@ -51,7 +51,7 @@ OwnSolver = Callable[..., Any]
 class Call(NamedTuple):
     """A call of a user's solver, before it is marked."""
 
-    row: Result  # already final if the function crashed or was stopped
+    row: Result  # already final if the function crashed or ran out of time
     returned: Any = None
 
 
@@ -128,11 +128,12 @@ def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch
         stats=watch.stats(),
         warnings=watch.warnings,
     )
-    # Once its solver has stopped at a limit, a function has no solution to read or to return.
+    # Once its solver has stopped at a limit, a function may read or return any nonsense.
     if solver and solver.why_stopped and not stopped:
         stopped = OUT_OF_TIME if watch.remaining < ROUNDING else solver.why_stopped
     if stopped:
-        return Call(replace(row, check="stuck", reasons=[stopped]))
+        in_time = None if stopped == OUT_OF_TIME else returned
+        return Call(replace(row, check="stuck", reasons=[stopped]), in_time)
     if solver and solver.why_invalid:
         return Call(_failed(row, f"{name} has an invalid model: {solver.why_invalid}"))
     if crash:
@@ -143,6 +144,10 @@ def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch
 def row_of(made: Call, puzzle: Puzzle, get_marker: Callable[[], Marker]) -> Result:
     """Give a call's row. The marker may cost a solve, so it is fetched only for an answer."""
     row = made.row
+    if row.check == "stuck" and made.returned is not None:  # it may have gone on by other means
+        unstopped = replace(row, check="skipped", reasons=[])
+        answered = row_of(Call(unstopped, made.returned), puzzle, get_marker)
+        return answered if answered.check in ("agrees", "other-layout") else row
     if row.check != "skipped":
         return row
     if misuse := misuse_of(made.returned, puzzle):

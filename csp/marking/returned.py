@@ -124,7 +124,7 @@ def _may_be_a_layout(returned: object) -> bool:
 def quoted(value: object) -> str:
     """A value on one short line. Only a string is in quotes."""
     if not _can_be_written(value):
-        return TOO_LONG
+        return TOO_LONG if isinstance(value, Number) else f"something that holds {TOO_LONG}"
     if not isinstance(value, str):
         text = " ".join(repr(value).split())
         return text if len(text) <= EXCERPT_LENGTH else f"{text[:EXCERPT_LENGTH]}..."

@@ -302,3 +302,16 @@ def test_only_compare_takes_a_function(cli):
     assert (run.status, "use csp compare" in run.err) == (2, True)
     flags = "--load", PLAIN_MODEL, "--variant=--solver plain_model"
     assert "name it outside the variant" in cli("compare", INPUTS / "jigsaw-small.txt", *flags).err
+
+
+@pytest.mark.parametrize(("excess", "check"), [(0, "agrees"), (1, "stuck")])
+def test_a_right_answer_stands_though_its_solver_stopped_at_a_limit(excess, check):
+    case = csp.generate.jigsaw("3x3")
+
+    def falls_back(text, solver):
+        solver.parameters.stop_after_presolve = True
+        plain_model(text, solver)
+        assert solver.why_stopped
+        return case.part1, case.part2 + excess
+
+    assert csp.compare(case, ["greedy", falls_back])[1].check == check
