@@ -33,8 +33,8 @@ FRONTIER = {
         5: (6, 7),
         6: (12, 13),
         7: (21, 23),
-        8: (38, 40, 42),
-        9: (65, 70, 75),
+        8: (38, 40),
+        9: (65, 70),
         10: (105, 115),
     },
     "--encoding=joins": {
@@ -46,7 +46,7 @@ FRONTIER = {
         10: (50, 55),
     },
     "--encoding=table --no-prune": {
-        width: range(least, 21) for width, least in enumerate((6, 9, 12, 14, 14, 14), 5)
+        width: range(least, 21) for width, least in enumerate((6, 9, 12, 14, 12, 14), 5)
     },
 }
 UNTUNED = [
