@@ -6,6 +6,7 @@ that they form with their number.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 from csp.base.errors import abridged, plural
@@ -38,11 +39,11 @@ def wrong_number_of_tiles(puzzle: Jigsaw) -> str | None:
     twins = Twins(puzzle, POSES)
     # `copies` is 0 for all but the first tile of each kind of twins.
     different = [tile for tile in puzzle.by_id if twins.copies(tile)]
-    board, joined_count = outline(puzzle, different)  # the largest patch's bounding box and tiles
+    board, joined_count, is_sound = outline(puzzle, different)
     surplus = len(puzzle.tiles) - board.area
     a_few = max(1, board.rows // 3)
     is_strip = board.rows == 1  # `outline` never gives more rows than columns
-    if is_strip or surplus == 0 or abs(surplus) > a_few:
+    if is_strip or not is_sound or surplus == 0 or abs(surplus) > a_few:
         return None
     tiles = "one tile" if abs(surplus) == 1 else f"{abs(surplus)} tiles"
     if surplus < 0 and joined_count == len(puzzle.tiles):
@@ -57,6 +58,7 @@ class Outline(NamedTuple):
 
     board: Size  # the patch's bounding box, turned to have no more rows than columns
     tile_count: int
+    is_sound: bool  # if not, a chance match may have put a tile in the wrong place
 
 
 def outline(puzzle: Jigsaw, tiles: Iterable[int]) -> Outline:
@@ -75,9 +77,25 @@ def outline(puzzle: Jigsaw, tiles: Iterable[int]) -> Outline:
         if tile not in used:
             patch = _patch(puzzle.looks_of[tile][0], showing, used)
             largest = max(largest, patch, key=len)
-    height = len({row for row, _ in largest})
-    width = len({col for _, col in largest})
-    return Outline(Size(min(height, width), max(height, width)), len(largest))
+    rows, cols = {row for row, _ in largest}, {col for _, col in largest}
+    board = Size(*sorted([len(rows), len(cols)]))
+    return Outline(board, len(largest), _is_sound(largest, set(product(rows, cols)), showing))
+
+
+def _is_sound(
+    patch: dict[Cell, Look], box: set[Cell], showing: dict[tuple[int, Label], list[Look]]
+) -> bool:
+    """Whether every seam of the patch matches, and no tile fits a side that faces a hole."""
+    for (row, col), look in patch.items():
+        for side, (down, right) in enumerate(STEPS):
+            beyond = row + down, col + right
+            facing = showing.get((OPPOSITE[side], look.sides[side]), [])
+            if beyond in patch and patch[beyond] not in facing:
+                return False
+            is_a_hole = beyond in box and beyond not in patch
+            if is_a_hole and any(other.tile != look.tile for other in facing):
+                return False
+    return True
 
 
 def _patch(

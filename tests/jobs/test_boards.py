@@ -7,6 +7,7 @@ import csp
 from csp.extras.best import starts as best
 from csp.jigsaw.side_questions import Budget, Undecided, has_layout
 from csp.jobs import boards
+from csp.jobs.miscopy import wrong_number_of_tiles
 
 DAMAGED = REPORTED / "damaged-2x8.txt"
 TETRAVEX = ["--sides", "WNES", "--rule", "rim free", "--rule", "no turns"]
@@ -301,3 +302,10 @@ def test_a_model_on_a_wrong_guess_proves_nothing_of_other_boards(monkeypatch):
     for result in (csp.Model(puzzle).solve(), csp.solve(puzzle, constraints=lambda model: None)):
         assert (result.status, result.size) == ("unknown", (4, 4))
         assert "2x8" in result.reasons[0]
+
+
+@pytest.mark.parametrize("size", ["1x5", "2x4", "3x5"])
+def test_a_chance_match_does_not_make_a_whole_file_seem_miscopied(size):
+    for seed in range(200):
+        damaged = jigsaw(size, tile_size=8, edges="repeated", damage=1, seed=seed)
+        assert wrong_number_of_tiles(damaged.puzzle) is None, seed
