@@ -132,8 +132,10 @@ def call(function: OwnSolver, name: str, puzzle: Puzzle, options: Options, watch
     if solver and solver.why_stopped and not stopped:
         stopped = OUT_OF_TIME if watch.remaining < ROUNDING else solver.why_stopped
     if stopped:
-        in_time = None if stopped == OUT_OF_TIME else returned
-        return Call(replace(row, check="stuck", reasons=[stopped]), in_time)
+        row = replace(row, check="stuck", reasons=[stopped])
+        if stopped == OUT_OF_TIME:
+            return Call(row)
+        return Call(replace(row, error=crash and f"{crash}, after {stopped}"), returned)
     if solver and solver.why_invalid:
         return Call(_failed(row, f"{name} has an invalid model: {solver.why_invalid}"))
     if crash:

@@ -203,7 +203,7 @@ def _doubts(
         if "#" in line.pixels or (line in (picture[0], picture[-1]) and not is_square):
             yield line, "this line may be a rule or a row of the picture"
     if not is_square and any(_area(picture) % area == 0 for area in whole_areas):
-        yield picture[0], "the rows from here on may be wrapped, or be several pictures"
+        yield picture[0], "these rows may be wrapped, be several pictures, or need another --size"
     for line in sorted(set(lines) - set(picture), key=lambda line: line.number):
         if _is_pixels(line) and len(line.pixels) == width and not _is_plain(line):
             yield line, "this line may be a row of the picture"

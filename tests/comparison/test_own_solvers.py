@@ -315,3 +315,13 @@ def test_a_right_answer_stands_though_its_solver_stopped_at_a_limit(excess, chec
         return case.part1, case.part2 + excess
 
     assert csp.compare(case, ["greedy", falls_back])[1].check == check
+
+
+def test_an_exception_after_a_limit_is_still_told():
+    def crashes_later(text, solver):
+        solver.parameters.stop_after_presolve = True
+        plain_model(text, solver)
+        raise KeyError("corner")
+
+    run = csp.compare(CASE, ["greedy", crashes_later])[1]
+    assert (run.check, "KeyError" in run.error) == ("stuck", True)
