@@ -30,6 +30,11 @@ class Comparison(list[Result]):
     def __radd__(self, other: Any) -> "Comparison":
         return Comparison([*other, *self])
 
+    def __mul__(self, times: Any) -> "Comparison":
+        return Comparison(list(self) * times)
+
+    __rmul__ = __mul__
+
     def copy(self) -> "Comparison":
         return Comparison(self)
 

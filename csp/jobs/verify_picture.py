@@ -45,7 +45,7 @@ LISTED_CELLS = 10_000  # in all the layouts that a picture is compared with; abo
 _IN_THE_JOINING = "the bug comes before the hunt, in joining the tiles"
 _IN_THE_MARKS = "the tiles lie rightly, so the bug is in the hunt, or in marking the monsters"
 _IN_THE_PIXELS = "the tiles lie rightly, so look for what changes pixels, such as erasing monsters"
-_TOO_HARD = "it is no layout's picture, and the puzzle is too hard for us to say where it differs"
+_CANNOT_TELL = "it is no layout's picture, but we could not tell where it differs"
 _TO_TAKE_A_POSE = {
     Pose(1, False): "turn it a quarter turn clockwise",
     Pose(2, False): "turn it half round",
@@ -242,7 +242,7 @@ def _as_wrong(
             return replace(verdict, faults=[fault])
     if near and not are_all:
         verdict = warned(verdict, "there may be other layouts, to which the picture is nearer")
-    return replace(verdict, faults=faults or [_TOO_HARD], hint=hint)
+    return replace(verdict, faults=faults or [_CANNOT_TELL], hint=hint)
 
 
 def _scene(problem: Problem, near: Nearest, picture: Picture) -> Sea:

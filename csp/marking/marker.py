@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import inf, prod
+from typing import Any
 
 from csp.api import requesting, run_count, run_solve
 from csp.base.errors import plural
@@ -76,12 +77,9 @@ class Marker:
         problem = self._problem_on(board)
         merit: tuple[float, ...] = problem.merit(layout)
         if self.options.constraints:  # only CP-SAT can see these, so it is given the layout as pins
-            pinned = replace(
-                self.options, pins=(*self.options.pins, layout), size=board, check=False
-            )
-            result = ask(partial(run_solve, self.puzzle, pinned), budgets.OTHER_ANSWERS, watch)
-            if isinstance(result, Undecided) or result.status not in DECIDED:
-                return Undecided()
+            result = self.pinned_to(layout, board, watch)
+            if isinstance(result, Undecided):
+                return result
             if result.status == "infeasible":
                 return (
                     f"breaks {', '.join(x for x in result.conflict or () if x not in result.rules)}"
@@ -97,6 +95,14 @@ class Marker:
         if merit < ours.merit:
             return f"does worse on the goal than {ours.solver}'s"
         return Undecided() if merit and not ours.optimal else None
+
+    def pinned_to(self, layout: Any, board: Size, watch: Watch) -> Result | Undecided:
+        """Our result with every tile pinned as in a layout. Bare ids leave the poses free."""
+        pinned = replace(self.options, pins=(*self.options.pins, layout), size=board, check=False)
+        result = ask(partial(run_solve, self.puzzle, pinned), budgets.OTHER_ANSWERS, watch)
+        if isinstance(result, Undecided) or result.status not in DECIDED:
+            return Undecided()
+        return result
 
     def is_ours(self, part: int, answer: object) -> bool:
         """Whether an answer equals ours. Unlike `is_right`, this ignores other layouts."""

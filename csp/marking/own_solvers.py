@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from csp.api import run_verify
 from csp.base.errors import InputError, message_of
-from csp.base.grid import Layout, Size
+from csp.base.grid import Layout, Size, size_of
 from csp.base.watch import OutOfTime, Watch
 from csp.jigsaw.problem import Aid
 from csp.jigsaw.side_questions import Undecided
@@ -244,6 +244,14 @@ def _marked_layout(row: Result, claim: Claim, marker: Marker) -> Result:
             )
     row = replace(row, layout=verdict.layout, size=verdict.size, part1=answers[1], part2=answers[2])
     shortfall = marker.shortfall(verdict.layout, watch)
+    has_goal = marker.result.merit or marker.options.constraints
+    if isinstance(shortfall, str) and has_goal and verdict.subject != "picture":
+        # If it gave bare ids, then the poses were our choice, and others may do better.
+        posed = marker.pinned_to(claim.layout, size_of(verdict.layout), watch)
+        if isinstance(posed, Undecided):
+            shortfall = posed
+        elif posed.layout and posed.layout != verdict.layout:
+            return _marked_layout(row, claim._replace(layout=posed.layout), marker)
     if isinstance(shortfall, Undecided):
         return replace(row, reasons=["we could not tell whether its layout is as good as can be"])
     if shortfall:

@@ -189,3 +189,16 @@ def test_an_exception_that_cannot_be_written_is_still_reported():
     csp.rule("unspeakable")(unspeakable)
     with pytest.raises(csp.InputError, match="ValueError"):
         csp.solve(CASE.puzzle, rules=["unspeakable"])
+
+
+def test_a_repeated_comparison_is_as_false_as_it_was():
+    runs = csp.compare(CASE, ["greedy", wrong])
+    assert (bool(runs * 2), bool(2 * runs), len(runs * 2)) == (False, False, 4)
+
+
+def test_bare_ids_are_marked_in_their_best_poses():
+    puzzle, goal = csp.read(INPUTS / "jigsaw-ambiguous.txt"), ["most monsters"]
+    best = csp.solve(puzzle, rules=goal)
+    ids = [[laid.tile for laid in row] for row in best.layout]
+    runs = csp.compare(puzzle, ["cpsat", lambda text: ids], ["joins"], rules=goal)
+    assert (bool(runs), runs[1].part2) == (True, best.part2)

@@ -425,7 +425,7 @@ def test_one_wrong_pixel_is_one_fault_whatever_else_it_resembles(size):
 def test_tiny_tiles_are_not_blamed_against_just_some_of_their_layouts():
     case = jigsaw("5x5", tile_size=4, edges="repeated", seed=1)
     [fault] = csp.verify(case.puzzle, with_one_pixel_wrong(case, 0, 0), size="5x5").faults
-    assert "too hard for us to say where it differs" in fault
+    assert "could not tell where it differs" in fault
 
 
 @pytest.mark.parametrize("ink", ["\N{FULL BLOCK}.", "#~", "10"])
