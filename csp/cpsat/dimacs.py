@@ -27,7 +27,7 @@ LEGEND = (
 )
 BROKEN_SYMMETRY = (
     "c Symmetry is broken: a layout's turned and flipped images may be missing, so a model counter",
-    "c gives less than csp count does. With --no-prune, every layout is a solution.",
+    "c may give less than csp count does. With --no-prune, every layout is a solution.",
 )
 MERGED_TWINS = "c Identical tiles share variables, so layouts that only swap them are one solution."
 
