@@ -6,9 +6,9 @@ has the most of those tiles in the same cells, and then the fewest wrong pixels.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
-from statistics import mode
 from typing import NamedTuple
 
 from csp.base.grid import POSES, Cell, Layout, Picture, Placement, Size, by_cell, size_of
@@ -73,6 +73,10 @@ class Nearest(NamedTuple):
     def in_place(self) -> list[Cell]:
         return [cell for cell in self.seen if self.seen[cell].laid.tile == self.wanted(cell).tile]
 
+    def right_under(self, cut: Cut) -> set[Cell]:
+        """The cells that show the tile that belongs there, in its pose and with this cut."""
+        return {cell for cell, seen in self.seen.items() if seen == (self.wanted(cell), cut)}
+
     def marks_on_water(self) -> list[Cell]:
         """Those in the patches that are recognised, by their place in the picture."""
         marks = []
@@ -95,7 +99,7 @@ class Nearest(NamedTuple):
         """The wrong pixels of each patch that is no tile, but is close to the one that belongs."""
         patch = size_of(self.patches[0, 0])
         cuts = [seen.cut for seen in self.seen.values()] or _cuts(patch, self.puzzle.tile_width)
-        usual_cut = mode(cuts)
+        [(usual_cut, _)] = Counter(cuts).most_common(1)
         blots = {}
         for cell in self.patches.keys() - self.seen.keys() - self.doubtful:
             wrong = self.wrong_pixels(cell, usual_cut)
@@ -107,8 +111,7 @@ class Nearest(NamedTuple):
 
     def is_only_blotted(self) -> bool:
         """Whether every tile lies rightly and is rightly cut, apart from a few pixels."""
-        cut = Cut.without_border(self.puzzle.tile_width)
-        right = [cell for cell, seen in self.seen.items() if seen == (self.wanted(cell), cut)]
+        right = self.right_under(Cut.without_border(self.puzzle.tile_width))
         return bool(right) and len(right) + len(self.blots()) == self.board.area
 
     def merit(self) -> tuple[int, int]:
@@ -140,8 +143,10 @@ def nearest_layout(
                 matches.append(Nearest(puzzle, turned, patches, seen, doubtful))
     if not matches:
         return None
-    best = max(map(Nearest.merit, matches))
-    return _by_pixels([each for each in matches if each.merit() == best], watch)
+    merits = [each.merit() for each in matches]
+    best = max(merits)
+    tied = [each for each, merit in zip(matches, merits, strict=True) if merit == best]
+    return _by_pixels(tied, watch)
 
 
 def _by_pixels(matches: list[Nearest], watch: Watch) -> Nearest:
@@ -149,8 +154,7 @@ def _by_pixels(matches: list[Nearest], watch: Watch) -> Nearest:
 
     def wrong_in(near: Nearest) -> dict[Cell, int]:
         cut = _cuts(size_of(near.patches[0, 0]), near.puzzle.tile_width)[0]
-        right = {cell for cell, seen in near.seen.items() if seen == (near.wanted(cell), cut)}
-        others = (cell for cell in near.patches if cell not in right)
+        others = near.patches.keys() - near.right_under(cut)
         return {cell: len(near.wrong_pixels(cell, cut)) for cell in watch.ticking(others)}
 
     near, wrong = min(((x, wrong_in(x)) for x in matches), key=lambda pair: sum(pair[1].values()))
