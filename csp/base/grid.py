@@ -139,6 +139,11 @@ class Size(NamedTuple):
         return 2 * (self.rows + self.cols)
 
     @property
+    def turned(self) -> "Size":
+        """The size after a quarter turn."""
+        return Size(self.cols, self.rows)
+
+    @property
     def corners(self) -> list[Cell]:
         """The distinct corner cells in reading order. A board of one row has only two."""
         bottom, right = self.rows - 1, self.cols - 1

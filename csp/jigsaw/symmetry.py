@@ -37,7 +37,7 @@ def same_up_to_symmetry(puzzle: Jigsaw, one: Layout, other: Layout) -> bool:
     """Whether one layout is an image of the other. A quarter turn makes a 2x3 a 3x2."""
     board = size_of(one)
     for pose in POSES:
-        if size_of(other) != (board[::-1] if pose.turns % 2 else board):
+        if size_of(other) != (board.turned if pose.turns % 2 else board):
             continue
         # One corner rules out most poses, and is far quicker to compare than a whole image.
         row, col = board.moved((0, 0), pose)

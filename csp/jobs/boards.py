@@ -200,7 +200,7 @@ def _plausible_boards(request: Request) -> list[Size]:
     boards = rectangles(len(request.puzzle.tiles))
     if QUARTER_TURN not in request.bare_problem_on(boards[0]).rule_symmetries:
         # Under these rules a 3x4 board differs from a 4x3, so both must be tried.
-        both_ways = [size for board in boards for size in (board, Size(board.cols, board.rows))]
+        both_ways = [size for board in boards for size in (board, board.turned)]
         boards = list(dict.fromkeys(both_ways))
     if request.fit.tolerance:  # a side that matches nothing exactly may still be on a seam
         return boards

@@ -128,7 +128,7 @@ def nearest_layout(
     puzzle: Jigsaw, picture: Picture, layouts: Sequence[Layout], watch: Watch
 ) -> Nearest | None:
     """The nearest image of any layout, or None if the picture's size suits no image's board."""
-    boards = {size_of(layouts[0]), Size(*reversed(size_of(layouts[0])))}
+    boards = {size_of(layouts[0]), size_of(layouts[0]).turned}
     matches = []
     for board in sorted(boards):
         patches = patches_of(picture, board)

@@ -86,7 +86,7 @@ def _layouts_with_the_picture(
     suits = sorted(board) == sorted(named) if named else board.area == len(puzzle.tiles)
     if not suits or size_of(picture) != (board.rows * inner, board.cols * inner):
         return
-    boards = [named] if named else list(dict.fromkeys([board, Size(board.cols, board.rows)]))
+    boards = [named] if named else list(dict.fromkeys([board, board.turned]))
     boards = [each for each in boards if request.names_only_cells_of(each)] or boards
     problems = {each: request.problem_on(each) for each in boards}
     for layout in _showing(request.bare_problem_on(board), problems[boards[0]], picture, watch):
